@@ -1,0 +1,253 @@
+//! A fan of trial shots, flown together, that shows roughly where the hits are.
+//!
+//! At any moment the shots form a front. Seen from the target, two neighbouring shots sweep out a
+//! four-sided cell between two looks, and a hit lies wherever a cell covers the target.
+
+use multiversion::multiversion;
+
+use super::trial::Range;
+use crate::integrate::stepper::{Formation, Stepper};
+use crate::integrate::swarm::{Columns, Watch};
+use crate::physics::{Integrator, State, Vector, nearest_on_segment, squared_length};
+
+/// Cells across the fan.
+pub(super) const CELLS: usize = 31;
+const RAYS: usize = CELLS + 1;
+
+/// Somewhere to look more closely.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lead {
+    pub angle: f64,
+    pub time: f64,
+    /// The time between the two looks that found it, in seconds.
+    pub spacing: f64,
+    /// For a cell that covers the target: how the shot's position changes with the angle, in
+    /// m/rad, and the way that it is moving. For a front that only came near and drew back, none.
+    pub crossing: Option<[Vector; 2]>,
+}
+
+/// The fan's positions relative to the target.
+#[derive(Clone, Copy)]
+struct Front {
+    x: [f64; RAYS],
+    y: [f64; RAYS],
+    time: f64,
+}
+
+impl Front {
+    #[inline(always)]
+    fn at(&self, ray: usize) -> Vector {
+        Vector::new(self.x[ray], self.y[ray])
+    }
+}
+
+/// How near one front came to the target.
+#[derive(Clone, Copy)]
+struct Nearness {
+    distance: f64,
+    /// A graze is possible only if the distance is within this.
+    slack: f64,
+    cell: usize,
+    time: f64,
+    crossed: bool,
+}
+
+pub(super) struct Survey<'a> {
+    range: &'a Range<'a>,
+    stepper: Stepper,
+    formation: Formation,
+    states: Columns,
+    first_angle: f64,
+    pub cell_angle: f64,
+    tick: u64,
+    last_tick: u64,
+    /// Looks are at most this share of the flight so far apart.
+    coarseness: f64,
+    front: Front,
+    nearness: [Option<Nearness>; 2],
+}
+
+impl<'a> Survey<'a> {
+    /// All round, for the whole duration, on a path that may be a close copy of the exact one.
+    pub fn all_round(range: &'a Range<'a>) -> Self {
+        let mut stepper = range.predictor.stepper;
+        let fastest = range.aim.speed + range.aim.muzzle.speed() + stepper.motion.wind.norm();
+        let pull = stepper.motion.held.norm();
+        let stiffness =
+            (stepper.motion.drag.k * fastest).max((pull * stepper.motion.drag.k).sqrt());
+        let is_undamped = stepper.model.linear_damping == 0.0;
+        if stepper
+            .model
+            .speed_cap
+            .is_none_or(|cap| fastest + pull * range.aim.duration < cap.into())
+        {
+            stepper.model.speed_cap = None;
+            if stepper.integrator.is_error_controlled() && is_undamped && stiffness * range.dt < 0.1
+            {
+                stepper.integrator = Integrator::Rk4;
+            }
+        }
+        let half_turn = std::f64::consts::PI;
+        // The seam is straight down, where hits are rarest.
+        Self::new(range, stepper, half_turn / 2.0, half_turn, range.ticks, 0.1)
+    }
+
+    /// Within `half_width` of `angle`, on the exact path, until `time`.
+    pub fn around(range: &'a Range<'a>, angle: f64, half_width: f64, time: f64) -> Self {
+        let last_tick = ((time / range.dt).ceil() as u64).min(range.ticks);
+        Self::new(range, range.predictor.stepper, angle, half_width, last_tick, 0.0)
+    }
+
+    fn new(
+        range: &'a Range<'a>,
+        stepper: Stepper,
+        angle: f64,
+        half_width: f64,
+        last_tick: u64,
+        coarseness: f64,
+    ) -> Self {
+        let (first_angle, cell_angle) = (angle - half_width, 2.0 * half_width / CELLS as f64);
+        let starts: [State; RAYS] =
+            std::array::from_fn(|ray| range.aim.launch(first_angle + ray as f64 * cell_angle));
+        let offset = range.aim.muzzle.position - range.aim.target;
+        Self {
+            range,
+            formation: Formation::new(&stepper, &starts),
+            stepper,
+            states: Columns::new(&starts),
+            first_angle,
+            cell_angle,
+            tick: 0,
+            last_tick,
+            coarseness,
+            front: Front { x: [offset.x; RAYS], y: [offset.y; RAYS], time: 0.0 },
+            nearness: [None; 2],
+        }
+    }
+
+    /// When the latest look was taken, in seconds.
+    pub fn time(&self) -> f64 {
+        self.front.time
+    }
+
+    /// Flies on to the next look, and adds what it finds to `leads`. False once the time is up.
+    pub fn advance(&mut self, leads: &mut Vec<Lead>) -> bool {
+        if self.tick >= self.last_tick {
+            return false;
+        }
+        let stride =
+            ((self.tick as f64 * self.coarseness) as u64).clamp(1, self.last_tick - self.tick);
+        for _ in 0..stride {
+            self.formation.advance(
+                &self.stepper,
+                &mut self.states,
+                &Watch::default(),
+                &mut Vec::new(),
+            );
+        }
+        self.tick += stride;
+        let time = self.tick as f64 * self.range.dt;
+        let target = self.range.aim.target_at(time);
+        let front = Front {
+            x: std::array::from_fn(|ray| self.states.x[ray] - target.x),
+            y: std::array::from_fn(|ray| self.states.y[ray] - target.y),
+            time,
+        };
+        let mut distances = [0.0; CELLS];
+        let crossed = measure(&self.front, &front, &mut distances);
+        if crossed {
+            leads.extend((0..CELLS).flat_map(|cell| self.covers(&front, cell)));
+        }
+        self.note_graze(&front, &distances, crossed, leads);
+        self.front = front;
+        true
+    }
+
+    /// The leads from the two triangles of one cell.
+    fn covers(&self, front: &Front, cell: usize) -> impl Iterator<Item = Lead> + use<> {
+        let (old, spacing) = (&self.front, front.time - self.front.time);
+        // Each triangle has a corner, a side across the fan and a side along a ray.
+        let halves = [(old, front, cell, cell + 1, 1.0), (front, old, cell + 1, cell, -1.0)];
+        let leads =
+            halves.map(|(here, there, ray, neighbour, sign): (&Front, &Front, _, _, f64)| {
+                let corner = here.at(ray);
+                let (across, along) = (here.at(neighbour) - corner, there.at(ray) - corner);
+                let area = across.perp(&along);
+                let (u, v) = (along.perp(&corner) / area, corner.perp(&across) / area);
+                (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then(|| {
+                    let later = if sign > 0.0 { v } else { 1.0 - v };
+                    let width = |front: &Front| front.at(cell + 1) - front.at(cell);
+                    Lead {
+                        angle: self.first_angle + (ray as f64 + sign * u) * self.cell_angle,
+                        time: old.time + later * spacing,
+                        spacing,
+                        crossing: Some([
+                            width(old).lerp(&width(front), later) / self.cell_angle,
+                            along * sign,
+                        ]),
+                    }
+                })
+            });
+        leads.into_iter().flatten()
+    }
+
+    /// The true front bulges beyond its straight sides, so one that came near the target and drew
+    /// back may have touched it.
+    fn note_graze(
+        &mut self,
+        front: &Front,
+        distances: &[f64; CELLS],
+        crossed: bool,
+        leads: &mut Vec<Lead>,
+    ) {
+        let nearest =
+            |best: usize, cell: usize| if distances[cell] < distances[best] { cell } else { best };
+        let cell = (1..CELLS).fold(0, nearest);
+        let width = (front.at(cell + 1) - front.at(cell)).norm();
+        let travel = (front.at(cell) - self.front.at(cell)).norm();
+        let distance = distances[cell].sqrt();
+        let latest = Nearness {
+            distance,
+            slack: 0.25 * width + 0.6 * travel,
+            cell,
+            time: front.time,
+            crossed,
+        };
+        let lead = |near: &Nearness| Lead {
+            angle: self.first_angle + (near.cell as f64 + 0.5) * self.cell_angle,
+            time: near.time,
+            spacing: front.time - self.front.time,
+            crossing: None,
+        };
+        if let [earlier, Some(middle)] = self.nearness {
+            let is_least =
+                earlier.is_none_or(|e| middle.distance < e.distance) && middle.distance <= distance;
+            if is_least && middle.distance < middle.slack && !middle.crossed && !crossed {
+                leads.push(lead(&middle));
+            }
+        }
+        if self.tick == self.last_tick && distance < 0.25 * width && !crossed {
+            leads.push(lead(&latest));
+        }
+        self.nearness = [self.nearness[1], Some(latest)];
+    }
+}
+
+/// Fills in each side's squared distance from the target, and says whether any cell may cover it.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn measure(old: &Front, new: &Front, distances: &mut [f64; CELLS]) -> bool {
+    // The origin is inside a triangle when it sees all three sides turn the same way.
+    let inside = |a: Vector, b: Vector, c: Vector| {
+        let turn = |p: Vector, q: Vector| p.x * q.y - p.y * q.x;
+        let (ab, bc, ca) = (turn(a, b), turn(b, c), turn(c, a));
+        (((ab >= 0.0) & (bc >= 0.0) & (ca >= 0.0)) | ((ab <= 0.0) & (bc <= 0.0) & (ca <= 0.0)))
+            & (ab + bc + ca != 0.0)
+    };
+    let mut crossed = false;
+    for (cell, distance) in distances.iter_mut().enumerate() {
+        let (a, b, c, d) = (old.at(cell), old.at(cell + 1), new.at(cell), new.at(cell + 1));
+        *distance = squared_length(nearest_on_segment(c, d).0);
+        crossed |= inside(a, b, c) | inside(d, c, b);
+    }
+    crossed
+}

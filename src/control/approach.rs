@@ -1,0 +1,38 @@
+//! The arithmetic of stopping on a spot, for distances and angles alike.
+
+/// The fastest that a tick may end, if the body is then to stop within `room`.
+///
+/// `room` is measured from where the body would be if it stopped in this tick. Ending it at
+/// v = j·a·dt instead, then braking at a for j ticks, uses a·dt²·j·(j + 1)/2 of it. Between whole
+/// j the last tick brakes less, and the room is linear in v. For j = 0 this gives v = room/dt,
+/// which lands on the spot in two ticks, with nothing left to hunt for.
+pub(super) fn next_speed(room: f64, deceleration: f64, drag_help: f64, dt: f64) -> f64 {
+    if room <= 0.0 || deceleration <= 0.0 {
+        return 0.0;
+    }
+    // With drag, v² = a·(e^(2c·x) - 1)/c on the braking curve: a mean deceleration of v²/2x.
+    let stride = (2.0 * deceleration * room).sqrt() * dt;
+    let exponent = (2.0 * drag_help * (room - stride)).clamp(1e-12, 50.0);
+    let step = deceleration * exponent.exp_m1() / exponent * dt;
+    let ticks = (((1.0 + 8.0 * room / (step * dt)).sqrt() - 1.0) / 2.0).floor();
+    room / ((ticks + 1.0) * dt) + ticks * step / 2.0
+}
+
+/// Distance needed to stop from `speed` at full `deceleration`, with drag helping, in metres.
+///
+/// Integrating v·dv/dx = -(a + c·v²) gives ln(1 + c·v²/a)/2c.
+pub(super) fn stopping_distance(speed: f64, deceleration: f64, drag_help: f64) -> f64 {
+    let without_drag = speed * speed / (2.0 * deceleration);
+    without_drag * log_ratio(2.0 * drag_help * without_drag)
+}
+
+/// The distance covered and the speed left after coasting for `time`: v = v0/(1 + c·v0·t).
+pub(super) fn coast(speed: f64, drag_help: f64, time: f64) -> (f64, f64) {
+    let slowing = drag_help * speed * time;
+    (speed * time * log_ratio(slowing), speed / (1.0 + slowing))
+}
+
+/// ln(1 + x)/x, which is 1 at 0.
+fn log_ratio(x: f64) -> f64 {
+    if x > 0.0 { x.ln_1p() / x } else { 1.0 }
+}

@@ -1,0 +1,62 @@
+//! Turning: from the keys, or a wanted heading, to a torque.
+
+use super::approach::next_speed;
+use super::situation::Situation;
+use super::{Keys, Turning};
+use crate::physics::{Integrator, shorter_way};
+
+/// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
+/// torque rests once there.
+const ON_HEADING: f64 = 1e-6;
+/// The share of the torque that a turn plans to brake with; the rest mends rounding.
+const BRAKING_SHARE: f64 = 0.998;
+
+pub(super) fn for_keys(now: &Situation, keys: Keys) -> f64 {
+    let (ship, spin) = (now.ship, now.state.spin);
+    let rate = ship.max_turn_rate * if keys.up { ship.thrust_turn_ratio } else { 1.0 };
+    let wanted = rate * f64::from(i8::from(keys.left) - i8::from(keys.right));
+    let damping = if wanted == 0.0 {
+        now.body.inertia * spin * damping_rate(ship.spin_damping(), now.dt)
+    } else {
+        0.0
+    };
+    match ship.turning {
+        Turning::Exact => now.torque_to_reach(wanted),
+        Turning::Proportional => {
+            let missing = (wanted - spin) / rate.max(f64::MIN_POSITIVE);
+            ship.torque * missing.clamp(-1.0, 1.0) + damping
+        }
+        Turning::OnOff if (wanted - spin) * wanted > 0.0 => ship.torque.copysign(wanted),
+        Turning::OnOff => damping,
+    }
+}
+
+/// The acceleration, per unit of velocity, that gives v' = v/(1 + `damping`·dt) when held.
+pub(super) fn damping_rate(damping: f64, dt: f64) -> f64 {
+    -damping / (1.0 + damping * dt)
+}
+
+/// The torque that reaches `heading` soonest and stops on it.
+pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
+    let room = shorter_way(heading - now.state.heading) - now.state.spin * now.run_on_time();
+    let braking = BRAKING_SHARE * now.ship.torque / now.body.inertia;
+    let rate =
+        next_speed(room.abs() - ON_HEADING, braking, 0.0, now.dt).min(now.ship.max_turn_rate);
+    now.torque_to_reach(rate.copysign(room))
+}
+
+/// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.
+pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
+    let acceleration = BRAKING_SHARE * now.ship.torque / now.body.inertia;
+    let peak = now.ship.max_turn_rate.min((angle * acceleration).sqrt());
+    // Each of Rapier's substeps turns by atan(w·h), a little short of w·h.
+    let substep = now.dt / f64::from(now.world.substeps);
+    let achieved = if now.world.integrator == Integrator::Rapier {
+        (peak * substep).atan() / substep
+    } else {
+        peak
+    };
+    let time = angle / achieved + peak / acceleration + 3.0 * now.dt;
+    // With no torque this is 0/0. Any time longer than a flight will do.
+    if time.is_finite() { time } else { 1e12 }
+}

@@ -1,0 +1,93 @@
+//! The one error type, and the checks that builders share.
+
+use crate::physics::Vector;
+
+/// Why a call was refused, or why a flight could not go on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A figure lies outside its range.
+    #[error("{name} must be {expected}, not {value:?}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The figure, named as its builder method is.
+        name: &'static str,
+        /// What was given.
+        value: f64,
+        /// What would be accepted, in words.
+        expected: &'static str,
+    },
+    /// A name matches none of the choices.
+    #[error("`{name}` is not one of {}", valid.join(", "))]
+    #[non_exhaustive]
+    UnknownName {
+        /// What was given.
+        name: String,
+        /// The names that would be accepted.
+        valid: &'static [&'static str],
+    },
+    /// The id or handle belongs to no body, or the body was removed.
+    #[error("there is no such body: it was removed, or belongs to another world")]
+    NoSuchBody,
+    /// A Rapier body has no mass, so Rapier would ignore every force on it.
+    #[error(
+        "the body has no mass, so Rapier ignores forces on it: make it dynamic, and give it a \
+         collider with a density or set its mass properties"
+    )]
+    NoMass,
+    /// A Rapier body has no inertia, so Rapier would ignore a ship's torque.
+    #[error(
+        "the body has no inertia, so Rapier ignores torque on it: give it a collider with a \
+         density or set its mass properties"
+    )]
+    NoInertia,
+    /// A body's motion grew without bound.
+    #[error("the flight diverged at {time:.3} s: its speed grew without bound")]
+    #[non_exhaustive]
+    Diverged {
+        /// The end of the tick in which it was found, in seconds.
+        time: f64,
+    },
+    /// No ship can handle as wished; the text says why.
+    #[error("{0}")]
+    Impossible(String),
+}
+
+/// `Result` with [`Error`] filled in.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The largest size of any figure. It keeps squared speeds and forces inside f32's range.
+const LARGEST: f64 = 1e12;
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    value: f64,
+    expected: &'static str,
+) -> Result<f64> {
+    if holds { Ok(value) } else { Err(Error::OutOfRange { name, value, expected }) }
+}
+
+pub(crate) fn finite(name: &'static str, value: f64) -> Result<f64> {
+    require(value.abs() <= LARGEST, name, value, "a number within the limit of ±1e12")
+}
+
+pub(crate) fn non_negative(name: &'static str, value: f64) -> Result<f64> {
+    require(value >= 0.0, name, value, "zero or more")?;
+    finite(name, value)
+}
+
+pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64> {
+    require(value > 0.0, name, value, "greater than zero")?;
+    require(value >= 1.0 / LARGEST, name, value, "at least the limit of 1e-12")?;
+    finite(name, value)
+}
+
+pub(crate) fn fraction(name: &'static str, value: f64) -> Result<f64> {
+    require((0.0..=1.0).contains(&value), name, value, "from 0 to 1")
+}
+
+pub(crate) fn finite_vector(name: &'static str, value: impl Into<[f64; 2]>) -> Result<Vector> {
+    let [x, y] = value.into();
+    Ok(Vector::new(finite(name, x)?, finite(name, y)?))
+}

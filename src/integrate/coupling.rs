@@ -1,0 +1,129 @@
+//! The corrected coupling: what to hand Rapier so that its step lands on an accurate one.
+
+use super::model::{EngineState, Model, narrow, widen};
+use super::reference;
+use crate::physics::{Load, Motion, State, Vector, shorter_way};
+use crate::roots::zero_between;
+
+/// Relative; below f32's rounding, so that a tighter one would change nothing.
+const TOLERANCE: f64 = 1e-9;
+
+/// The user load which, frozen over a tick, takes the velocity and spin of
+/// `from` to those of `to`.
+pub(crate) fn mean_load(model: &Model, from: &State, to: &State) -> Load {
+    let dt = f64::from(model.dt);
+    load_for(model, (to.velocity - from.velocity) / dt, (to.spin - from.spin) / dt)
+}
+
+fn load_for(model: &Model, acceleration: Vector, angular: f64) -> Load {
+    let needed =
+        |rate: f64, inverse: f32| if inverse > 0.0 { rate / f64::from(inverse) } else { 0.0 };
+    let force = Vector::new(
+        needed(acceleration.x, model.inverse_mass.x),
+        needed(acceleration.y, model.inverse_mass.y),
+    );
+    Load { force: force - widen(model.weight), torque: needed(angular, model.inverse_inertia) }
+}
+
+/// The corrected coupling for one body, over one tick.
+///
+/// Rapier's step is x' = x + v·dt + c·a·dt² and v' = v + a·dt, with c = (n+1)/2n for n substeps.
+/// Choosing both v and a makes it land on any wanted x' and v':
+/// a = (v'·dt - Δx) / ((1-c)·dt²), and v = v' - a·dt.
+/// With one substep c = 1, and only one of the two can be had. The step then takes the body to
+/// x', and [`Correction::finish`] gives it v'.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Correction {
+    /// What to set the body to before the step.
+    pub launch: EngineState,
+    /// All the user force and torque that the step must see.
+    pub load: Load,
+    pub evaluations: u64,
+    /// The accurate state at the end of the tick, before Rapier's damping.
+    accurate: State,
+}
+
+/// The accurate state that a corrected step aimed for, and where the engine really put the body.
+/// Going on from the first stops f32's rounding from adding up over a flight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Carry {
+    accurate: State,
+    engine: EngineState,
+}
+
+impl Correction {
+    pub fn new(
+        model: &Model,
+        motion: &Motion,
+        dt: f64,
+        engine: &EngineState,
+        carry: Option<&Carry>,
+    ) -> Self {
+        let actual = engine.state();
+        // A body that anything else has moved starts afresh.
+        let start = carry.filter(|carry| carry.engine == *engine).map_or(actual, |c| c.accurate);
+        let (accurate, evaluations) = accurate_step(motion, &start, dt);
+        let travel = accurate.position - actual.position;
+        let turn = accurate.heading - start.heading + shorter_way(start.heading - actual.heading);
+
+        let (engine_dt, substeps) = (f64::from(model.dt), f64::from(model.substeps));
+        let (velocity, acceleration) = if model.substeps == 1 {
+            (travel / engine_dt, Vector::zeros())
+        } else {
+            let lag = (substeps - 1.0) / (2.0 * substeps) * engine_dt * engine_dt;
+            let acceleration = (accurate.velocity * engine_dt - travel) / lag;
+            (accurate.velocity - acceleration * engine_dt, acceleration)
+        };
+        let (spin, angular) = spin_for(model, turn, accurate.spin);
+        Self {
+            launch: EngineState { velocity: narrow(velocity), spin: spin as f32, ..*engine },
+            load: load_for(model, acceleration, angular),
+            evaluations,
+            accurate,
+        }
+    }
+
+    /// Whether there is a step to take: false once the true path has run off to infinity.
+    pub fn is_bounded(&self) -> bool {
+        self.accurate.is_bounded()
+    }
+
+    /// Given the body after a step in free flight, sets its velocity and spin to the accurate
+    /// ones, damped as Rapier damps them, and returns what the next tick goes on from. With two
+    /// substeps or more that changes them by rounding only.
+    pub fn finish(&self, model: &Model, engine: &mut EngineState) -> Carry {
+        let damped = |damping: f32| f64::from(1.0 / (1.0 + model.dt * damping));
+        let accurate = State {
+            velocity: self.accurate.velocity * damped(model.linear_damping),
+            spin: self.accurate.spin * damped(model.angular_damping),
+            ..self.accurate
+        };
+        (engine.velocity, engine.spin) = (narrow(accurate.velocity), accurate.spin as f32);
+        Carry { accurate, engine: *engine }
+    }
+}
+
+pub(crate) fn accurate_step(motion: &Motion, state: &State, dt: f64) -> (State, u64) {
+    reference::step_within(TOLERANCE, motion, state, dt)
+}
+
+/// The starting spin and angular acceleration with which Rapier turns by `turn` and ends at
+/// `end_spin`. A substep of length h turns by atan(w·h), so this has no closed form.
+fn spin_for(model: &Model, turn: f64, end_spin: f64) -> (f64, f64) {
+    let (dt, substeps) = (f64::from(model.dt), f64::from(model.substeps));
+    let substep = dt / substeps;
+    // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.
+    let turn = if turn.abs() > substeps { shorter_way(turn) } else { turn };
+    let steady = (turn / substeps).clamp(-1.5, 1.5).tan() / substep;
+    if model.substeps == 1 || (end_spin * substep).abs() > 0.5 || steady == end_spin {
+        return (steady, 0.0);
+    }
+    let turn_error = |gain: f64| {
+        let spins = (0..model.substeps).map(|left| end_spin - gain * f64::from(left));
+        spins.map(|spin| (spin * substep).atan()).sum::<f64>() - turn
+    };
+    // Without the atan, the gain per substep would be 2·(end_spin - steady)/(n - 1).
+    let bound = 16.0 * (end_spin - steady).abs() / (substeps - 1.0);
+    let gain = zero_between(-bound, bound, bound * 1e-10, turn_error);
+    (end_spin - gain * substeps, gain / substep)
+}

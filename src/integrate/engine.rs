@@ -1,0 +1,80 @@
+//! Real Rapier worlds, set up so that nothing but the step itself acts on a body.
+
+use rapier2d::prelude::{
+    MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, Rotation,
+    Vector as RapierVector,
+};
+
+use super::model::{EngineState, Vector32, narrow};
+use crate::physics::{Body, Load, Vector, World};
+
+#[inline]
+pub(crate) fn to_rapier(vector: Vector32) -> RapierVector {
+    RapierVector::new(vector.x, vector.y)
+}
+
+#[inline]
+pub(crate) fn from_rapier(vector: RapierVector) -> Vector32 {
+    Vector32::new(vector.x, vector.y)
+}
+
+#[inline]
+pub(crate) fn rounded(vector: Vector) -> RapierVector {
+    to_rapier(narrow(vector))
+}
+
+pub(crate) fn configure(physics: &mut PhysicsWorld, world: &World) {
+    physics.gravity = rounded(world.gravity);
+    let parameters = &mut physics.integration_parameters;
+    parameters.dt = world.dt() as f32;
+    parameters.num_solver_iterations = world.substeps as usize;
+    // The default cap of 400 m/s would hide a divergence.
+    parameters.normalized_max_linear_velocity = f32::MAX;
+}
+
+/// Adds a body at the origin, with no collider.
+pub(crate) fn insert(physics: &mut PhysicsWorld, body: &Body) -> RigidBodyHandle {
+    let mass = MassProperties::new(RapierVector::ZERO, body.mass as f32, body.inertia as f32);
+    let mut rigid = RigidBodyBuilder::dynamic()
+        .additional_mass_properties(mass)
+        // A slow body would otherwise fall asleep, even under thrust.
+        .can_sleep(false)
+        .allow_fast_rotation(true)
+        .build();
+    // Additional mass would otherwise count only from the first step.
+    rigid.recompute_mass_properties_from_colliders(&physics.colliders);
+    physics.insert_body(rigid)
+}
+
+#[inline]
+pub(crate) fn read(rigid: &RigidBody) -> EngineState {
+    EngineState {
+        position: from_rapier(rigid.translation()),
+        velocity: from_rapier(rigid.linvel()),
+        nose: Vector32::new(rigid.rotation().re, rigid.rotation().im),
+        spin: rigid.angvel(),
+    }
+}
+
+/// Rapier's setters do nothing when the value is unchanged, so this is cheap to do every tick.
+#[inline]
+pub(crate) fn write(rigid: &mut RigidBody, state: &EngineState) {
+    rigid.set_translation(to_rapier(state.position), false);
+    rigid.set_rotation(Rotation::from_cos_sin_unchecked(state.nose.x, state.nose.y), false);
+    write_velocities(rigid, state);
+}
+
+#[inline]
+pub(crate) fn write_velocities(rigid: &mut RigidBody, state: &EngineState) {
+    rigid.set_linvel(to_rapier(state.velocity), false);
+    rigid.set_angvel(state.spin, false);
+}
+
+/// Replaces the user force and torque, which Rapier would otherwise keep and add to.
+#[inline]
+pub(crate) fn replace_load(rigid: &mut RigidBody, load: &Load) {
+    rigid.reset_forces(false);
+    rigid.reset_torques(false);
+    rigid.add_force(rounded(load.force), false);
+    rigid.add_torque(load.torque as f32, false);
+}

@@ -1,0 +1,155 @@
+//! Bodies that share their figures, with what has happened to each.
+
+use super::events::{Filling, Span};
+use super::stepper::Stepper;
+use super::swarm::{Columns, Noted, Watch};
+use crate::physics::{Apex, Landing, State, Vector};
+
+/// How a flight has gone so far.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Where it landed, if it has.
+    pub landing: Option<Landing>,
+    /// Its highest apex, if it has had one.
+    pub apex: Option<Apex>,
+    /// Whether its motion grew without bound. It then stays in its last good state.
+    pub diverged: bool,
+}
+
+/// An [`Outcome`] in 48 bytes: a time of NaN stands for none, and a landed body's position is its
+/// state's.
+#[derive(Clone, Copy, Debug)]
+struct Marks {
+    landing_time: f64,
+    landing_velocity: Vector,
+    apex: Apex,
+}
+
+/// The first tick in which drag was too stiff for a plain scheme.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stiffness {
+    pub z: f64,
+    pub safe_tick_rate: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub states: Columns,
+    /// The bodies whose latest tick has yet to be examined.
+    pub noted: Vec<Noted>,
+    /// How many have neither landed nor diverged.
+    pub flying: usize,
+    pub stiffness: Option<Stiffness>,
+    marks: Vec<Marks>,
+}
+
+impl Group {
+    pub fn new(states: &[State]) -> Self {
+        let blank = Marks {
+            landing_time: f64::NAN,
+            landing_velocity: Vector::zeros(),
+            apex: Apex { time: f64::NAN, position: [0.0, f64::NEG_INFINITY] },
+        };
+        Self {
+            states: Columns::new(states),
+            noted: Vec::new(),
+            flying: states.len(),
+            stiffness: None,
+            marks: vec![blank; states.len()],
+        }
+    }
+
+    pub fn outcome(&self, member: usize) -> Outcome {
+        let marks = &self.marks[member];
+        let landing = (!marks.landing_time.is_nan()).then(|| Landing {
+            time: marks.landing_time,
+            position: self.states.get(member).position(),
+            velocity: marks.landing_velocity.into(),
+        });
+        Outcome {
+            landing,
+            apex: (!marks.apex.time.is_nan()).then_some(marks.apex),
+            diverged: !self.states.flying[member] && landing.is_none(),
+        }
+    }
+
+    /// The test for the ticks that [`Self::examine`] must see.
+    pub fn watch(&self, stepper: &Stepper, ground: Option<f64>) -> Watch {
+        let drag = stepper.motion.drag;
+        let may_warn = self.stiffness.is_none() && !stepper.integrator.is_error_controlled();
+        let stiff_airspeed = 1.0 / ((drag.k + drag.side_drag) * stepper.dt);
+        Watch {
+            everything: false,
+            events: true,
+            ground: ground.unwrap_or(f64::NEG_INFINITY),
+            wind: stepper.motion.wind,
+            stiff_airspeed_squared: if may_warn { stiff_airspeed.powi(2) } else { f64::INFINITY },
+        }
+    }
+
+    /// Finds divergence, stiffness, apexes and landings in the noted bodies' latest tick, which
+    /// began at `time`. Returns whether any diverged.
+    pub fn examine(&mut self, stepper: &Stepper, ground: Option<f64>, time: f64) -> bool {
+        let mut noted = std::mem::take(&mut self.noted);
+        let mut any_diverged = false;
+        for Noted { member, before, touched } in noted.drain(..) {
+            self.check_stiffness(stepper, &before);
+            let after = self.states.get(member);
+            if !after.is_bounded() {
+                self.stop(member, &before);
+                any_diverged = true;
+                continue;
+            }
+            let filling = match (touched, stepper.integrator.is_error_controlled()) {
+                (true, _) => Filling::Straight,
+                (false, true) => Filling::Exact,
+                (false, false) => Filling::Cubic,
+            };
+            let span = Span { motion: &stepper.motion, before, after, dt: stepper.dt, filling };
+            self.mark_events(member, &span, ground, time);
+        }
+        self.noted = noted;
+        any_diverged
+    }
+
+    fn mark_events(&mut self, member: usize, span: &Span, ground: Option<f64>, time: f64) {
+        let marks = &mut self.marks[member];
+        let apex = span.apex();
+        if let Some(share) = apex {
+            let position = span.position(share);
+            if position.y > marks.apex.position[1] {
+                marks.apex = Apex { time: time + share * span.dt, position: position.into() };
+            }
+        }
+        let Some(ground) = ground else { return };
+        if let Some(share) = span.landing(ground, apex) {
+            marks.landing_time = time + share * span.dt;
+            marks.landing_velocity = span.velocity(share);
+            let rest = State::at([span.position(share).x, ground]).with_heading(span.after.heading);
+            self.stop(member, &rest);
+        }
+    }
+
+    fn stop(&mut self, member: usize, state: &State) {
+        self.states.set(member, state);
+        self.states.flying[member] = false;
+        self.flying -= 1;
+    }
+
+    fn check_stiffness(&mut self, stepper: &Stepper, state: &State) {
+        if self.stiffness.is_some() || stepper.integrator.is_error_controlled() {
+            return;
+        }
+        let motion = &stepper.motion;
+        let z = motion.stiffness(state) * stepper.dt;
+        if z > 1.0 {
+            // The airspeed never rises past the larger of its present and terminal values. Half
+            // of z's limit also keeps the approach to terminal speed from oscillating.
+            let worst = motion.drag.k + motion.drag.side_drag;
+            let terminal = (motion.held.norm() * worst).sqrt();
+            let rate = (worst * (state.velocity - motion.wind).norm()).max(terminal);
+            self.stiffness = Some(Stiffness { z, safe_tick_rate: (2.0 * rate).ceil() });
+        }
+    }
+}

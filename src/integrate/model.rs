@@ -1,0 +1,147 @@
+//! A model of Rapier's step in free flight, equal to the engine bit for bit.
+//!
+//! It serves prediction only. Every operation is Rapier's, in Rapier's order and in f32, so
+//! nothing here may be rearranged.
+
+use crate::physics::{Body, Load, State, Vector, World};
+
+pub(crate) type Vector32 = nalgebra::Vector2<f32>;
+
+#[inline(always)]
+pub(crate) fn narrow(vector: Vector) -> Vector32 {
+    Vector32::new(vector.x as f32, vector.y as f32)
+}
+
+#[inline(always)]
+pub(crate) fn widen(vector: Vector32) -> Vector {
+    Vector::new(vector.x.into(), vector.y.into())
+}
+
+/// A state as the engine holds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct EngineState {
+    pub position: Vector32,
+    pub velocity: Vector32,
+    /// The heading's cosine and sine.
+    pub nose: Vector32,
+    pub spin: f32,
+}
+
+impl EngineState {
+    pub fn new(state: &State) -> Self {
+        Self {
+            nose: narrow(crate::physics::unit(state.heading)),
+            spin: state.spin as f32,
+            ..Self::translating(state)
+        }
+    }
+
+    /// `state` without its heading and spin, which spares the trigonometry.
+    #[inline(always)]
+    pub fn translating(state: &State) -> Self {
+        let (position, velocity) = (narrow(state.position), narrow(state.velocity));
+        Self { position, velocity, nose: Vector32::new(1.0, 0.0), spin: 0.0 }
+    }
+
+    pub fn heading(&self) -> f64 {
+        crate::physics::angle_of(widen(self.nose))
+    }
+
+    #[inline(always)]
+    pub fn with_heading(&self, heading: f64) -> State {
+        let (position, velocity) = (widen(self.position), widen(self.velocity));
+        State { position, velocity, heading, spin: self.spin.into() }
+    }
+
+    pub fn state(&self) -> State {
+        self.with_heading(self.heading())
+    }
+}
+
+/// The settings of the world and the body that Rapier's free flight depends on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Model {
+    pub dt: f32,
+    pub substeps: u32,
+    /// Gravity × mass × gravity scale, in newtons.
+    pub weight: Vector32,
+    /// Per axis; zero along a locked one.
+    pub inverse_mass: Vector32,
+    pub inverse_inertia: f32,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+    pub speed_cap: Option<f32>,
+    pub spin_cap: Option<f32>,
+}
+
+impl Model {
+    /// The model of a body in Dragline's own Rapier world, which has no damping and no caps.
+    pub fn new(world: &World, body: &Body) -> Self {
+        let inverse_mass = 1.0 / body.mass as f32;
+        Self {
+            dt: world.dt() as f32,
+            substeps: world.substeps,
+            weight: narrow(world.gravity) * (1.0 / inverse_mass),
+            inverse_mass: Vector32::repeat(inverse_mass),
+            inverse_inertia: 1.0 / body.inertia as f32,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            speed_cap: None,
+            spin_cap: None,
+        }
+    }
+
+    /// One step under `load`, which stands for all user forces. Returns whether a cap acted.
+    #[inline]
+    pub fn step(&self, state: &mut EngineState, load: &Load) -> bool {
+        self.translate(state, narrow(load.force)) | self.rotate(state, load.torque as f32)
+    }
+
+    #[inline(always)]
+    pub fn translate(&self, state: &mut EngineState, force: Vector32) -> bool {
+        let substep = self.dt / self.substeps as f32;
+        let gain = (force + self.weight).component_mul(&self.inverse_mass) * substep;
+        let mut capped = false;
+        for _ in 0..self.substeps {
+            state.velocity += gain;
+            if let Some(cap) = self.speed_cap {
+                let speed = length(state.velocity);
+                if speed > cap {
+                    state.velocity *= cap / speed;
+                    capped = true;
+                }
+            }
+            state.position += state.velocity * substep;
+        }
+        state.velocity *= 1.0 / (1.0 + self.dt * self.linear_damping);
+        capped
+    }
+
+    #[inline]
+    fn rotate(&self, state: &mut EngineState, torque: f32) -> bool {
+        if state.spin == 0.0 && torque == 0.0 && length(state.nose) == 1.0 {
+            return false;
+        }
+        let substep = self.dt / self.substeps as f32;
+        let gain = self.inverse_inertia * torque * substep;
+        let mut capped = false;
+        for _ in 0..self.substeps {
+            state.spin += gain;
+            if let Some(cap) = self.spin_cap.filter(|&cap| state.spin.abs() > cap) {
+                state.spin = cap.copysign(state.spin);
+                capped = true;
+            }
+            // A step along the tangent, then back onto the circle: a turn of atan(spin·substep).
+            let (turn, nose) = (state.spin * substep, state.nose);
+            let tangent = Vector32::new(nose.x - turn * nose.y, nose.y + turn * nose.x);
+            state.nose = tangent / length(tangent);
+        }
+        state.spin *= 1.0 / (1.0 + self.dt * self.angular_damping);
+        capped
+    }
+}
+
+#[inline(always)]
+fn length(vector: Vector32) -> f32 {
+    (vector.x * vector.x + vector.y * vector.y).sqrt()
+}

@@ -1,0 +1,89 @@
+//! Error-controlled steps inside a tick: the Dormand-Prince 5(4) pair.
+
+use super::schemes::advanced;
+use crate::physics::{Motion, State};
+
+/// Relative, per inner step: a hundredth of the 1e-10 that is promised of a whole flight.
+const TOLERANCE: f64 = 1e-12;
+/// Bounds the time spent on one tick of a path that runs off to infinity.
+const MOST_STEPS: u64 = 200_000;
+
+/// Butcher's table. The last row is also the fifth-order result.
+const STAGES: [&[f64]; 6] = [
+    &[1.0 / 5.0],
+    &[3.0 / 40.0, 9.0 / 40.0],
+    &[44.0 / 45.0, -56.0 / 15.0, 32.0 / 9.0],
+    &[19372.0 / 6561.0, -25360.0 / 2187.0, 64448.0 / 6561.0, -212.0 / 729.0],
+    &[9017.0 / 3168.0, -355.0 / 33.0, 46732.0 / 5247.0, 49.0 / 176.0, -5103.0 / 18656.0],
+    &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0],
+];
+/// The fifth-order weights less the fourth-order ones.
+const ERROR_WEIGHTS: [f64; 7] = [
+    71.0 / 57600.0,
+    0.0,
+    -71.0 / 16695.0,
+    71.0 / 1920.0,
+    -17253.0 / 339200.0,
+    22.0 / 525.0,
+    -1.0 / 40.0,
+];
+
+/// The true state after `dt`, and the force evaluations that it took.
+pub(crate) fn step(motion: &Motion, state: &State, dt: f64) -> (State, u64) {
+    step_within(TOLERANCE, motion, state, dt)
+}
+
+/// The same, to a chosen relative tolerance.
+pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f64) -> (State, u64) {
+    let (mut state, mut rate) = (*start, motion.rate(start));
+    let (mut elapsed, mut step) = (0.0, dt);
+    for attempt in 1..=MOST_STEPS {
+        let evaluations = 1 + 6 * attempt;
+        let is_last = step >= dt - elapsed;
+        step = step.min(dt - elapsed);
+        let (next, next_rate, error) = attempt_step(motion, &state, &rate, step);
+        let scale = state.velocity.norm().max(next.velocity.norm()).max(f64::MIN_POSITIVE);
+        let excess = error / scale / tolerance;
+        if excess <= 1.0 {
+            (state, rate, elapsed) = (next, next_rate, elapsed + step);
+            if is_last || !state.is_bounded() {
+                return (state, evaluations);
+            }
+            if let Some(end) = coast_if_terminal(tolerance, motion, &state, dt - elapsed) {
+                return (end, evaluations);
+            }
+        }
+        // The error goes as the fifth power of the step. An overflow gives NaN: shrink most.
+        step *= if excess.is_nan() { 0.1 } else { (0.9 * excess.powf(-0.2)).clamp(0.1, 5.0) };
+    }
+    (State::diverged(), 1 + 6 * MOST_STEPS)
+}
+
+/// The state after `step`, its rate, and the estimated error of its velocity. Position is the
+/// integral of velocity and the turn is exact, so that one error controls them all.
+#[inline]
+fn attempt_step(motion: &Motion, state: &State, rate: &State, step: f64) -> (State, State, f64) {
+    let combined = |weights: &[f64], rates: &[State]| {
+        let terms = weights.iter().zip(rates);
+        terms.fold(State::default(), |sum, (&weight, rate)| advanced(&sum, rate, weight))
+    };
+    let mut rates = [*rate; 7];
+    let mut next = *state;
+    for (stage, weights) in STAGES.iter().enumerate() {
+        next = advanced(state, &combined(weights, &rates), step);
+        rates[stage + 1] = motion.rate(&next);
+    }
+    (next, rates[6], combined(&ERROR_WEIGHTS, &rates).velocity.norm() * step)
+}
+
+/// At terminal velocity the rest of the tick has a closed form. Explicit steps would go on being
+/// as short as the drag is stiff, though nothing changes.
+fn coast_if_terminal(tolerance: f64, motion: &Motion, state: &State, time: f64) -> Option<State> {
+    let velocity = motion.terminal_velocity()?;
+    ((state.velocity - velocity).norm() <= 10.0 * tolerance * velocity.norm()).then(|| State {
+        position: state.position + velocity * time,
+        velocity,
+        heading: state.heading + (state.spin + motion.angular * time / 2.0) * time,
+        spin: state.spin + motion.angular * time,
+    })
+}

@@ -1,0 +1,188 @@
+//! One body's figures and one integrator, fixed for a tick or a whole prediction.
+
+use super::coupling::{Carry, Correction};
+use super::model::{EngineState, Model, narrow, widen};
+use super::schemes::{self, with_scheme};
+use super::swarm::{Columns, Noted, Watch, advance_together};
+use crate::physics::{Body, Drag, Integrator, Load, Motion, State, World};
+
+/// Moves states through ticks. For Rapier it runs the model, or prepares the real engine's step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stepper {
+    pub integrator: Integrator,
+    pub dt: f64,
+    pub motion: Motion,
+    pub model: Model,
+    pub drag: Drag,
+    pub load: Load,
+}
+
+/// What the model keeps between ticks, as the engine does, beyond a [`State`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Memory {
+    pub engine: EngineState,
+    pub carry: Option<Carry>,
+    /// Whether one of Rapier's caps has acted.
+    pub capped: bool,
+}
+
+impl Memory {
+    pub fn new(state: &State) -> Self {
+        Self { engine: EngineState::new(state), carry: None, capped: false }
+    }
+}
+
+impl Stepper {
+    pub fn new(world: &World, body: &Body, load: &Load) -> Self {
+        Self {
+            integrator: world.integrator,
+            dt: world.dt(),
+            motion: Motion::new(world, body, load),
+            model: Model::new(world, body),
+            drag: body.drag,
+            load: *load,
+        }
+    }
+
+    #[inline]
+    fn turns(&self, state: &State) -> bool {
+        state.spin != 0.0 || self.load.torque != 0.0 || self.integrator != Integrator::Rapier
+    }
+
+    /// `state` for an engine that now holds `held`. The engine's own cosine and sine are kept
+    /// where they give the same heading, since a round trip through the angle can change a bit.
+    #[inline]
+    pub fn resume(&self, state: &State, held: &EngineState) -> EngineState {
+        if self.turns(state) && held.heading() != state.heading {
+            return EngineState::new(state);
+        }
+        EngineState { nose: held.nose, spin: state.spin as f32, ..EngineState::translating(state) }
+    }
+
+    /// The user load for a plain Rapier step from `engine`, whose heading is `heading`.
+    #[inline(always)]
+    pub fn plain_load(&self, engine: &EngineState, heading: f64) -> Load {
+        let drag = self.drag.against(widen(engine.velocity) - self.motion.wind, heading);
+        Load { force: self.load.force + drag, ..self.load }
+    }
+
+    pub fn correction(&self, engine: &EngineState, carry: Option<&Carry>) -> Correction {
+        Correction::new(&self.model, &self.motion, self.dt, engine, carry)
+    }
+
+    /// The state that an engine step from `before` ended in.
+    #[inline]
+    pub fn result(&self, before: &State, engine: &EngineState) -> State {
+        if self.turns(before) { engine.state() } else { engine.with_heading(before.heading) }
+    }
+
+    /// One tick of one body.
+    #[inline]
+    pub fn step(&self, state: &State, memory: &mut Memory) -> State {
+        if !self.integrator.is_engine() {
+            return schemes::step(self.integrator, &self.motion, state, self.dt).0;
+        }
+        let mut engine = self.resume(state, &memory.engine);
+        if self.integrator == Integrator::Rapier {
+            let load = self.plain_load(&engine, state.heading);
+            memory.capped |= self.model.step(&mut engine, &load);
+        } else {
+            let correction = self.correction(&engine, memory.carry.as_ref());
+            if !correction.is_bounded() {
+                return State::diverged();
+            }
+            engine = correction.launch;
+            let capped = self.model.step(&mut engine, &correction.load);
+            memory.capped |= capped;
+            memory.carry = (!capped).then(|| correction.finish(&self.model, &mut engine));
+        }
+        memory.engine = engine;
+        self.result(state, &engine)
+    }
+
+    /// Whether [`Self::advance_together`] can step bodies that have no spin.
+    pub fn vectorises(&self) -> bool {
+        let branchless = match self.integrator {
+            Integrator::Rapier => self.model.speed_cap.is_none(),
+            other => !other.is_error_controlled(),
+        };
+        branchless && self.drag.is_plain() && self.load.torque == 0.0
+    }
+
+    /// One tick of a swarm with no spin, where [`Self::vectorises`] holds. Returns the force
+    /// evaluations per body.
+    pub fn advance_together(
+        &self,
+        columns: &mut Columns,
+        watch: &Watch,
+        noted: &mut Vec<Noted>,
+    ) -> u64 {
+        let this = *self;
+        // A count known at compile time lets the substeps unroll, and so the loop vectorise.
+        macro_rules! with_substeps {
+            ($substeps:expr) => {
+                advance_together(
+                    columns,
+                    watch,
+                    noted,
+                    #[inline(always)]
+                    move |state| {
+                        let plain = Self { drag: this.drag.assume_plain(), ..this };
+                        let model = Model { substeps: $substeps, speed_cap: None, ..this.model };
+                        let mut engine = EngineState::translating(state);
+                        let force = narrow(plain.plain_load(&engine, 0.0).force);
+                        model.translate(&mut engine, force);
+                        engine.with_heading(0.0)
+                    },
+                )
+            };
+        }
+        with_scheme!(self.integrator, |scheme, evaluations| {
+            advance_together(columns, watch, noted, #[inline(always)] move |state| {
+                let motion = Motion { drag: this.motion.drag.assume_plain(), ..this.motion };
+                scheme(&motion, state, this.dt)
+            });
+            evaluations
+        }, else {
+            match self.model.substeps {
+                1 => with_substeps!(1),
+                2 => with_substeps!(2),
+                4 => with_substeps!(4),
+                8 => with_substeps!(8),
+                _ => with_substeps!(this.model.substeps),
+            }
+            1
+        })
+    }
+}
+
+/// Bodies that a [`Stepper`] moves outside any simulation, together where it can.
+pub(crate) struct Formation {
+    /// Empty when the bodies are stepped together.
+    memories: Vec<Memory>,
+}
+
+impl Formation {
+    pub fn new(stepper: &Stepper, starts: &[State]) -> Self {
+        let together = stepper.vectorises() && starts.iter().all(|start| start.spin == 0.0);
+        Self {
+            memories: if together { Vec::new() } else { starts.iter().map(Memory::new).collect() },
+        }
+    }
+
+    pub fn advance(
+        &mut self,
+        stepper: &Stepper,
+        columns: &mut Columns,
+        watch: &Watch,
+        noted: &mut Vec<Noted>,
+    ) {
+        if self.memories.is_empty() {
+            stepper.advance_together(columns, watch, noted);
+        } else {
+            columns.advance_each(watch, noted, |member, state| {
+                stepper.step(state, &mut self.memories[member])
+            });
+        }
+    }
+}

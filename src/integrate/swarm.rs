@@ -1,0 +1,164 @@
+//! Bodies that share their figures, stored column by column and stepped with vector instructions.
+//!
+//! The loops here inline the same functions that step a single body. Vector arithmetic rounds as
+//! scalar arithmetic does, and Rust never fuses a multiply with an add, so the bits are the same.
+
+use multiversion::multiversion;
+
+use super::events::{comes_down, turns_over};
+use crate::physics::{State, Vector, squared_length};
+
+/// Bodies per pass: their old states fit on the stack, and a landed stretch is skipped whole.
+const CHUNK: usize = 64;
+
+/// The states of a swarm.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Columns {
+    pub x: Vec<f64>,
+    pub y: Vec<f64>,
+    vx: Vec<f64>,
+    vy: Vec<f64>,
+    heading: Vec<f64>,
+    spin: Vec<f64>,
+    /// False once a body has landed or diverged.
+    pub flying: Vec<bool>,
+}
+
+impl Columns {
+    pub fn new(states: &[State]) -> Self {
+        let column = |part: fn(&State) -> f64| states.iter().map(part).collect();
+        Self {
+            x: column(|state| state.position.x),
+            y: column(|state| state.position.y),
+            vx: column(|state| state.velocity.x),
+            vy: column(|state| state.velocity.y),
+            heading: column(|state| state.heading),
+            spin: column(|state| state.spin),
+            flying: vec![true; states.len()],
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.x.len()
+    }
+
+    pub fn any_spin(&self) -> bool {
+        self.spin.iter().any(|&spin| spin != 0.0)
+    }
+
+    #[inline]
+    pub fn get(&self, member: usize) -> State {
+        State {
+            position: Vector::new(self.x[member], self.y[member]),
+            velocity: Vector::new(self.vx[member], self.vy[member]),
+            heading: self.heading[member],
+            spin: self.spin[member],
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, member: usize, state: &State) {
+        [self.x[member], self.y[member]] = state.position();
+        [self.vx[member], self.vy[member]] = state.velocity();
+        (self.heading[member], self.spin[member]) = (state.heading, state.spin);
+    }
+
+    /// Steps the flying bodies one at a time, and notes those that `watch` picks out.
+    #[inline]
+    pub fn advance_each(
+        &mut self,
+        watch: &Watch,
+        noted: &mut Vec<Noted>,
+        mut step: impl FnMut(usize, &State) -> State,
+    ) {
+        for member in 0..self.len() {
+            if self.flying[member] {
+                let before = self.get(member);
+                let after = step(member, &before);
+                self.set(member, &after);
+                if watch.picks(&before, &after) {
+                    noted.push(Noted { member, before, touched: false });
+                }
+            }
+        }
+    }
+}
+
+/// A body whose tick needs a closer look, with the state that it started the tick in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Noted {
+    pub member: usize,
+    pub before: State,
+    /// Whether it hit something during the tick.
+    pub touched: bool,
+}
+
+/// A test without branches for the few ticks in which something happens.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Watch {
+    /// Every tick of every body: something solid is about.
+    pub everything: bool,
+    /// Apexes, landings, stiff drag and divergence.
+    pub events: bool,
+    pub ground: f64,
+    pub wind: Vector,
+    pub stiff_airspeed_squared: f64,
+}
+
+impl Watch {
+    #[inline(always)]
+    fn picks(&self, before: &State, after: &State) -> bool {
+        let event = turns_over(before, after)
+            | comes_down(before, after, self.ground)
+            | (squared_length(before.velocity - self.wind) > self.stiff_airspeed_squared)
+            | !after.is_bounded();
+        self.everything | (self.events & event)
+    }
+}
+
+/// [`Columns::advance_each`] for a `step` that has no branches and leaves heading and spin alone,
+/// with the widest vector instructions that the processor turns out to have.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+pub(crate) fn advance_together<Step: Fn(&State) -> State>(
+    columns: &mut Columns,
+    watch: &Watch,
+    noted: &mut Vec<Noted>,
+    step: Step,
+) {
+    let watch = *watch;
+    let moving = |x: f64, y: f64, vx: f64, vy: f64| State {
+        position: Vector::new(x, y),
+        velocity: Vector::new(vx, vy),
+        heading: 0.0,
+        spin: 0.0,
+    };
+    let mut old = [[0.0; CHUNK]; 4];
+    let mut picked = [false; CHUNK];
+    for start in (0..columns.len()).step_by(CHUNK) {
+        let count = CHUNK.min(columns.len() - start);
+        let flying = &columns.flying[start..][..count];
+        if !flying.iter().fold(false, |any, &flies| any | flies) {
+            continue;
+        }
+        let (x, y) = (&mut columns.x[start..][..count], &mut columns.y[start..][..count]);
+        let (vx, vy) = (&mut columns.vx[start..][..count], &mut columns.vy[start..][..count]);
+        let mut any_picked = false;
+        for i in 0..count {
+            (old[0][i], old[1][i], old[2][i], old[3][i]) = (x[i], y[i], vx[i], vy[i]);
+            let before = moving(x[i], y[i], vx[i], vy[i]);
+            let after = step(&before);
+            let keep = |new: f64, old: f64| if flying[i] { new } else { old };
+            (x[i], y[i]) = (keep(after.position.x, x[i]), keep(after.position.y, y[i]));
+            (vx[i], vy[i]) = (keep(after.velocity.x, vx[i]), keep(after.velocity.y, vy[i]));
+            picked[i] = flying[i] & watch.picks(&before, &State { spin: 0.0, ..after });
+            any_picked |= picked[i];
+        }
+        if any_picked {
+            noted.extend((0..count).filter(|&i| picked[i]).map(|i| {
+                let before = moving(old[0][i], old[1][i], old[2][i], old[3][i]);
+                let before = before.with_heading(columns.heading[start + i]);
+                Noted { member: start + i, before, touched: false }
+            }));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Quadratic drag, exact previews and aiming, and a ship's autopilot for 2D Rapier games; and
+//! hand-written integrators to compare the engine with.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Add drag, aim or a ship to your own Rapier world | [`rapier_0_36::Bridge`] |
+//! | Predict a path, or aim a shot | [`Predictor`] |
+//! | Steer a ship in any engine | [`Ship::control`] |
+//! | Fly bodies under any [`Integrator`], and change it in flight | [`Simulation`] |
+//!
+//! Units are SI, y is up, and angles are radians anticlockwise from +x. Vectors come in as
+//! anything that converts to `[f64; 2]`, and go out as that. Builders refuse what is out of range.
+//!
+//! ```
+//! use dragline::{Body, Intent, Ship, Simulation, State, World};
+//!
+//! let mut space = Simulation::new(World::default().with_gravity([0.0, 0.0])?);
+//! let scout = space.add_ship(Body::new(2.0)?, State::default(), Ship::default())?;
+//! space.set_intent(scout, Intent::Goto([30.0, 10.0]))?;
+//! while space.body(scout)?.arrived_at().is_none() {
+//!     space.step()?;
+//! }
+//! assert!(space.body(scout)?.state().distance_to(&State::at([30.0, 10.0])) < 0.01);
+//! # Ok::<(), dragline::Error>(())
+//! ```
+//!
+//! With `default-features = false` the crate is this library alone, with no graphics.
+
+#[macro_use]
+mod macros;
+
+mod aim;
+mod control;
+mod error;
+mod integrate;
+mod physics;
+mod predict;
+pub mod rapier_0_36;
+mod roots;
+mod simulation;
+
+pub use aim::{Aim, Solution, Trajectory};
+pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
+pub use error::{Error, Result};
+pub use integrate::group::Outcome;
+pub use physics::{
+    Apex, Body, Drag, DragLaw, Integrator, Landing, Load, Parabola, Solid, State, Wall, World,
+};
+pub use predict::{Caveat, Path, Predictor};
+pub use simulation::{BodyId, BodyRef, Simulation, Warning};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,0 +1,58 @@
+//! States, bodies, forces and the equation of motion.
+
+mod body;
+mod drag;
+mod motion;
+mod parabola;
+mod solid;
+mod state;
+mod world;
+
+pub use body::{Body, Load};
+pub use drag::{Drag, DragLaw};
+pub(crate) use motion::Motion;
+pub use parabola::Parabola;
+pub(crate) use solid::Shape;
+pub use solid::{Solid, Wall};
+pub use state::{Apex, Landing, State};
+pub use world::{Integrator, World};
+
+pub(crate) type Vector = nalgebra::Vector2<f64>;
+
+/// The unit vector at `angle` radians from +x.
+#[inline]
+pub(crate) fn unit(angle: f64) -> Vector {
+    let (sin, cos) = angle.sin_cos();
+    Vector::new(cos, sin)
+}
+
+pub(crate) fn angle_of(vector: Vector) -> f64 {
+    vector.y.atan2(vector.x)
+}
+
+/// `vector`, a quarter turn anticlockwise.
+#[inline]
+pub(crate) fn left_of(vector: Vector) -> Vector {
+    Vector::new(-vector.y, vector.x)
+}
+
+/// Written out, because nalgebra's `norm` keeps loops over bodies from being vectorised.
+#[inline(always)]
+pub(crate) fn squared_length(vector: Vector) -> f64 {
+    vector.x * vector.x + vector.y * vector.y
+}
+
+/// The same direction as `angle`, within a half turn of zero.
+pub(crate) fn shorter_way(angle: f64) -> f64 {
+    angle - std::f64::consts::TAU * (angle / std::f64::consts::TAU).round()
+}
+
+/// The point of the segment from `start` to `end` that is nearest the origin, and how far along
+/// the segment it lies, from 0 to 1.
+#[inline(always)]
+pub(crate) fn nearest_on_segment(start: Vector, end: Vector) -> (Vector, f64) {
+    let along = end - start;
+    let length = squared_length(along).max(f64::MIN_POSITIVE);
+    let share = (-(start.x * along.x + start.y * along.y) / length).clamp(0.0, 1.0);
+    (start + along * share, share)
+}

@@ -1,0 +1,107 @@
+//! The shapes that collide.
+
+use super::Vector;
+use crate::error::{Result, finite_vector, fraction, non_negative, positive, require};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    Disc { radius: f64 },
+    Shot { radius: f64 },
+    Box { half_size: Vector },
+}
+
+/// A body's shape and surface in collisions.
+///
+/// Where two things meet, the larger restitution and the larger friction apply. Both start at 0,
+/// so a wall's figures alone decide how a plain body bounces off it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Solid {
+    pub(crate) shape: Shape,
+    pub(crate) restitution: f64,
+    pub(crate) friction: f64,
+    pub(crate) team: u32,
+}
+
+impl Solid {
+    fn new(shape: Shape) -> Self {
+        Self { shape, restitution: 0.0, friction: 0.0, team: 0 }
+    }
+
+    /// A disc of `radius` metres, such as a ship.
+    pub fn disc(radius: f64) -> Result<Self> {
+        Ok(Self::new(Shape::Disc { radius: positive("radius", radius)? }))
+    }
+
+    /// A disc that passes through other shots, and through nothing else however fast it flies.
+    /// It slides rather than rolls.
+    pub fn shot(radius: f64) -> Result<Self> {
+        Ok(Self::new(Shape::Shot { radius: positive("radius", radius)? }))
+    }
+
+    /// A rectangle, such as a crate; `size` is its whole length along and across the nose.
+    pub fn rectangle(size: impl Into<[f64; 2]>) -> Result<Self> {
+        let [along, across] = size.into();
+        let size = Vector::new(positive("size", along)?, positive("size", across)?);
+        Ok(Self::new(Shape::Box { half_size: size / 2.0 }))
+    }
+
+    figures! {
+        /// The share of the closing speed that a bounce gives back, from 0 to 1.
+        restitution, with_restitution, fraction;
+        /// Coulomb's coefficient.
+        friction, with_friction, non_negative;
+    }
+
+    settings! {
+        /// Bodies with the same team, other than 0, pass through each other: a ship and its shots.
+        team, with_team: u32;
+    }
+
+    /// The radius of the smallest circle round it, in metres.
+    pub fn radius(&self) -> f64 {
+        match self.shape {
+            Shape::Disc { radius } | Shape::Shot { radius } => radius,
+            Shape::Box { half_size } => half_size.norm(),
+        }
+    }
+
+    pub(crate) fn is_shot(&self) -> bool {
+        matches!(self.shape, Shape::Shot { .. })
+    }
+
+    pub(crate) fn can_hit(&self, other: &Self) -> bool {
+        let teammates = self.team != 0 && self.team == other.team;
+        !(teammates || (self.is_shot() && other.is_shot()))
+    }
+}
+
+/// A fixed, solid line with no thickness.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    pub(crate) from: Vector,
+    pub(crate) to: Vector,
+    pub(crate) restitution: f64,
+    pub(crate) friction: f64,
+}
+
+impl Wall {
+    /// A wall between two different points, with no restitution and no friction.
+    pub fn new(from: impl Into<[f64; 2]>, to: impl Into<[f64; 2]>) -> Result<Self> {
+        let (from, to) = (finite_vector("from", from)?, finite_vector("to", to)?);
+        let length = (to - from).norm();
+        require(length > 0.0, "the wall's length", length, "greater than zero")?;
+        Ok(Self { from, to, restitution: 0.0, friction: 0.0 })
+    }
+
+    /// Its two ends, in metres.
+    pub fn ends(&self) -> [[f64; 2]; 2] {
+        [self.from.into(), self.to.into()]
+    }
+
+    figures! {
+        /// The share of the closing speed that a bounce gives back, from 0 to 1.
+        restitution, with_restitution, fraction;
+        /// Coulomb's coefficient.
+        friction, with_friction, non_negative;
+    }
+}

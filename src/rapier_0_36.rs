@@ -1,0 +1,345 @@
+//! Drag, ships, prediction and aim for bodies in a game's own `rapier2d` 0.36 world.
+//!
+//! ```
+//! use dragline::Drag;
+//! use dragline::rapier_0_36::Bridge;
+//! use rapier2d::prelude::*;
+//!
+//! let mut world = PhysicsWorld::new();
+//! let (ball, _) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+//!
+//! let mut bridge = Bridge::new();
+//! bridge.set_drag(&world, ball, Drag::quadratic(0.02)?)?;
+//! let aim = bridge.aim_from(&world, ball, 30.0, [40.0, 2.0])?;
+//! let shot = bridge.predictor(&world, ball)?.aim(&aim)?;
+//! world.bodies[ball].set_linvel(shot.velocity.map(|part| part as f32).into(), true);
+//!
+//! let preview: Vec<_> = bridge.predict(&world, ball)?.take(60).collect();
+//! for _ in 0..60 {
+//!     bridge.step(&mut world)?; // In place of `world.step()`.
+//! }
+//! assert_eq!(bridge.state(&world, ball)?, preview[59]);
+//! # Ok::<(), dragline::Error>(())
+//! ```
+
+use std::collections::HashMap;
+
+use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
+
+use crate::aim::Aim;
+use crate::control::{Command, Intent, Ship};
+use crate::error::{Error, Result};
+use crate::integrate::coupling::{Carry, Correction, accurate_step, mean_load};
+use crate::integrate::engine::{self, from_rapier};
+use crate::integrate::model::{EngineState, Model, widen};
+use crate::integrate::stepper::{Memory, Stepper};
+use crate::physics::{Body, Drag, Integrator, Load, State, World};
+use crate::predict::{Path, Predictor};
+
+/// What Dragline adds to one of the game's bodies.
+#[derive(Clone, Copy, Debug, Default)]
+struct Fitting {
+    drag: Drag,
+    load: Load,
+    pilot: Option<(Ship, Intent)>,
+    command: Command,
+    carry: Option<Carry>,
+}
+
+/// Adds drag and ships' loads to bodies in a game's world, for the length of each step.
+///
+/// Mass, gravity, the time step, substeps, damping and caps are read from the world every time.
+/// States are those of the centre of mass. A body that the game removes is forgotten.
+#[derive(Clone, Debug, Default)]
+pub struct Bridge {
+    /// Holds the wind and the coupling.
+    air: World,
+    fittings: HashMap<RigidBodyHandle, Fitting>,
+}
+
+/// What a step must undo or finish for one body.
+struct Applied {
+    handle: RigidBodyHandle,
+    /// The game's own user force and torque.
+    own: Load,
+    correction: Option<(Correction, Model)>,
+}
+
+impl Bridge {
+    /// A bridge that adds drag as a plain force, as the `rapier` integrator does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A bridge with the corrected coupling, as in `rapier-corrected`: free flight is accurate
+    /// to f32's rounding, and stable however stiff the drag is.
+    pub fn corrected() -> Self {
+        Self {
+            air: World::default().with_integrator(Integrator::RapierCorrected),
+            ..Self::default()
+        }
+    }
+
+    /// Sets the velocity of the air, or of the water, in m/s.
+    pub fn set_wind(&mut self, wind: impl Into<[f64; 2]>) -> Result<()> {
+        self.air = self.air.with_wind(wind)?;
+        Ok(())
+    }
+
+    /// Gives a body drag in every step from now on. Drag wakes no body.
+    pub fn set_drag(
+        &mut self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+        drag: Drag,
+    ) -> Result<()> {
+        self.fitting(world, handle)?.drag = drag;
+        Ok(())
+    }
+
+    /// Holds a load on a body until it is replaced. Any load but zero keeps the body awake.
+    pub fn set_load(
+        &mut self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+        load: Load,
+    ) -> Result<()> {
+        let fitting = self.fitting(world, handle)?;
+        (fitting.load, fitting.pilot) = (load, None);
+        Ok(())
+    }
+
+    /// Has `ship`'s controller set the body's load in every step, until the next call.
+    pub fn steer(
+        &mut self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+        ship: Ship,
+        intent: Intent,
+    ) -> Result<()> {
+        if with_mass(world, handle)?.mass_properties().local_mprops.inv_principal_inertia == 0.0 {
+            return Err(Error::NoInertia);
+        }
+        self.fitting(world, handle)?.pilot = Some((ship, intent.checked()?));
+        Ok(())
+    }
+
+    /// Stops adding anything to a body.
+    pub fn release(&mut self, handle: RigidBodyHandle) {
+        self.fittings.remove(&handle);
+    }
+
+    /// The state of a body's centre of mass.
+    pub fn state(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<State> {
+        Ok(centre_of(&with_mass(world, handle)?).state())
+    }
+
+    /// A body's free flight from now on, with its present forces held.
+    pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
+        let engine = centre_of(&with_mass(world, handle)?);
+        let carry = self.fittings.get(&handle).and_then(|fitting| fitting.carry);
+        let memory = Memory { engine, carry, capped: false };
+        Ok(self.predictor(world, handle)?.path(engine.state().checked()?, memory))
+    }
+
+    /// Predicts and aims for bodies like this one, with its present forces held.
+    pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
+        let rigid = with_mass(world, handle)?;
+        let fitting = self.fittings.get(&handle).copied().unwrap_or_default();
+        let (air, body) = figures_of(&self.air_of(world)?, &rigid, fitting.drag);
+        Ok(Predictor {
+            world: air,
+            stepper: stepper_for(world, &rigid, &air, &body, &fitting.load),
+            ground: None,
+            off_centre: rigid.local_center_of_mass().length_squared() > 0.0,
+        })
+    }
+
+    /// An [`Aim`] from where a body is now, with its present velocity as the shooter's.
+    pub fn aim_from(
+        &self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+        speed: f64,
+        target: impl Into<[f64; 2]>,
+    ) -> Result<Aim> {
+        Aim::new(self.state(world, handle)?, speed, target)
+    }
+
+    /// Steps the world once, with drag and loads added for that step only.
+    pub fn step(&mut self, world: &mut PhysicsWorld) -> Result<()> {
+        self.step_with(world, PhysicsWorld::step)
+    }
+
+    /// The same, for a game that steps the world in its own way, with hooks or events. `step`
+    /// must step it exactly once.
+    ///
+    /// # Errors
+    /// If the world's time step, substeps or gravity are out of range. It is then not stepped.
+    pub fn step_with(
+        &mut self,
+        world: &mut PhysicsWorld,
+        step: impl FnOnce(&mut PhysicsWorld),
+    ) -> Result<()> {
+        let air = self.air_of(world)?;
+        self.fittings.retain(|handle, _| world.bodies.contains(*handle));
+        let applied: Vec<Applied> = (self.fittings.iter_mut())
+            .filter_map(|(&handle, fitting)| apply(world, &air, handle, fitting))
+            .collect();
+        step(world);
+        for Applied { handle, own, correction } in applied {
+            let Some(rigid) = world.bodies.get_mut(handle) else { continue };
+            engine::replace_load(rigid, &own);
+            let carry =
+                correction.and_then(|(correction, model)| finish(rigid, &correction, &model));
+            self.fittings.entry(handle).and_modify(|fitting| fitting.carry = carry);
+        }
+        Ok(())
+    }
+
+    fn fitting(&mut self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<&mut Fitting> {
+        with_mass(world, handle)?;
+        Ok(self.fittings.entry(handle).or_default())
+    }
+
+    fn air_of(&self, world: &PhysicsWorld) -> Result<World> {
+        let parameters = &world.integration_parameters;
+        // A paused game steps by zero, which moves nothing; any rate will do for that.
+        let rate = if parameters.dt == 0.0 { 60.0 } else { 1.0 / f64::from(parameters.dt) };
+        (self.air.with_gravity(widen(from_rapier(world.gravity)))?)
+            .with_tick_rate(rate)?
+            .with_substeps(parameters.num_solver_iterations.try_into().unwrap_or(u32::MAX))
+    }
+}
+
+/// A copy of a dynamic body with its mass up to date, which Rapier sees to only in a step.
+fn with_mass(world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<RigidBody> {
+    let mut rigid = world.bodies.get(handle).ok_or(Error::NoSuchBody)?.clone();
+    rigid.recompute_mass_properties_from_colliders(&world.colliders);
+    if rigid.is_dynamic() && rigid.mass() > 0.0 { Ok(rigid) } else { Err(Error::NoMass) }
+}
+
+fn centre_of(rigid: &RigidBody) -> EngineState {
+    EngineState { position: from_rapier(rigid.center_of_mass()), ..engine::read(rigid) }
+}
+
+/// The world as one body feels it, and that body's figures.
+fn figures_of(air: &World, rigid: &RigidBody, drag: Drag) -> (World, Body) {
+    let mass = rigid.mass_properties();
+    let is_locked = mass.effective_inv_mass.min_element() == 0.0;
+    let air = World {
+        gravity: air.gravity * f64::from(rigid.gravity_scale()),
+        substeps: air.substeps + rigid.additional_solver_iterations() as u32,
+        // The correction moves a body by its velocity, which a locked axis would not hold back.
+        integrator: if is_locked { Integrator::Rapier } else { air.integrator },
+        ..*air
+    };
+    let body = Body {
+        mass: 1.0 / f64::from(mass.local_mprops.inv_mass),
+        // A body that cannot turn takes no notice of torque.
+        inertia: (1.0 / f64::from(mass.effective_world_inv_inertia)).min(1e30),
+        drag,
+        ..Body::default()
+    };
+    (air, body)
+}
+
+fn own_load(rigid: &RigidBody) -> Load {
+    Load { force: widen(from_rapier(rigid.user_force())), torque: rigid.user_torque().into() }
+}
+
+fn stepper_for(
+    world: &PhysicsWorld,
+    rigid: &RigidBody,
+    air: &World,
+    body: &Body,
+    ours: &Load,
+) -> Stepper {
+    let (parameters, mass, own) =
+        (&world.integration_parameters, rigid.mass_properties(), own_load(rigid));
+    let load = Load { force: own.force + ours.force, torque: own.torque + ours.torque };
+    let speed_cap = parameters.max_linear_velocity();
+    let model = Model {
+        dt: parameters.dt,
+        substeps: air.substeps,
+        weight: from_rapier(world.gravity * mass.effective_mass() * rigid.gravity_scale()),
+        inverse_mass: from_rapier(mass.effective_inv_mass),
+        inverse_inertia: mass.effective_world_inv_inertia,
+        linear_damping: rigid.linear_damping(),
+        angular_damping: rigid.angular_damping(),
+        speed_cap: (speed_cap != f32::MAX).then_some(speed_cap),
+        spin_cap: (!rigid.is_fast_rotation_allowed())
+            .then(|| std::f32::consts::FRAC_PI_4 * parameters.inv_dt()),
+    };
+    Stepper { model, ..Stepper::new(air, body, &load) }
+}
+
+/// Sets one body up for a step.
+fn apply(
+    world: &mut PhysicsWorld,
+    air: &World,
+    handle: RigidBodyHandle,
+    fitting: &mut Fitting,
+) -> Option<Applied> {
+    let rigid = with_mass(world, handle).ok().filter(RigidBody::is_enabled)?;
+    let (air, body) = figures_of(air, &rigid, fitting.drag);
+    let (centre, own) = (centre_of(&rigid), own_load(&rigid));
+    let state = centre.state();
+    if let Some((ship, intent)) = fitting.pilot {
+        // To the controller, the game's own force is so much more gravity.
+        let felt = World { gravity: air.gravity + own.force / body.mass, ..air };
+        fitting.command = ship.control(&felt, &body, &state, intent, fitting.command);
+        fitting.load = fitting.command.load();
+    }
+    let is_driven = fitting.load != Load::default();
+    if world.integration_parameters.dt == 0.0 || (rigid.is_sleeping() && !is_driven) {
+        return None;
+    }
+
+    let stepper = stepper_for(world, &rigid, &air, &body, &fitting.load);
+    let mut correction = None;
+    let load = if air.integrator == Integrator::Rapier {
+        stepper.plain_load(&centre, state.heading)
+    } else if is_held(world, handle, &rigid) {
+        // The correction would lift a resting body a little in every step, and keep it awake.
+        mean_load(&stepper.model, &state, &accurate_step(&stepper.motion, &state, stepper.dt).0)
+    } else {
+        correction.insert(stepper.correction(&centre, fitting.carry.as_ref())).load
+    };
+    let rigid = &mut world.bodies[handle];
+    if is_driven {
+        rigid.wake_up(true);
+    }
+    if let Some(correction) = &correction {
+        engine::write_velocities(rigid, &correction.launch);
+    }
+    engine::replace_load(rigid, &load);
+    Some(Applied {
+        handle,
+        own,
+        correction: correction.map(|correction| (correction, stepper.model)),
+    })
+}
+
+/// Whether a body touches something, or hangs from a joint.
+fn is_held(world: &PhysicsWorld, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
+    let mut pairs =
+        rigid.colliders().iter().flat_map(|&collider| world.contact_pairs_with(collider));
+    pairs.any(|pair| pair.has_any_active_contact())
+        || world.impulse_joints_with(handle).next().is_some()
+        || world.multibody_joints_with(handle).next().is_some()
+}
+
+/// Completes a corrected step, unless something other than free flight changed the velocity.
+fn finish(rigid: &mut RigidBody, correction: &Correction, model: &Model) -> Option<Carry> {
+    let mut free = correction.launch;
+    let capped = model.step(&mut free, &correction.load);
+    let mut after = centre_of(rigid);
+    if capped || (after.velocity, after.spin) != (free.velocity, free.spin) {
+        return None;
+    }
+    let carry = correction.finish(model, &mut after);
+    engine::write_velocities(rigid, &after);
+    // A sweep that stopped the body short leaves nothing to go on from.
+    (after.position == free.position).then_some(carry)
+}

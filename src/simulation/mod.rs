@@ -1,0 +1,255 @@
+//! Bodies, their held loads, and the tick.
+
+mod contacts;
+mod entry;
+mod side;
+mod warning;
+
+pub use entry::{BodyId, BodyRef};
+pub use warning::Warning;
+
+use crate::control::{Intent, Ship};
+use crate::error::{Error, Result};
+use crate::physics::{Body, Load, State, Wall, World};
+use contacts::Contacts;
+use entry::{Entry, Pilot};
+use side::Side;
+
+/// Bodies in flight under one integrator, which can be changed between any two ticks.
+///
+/// ```
+/// use dragline::{Body, Drag, Integrator, Simulation, State, World};
+///
+/// let ball = Body::new(1.0)?.with_drag(Drag::quadratic(0.08)?).with_ground(0.0)?;
+/// let mut simulation = Simulation::new(World::default());
+/// let id = simulation.add(ball, State::default().launched(8.0, 45f64.to_radians()))?;
+///
+/// simulation.step()?; // One tick in Rapier, and the rest by hand.
+/// simulation.set_world(simulation.world().with_integrator(Integrator::Rk4));
+/// while simulation.flying() > 0 {
+///     simulation.step()?;
+/// }
+/// let landing = simulation.body(id)?.outcome().landing.unwrap();
+/// assert!((landing.position[0] - 4.723).abs() < 0.01);
+/// # Ok::<(), dragline::Error>(())
+/// ```
+pub struct Simulation {
+    world: World,
+    /// In order of key.
+    entries: Vec<Entry>,
+    next_key: u64,
+    walls: Vec<Wall>,
+    side: Side,
+    contacts: Contacts,
+    tick: u64,
+    /// The tick and time at which the tick rate last changed.
+    epoch: (u64, f64),
+    first_contact: Option<f64>,
+    evaluations: u64,
+    body_ticks: u64,
+}
+
+impl Simulation {
+    /// An empty simulation at tick 0.
+    pub fn new(world: World) -> Self {
+        Self {
+            world,
+            entries: Vec::new(),
+            next_key: 0,
+            walls: Vec::new(),
+            side: Side::Manual,
+            contacts: Contacts::default(),
+            tick: 0,
+            epoch: (0, 0.0),
+            first_contact: None,
+            evaluations: 0,
+            body_ticks: 0,
+        }
+    }
+
+    /// A second simulation that goes on from this one's states, with the same ids. Its
+    /// [`Self::first_contact`] starts afresh.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self {
+            entries: self.entries.clone(),
+            walls: self.walls.clone(),
+            side: Side::Manual,
+            contacts: Contacts::default(),
+            first_contact: None,
+            ..*self
+        }
+    }
+
+    /// Gravity, wind, and how time is stepped.
+    pub fn world(&self) -> World {
+        self.world
+    }
+
+    /// Changes the world from the next tick on. No state changes, so a new integrator takes over
+    /// with no jump.
+    pub fn set_world(&mut self, world: World) {
+        if world.tick_rate != self.world.tick_rate {
+            self.epoch = (self.tick, self.time());
+        }
+        self.world = world;
+    }
+
+    /// How many ticks have been stepped.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// When the next tick starts, in seconds. It is a quotient, so it gathers no rounding.
+    pub fn time(&self) -> f64 {
+        self.epoch.1 + (self.tick - self.epoch.0) as f64 / self.world.tick_rate
+    }
+
+    /// Adds one body.
+    pub fn add(&mut self, body: Body, state: State) -> Result<BodyId> {
+        self.add_swarm(body, &[state])
+    }
+
+    /// Adds bodies that share one [`Body`], one load and one id. They are stepped with vector
+    /// instructions, and each flies to the same bits as it would alone.
+    pub fn add_swarm(&mut self, body: Body, states: &[State]) -> Result<BodyId> {
+        for state in states {
+            state.checked()?;
+        }
+        let id = BodyId(self.next_key);
+        self.next_key += 1;
+        self.entries.push(Entry::new(id, body, states));
+        Ok(id)
+    }
+
+    /// Adds a body that `ship` steers; see [`Self::set_intent`].
+    pub fn add_ship(&mut self, body: Body, state: State, ship: Ship) -> Result<BodyId> {
+        let id = self.add(body, state)?;
+        self.set_ship(id, ship)?;
+        Ok(id)
+    }
+
+    /// Removes a body or a swarm.
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        self.entries.remove(self.index_of(id)?);
+        self.side.forget(id);
+        Ok(())
+    }
+
+    /// The fixed walls, which every [`Solid`](crate::Solid) body hits.
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    /// Replaces the walls.
+    pub fn set_walls(&mut self, walls: impl IntoIterator<Item = Wall>) {
+        self.walls = walls.into_iter().collect();
+    }
+
+    /// Changes a body's mass, drag or shape in flight.
+    pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<()> {
+        if std::mem::replace(&mut self.entry_mut(id)?.body, body) != body {
+            self.side.forget(id);
+        }
+        Ok(())
+    }
+
+    /// Holds `load` on a body until it is replaced. A ship's controller replaces it every tick.
+    pub fn set_load(&mut self, id: BodyId, load: Load) -> Result<()> {
+        self.entry_mut(id)?.load = load;
+        Ok(())
+    }
+
+    /// Gives a body a controller, or changes its limits in flight. An order stays in force.
+    pub fn set_ship(&mut self, id: BodyId, ship: Ship) -> Result<()> {
+        self.pilot_mut(id)?.ship = ship;
+        Ok(())
+    }
+
+    /// Tells a ship what to do until further notice. A body without a controller gets the
+    /// default [`Ship`]'s.
+    pub fn set_intent(&mut self, id: BodyId, intent: Intent) -> Result<()> {
+        let (intent, time, state) = (intent.checked()?, self.time(), self.body(id)?.state());
+        let pilot = self.pilot_mut(id)?;
+        if pilot.intent != intent {
+            (pilot.intent, pilot.arrived_at) = (intent, None);
+            pilot.note_arrival(&state, time);
+        }
+        Ok(())
+    }
+
+    /// A body, or the first of a swarm.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        self.swarm(id)?.next().ok_or(Error::NoSuchBody)
+    }
+
+    /// The bodies with this id, in the order in which they were given.
+    pub fn swarm(&self, id: BodyId) -> Result<impl ExactSizeIterator<Item = BodyRef<'_>>> {
+        Ok(self.entries[self.index_of(id)?].members(&self.world))
+    }
+
+    /// How many bodies have neither landed nor diverged.
+    pub fn flying(&self) -> usize {
+        self.entries.iter().map(|entry| entry.group.flying).sum()
+    }
+
+    /// The start of the first tick in which anything was hit, in seconds.
+    pub fn first_contact(&self) -> Option<f64> {
+        self.first_contact
+    }
+
+    /// The mean number of times that a body's forces were evaluated in a tick, so far.
+    pub fn evaluations_per_tick(&self) -> f64 {
+        self.evaluations as f64 / self.body_ticks.max(1) as f64
+    }
+
+    /// What is wrong with the flight, body by body.
+    pub fn warnings(&self) -> impl Iterator<Item = (BodyId, Warning)> {
+        self.entries.iter().flat_map(|entry| warning::of(entry, &self.world).map(|w| (entry.id, w)))
+    }
+
+    /// One tick: call each controller, advance, settle contacts, and find apexes and landings.
+    ///
+    /// # Errors
+    /// [`Error::Diverged`] if a body's motion grew without bound. That body stays in its last
+    /// good state; the rest have had their tick, and can go on.
+    pub fn step(&mut self) -> Result<()> {
+        let start = self.time();
+        for entry in &mut self.entries {
+            entry.hold_command(&self.world);
+        }
+        let crowded = contacts::are_possible(&self.walls, &self.entries);
+        self.body_ticks += self.flying() as u64;
+        self.evaluations += self.side.advance(&self.world, &mut self.entries, crowded);
+        if crowded && self.contacts.settle(&self.world, &self.walls, &mut self.entries) {
+            self.first_contact.get_or_insert(start);
+        }
+        self.tick += 1;
+        let end = self.time();
+        let mut diverged = false;
+        for entry in &mut self.entries {
+            diverged |= entry.finish_tick(&self.world, start, end);
+        }
+        if diverged { Err(Error::Diverged { time: end }) } else { Ok(()) }
+    }
+
+    fn index_of(&self, id: BodyId) -> Result<usize> {
+        self.entries.binary_search_by_key(&id, |entry| entry.id).map_err(|_| Error::NoSuchBody)
+    }
+
+    fn entry_mut(&mut self, id: BodyId) -> Result<&mut Entry> {
+        let index = self.index_of(id)?;
+        Ok(&mut self.entries[index])
+    }
+
+    fn pilot_mut(&mut self, id: BodyId) -> Result<&mut Pilot> {
+        Ok(self.entry_mut(id)?.pilot.get_or_insert_default())
+    }
+}
+
+impl std::fmt::Debug for Simulation {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Simulation");
+        fields.field("world", &self.world).field("tick", &self.tick).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,169 @@
+//! The seam: free flight through one tick, in the engine or by hand.
+//!
+//! The simulation owns the states. The engine is handed them before each step, so a toggle, a
+//! contact or a fork needs no handover of its own.
+
+use std::collections::BTreeMap;
+
+use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
+
+use super::entry::{BodyId, Entry};
+use crate::integrate::coupling::{Carry, Correction};
+use crate::integrate::stepper::Stepper;
+use crate::integrate::swarm::Watch;
+use crate::integrate::{engine, schemes};
+use crate::physics::{Integrator, State, World};
+
+pub(super) enum Side {
+    Manual,
+    Engine(Box<Engine>),
+}
+
+impl Side {
+    /// Moves every flying body, and returns the force evaluations that it took. When `crowded`,
+    /// every solid body is noted, for the contacts to look at.
+    pub fn advance(&mut self, world: &World, entries: &mut [Entry], crowded: bool) -> u64 {
+        match (world.integrator.is_engine(), &mut *self) {
+            (true, Self::Engine(engine)) => engine.advance(world, entries, crowded),
+            (true, Self::Manual) => {
+                *self = Self::Engine(Box::default());
+                self.advance(world, entries, crowded)
+            }
+            (false, _) => {
+                *self = Self::Manual;
+                let flying = entries.iter_mut().filter(|entry| entry.group.flying > 0);
+                flying.map(|entry| advance_by_hand(world, entry, crowded)).sum()
+            }
+        }
+    }
+
+    /// Drops the engine's copy of a body that has gone or changed.
+    pub fn forget(&mut self, id: BodyId) {
+        if let Self::Engine(engine) = self {
+            for handle in engine.twins.remove(&id).unwrap_or_default().handles {
+                engine.physics.remove_body(handle);
+            }
+        }
+    }
+}
+
+fn watch_for(entry: &Entry, stepper: &Stepper, crowded: bool) -> Watch {
+    let everything = crowded && entry.body.solid.is_some();
+    Watch { everything, ..entry.group.watch(stepper, entry.body.ground) }
+}
+
+fn advance_by_hand(world: &World, entry: &mut Entry, crowded: bool) -> u64 {
+    let stepper = entry.stepper(world);
+    let watch = watch_for(entry, &stepper, crowded);
+    let group = &mut entry.group;
+    if stepper.vectorises() && !entry.may_spin && group.states.len() > 1 {
+        let each = stepper.advance_together(&mut group.states, &watch, &mut group.noted);
+        return each * group.flying as u64;
+    }
+    let mut evaluations = 0;
+    group.states.advance_each(&watch, &mut group.noted, |_, state| {
+        let (next, count) = schemes::step(world.integrator, &stepper.motion, state, stepper.dt);
+        evaluations += count;
+        next
+    });
+    evaluations
+}
+
+/// A Rapier world with no colliders, holding a twin of each flying body.
+#[derive(Default)]
+pub(super) struct Engine {
+    physics: PhysicsWorld,
+    twins: BTreeMap<BodyId, Twins>,
+}
+
+/// Each list has one item per member; the last two are empty for plain `rapier`.
+#[derive(Default)]
+struct Twins {
+    handles: Vec<RigidBodyHandle>,
+    /// How many of the handles still have a body.
+    live: usize,
+    corrections: Vec<Option<Correction>>,
+    carries: Vec<Option<Carry>>,
+}
+
+impl Engine {
+    fn advance(&mut self, world: &World, entries: &mut [Entry], crowded: bool) -> u64 {
+        engine::configure(&mut self.physics, world);
+        let evaluations = entries.iter().map(|entry| self.prepare(world, entry)).sum();
+        self.physics.step();
+        for entry in entries.iter_mut().filter(|entry| entry.group.flying > 0) {
+            self.read_back(world, entry, crowded);
+        }
+        evaluations
+    }
+
+    fn prepare(&mut self, world: &World, entry: &Entry) -> u64 {
+        let states = &entry.group.states;
+        let twins = self.twins.entry(entry.id).or_insert_with(|| Twins {
+            handles: (0..states.len())
+                .map(|_| engine::insert(&mut self.physics, &entry.body))
+                .collect(),
+            live: states.len(),
+            ..Twins::default()
+        });
+        if twins.live > entry.group.flying {
+            for (&handle, _) in
+                twins.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
+            {
+                self.physics.remove_body(handle);
+            }
+            twins.live = entry.group.flying;
+        }
+        if twins.live == 0 {
+            return 0;
+        }
+        let corrected = world.integrator == Integrator::RapierCorrected;
+        let remembered = if corrected { states.len() } else { 0 };
+        twins.corrections.resize(remembered, None);
+        twins.carries.resize(remembered, None);
+
+        let stepper = entry.stepper(world);
+        let mut evaluations = 0;
+        for (member, &handle) in twins.handles.iter().enumerate() {
+            let Some(rigid) = self.physics.bodies.get_mut(handle) else { continue };
+            let state = states.get(member);
+            let mut launch = stepper.resume(&state, &engine::read(rigid));
+            let load = if corrected {
+                let correction = stepper.correction(&launch, twins.carries[member].as_ref());
+                twins.corrections[member] = correction.is_bounded().then_some(correction);
+                evaluations += correction.evaluations;
+                launch = correction.launch;
+                correction.load
+            } else {
+                evaluations += 1;
+                stepper.plain_load(&launch, state.heading)
+            };
+            engine::write(rigid, &launch);
+            engine::replace_load(rigid, &load);
+        }
+        evaluations
+    }
+
+    fn read_back(&mut self, world: &World, entry: &mut Entry, crowded: bool) {
+        let Some(twins) = self.twins.get_mut(&entry.id) else { return };
+        let stepper = entry.stepper(world);
+        let watch = watch_for(entry, &stepper, crowded);
+        let group = &mut entry.group;
+        group.states.advance_each(&watch, &mut group.noted, |member, before| {
+            let rigid = &self.physics.bodies[twins.handles[member]];
+            // Rapier disables a body whose force or state is no longer finite.
+            if !rigid.is_enabled() {
+                return State::diverged();
+            }
+            let mut after = engine::read(rigid);
+            match twins.corrections.get(member) {
+                Some(None) => return State::diverged(),
+                Some(Some(correction)) => {
+                    twins.carries[member] = Some(correction.finish(&stepper.model, &mut after));
+                }
+                None => {}
+            }
+            stepper.result(before, &after)
+        });
+    }
+}

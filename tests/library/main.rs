@@ -1,0 +1,12 @@
+//! The library, through its public API, against closed forms and outside figures.
+
+mod aim;
+mod arrival;
+mod bridge;
+mod contacts;
+mod corrected;
+mod flight;
+mod prediction;
+mod properties;
+mod ship;
+mod support;
