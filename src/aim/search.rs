@@ -114,8 +114,11 @@ impl Search<'_> {
             let mut next = angle - pass.side / slope;
             if let [Some((a, below)), Some((b, above))] = sides {
                 if (a - b).abs() < 1e-9 {
-                    let gap = below.miss + above.miss;
-                    return (best.miss < HIT || gap < self.rounding_gap(&best)).then_some(best);
+                    let gap = above.side - below.side;
+                    if best.miss <= gap && gap < self.rounding_gap(&best) {
+                        return is_this_arc(&best).then_some(best);
+                    }
+                    break;
                 }
                 let is_inside = (next - a) * (next - b) < 0.0;
                 if !is_inside || (attempt > 4 && attempt % 2 == 0) {

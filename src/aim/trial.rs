@@ -15,7 +15,7 @@ pub(super) struct Pass {
     pub angle: f64,
     pub time: f64,
     pub miss: f64,
-    /// The miss, with a sign for the side that the shot passes on.
+    /// The part of the miss that lies across the path, with a sign for the side.
     pub side: f64,
     /// The shot's velocity relative to the target there.
     pub closing: Vector,
@@ -106,7 +106,7 @@ impl<'a> Range<'a> {
             angle,
             time,
             miss,
-            side: miss.copysign(step.perp(&point)),
+            side: step.perp(&point) / step.norm().max(f64::MIN_POSITIVE),
             closing: step / self.dt,
             // A target on the ground is hit as the shot lands, give or take the miss.
             in_flight: time <= landed_at + self.dt

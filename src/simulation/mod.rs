@@ -44,7 +44,7 @@ pub struct Simulation {
     tick: u64,
     /// The tick and time at which the tick rate last changed.
     epoch: (u64, f64),
-    first_contact: Option<f64>,
+    last_contact: Option<f64>,
     evaluations: u64,
     body_ticks: u64,
 }
@@ -61,14 +61,13 @@ impl Simulation {
             contacts: Contacts::default(),
             tick: 0,
             epoch: (0, 0.0),
-            first_contact: None,
+            last_contact: None,
             evaluations: 0,
             body_ticks: 0,
         }
     }
 
-    /// A second simulation that goes on from this one's states, with the same ids. Its
-    /// [`Self::first_contact`] starts afresh.
+    /// A second simulation that goes on from this one's states, with the same ids.
     #[must_use]
     pub fn fork(&self) -> Self {
         Self {
@@ -76,7 +75,6 @@ impl Simulation {
             walls: self.walls.clone(),
             side: Side::Manual,
             contacts: Contacts::default(),
-            first_contact: None,
             ..*self
         }
     }
@@ -193,9 +191,9 @@ impl Simulation {
         self.entries.iter().map(|entry| entry.group.flying).sum()
     }
 
-    /// The start of the first tick in which anything was hit, in seconds.
-    pub fn first_contact(&self) -> Option<f64> {
-        self.first_contact
+    /// The start of the latest tick in which anything was hit, in seconds.
+    pub fn last_contact(&self) -> Option<f64> {
+        self.last_contact
     }
 
     /// The mean number of times that a body's forces were evaluated in a tick, so far.
@@ -222,7 +220,7 @@ impl Simulation {
         self.body_ticks += self.flying() as u64;
         self.evaluations += self.side.advance(&self.world, &mut self.entries, crowded);
         if crowded && self.contacts.settle(&self.world, &self.walls, &mut self.entries) {
-            self.first_contact.get_or_insert(start);
+            self.last_contact = Some(start);
         }
         self.tick += 1;
         let end = self.time();

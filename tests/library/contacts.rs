@@ -31,9 +31,9 @@ fn a_wall_gives_back_its_restitution_and_the_flight_is_untouched_until_then() {
         let (mut solo, mut free) = (launch(), launch());
         solo.simulation.set_walls([wall_at(5.0, 0.5)]);
         assert_eq!(solo.fly(0.7), free.fly(0.7));
-        assert_eq!(solo.simulation.first_contact(), None);
+        assert_eq!(solo.simulation.last_contact(), None);
         assert_near(solo.after(1.0).velocity()[0], -3.0, 1e-3);
-        assert_near(solo.simulation.first_contact().unwrap(), 4.5 / 6.0, 0.02);
+        assert_near(solo.simulation.last_contact().unwrap(), 4.5 / 6.0, 0.02);
     }
 }
 
@@ -84,7 +84,7 @@ fn a_shot_passes_through_its_own_ship_and_other_shots() {
         solo.simulation.add(bullet(1.0, 0), State::at([4.0, 0.0])).unwrap();
         solo.simulation.set_walls([Wall::new([-9.0, -0.55], [9.0, -0.55]).unwrap()]);
         assert_near(solo.after(1.0).position()[0], 5.0, 1e-4);
-        assert_eq!(solo.simulation.first_contact(), None);
+        assert_eq!(solo.simulation.last_contact(), None);
     }
 }
 

@@ -1,0 +1,139 @@
+//! Finding the scenario that a command names, and the flags that change it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use dragline::{Body, Simulation, State, World};
+
+use super::terminal;
+use crate::failure::Failure;
+use crate::flight::Notice;
+use crate::scenario::schema::{shorten, suggest};
+use crate::scenario::setup::Projectile;
+use crate::scenario::source::SIZE_LIMIT;
+use crate::scenario::table::Setting;
+use crate::scenario::{Scenario, builtin, value};
+
+#[derive(Args, Clone, Default)]
+#[command(about = None, long_about = None)]
+pub struct Changes {
+    /// The integrator to start with, such as rapier or rk4
+    #[arg(long, value_name = "NAME")]
+    pub integrator: Option<String>,
+    /// Ticks per second
+    #[arg(long, value_name = "HZ", allow_hyphen_values = true)]
+    pub tick_rate: Option<String>,
+    /// Change one key, such as ball.drag=0.08 or world.wind=-3,0; may be repeated
+    #[arg(long, value_name = "NAME.KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.integrator.is_none() && self.tick_rate.is_none() && self.set.is_empty()
+    }
+
+    /// Reads a file, or else a built-in scenario, and changes it.
+    pub fn load(&self, name: &Path) -> Result<Scenario, Failure> {
+        let mut scenario = match builtin_index(name) {
+            Some(index) => builtin::load(index)?,
+            None if !name.exists()
+                && name.extension().is_none()
+                && name.components().count() == 1 =>
+            {
+                let name = name.to_string_lossy();
+                let fix = suggest(&name, &builtin::ALL.map(|(known, _)| known));
+                return Err(format!(
+                    "there is no file or built-in scenario \"{}\"; {fix}",
+                    shorten(&name)
+                )
+                .into());
+            }
+            None => Scenario::read(&name.display().to_string(), &read_bytes(name)?)?,
+        };
+        let mut settings = Vec::new();
+        let mut add = |flag: &str, path: &str, text: &str| {
+            let read = scenario.resolve(path).and_then(|place| value::from_text(place.field, text));
+            settings.push(Setting {
+                path: path.to_owned(),
+                value: read.map_err(|why| format!("{flag}: {why}"))?,
+            });
+            Ok::<(), Failure>(())
+        };
+        for text in &self.set {
+            let form = || {
+                format!(
+                    "--set {}: write it as NAME.KEY=VALUE, such as ball.drag=0.08",
+                    shorten(text)
+                )
+            };
+            let (path, value) = text.rsplit_once('=').ok_or_else(form)?;
+            add("--set", path.trim(), value)?;
+        }
+        self.integrator
+            .iter()
+            .try_for_each(|text| add("--integrator", "world.integrator", text))?;
+        self.tick_rate.iter().try_for_each(|text| add("--tick-rate", "world.tick_rate", text))?;
+        if !settings.is_empty() {
+            let changed = scenario
+                .set(&settings)
+                .and_then(|_| scenario.rehearse().map_err(|(_, f)| f.message));
+            changed.map_err(|why| {
+                format!("{}, as changed on the command line: {why}", name.display())
+            })?;
+        }
+        Ok(scenario)
+    }
+}
+
+/// Which built-in scenario a name stands for. A file of the same name comes first.
+pub fn builtin_index(name: &Path) -> Option<usize> {
+    builtin::find(name.to_str()?).ok().filter(|_| !name.is_file())
+}
+
+/// Reads no more than it takes to see that a file is past the limit.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Failure::io(&format!("read {}", path.display()), &error))?;
+    Ok(bytes)
+}
+
+pub fn create_output(path: &Option<PathBuf>) -> Result<Option<crate::output::Output>, Failure> {
+    path.as_deref().map(crate::output::Output::create).transpose()
+}
+
+/// The projectile that `aim` or `sweep` works on. Warns of what those commands leave out.
+pub fn lone_projectile(scenario: &Scenario, index: usize) -> Result<&Projectile, Failure> {
+    let setup = &scenario.setup;
+    let projectile = setup
+        .projectiles
+        .get(index)
+        .ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?;
+    let changes_course = scenario.inputs.iter().any(|input| !input.settings(scenario).is_empty());
+    if changes_course
+        || !(setup.walls.is_empty() && setup.crates.is_empty() && setup.ships.is_empty())
+    {
+        let message =
+            "this is free flight: walls, crates, ships and inputs are left out".to_owned();
+        terminal::warn(&Notice { code: "free-flight", message, body: projectile.name.clone() });
+    }
+    Ok(projectile)
+}
+
+/// The warnings that a launch raises in its first ticks, by when its drag has been at its stiffest.
+pub fn launch_notices(
+    name: &str,
+    world: World,
+    body: Body,
+    launch: State,
+) -> Result<Vec<Notice>, Failure> {
+    let mut simulation = Simulation::new(world);
+    simulation.add(body, launch)?;
+    // A divergence here is for the command itself to report.
+    let _ = (0..3).try_for_each(|_| simulation.step());
+    Ok(simulation.warnings().map(|(_, warning)| Notice::new(name, warning)).collect())
+}

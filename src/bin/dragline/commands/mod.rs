@@ -1,0 +1,96 @@
+//! The command line: one file per subcommand.
+
+mod aim;
+mod chart;
+mod check;
+mod compare;
+pub mod load;
+mod play;
+mod run;
+mod scenarios;
+mod sweep;
+pub mod terminal;
+mod tune;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+
+/// A 2D flight lab: Rapier beside hand-written integrators, with drag, aiming and an autopilot.
+///
+/// With no command it opens the window. SCENARIO is a TOML file or a built-in name.
+#[derive(Parser)]
+#[command(name = "dragline", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXAMPLES: &str = "Examples:
+  dragline play cannon --record flight.toml
+  dragline run cannon --csv trace.csv
+  dragline compare cannon --within 0.01
+  dragline check flight.toml --accept
+  dragline aim cannon --target 40,5
+  dragline sweep cannon --vary ball.angle=5:85:81 --csv ranges.csv
+  dragline tune --mass 50 --inertia 20 --max-speed 12 --time-to-speed 1.5 --half-turn-time 0.8
+  dragline scenarios ship
+
+Exit codes: 0 done; 1 the answer is no; 2 bad input or usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Play),
+    Run(run::Run),
+    Compare(compare::Compare),
+    Check(check::Check),
+    Aim(aim::AimCommand),
+    Sweep(sweep::Sweep),
+    Tune(tune::Tune),
+    Scenarios(scenarios::Scenarios),
+}
+
+/// How a command that ran to its end turned out; each is its exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Answer {
+    Yes = 0,
+    No = 1,
+    BadInput = 2,
+}
+
+impl Answer {
+    fn yes_if(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    crate::interrupt::install();
+    let result = match arguments.command {
+        None => play::open_or_compare(),
+        Some(Command::Play(command)) => command.execute(),
+        Some(Command::Run(command)) => command.execute(),
+        Some(Command::Compare(command)) => command.execute(),
+        Some(Command::Check(command)) => command.execute(),
+        Some(Command::Aim(command)) => command.execute(),
+        Some(Command::Sweep(command)) => command.execute(),
+        Some(Command::Tune(command)) => command.execute(),
+        Some(Command::Scenarios(command)) => command.execute(),
+    };
+    ExitCode::from(exit_code(result))
+}
+
+/// Reports a failure, if there was one.
+pub fn exit_code(result: Result<Answer, Failure>) -> u8 {
+    match result {
+        Ok(answer) => answer as u8,
+        Err(Failure::ClosedPipe) => Answer::Yes as u8,
+        Err(failure) => {
+            terminal::error(&failure.to_string());
+            Answer::BadInput as u8
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `dragline run`.
+
+use std::path::PathBuf;
+
+use super::load::{Changes, create_output};
+use super::{Answer, terminal};
+use crate::failure::Failure;
+use crate::flight::report::{BodyReport, Report};
+use crate::flight::trace::Trace;
+use crate::flight::{Flight, Pinned};
+use crate::output::{self, Output};
+use crate::scenario::schema::shorten;
+
+/// More than this is for `--json` and `--csv`.
+const MOST_ROWS: usize = 30;
+
+/// Fly a scenario with one integrator, with no window
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  dragline run cannon --integrator rk4 --set ball.angle=30 --csv trace.csv"
+)]
+pub struct Run {
+    /// A TOML file or a built-in name
+    scenario: PathBuf,
+    /// Write every body's state in every tick; `-` for standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Answer, Failure> {
+        let scenario = self.changes.load(&self.scenario)?;
+        output::check_clashes(Some(&self.scenario), &[&self.csv], self.json)?;
+        let mut trace = create_output(&self.csv)?.map(Trace::new).transpose()?;
+        let mut flight = Flight::new(&scenario, Pinned::default())?;
+        let mut warned = 0;
+        loop {
+            flight.notices[warned..].iter().for_each(terminal::warn);
+            warned = flight.notices.len();
+            if flight.is_over() {
+                break;
+            }
+            flight.step_watched(|flight| {
+                trace.as_mut().map_or(Ok(()), |trace| trace.write(flight))
+            })?;
+        }
+        trace.map_or(Ok(()), |trace| trace.finish(&flight))?;
+
+        if self.json {
+            Output::standard()?.write_json(&Report::new(&flight))?;
+        } else if !self.csv.as_deref().is_some_and(output::is_standard) {
+            terminal::say(&summary(&flight))?;
+        }
+        flight.divergence().inspect(|message| terminal::error(message));
+        Ok(Answer::yes_if(flight.diverged_at.is_none()))
+    }
+}
+
+fn summary(flight: &Flight) -> String {
+    let (report, simulation) = (Report::new(flight), &flight.simulation);
+    let header = ["body", "what happened", "x (m)", "y (m)", "speed (m/s)", "heading (°)"];
+    let rows = report.bodies.iter().take(MOST_ROWS).map(|body| {
+        let ([x, y], [vx, vy]) = (body.position, body.velocity);
+        let figures = [x, y, vx.hypot(vy), body.heading].map(|figure| match figure.abs() {
+            ..1e7 => format!("{:.3}", (figure * 1e3).round() / 1e3 + 0.0),
+            _ => format!("{figure:.3e}"),
+        });
+        [shorten(&body.name), story(body)].into_iter().chain(figures).collect()
+    });
+    let mut text = format!(
+        "{} at {} Hz, {:.3} s, ending on {}\n\n{}",
+        terminal::counted(report.ticks, "tick"),
+        simulation.world().tick_rate(),
+        simulation.time(),
+        flight.integrator(),
+        terminal::table(&header, 2, rows)
+    );
+    if report.bodies.len() > MOST_ROWS {
+        text += &format!("\n and {} more; --json has them all", report.bodies.len() - MOST_ROWS);
+    }
+    text
+}
+
+fn story(body: &BodyReport) -> String {
+    let events = [
+        body.apex.as_ref().map(|apex| format!("apex {:.3} m", apex.position[1])),
+        body.landing.as_ref().map(|landing| format!("landed at {:.3} s", landing.time)),
+        body.arrived_at.map(|time| format!("arrived at {time:.3} s")),
+    ];
+    events.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,202 @@
+//! The grid of shots in a sweep, and flying a stretch of it.
+
+use std::ops::Range;
+
+use dragline::{Body, Outcome, Predictor, State};
+
+use crate::failure::Failure;
+use crate::scenario::schema::{Kind, Section, shorten};
+use crate::scenario::setup::{Projectile, Stage, Target};
+use crate::scenario::table::Table;
+use crate::scenario::{Place, Scenario, value};
+
+const SHOT_LIMIT: u64 = 100_000_000;
+
+/// One `--vary`.
+pub struct Axis {
+    pub path: String,
+    pub count: u64,
+    /// How many shots pass between its changes. The last axis changes with every shot.
+    stride: u64,
+    from: f64,
+    to: f64,
+    place: Place,
+}
+
+impl Axis {
+    fn parse(scenario: &Scenario, text: &str) -> Result<Self, String> {
+        let form = || "write it as NAME.KEY=FROM:TO:COUNT, such as ball.angle=5:85:81".to_owned();
+        let (path, range) = text.rsplit_once('=').ok_or_else(form)?;
+        let numbers: Vec<f64> = range
+            .split(':')
+            .map(|part| part.trim().parse())
+            .collect::<Result<_, _>>()
+            .map_err(|_| form())?;
+        let [from, to, count] = numbers[..] else { return Err(form()) };
+        let place = scenario.resolve(path)?;
+        let (key, kind) = place.field;
+        if kind == Kind::Vector {
+            return Err(format!("`{key}` is a vector: vary {path}.x or {path}.y"));
+        } else if !matches!(kind, Kind::Number | Kind::Whole) || matches!(key, "count" | "spread") {
+            return Err(format!("`{key}` is not a number of a single shot"));
+        } else if !matches!(place.section, Section::World | Section::Projectile) {
+            return Err("only the keys of a projectile or of the world can be varied".to_owned());
+        } else if !(count >= 1.0 && count.fract() == 0.0) {
+            return Err(format!("the count must be a whole number, 1 or more, not {count}"));
+        }
+        value::checked_number(place.field, from).and(value::checked_number(place.field, to))?;
+        Ok(Self { path: path.to_owned(), count: count as u64, stride: 1, from, to, place })
+    }
+
+    /// Which of this axis's values a shot has.
+    pub fn step_of(&self, shot: u64) -> u64 {
+        shot / self.stride % self.count
+    }
+
+    pub fn value(&self, step: u64) -> f64 {
+        match step {
+            0 => self.from,
+            _ if step + 1 == self.count => self.to,
+            _ => self.from + (self.to - self.from) * step as f64 / (self.count - 1) as f64,
+        }
+    }
+}
+
+pub struct Grid {
+    pub axes: Vec<Axis>,
+    pub shots: u64,
+    /// Which of the scenario's projectiles is flown.
+    pub projectile: usize,
+    /// The world's, and the projectile's.
+    tables: [Table; 2],
+    target: Target,
+}
+
+pub struct Shot {
+    pub stage: Stage,
+    pub body: Body,
+    pub launch: State,
+}
+
+impl Grid {
+    pub fn new(scenario: &Scenario, varied: &[String]) -> Result<Self, Failure> {
+        let mut axes: Vec<Axis> = Vec::new();
+        for text in varied {
+            let axis = Axis::parse(scenario, text)
+                .map_err(|why| format!("--vary {}: {why}", shorten(text)))?;
+            let rivals = axis
+                .place
+                .section
+                .rivals()
+                .iter()
+                .filter(|keys| keys.contains(&axis.place.field.0));
+            let is_rival = |key: &str| {
+                key != axis.place.field.0 && rivals.clone().any(|keys| keys.contains(&key))
+            };
+            if let Some(other) =
+                axes.iter().find(|other| other.place == axis.place || is_rival(other.place.field.0))
+            {
+                return Err(format!(
+                    "--vary: {} and {} clash: keep only one of them",
+                    other.path, axis.path
+                )
+                .into());
+            }
+            axes.push(axis);
+        }
+        let mut shots = 1u64;
+        for axis in axes.iter_mut().rev() {
+            (axis.stride, shots) = (shots, shots.saturating_mul(axis.count));
+        }
+        if shots > SHOT_LIMIT {
+            return Err(Failure::new("the sweep is past the limit of 100,000,000 shots"));
+        }
+        let mut named = axes
+            .iter()
+            .filter(|axis| axis.place.section == Section::Projectile)
+            .map(|axis| axis.place.index);
+        let projectile = named.next().unwrap_or(0);
+        if named.any(|other| other != projectile) {
+            return Err(Failure::new("--vary names two projectiles: a sweep flies one"));
+        }
+        let table = scenario.tables_in(Section::Projectile).get(projectile);
+        let table = table.ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?.clone();
+        let tables = [scenario.tables_in(Section::World)[0].clone(), table];
+        Ok(Self { axes, shots, projectile, tables, target: scenario.setup.target })
+    }
+
+    /// The shots at the corners of the grid, where its figures are at their most extreme.
+    pub fn corners(&self) -> Result<Vec<Shot>, Failure> {
+        let mut corners = vec![0];
+        for axis in self.axes.iter().filter(|axis| axis.count > 1).take(10) {
+            corners
+                .extend(corners.clone().iter().map(|shot| shot + (axis.count - 1) * axis.stride));
+        }
+        corners.into_iter().map(|shot| self.build(shot, &mut self.tables.clone())).collect()
+    }
+
+    pub fn values(&self, shot: u64) -> impl Iterator<Item = f64> {
+        self.axes.iter().map(move |axis| axis.value(axis.step_of(shot)))
+    }
+
+    /// "ball.angle = 40, ball.drag = 0.01".
+    pub fn describe(&self, shot: u64) -> String {
+        let pairs = self
+            .axes
+            .iter()
+            .zip(self.values(shot))
+            .map(|(axis, value)| format!("{} = {}", axis.path, tidy(value)));
+        pairs.collect::<Vec<_>>().join(", ")
+    }
+
+    fn build(&self, shot: u64, [world, projectile]: &mut [Table; 2]) -> Result<Shot, Failure> {
+        let refuse = |why: String| Failure::new(format!("at {}: {why}", self.describe(shot)));
+        for (axis, number) in self.axes.iter().zip(self.values(shot)) {
+            let table =
+                if axis.place.section == Section::World { &mut *world } else { &mut *projectile };
+            axis.place.put(table, value::checked_number(axis.place.field, number).map_err(refuse)?);
+        }
+        let stage = Stage::new(world).map_err(|fault| refuse(fault.message))?;
+        let mut projectile =
+            Projectile::new(projectile, &stage).map_err(|fault| refuse(fault.message))?;
+        if projectile.aim.is_some() {
+            projectile = projectile.aimed(&stage.world, &self.target, 0.0)?.0;
+        }
+        Ok(Shot { stage, body: projectile.body, launch: projectile.launch() })
+    }
+
+    /// Each shot's starting x, and how it ended. Those that differ only in their launch fly as
+    /// one swarm, wherever in the stretch they lie.
+    pub fn fly(&self, stretch: Range<u64>) -> Result<Vec<(f64, Outcome)>, Failure> {
+        let is_launch =
+            |axis: &Axis| matches!(axis.place.field.0, "speed" | "angle" | "velocity" | "position");
+        let shared = |shot: u64| -> u64 {
+            self.axes
+                .iter()
+                .filter(|axis| !is_launch(axis))
+                .map(|axis| axis.step_of(shot) * axis.stride)
+                .sum()
+        };
+        let mut order: Vec<(u64, u64)> = stretch.map(|shot| (shared(shot), shot)).collect();
+        order.sort_unstable();
+
+        let mut tables = self.tables.clone();
+        let mut flown = Vec::with_capacity(order.len());
+        for swarm in order.chunk_by(|a, b| a.0 == b.0) {
+            let Shot { stage, body, .. } = self.build(swarm[0].1, &mut tables)?;
+            let launches = swarm.iter().map(|&(_, shot)| Ok(self.build(shot, &mut tables)?.launch));
+            let launches: Vec<State> = launches.collect::<Result<_, Failure>>()?;
+            let outcomes =
+                Predictor::new(&stage.world, &body).outcomes(&launches, stage.duration)?;
+            let starts = launches.iter().map(|launch| launch.position()[0]);
+            flown.extend(swarm.iter().map(|&(_, shot)| shot).zip(starts.zip(outcomes)));
+        }
+        flown.sort_unstable_by_key(|(shot, _)| *shot);
+        Ok(flown.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+/// A grid value for people: 0.3, not 0.30000000000000004.
+pub fn tidy(value: f64) -> f64 {
+    format!("{value:.9e}").parse().unwrap_or(value)
+}

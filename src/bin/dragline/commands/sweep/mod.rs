@@ -1,0 +1,237 @@
+//! `dragline sweep`.
+
+mod grid;
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use dragline::Integrator;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::chart::{self, Chart, Curve};
+use super::load::{Changes, create_output, launch_notices, lone_projectile};
+use super::{Answer, terminal};
+use crate::failure::Failure;
+use crate::output::{self, Output, as_text};
+use crate::scenario::schema::shorten;
+use crate::style;
+use grid::{Axis, Grid, tidy};
+
+/// A plot shows at most this many values of the first key, and of the second.
+const PLOTTED: [u64; 2] = [600, 14];
+
+/// Fly a grid of shots on all cores, and tabulate where they land
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  dragline sweep cannon --vary ball.angle=5:85:81 --vary ball.speed=10:40:4 \\\n    --csv ranges.csv --plot ranges.svg"
+)]
+pub struct Sweep {
+    /// A TOML file or a built-in name
+    scenario: PathBuf,
+    /// A numeric key of the shot or the world, and its values; the last one given changes fastest
+    #[arg(long, required = true, value_name = "NAME.KEY=FROM:TO:COUNT")]
+    vary: Vec<String>,
+    /// Write one row per shot; `-` for standard output
+    #[arg(long, value_name = "FILE")]
+    csv: PathBuf,
+    /// Draw range against the first key, with one curve per value of the second
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// How many threads to use [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+/// What is kept of some shots once their rows are written.
+#[derive(Default)]
+struct Tally {
+    landed: u64,
+    diverged: u64,
+    /// The distance, and the first shot to reach it.
+    longest: Option<(f64, u64)>,
+    /// Points by the second key's step.
+    curves: BTreeMap<u64, Vec<(f64, f64)>>,
+}
+
+impl Tally {
+    fn consider(&mut self, (distance, shot): (f64, u64)) {
+        if self.longest.is_none_or(|(longest, _)| distance > longest) {
+            self.longest = Some((distance, shot));
+        }
+    }
+
+    fn add(&mut self, later: Self) {
+        self.landed += later.landed;
+        self.diverged += later.diverged;
+        later.longest.into_iter().for_each(|longest| self.consider(longest));
+        for (step, points) in later.curves {
+            self.curves.entry(step).or_default().extend(points);
+        }
+    }
+}
+
+impl Sweep {
+    pub fn execute(self) -> Result<Answer, Failure> {
+        let scenario = self.changes.load(&self.scenario)?;
+        let grid = Grid::new(&scenario, &self.vary)?;
+        let name = &lone_projectile(&scenario, grid.projectile)?.name;
+        let mut warned = HashSet::new();
+        for corner in grid.corners()? {
+            let notices = launch_notices(name, corner.stage.world, corner.body, corner.launch)?;
+            notices.iter().filter(|notice| warned.insert(notice.code)).for_each(terminal::warn);
+        }
+        output::check_clashes(
+            Some(&self.scenario),
+            &[&Some(self.csv.clone()), &self.plot],
+            self.json,
+        )?;
+        let (mut csv, plot) = (Output::create(&self.csv)?, create_output(&self.plot)?);
+
+        let tally = self.fly(&grid, &mut csv)?;
+        csv.commit()?;
+        plot.map_or(Ok(()), |plot| plot.write_whole(&draw(&grid, &tally)?))?;
+
+        let airborne = grid.shots - tally.landed - tally.diverged;
+        if self.json {
+            let longest = tally.longest.map(|(range, shot)| {
+                let values = grid
+                    .axes
+                    .iter()
+                    .zip(grid.values(shot))
+                    .map(|(axis, value)| (axis.path.clone(), json!(value)));
+                json!({ "range": range, "values": values.collect::<serde_json::Map<_, _>>() })
+            });
+            Output::standard()?.write_json(&json!({
+                "shots": grid.shots, "landed": tally.landed, "never_landed": airborne,
+                "diverged": tally.diverged, "longest": longest,
+            }))?;
+            return Ok(Answer::Yes);
+        }
+        let shots = terminal::counted(grid.shots, "shot");
+        let summary = format!(
+            "{shots}: {} landed, {airborne} never landed, {} diverged.\n",
+            tally.landed, tally.diverged
+        ) + &match tally.longest {
+            Some((range, shot)) => {
+                format!("Longest shot: {range:.3} m, at {}.", grid.describe(shot))
+            }
+            None => "A shot lands only if the world has a `ground`, and within its `duration`."
+                .to_owned(),
+        };
+        if output::is_standard(&self.csv) || self.plot.as_deref().is_some_and(output::is_standard) {
+            terminal::note(&summary);
+        } else {
+            terminal::say(&summary)?;
+        }
+        Ok(Answer::Yes)
+    }
+
+    /// Flies a few stretches at a time and writes them in order, so that memory stays flat.
+    fn fly(&self, grid: &Grid, csv: &mut Output) -> Result<Tally, Failure> {
+        let names = grid.axes.iter().map(|axis| as_text(&axis.path));
+        let header: Vec<_> =
+            names.chain(["landing_time", "landing_x", "apex_y"].map(Into::into)).collect();
+        csv.write_bytes(&csv_rows([header])?)?;
+
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build();
+        let pool = pool.map_err(|error| format!("cannot start the threads: {error}"))?;
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} shots, {eta} left");
+        let progress = ProgressBar::new(grid.shots)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+
+        let length = (grid.shots / 64).clamp(64, 4096);
+        let at_once = (16 * pool.current_num_threads()).min(256) as u64;
+        let mut tally = Tally::default();
+        for first in (0..grid.shots.div_ceil(length)).step_by(at_once as usize) {
+            let stretches = (first..first + at_once).into_par_iter().map(|index| {
+                let stretch =
+                    (index * length).min(grid.shots)..((index + 1) * length).min(grid.shots);
+                let flown = tabulate(grid, stretch.clone(), self.plot.is_some());
+                progress.inc(stretch.end - stretch.start);
+                flown
+            });
+            for flown in pool.install(|| stretches.collect::<Vec<_>>()) {
+                let (rows, part) = flown?;
+                csv.write_bytes(&rows)?;
+                tally.add(part);
+            }
+        }
+        progress.finish_and_clear();
+        Ok(tally)
+    }
+}
+
+fn csv_rows(rows: impl IntoIterator<Item = impl serde::Serialize>) -> Result<Vec<u8>, Failure> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    rows.into_iter()
+        .try_for_each(|row| writer.serialize(row))
+        .map_err(|error| error.to_string())?;
+    Ok(writer.into_inner().map_err(|error| error.to_string())?)
+}
+
+fn tabulate(
+    grid: &Grid,
+    stretch: Range<u64>,
+    is_plotted: bool,
+) -> Result<(Vec<u8>, Tally), Failure> {
+    let mut tally = Tally::default();
+    let rows = stretch.clone().zip(grid.fly(stretch)?).map(|(shot, (start, outcome))| {
+        let range = outcome.landing.map(|landing| landing.position[0] - start);
+        tally.landed += u64::from(range.is_some());
+        tally.diverged += u64::from(outcome.diverged);
+        range.into_iter().for_each(|range| tally.consider((range.abs(), shot)));
+        if is_plotted && grid.axes.iter().enumerate().all(|(rank, axis)| is_shown(rank, axis, shot))
+        {
+            let (first, curve) =
+                (&grid.axes[0], grid.axes.get(1).map_or(0, |second| second.step_of(shot)));
+            tally
+                .curves
+                .entry(curve)
+                .or_default()
+                .push((first.value(first.step_of(shot)), range.unwrap_or(f64::NAN)));
+        }
+        let landing = outcome
+            .landing
+            .map_or([None; 2], |landing| [Some(landing.time), Some(landing.position[0])]);
+        let apex = outcome.apex.filter(|_| !outcome.diverged).map(|apex| apex.position[1]);
+        (grid.values(shot).collect::<Vec<_>>(), landing, apex)
+    });
+    Ok((csv_rows(rows)?, tally))
+}
+
+/// A plot has evenly spaced values of the first two keys, and the first value of any other.
+fn is_shown(rank: usize, axis: &Axis, shot: u64) -> bool {
+    axis.step_of(shot).is_multiple_of(axis.count.div_ceil(PLOTTED.get(rank).copied().unwrap_or(1)))
+}
+
+fn draw(grid: &Grid, tally: &Tally) -> Result<String, Failure> {
+    let label =
+        |axis: &Axis, step: u64| format!("{} = {}", shorten(&axis.path), tidy(axis.value(step)));
+    // Neighbours in this order differ most.
+    let palette = [0, 4, 5, 2, 3, 6, 1, 7].map(|index| Integrator::ALL[index]);
+    let curves = tally.curves.iter().enumerate().map(|(index, (&step, points))| Curve {
+        label: grid.axes.get(1).map_or("range".to_owned(), |second| label(second, step)),
+        colour: style::colour(palette[index % palette.len()]),
+        dashes: style::dashes(palette[(index + index / palette.len()) % palette.len()]),
+        points: points.clone(),
+    });
+    let fixed = grid.axes.iter().skip(2).map(|axis| format!(", at {}", label(axis, 0)));
+    let first = shorten(&grid.axes[0].path);
+    chart::svg(&[Chart {
+        title: format!("Range against {first}{}", fixed.collect::<String>()),
+        axes: [first, "range (m)".into()],
+        is_logarithmic: false,
+        curves: curves.collect(),
+    }])
+}

@@ -1,0 +1,116 @@
+//! Firing: the cannon, which is the first projectile of a scene with no ship, and ships' weapons.
+
+use super::{Flight, Member, Role};
+use crate::failure::Failure;
+use crate::scenario::input::Held;
+use crate::scenario::table::{Setting, Value};
+
+/// Seconds between shots while the trigger is held.
+const RELOAD: f64 = 0.25;
+/// In degrees per second.
+const BARREL_RATE: f64 = 30.0;
+/// Left and Right change the speed by this share of itself per second.
+const SPEED_RATE: f64 = 0.4;
+/// Past either of these the oldest fired shots are taken away, so that memory stays flat.
+const MOST_VOLLEYS: usize = 256;
+const MOST_FIRED_BODIES: usize = 30_000;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Gun {
+    pub held: Held,
+    last_fired: f64,
+    fired: u64,
+}
+
+impl Flight {
+    /// Changes the keys that are down. Pressing the trigger fires at once.
+    pub(super) fn hold(&mut self, gun: usize, held: Held) -> Result<(), Failure> {
+        let was_firing = std::mem::replace(&mut self.guns[gun].held, held).fire();
+        if held.fire() && !was_firing { self.fire(gun) } else { Ok(()) }
+    }
+
+    /// What held keys do in each tick, beyond flying a ship.
+    pub(super) fn work_guns(&mut self) -> Result<(), Failure> {
+        if self.scenario.setup.ships.is_empty() {
+            self.move_barrel()?;
+        }
+        for gun in 0..self.guns.len() {
+            let waited = self.simulation.time() - self.guns[gun].last_fired;
+            // The allowance keeps rounding from putting a shot off by a tick.
+            if self.guns[gun].held.fire() && waited > RELOAD - 1e-9 {
+                self.fire(gun)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn move_barrel(&mut self) -> Result<(), Failure> {
+        let Some(cannon) = self.scenario.setup.projectiles.first() else { return Ok(()) };
+        let (keys, dt) = (self.guns[0].held.arrows(), self.simulation.world().dt());
+        let sign = |more: bool, less: bool| f64::from(i8::from(more) - i8::from(less));
+        let (raise, hasten) = (sign(keys.up(), keys.down()), sign(keys.right(), keys.left()));
+        if raise == 0.0 && hasten == 0.0 {
+            return Ok(());
+        }
+        let speed =
+            (cannon.speed * (hasten * SPEED_RATE * dt).exp()).clamp(0.1, cannon.speed.max(2000.0));
+        let setting =
+            |key: &str, number: f64| Setting::new(&cannon.name, key, Value::Number(number));
+        let mut settings = vec![setting("speed", if hasten == 0.0 { cannon.speed } else { speed })];
+        // A cannon that aims itself goes on doing so.
+        if cannon.aim.is_none() {
+            settings.push(setting("angle", (cannon.angle + raise * BARREL_RATE * dt) % 360.0));
+        }
+        self.scenario.set(&settings)?;
+        Ok(())
+    }
+
+    fn fire(&mut self, gun: usize) -> Result<(), Failure> {
+        self.guns[gun].last_fired = self.simulation.time();
+        self.guns[gun].fired += 1;
+        let (setup, fired) = (&self.scenario.setup, self.guns[gun].fired);
+        if let Some(vessel) = setup.ships.get(gun) {
+            let ship = self.simulation.body(self.ship_id(gun))?.state();
+            let launch =
+                ship.anchor(vessel.weapon_anchor).launched(vessel.weapon_speed, ship.heading());
+            // A ship that is running away to infinity is past firing.
+            let Ok(launch) = launch.with_spin(0.0).checked() else { return Ok(()) };
+            let id = self.simulation.add(vessel.shot, launch)?;
+            self.members.push(Member {
+                name: format!("{}#{fired}", vessel.name),
+                id,
+                role: Role::Shot,
+                count: 1,
+            });
+        } else if let Some(cannon) = setup.projectiles.first() {
+            self.launch(0, format!("{}#{}", cannon.name, fired + 1), Role::Shot)?;
+        }
+        self.retire_old_shots()
+    }
+
+    pub(super) fn launch(
+        &mut self,
+        projectile: usize,
+        name: String,
+        role: Role,
+    ) -> Result<(), Failure> {
+        let (setup, world) = (&self.scenario.setup, self.simulation.world());
+        let (shot, _) =
+            setup.projectiles[projectile].aimed(&world, &setup.target, self.simulation.time())?;
+        let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
+        self.members.push(Member { name, id, role, count: shot.count });
+        Ok(())
+    }
+
+    fn retire_old_shots(&mut self) -> Result<(), Failure> {
+        let oldest = self.members.partition_point(|member| member.role != Role::Shot);
+        loop {
+            let fired = &self.members[oldest..];
+            let bodies: usize = fired.iter().map(|member| member.count).sum();
+            if fired.len() <= 1 || (fired.len() <= MOST_VOLLEYS && bodies <= MOST_FIRED_BODIES) {
+                return Ok(());
+            }
+            self.simulation.remove(self.members.remove(oldest).id)?;
+        }
+    }
+}

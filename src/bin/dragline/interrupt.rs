@@ -1,0 +1,38 @@
+//! Ctrl-C, and requests to terminate.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
+static IS_PENDING: AtomicBool = AtomicBool::new(false);
+
+/// From now on an interrupt removes half-written outputs, and exits as a shell expects.
+pub fn install() {
+    // Without a handler an interrupt still ends the program, and the old files still stand.
+    let _ = ctrlc::set_handler(|| {
+        if IS_DEFERRED.load(Ordering::Relaxed) && !IS_PENDING.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        for path in SCRATCH_FILES.lock().iter().flat_map(|paths| paths.iter()) {
+            let _ = std::fs::remove_file(path);
+        }
+        std::process::exit(130);
+    });
+}
+
+pub fn remove_if_interrupted(path: &Path) {
+    if let Ok(mut paths) = SCRATCH_FILES.lock() {
+        paths.retain(|path| path.exists());
+        paths.push(path.to_owned());
+    }
+}
+
+/// Whether an interrupt is waiting. Once this has been asked, the first interrupt is left to the
+/// caller, so that the window can close in order and keep its recording.
+#[cfg(feature = "window")]
+pub fn is_pending() -> bool {
+    IS_DEFERRED.store(true, Ordering::Relaxed);
+    IS_PENDING.load(Ordering::Relaxed)
+}

@@ -1,0 +1,37 @@
+//! The scenarios embedded in the binary.
+
+use super::Scenario;
+use super::schema::{shorten, suggest};
+use crate::failure::Failure;
+
+macro_rules! embedded {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("../../../../assets/scenarios/", $name, ".toml")))),+]
+    };
+}
+
+/// Names and texts, in the order of the window's keys 1 to 9.
+pub const ALL: [(&str, &str); 9] = embedded!(
+    "ship",
+    "cannon",
+    "integrators",
+    "boat",
+    "race",
+    "target",
+    "per-axis",
+    "stiff",
+    "swarm"
+);
+
+/// Where a name is in [`ALL`], in any letter case and with `_` for `-`.
+pub fn find(name: &str) -> Result<usize, Failure> {
+    let plain = name.to_lowercase().replace('_', "-");
+    ALL.iter().position(|(known, _)| *known == plain).ok_or_else(|| {
+        let fix = suggest(name, &ALL.map(|(known, _)| known));
+        Failure::new(format!("there is no built-in scenario \"{}\"; {fix}", shorten(name)))
+    })
+}
+
+pub fn load(index: usize) -> Result<Scenario, Failure> {
+    Scenario::read(ALL[index].0, ALL[index].1.as_bytes())
+}

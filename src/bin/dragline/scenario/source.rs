@@ -1,0 +1,89 @@
+//! A file's bytes as TOML text, and messages that point into it.
+
+use toml::Spanned;
+use toml::de::DeTable;
+
+use super::schema::shorten;
+use crate::failure::Failure;
+
+pub const SIZE_LIMIT: usize = 16 << 20;
+
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    /// Reads UTF-8, or UTF-16 with a byte order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
+        let refuse = |why: &str| Failure::new(format!("{name}: {why}"));
+        if bytes.len() > SIZE_LIMIT {
+            return Err(refuse("the file is past the limit of 16 MiB"));
+        }
+        let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+            let (pairs, rest) = units.as_chunks();
+            let text =
+                String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok();
+            text.filter(|_| rest.is_empty())
+                .ok_or_else(|| refuse("this UTF-16 is damaged; save it as UTF-8"))
+        };
+        let text = match bytes {
+            [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes)?,
+            [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes)?,
+            _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+                let valid = &bytes[..error.utf8_error().valid_up_to()];
+                let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+                Failure::new(format!(
+                    "{name}:{line}: this is not UTF-8 text; save the file as UTF-8"
+                ))
+            })?,
+        };
+        if text.contains('\0') {
+            return Err(refuse(
+                "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
+            ));
+        }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { name: name.to_owned(), text })
+    }
+
+    pub fn parse(&self) -> Result<Spanned<DeTable<'_>>, Failure> {
+        DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))
+    }
+
+    /// A message about the line that holds byte `offset`.
+    pub fn failure_at(&self, offset: usize, message: &str) -> Failure {
+        Failure::new(format!("{}:{}: {message}", self.name, self.line_at(offset).0))
+    }
+
+    pub fn syntax_error(&self, error: &toml::de::Error) -> Failure {
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = shorten(self.line_at(offset).1.trim());
+        let assigned = line.split_once('=').map_or("", |(_, value)| value);
+        let value = assigned.split('#').next().unwrap_or_default().trim();
+        let message = if error.message().contains("recurs") {
+            "nesting is past the limit of 80 levels".to_owned()
+        } else if let Some(number) = with_decimal_point(value) {
+            format!("in `{line}`: numbers take a decimal point; write `{number}`")
+        } else if line.contains(['“', '”', '‘', '’', '−', '–', '\u{a0}']) {
+            format!("in `{line}`: use plain quotes, minus signs and spaces, not typographic ones")
+        } else {
+            format!("in `{line}`: {}", error.message().trim())
+        };
+        self.failure_at(offset, &message)
+    }
+
+    /// The line's number and text.
+    fn line_at(&self, offset: usize) -> (usize, &str) {
+        let before = &self.text.as_bytes()[..offset.min(self.text.len())];
+        let index = before.iter().filter(|&&byte| byte == b'\n').count();
+        (index + 1, self.text.split('\n').nth(index).unwrap_or_default())
+    }
+}
+
+/// `0.02` for `0,02`.
+pub fn with_decimal_point(text: &str) -> Option<String> {
+    let fixed = text.replacen(',', ".", 1);
+    (fixed != text && !text.ends_with(',') && fixed.parse::<f64>().is_ok()).then_some(fixed)
+}

@@ -1,0 +1,182 @@
+//! One lane's bodies, and the arrows on its subject.
+
+use dragline::{BodyRef, Intent, State};
+use egui_macroquad::egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
+
+use super::pen::Pen;
+use super::ship;
+use crate::flight::{Member, Role};
+use crate::scenario::schema::shorten;
+use crate::style::figure;
+use crate::window::lab::Lane;
+use crate::window::theme;
+
+/// A larger swarm is drawn as an even sample of this many.
+const MOST_DOTS: usize = 40_000;
+
+pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
+    let (setup, colour) = (&lane.flight.scenario.setup, theme::lane(lane.flight.integrator()));
+    for member in &lane.flight.members {
+        if member.count > 1 {
+            swarm(
+                pen,
+                lane,
+                member,
+                blend,
+                if is_ghost { colour.gamma_multiply(0.5) } else { colour },
+            );
+            continue;
+        }
+        let Some((body, state)) = lane.blended(member.id, blend).next() else { continue };
+        let centre = pen.camera.screen(state.position());
+        match member.role {
+            Role::Ship(index) if is_ghost => {
+                ship::outline(pen, &setup.ships[index], &state, colour)
+            }
+            Role::Ship(index) => {
+                order(pen, &body, &state);
+                ship::draw(pen, &setup.ships[index], &state, body.load(), colour);
+                if setup.ships.len() > 1 {
+                    let above = vec2(0.0, -pen.points(setup.ships[index].radius).max(12.0) - 3.0);
+                    let arrival = body.arrived_at().map(|time| format!(": arrived at {time:.2} s"));
+                    let text = shorten(&member.name) + &arrival.unwrap_or_default();
+                    pen.label(centre + above, Align2::CENTER_BOTTOM, &text, theme::TEXT);
+                }
+            }
+            Role::Crate(index) => {
+                cargo(pen, setup.crates[index].size, &state, is_ghost.then_some(colour))
+            }
+            Role::Projectile(_) | Role::Shot => {
+                let radius = pen.points(body.body().solid().map_or(0.0, |solid| solid.radius()));
+                let radius = radius.max(if body.is_flying() { 4.5 } else { 3.0 });
+                if is_ghost {
+                    pen.painter.circle_stroke(centre, radius + 1.0, Stroke::new(1.3, colour));
+                } else {
+                    pen.painter.circle_filled(centre, radius, colour);
+                }
+                if !is_ghost
+                    && member.role != Role::Shot
+                    && (2..=8).contains(&setup.projectiles.len())
+                {
+                    let row = lane
+                        .flight
+                        .members
+                        .iter()
+                        .take_while(|other| other.id != member.id)
+                        .count()
+                        / 2;
+                    let below = vec2(0.0, 8.0 + 16.0 * row as f32);
+                    pen.label(
+                        centre + below,
+                        Align2::CENTER_TOP,
+                        &shorten(&member.name),
+                        theme::TEXT,
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn swarm(pen: &Pen, lane: &Lane, member: &Member, blend: f64, colour: Color32) {
+    let size = if member.count > 2000 { 1.5 } else { 3.0 };
+    let mut mesh = Mesh::default();
+    let mut last = pen.camera.frame.min;
+    for (body, state) in lane.blended(member.id, blend).step_by(member.count.div_ceil(MOST_DOTS)) {
+        let centre = pen.camera.screen(state.position());
+        // Neighbours in a dense fan share a pixel, and one dot does for them all.
+        if pen.camera.frame.contains(centre) && centre.distance_sq(last) > 0.25 {
+            let shade = if body.is_flying() { colour } else { colour.gamma_multiply(0.6) };
+            mesh.add_colored_rect(Rect::from_center_size(centre, Vec2::splat(size)), shade);
+            last = centre;
+        }
+    }
+    pen.painter.add(mesh);
+}
+
+fn cargo(pen: &Pen, [length, width]: [f64; 2], state: &State, ghost: Option<Color32>) {
+    let corners = [[0.5, 0.5], [0.5, -0.5], [-0.5, -0.5], [-0.5, 0.5]].map(|[along, across]| {
+        pen.camera.screen(state.anchor([along * length, across * width]).position())
+    });
+    if let Some(colour) = ghost {
+        pen.painter.add(Shape::closed_line(
+            corners.to_vec(),
+            Stroke::new(1.0, colour.gamma_multiply(0.45)),
+        ));
+        return;
+    }
+    pen.painter.add(Shape::convex_polygon(
+        corners.to_vec(),
+        theme::RAISED,
+        Stroke::new(2.0, theme::SOLID),
+    ));
+    for corner in 0..2 {
+        pen.painter.line_segment(
+            [corners[corner], corners[corner + 2]],
+            Stroke::new(1.0, theme::SOLID.gamma_multiply(0.6)),
+        );
+    }
+}
+
+/// Where the autopilot is going.
+fn order(pen: &Pen, body: &BodyRef, state: &State) {
+    let stroke = Stroke::new(1.3, theme::VELOCITY);
+    let goal = match body.intent() {
+        Some(Intent::Goto(point)) => {
+            let centre = pen.camera.screen(point);
+            pen.painter.circle_stroke(centre, 6.0, stroke);
+            for arm in [vec2(11.0, 0.0), vec2(0.0, 11.0)] {
+                pen.painter.line_segment([centre - arm, centre + arm], stroke);
+            }
+            point
+        }
+        Some(Intent::Face(heading)) => {
+            state.with_heading(heading).anchor([110.0 / pen.camera.scale, 0.0]).position()
+        }
+        _ => return,
+    };
+    pen.path(
+        [goal, state.position()],
+        Stroke::new(1.0, theme::VELOCITY.gamma_multiply(0.4)),
+        Some([4.0, 6.0]),
+    );
+}
+
+/// Velocity, thrust and drag. A ship's top speed and full thrust each have a fixed length; a
+/// shot's forces are drawn against its weight.
+pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
+    let (setup, world) = (&lane.flight.scenario.setup, lane.flight.simulation.world());
+    let Some(member) = lane.subject_member().filter(|_| setup.ships.len() < 2) else { return };
+    let subject = lane.blended(member.id, blend).nth(member.count / 2);
+    let Some((body, state)) = subject.filter(|(body, _)| body.is_flying()) else { return };
+    let (full_speed, full_force) = match (setup.ships.first(), setup.projectiles.first()) {
+        (Some(vessel), _) => (vessel.ship.max_speed(), vessel.ship.thrust()),
+        (None, Some(cannon)) => (cannon.speed.max(state.speed()), 9.81 * body.body().mass()),
+        (None, None) => return,
+    };
+    let drag = body.body().drag().force(&state, world.wind());
+    let arrows = [
+        (state.velocity(), 105.0 / full_speed, theme::VELOCITY, "speed", "m/s"),
+        (body.load().force(), 70.0 / full_force, theme::THRUST, "thrust", "N"),
+        (drag, 70.0 / full_force, theme::DRAG, "drag", "N"),
+    ];
+    // A ship's arrows start at its rim, where they do not hide it.
+    let rim = setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen, vessel));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (vector, scale, colour, name, unit) in arrows {
+        let size = vector[0].hypot(vector[1]);
+        let (text, from) = (
+            format!("{name} {} {unit}", figure(size)),
+            state.with_heading(vector[1].atan2(vector[0])),
+        );
+        let Some(mut place) =
+            pen.arrow(from.anchor([rim, 0.0]).position(), vector, size * scale, colour, &text)
+        else {
+            continue;
+        };
+        while let Some(other) = taken.iter().find(|other| other.intersects(place)) {
+            place = place.translate(vec2(0.0, other.bottom() - place.top() + 2.0));
+        }
+        taken.push(pen.label(place.center(), Align2::CENTER_CENTER, &text, colour));
+    }
+}

@@ -1,0 +1,160 @@
+//! One flight in the window, with as much of its past as is drawn.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use dragline::{BodyId, BodyRef, Integrator, State};
+use macroquad::miniquad::date::now;
+
+use crate::failure::Failure;
+use crate::flight::{Flight, Member, Role};
+
+/// Points per trail and readings per plot: 20 s of flight at 60 Hz or more.
+pub(super) const MEMORY: usize = 1200;
+/// Just under a sixtieth of a second, so that at 60 Hz every tick is kept.
+const SPACING: f64 = 0.016;
+/// How many of the latest shots keep their trails, and how many of the ships.
+pub(super) const TRAILS: usize = 10;
+
+#[derive(Clone, Copy)]
+pub struct TrailPoint {
+    pub time: f64,
+    pub state: State,
+    pub integrator: Integrator,
+}
+
+/// The subject at one moment, for the plots.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub point: TrailPoint,
+    /// From the reference, in metres.
+    pub gap: Option<f64>,
+    /// A ship's own, or the drag on a shot, in newtons.
+    pub force: f64,
+    /// Kinetic and potential, in joules.
+    pub energy: f64,
+}
+
+pub struct Lane {
+    pub flight: Flight,
+    pub trails: BTreeMap<BodyId, VecDeque<TrailPoint>>,
+    pub readings: VecDeque<Reading>,
+    /// The latest distance from the reference that could be measured, in metres.
+    pub gap: Option<f64>,
+    /// A running mean of the real time that a tick takes, in seconds.
+    pub tick_cost: f64,
+    read_from: Option<BodyId>,
+    /// Each body's x, y and heading a tick ago.
+    previous: BTreeMap<BodyId, Vec<[f64; 3]>>,
+}
+
+fn pose(state: &State) -> [f64; 3] {
+    [state.position()[0], state.position()[1], state.heading()]
+}
+
+fn remember<T>(past: &mut VecDeque<T>, latest: T) {
+    if past.len() == MEMORY {
+        past.pop_front();
+    }
+    past.push_back(latest);
+}
+
+impl Lane {
+    pub fn new(flight: Flight) -> Self {
+        let (trails, readings, previous) = Default::default();
+        Self { flight, trails, readings, gap: None, tick_cost: 0.0, read_from: None, previous }
+    }
+
+    /// What the plots and the camera follow: the first ship, or else the cannon's latest shot.
+    pub fn subject_member(&self) -> Option<&Member> {
+        let members = &self.flight.members;
+        let ship = members
+            .get(self.flight.scenario.setup.projectiles.len())
+            .filter(|m| m.role == Role::Ship(0));
+        ship.or(members.last().filter(|member| member.role == Role::Shot)).or(members.first())
+    }
+
+    /// The subject; of a swarm, its middle body.
+    pub fn subject(&self) -> Option<BodyRef<'_>> {
+        let member = self.subject_member()?;
+        self.flight.bodies_of(member.id).nth(member.count / 2)
+    }
+
+    /// Each of a member's bodies, with its state `blend` of the way through the latest tick.
+    pub fn blended(&self, id: BodyId, blend: f64) -> impl Iterator<Item = (BodyRef<'_>, State)> {
+        let previous = self.previous.get(&id).filter(|_| self.flight.diverged_at.is_none());
+        self.flight.bodies_of(id).enumerate().map(move |(index, body)| {
+            let state = body.state();
+            let (new, old) = (pose(&state), previous.map_or(pose(&state), |poses| poses[index]));
+            let turn = new[2] - old[2];
+            let turn = if turn.abs() > 3.0 { turn.sin().atan2(turn.cos()) } else { turn };
+            let between = State::at([0, 1].map(|axis| old[axis] + (new[axis] - old[axis]) * blend));
+            (body, between.with_velocity(state.velocity()).with_heading(old[2] + turn * blend))
+        })
+    }
+
+    pub(super) fn step(&mut self, watch: impl FnOnce(&Flight)) -> Result<(), Failure> {
+        let (previous, trails, mut started) = (&mut self.previous, &mut self.trails, now());
+        self.flight.step_watched(|flight| {
+            watch(flight);
+            previous.retain(|id, _| flight.member(*id).is_some());
+            for member in &flight.members {
+                let poses = previous.entry(member.id).or_default();
+                poses.clear();
+                poses.extend(flight.bodies_of(member.id).map(|body| pose(&body.state())));
+            }
+            extend_trails(trails, flight);
+            started = now();
+            Ok(())
+        })?;
+        self.tick_cost += 0.05 * (now() - started - self.tick_cost);
+        Ok(())
+    }
+
+    pub(super) fn observe(&mut self, gap: Option<f64>) {
+        let subject = self.subject_member().map(|member| member.id);
+        if std::mem::replace(&mut self.read_from, subject) != subject {
+            self.readings.clear();
+            self.gap = None;
+        }
+        self.gap = gap.or(self.gap);
+        let Some(body) = self.subject().filter(BodyRef::is_flying) else { return };
+        let (state, figures, world) = (body.state(), body.body(), self.flight.simulation.world());
+        let time = self.flight.simulation.time();
+        if self.readings.back().is_some_and(|last| time - last.point.time < SPACING) {
+            return;
+        }
+        let force = if body.intent().is_some() {
+            body.load().force()
+        } else {
+            figures.drag().force(&state, world.wind())
+        };
+        let ([x, y], [gravity_x, gravity_y]) = (state.position(), world.gravity());
+        let energy = figures.mass() * (state.speed().powi(2) / 2.0 - gravity_x * x - gravity_y * y)
+            + figures.inertia() * state.spin().powi(2) / 2.0;
+        let point = TrailPoint { time, state, integrator: world.integrator() };
+        remember(
+            &mut self.readings,
+            Reading { point, gap, force: force[0].hypot(force[1]), energy },
+        );
+    }
+}
+
+/// Trails hold the start of each tick, so they never run ahead of a body that is drawn within it.
+fn extend_trails(trails: &mut BTreeMap<BodyId, VecDeque<TrailPoint>>, flight: &Flight) {
+    let singles = || flight.members.iter().filter(|member| member.count == 1);
+    let ships = singles().filter(|member| matches!(member.role, Role::Ship(_))).take(TRAILS);
+    let shots = singles().rev().filter(|member| member.role.is_ballistic()).take(TRAILS);
+    let followed: Vec<BodyId> = ships.chain(shots).map(|member| member.id).collect();
+    trails.retain(|id, _| followed.contains(id));
+    let time = flight.simulation.time();
+    for id in followed {
+        let Some(body) = flight.bodies_of(id).next().filter(BodyRef::is_flying) else { continue };
+        let trail = trails.entry(id).or_default();
+        if trail.back().is_none_or(|last| time - last.time >= SPACING) {
+            remember(
+                trail,
+                TrailPoint { time, state: body.state(), integrator: flight.integrator() },
+            );
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The bottom panel: the clock's buttons, and the subject's figures against time.
+
+use dragline::Integrator;
+use egui_macroquad::egui::{Align, Layout, RichText, Ui};
+use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
+
+use super::button;
+use crate::style::{self, figure};
+use crate::window::lab::Reading;
+use crate::window::{Action, App, theme};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    Error,
+    Speed,
+    Force,
+    Spin,
+    Energy,
+}
+
+impl Quantity {
+    fn unit(self) -> &'static str {
+        ["m", "m/s", "N", "°/s", "J"][self as usize]
+    }
+
+    /// The error is plotted as its logarithm.
+    fn height(self, reading: &Reading) -> Option<f64> {
+        match self {
+            Self::Error => reading.gap.filter(|gap| *gap > 0.0).map(f64::log10),
+            Self::Speed => Some(reading.point.state.speed()),
+            Self::Force => Some(reading.force),
+            Self::Spin => Some(reading.point.state.spin().to_degrees()),
+            Self::Energy => Some(reading.energy),
+        }
+    }
+
+    fn text(self, height: f64) -> String {
+        format!(
+            "{} {}",
+            figure(if self == Self::Error { 10f64.powf(height) } else { height }),
+            self.unit()
+        )
+    }
+}
+
+pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        let force = if app.lab.has_cannon() { "Drag force" } else { "Thrust" };
+        let tabs =
+            [Quantity::Error, Quantity::Speed, Quantity::Force, Quantity::Spin, Quantity::Energy];
+        for (quantity, name) in tabs.into_iter().zip(["Error", "Speed", force, "Spin", "Energy"]) {
+            ui.selectable_value(&mut app.plot, quantity, name);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            button(ui, "Fit", "F", Action::Fit, actions);
+            button(ui, "Restart", "R", Action::Restart, actions);
+            button(ui, &format!("{}×", app.clock.speed), "S", Action::NextSpeed, actions);
+            button(ui, "Step", ".", Action::Step, actions);
+            button(
+                ui,
+                if app.clock.is_paused { "Resume" } else { "Pause" },
+                "P",
+                Action::Pause,
+                actions,
+            );
+            ui.label(RichText::new(format!("{:.2} s", app.lab.time())).color(theme::MUTED));
+        });
+    });
+
+    let quantity = app.plot;
+    let mut lines: Vec<(Integrator, Vec<[f64; 2]>)> = Vec::new();
+    for lane in app.lab.lanes().rev() {
+        let mut previous = None;
+        for reading in &lane.readings {
+            let (integrator, height) = (reading.point.integrator, quantity.height(reading));
+            match (height, lines.last_mut().filter(|_| previous == Some(integrator))) {
+                (Some(height), Some((_, line))) => line.push([reading.point.time, height]),
+                (Some(height), None) => {
+                    lines.push((integrator, vec![[reading.point.time, height]]))
+                }
+                (None, _) => {}
+            }
+            previous = height.map(|_| integrator);
+        }
+    }
+    if lines.is_empty() {
+        let why = match app.lab.ghost_choice() {
+            _ if quantity != Quantity::Error => "Nothing is flying.",
+            "none" => {
+                "Errors are measured against the reference ghost. Turn Ghosts on to see them."
+            }
+            _ if app.lab.contact_at.is_some() => {
+                "Errors stopped at the first contact. G starts them again."
+            }
+            _ => "No error yet: every lane is exactly on the reference.",
+        };
+        ui.centered_and_justified(|ui| ui.label(RichText::new(why).color(theme::MUTED)));
+        return;
+    }
+    plot(quantity, &lines).show(ui, |plot| {
+        for (integrator, points) in lines {
+            let dashes = style::dashes(integrator)
+                .map_or(LineStyle::Solid, |[length, _]| LineStyle::Dashed { length });
+            plot.line(
+                Line::new(integrator.name(), points)
+                    .color(theme::lane(integrator))
+                    .width(1.6)
+                    .style(dashes),
+            );
+        }
+    });
+}
+
+fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'static> {
+    let points = || lines.iter().flat_map(|(_, points)| points);
+    let start = points().map(|point| point[0]).fold(f64::MAX, f64::min);
+    let top = points().map(|point| point[1]).fold(f64::MIN, f64::max);
+    let is_logarithmic = quantity == Quantity::Error;
+    Plot::new(quantity as usize)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .include_x(start)
+        .include_x(start + 1.0)
+        .include_y(if is_logarithmic { top.ceil() } else { 0.0 })
+        .include_y(if is_logarithmic { top.ceil() - 2.0 } else { 0.01 })
+        .custom_y_axes(vec![
+            // egui_plot drops labels that are nearer than 60 points, which is all of a low plot's.
+            egui_plot::AxisHints::new_y().min_thickness(72.0).label_spacing(8.0..=9.0).formatter(
+                move |mark, _| {
+                    let size = if is_logarithmic {
+                        format!("1e{}", mark.value)
+                    } else {
+                        figure(mark.value)
+                    };
+                    format!("{size} {}", quantity.unit())
+                },
+            ),
+        ])
+        .y_grid_spacer(move |input| marks(input, is_logarithmic))
+        .x_axis_formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3))
+        .label_formatter(move |name, point| {
+            format!("{name}\n{} at {:.2} s", quantity.text(point.y), point.x)
+        })
+}
+
+/// Three or four round heights; whole ones for decades.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, is_whole: bool) -> Vec<GridMark> {
+    let step = style::round_step((high - low) / 4.5);
+    let step_size = if is_whole { step.max(1.0) } else { step };
+    let marks = (0..6).map(|count| GridMark {
+        value: ((low / step_size).ceil() + f64::from(count)) * step_size + 0.0,
+        step_size,
+    });
+    marks.filter(|mark| mark.value <= high).collect()
+}

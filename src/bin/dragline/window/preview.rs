@@ -1,0 +1,104 @@
+//! Where the cannon's next shot will go.
+
+use dragline::{Apex, Landing, Parabola, Predictor, Solution, State, World};
+
+use super::camera::Bounds;
+use crate::scenario::setup::{Projectile, Setup};
+
+/// A preview ends after this many ticks, or this many seconds where there is no ground.
+const MOST_TICKS: u64 = 40_000;
+const SECONDS_WITHOUT_GROUND: f64 = 5.0;
+const FAN_RAYS: usize = 13;
+
+pub struct Path {
+    pub points: Vec<[f64; 2]>,
+    pub landing: Option<Landing>,
+    pub apex: Option<Apex>,
+}
+
+pub struct Preview {
+    /// The first projectile, turned to its target if it aims itself.
+    pub cannon: Projectile,
+    pub solution: Option<Solution>,
+    /// The same launch with no drag.
+    pub ideal: Path,
+    /// The middle of the fan, and then some of the rest.
+    pub paths: Vec<Path>,
+    /// What the camera should show.
+    pub bounds: Option<Bounds>,
+    /// What it was worked out from.
+    inputs: (Projectile, World, Option<[f64; 2]>),
+}
+
+impl Preview {
+    /// Reuses `old` if nothing that it depends on has changed.
+    pub fn refreshed(old: Option<Self>, setup: &Setup, world: World, time: f64) -> Option<Self> {
+        let first = setup.projectiles.first().filter(|_| setup.ships.is_empty())?;
+        let inputs = (first.clone(), world, first.aim.map(|_| setup.target.at(time)));
+        if old.as_ref().is_some_and(|old| old.inputs == inputs) {
+            return old;
+        }
+        let (cannon, solution) = first.aimed(&world, &setup.target, time).ok()?;
+        let rays = cannon.fan(cannon.count.min(FAN_RAYS));
+        let launches =
+            [cannon.launch()].into_iter().chain(rays.into_iter().filter(|_| cannon.count > 1));
+        let paths: Vec<Path> =
+            launches.filter_map(|launch| flown(&world, &cannon, launch)).collect();
+        let ideal = ideal(&world, &cannon);
+
+        let others = setup.projectiles.iter().skip(1).take(8);
+        let others: Vec<Path> =
+            others.filter_map(|other| flown(&world, other, other.launch())).collect();
+        let real = || paths.iter().chain(&others).flat_map(|path| path.points.iter().copied());
+        let extent = |bounds: Option<Bounds>| {
+            bounds.map_or(0.0, |b| (b.high[0] - b.low[0]).max(b.high[1] - b.low[1]))
+        };
+        // Against very strong drag, the whole parabola would leave the real path a speck.
+        let shows_ideal = cannon.aim.is_none()
+            && extent(Bounds::of(ideal.points.clone())) < 4.0 * extent(Bounds::of(real()));
+        let marks = [Some(cannon.position), cannon.towards, inputs.2].into_iter().flatten();
+        let bounds = Bounds::of(
+            real().chain(ideal.points.iter().copied().filter(|_| shows_ideal)).chain(marks),
+        );
+        Some(Self { cannon, solution, ideal, paths, bounds, inputs })
+    }
+
+    pub fn tick_rate(&self) -> f64 {
+        self.inputs.1.tick_rate()
+    }
+
+    /// The ring that can be dragged: the target, or a point that the barrel looks at.
+    pub fn handle(&self, metres_per_point: f64) -> [f64; 2] {
+        let ahead = State::at(self.cannon.position).with_heading(self.cannon.angle.to_radians());
+        self.inputs
+            .2
+            .or(self.cannon.towards)
+            .unwrap_or(ahead.anchor([130.0 * metres_per_point, 0.0]).position())
+    }
+}
+
+fn flown(world: &World, shot: &Projectile, launch: State) -> Option<Path> {
+    let seconds = if shot.body.ground().is_some() { 300.0 } else { SECONDS_WITHOUT_GROUND };
+    let seconds = seconds.min(MOST_TICKS as f64 * world.dt());
+    let predictor = Predictor::new(world, &shot.body);
+    let outcome = *predictor.outcomes(&[launch], seconds).ok()?.first()?;
+    let until =
+        outcome.landing.map_or(seconds.min(4.0 * SECONDS_WITHOUT_GROUND), |landing| landing.time);
+    let states =
+        predictor.predict(launch).ok()?.take((world.ticks_in(until) as usize).saturating_sub(1));
+    // A path that runs off to infinity is cut where it leaves anything worth showing.
+    let states = states
+        .take_while(|state| !outcome.diverged || state.speed() < 10.0 * launch.speed().max(10.0));
+    let points = [launch].into_iter().chain(states).map(|state| state.position());
+    let points = points.chain(outcome.landing.map(|landing| landing.position)).collect();
+    Some(Path { points, landing: outcome.landing, apex: outcome.apex })
+}
+
+fn ideal(world: &World, shot: &Projectile) -> Path {
+    let parabola = Parabola::new(world, &shot.launch());
+    let landing = shot.body.ground().and_then(|ground| parabola.landing(ground));
+    let until = landing.map_or(SECONDS_WITHOUT_GROUND, |landing| landing.time);
+    let points =
+        (0..=160).map(|step| parabola.at(until * f64::from(step) / 160.0).position()).collect();
+    Path { points, landing, apex: parabola.apex() }
+}

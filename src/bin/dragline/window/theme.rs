@@ -1,0 +1,66 @@
+//! Colours, and the look of the panels.
+
+use dragline::Integrator;
+use egui_macroquad::egui::{self, Color32, FontId, Stroke, TextStyle};
+
+use crate::style;
+
+const fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub const BACKGROUND: Color32 = rgb(style::BACKGROUND);
+pub const TEXT: Color32 = rgb(style::TEXT);
+pub const PANEL: Color32 = rgb([24, 31, 45]);
+pub const RAISED: Color32 = rgb([42, 53, 73]);
+pub const MUTED: Color32 = rgb([150, 161, 181]);
+pub const GRID: Color32 = rgb([29, 37, 53]);
+pub const GROUND: Color32 = rgb([27, 38, 40]);
+pub const SOLID: Color32 = rgb([132, 147, 175]);
+pub const IDEAL: Color32 = rgb([128, 134, 146]);
+pub const VELOCITY: Color32 = rgb([130, 230, 200]);
+pub const THRUST: Color32 = rgb([255, 214, 150]);
+pub const DRAG: Color32 = rgb([255, 140, 170]);
+pub const CAUTION: Color32 = rgb([255, 205, 110]);
+pub const FAULT: Color32 = rgb([255, 140, 125]);
+
+pub fn lane(integrator: Integrator) -> Color32 {
+    rgb(style::colour(integrator))
+}
+
+pub fn install(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| {
+        options.line_scroll_speed = super::platform::scroll_speed();
+        options.zoom_with_keyboard = false;
+    });
+    context.style_mut(|style| {
+        let sizes = [
+            (TextStyle::Body, 14.0),
+            (TextStyle::Button, 14.0),
+            (TextStyle::Small, 12.0),
+            (TextStyle::Heading, 18.0),
+        ];
+        style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
+        style.spacing.item_spacing = egui::vec2(6.0, 5.0);
+        style.spacing.button_padding = egui::vec2(6.0, 2.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.interaction.selectable_labels = false;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+            (PANEL, PANEL, BACKGROUND);
+        (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
+        (visuals.slider_trailing_fill, visuals.indent_has_left_vline) = (true, false);
+        visuals.selection.bg_fill = rgb([58, 88, 138]);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+        visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        let widgets = &mut visuals.widgets;
+        for (widget, fill) in
+            [(&mut widgets.inactive, RAISED), (&mut widgets.hovered, rgb([60, 75, 102]))]
+        {
+            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+        }
+    });
+}
