@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::load::{Changes, create_output};
 use super::{Answer, terminal};
 use crate::failure::Failure;
-use crate::flight::report::{BodyReport, Report};
+use crate::flight::report::{self, BodyReport, Report};
 use crate::flight::trace::Trace;
 use crate::flight::{Flight, Pinned};
 use crate::output::{self, Output};
@@ -62,26 +62,26 @@ impl Run {
 }
 
 fn summary(flight: &Flight) -> String {
-    let (report, simulation) = (Report::new(flight), &flight.simulation);
+    let (count, simulation) = (flight.body_count(), &flight.simulation);
     let header = ["body", "what happened", "x (m)", "y (m)", "speed (m/s)", "heading (°)"];
-    let rows = report.bodies.iter().take(MOST_ROWS).map(|body| {
+    let rows = report::bodies(flight).take(MOST_ROWS).map(|body| {
         let ([x, y], [vx, vy]) = (body.position, body.velocity);
         let figures = [x, y, vx.hypot(vy), body.heading].map(|figure| match figure.abs() {
             ..1e7 => format!("{:.3}", (figure * 1e3).round() / 1e3 + 0.0),
             _ => format!("{figure:.3e}"),
         });
-        [shorten(&body.name), story(body)].into_iter().chain(figures).collect()
+        [shorten(&body.name), story(&body)].into_iter().chain(figures).collect()
     });
     let mut text = format!(
         "{} at {} Hz, {:.3} s, ending on {}\n\n{}",
-        terminal::counted(report.ticks, "tick"),
+        terminal::counted(simulation.tick(), "tick"),
         simulation.world().tick_rate(),
         simulation.time(),
         flight.integrator(),
         terminal::table(&header, 2, rows)
     );
-    if report.bodies.len() > MOST_ROWS {
-        text += &format!("\n and {} more; --json has them all", report.bodies.len() - MOST_ROWS);
+    if count > MOST_ROWS {
+        text += &format!("\n and {} more; --json has them all", count - MOST_ROWS);
     }
     text
 }

@@ -166,6 +166,10 @@ impl Flight {
         })
     }
 
+    pub fn body_count(&self) -> usize {
+        self.members.iter().map(|member| member.count).sum()
+    }
+
     pub fn ship_id(&self, ship: usize) -> BodyId {
         self.members[self.scenario.setup.projectiles.len() + ship].id
     }

@@ -2,17 +2,21 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Flight, Notice};
 use crate::style::compass;
 
 #[derive(Serialize)]
 pub struct Report<'a> {
-    pub ticks: u64,
-    pub diverged_at: Option<f64>,
-    pub warnings: &'a [Notice],
-    pub bodies: Vec<BodyReport<'a>>,
+    ticks: u64,
+    diverged_at: Option<f64>,
+    warnings: &'a [Notice],
+    /// Written one by one, since there may be a million.
+    #[serde(serialize_with = "each_body")]
+    bodies: &'a Flight,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frames_per_second: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +46,17 @@ pub struct Apex {
 
 impl<'a> Report<'a> {
     pub fn new(flight: &'a Flight) -> Self {
-        let bodies = flight.bodies().map(|(member, index, body)| {
+        let (ticks, diverged_at) = (flight.simulation.tick(), flight.diverged_at);
+        Self { ticks, diverged_at, warnings: &flight.notices, bodies: flight, frames_per_second: None }
+    }
+}
+
+fn each_body<S: Serializer>(flight: &&Flight, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(bodies(flight))
+}
+
+pub fn bodies(flight: &Flight) -> impl Iterator<Item = BodyReport<'_>> {
+        flight.bodies().map(|(member, index, body)| {
             let (state, outcome) = (body.state(), body.outcome());
             let apex = outcome.apex.filter(|_| member.role.is_ballistic());
             BodyReport {
@@ -59,12 +73,5 @@ impl<'a> Report<'a> {
                 apex: apex.map(|apex| Apex { time: apex.time, position: apex.position }),
                 arrived_at: body.arrived_at(),
             }
-        });
-        Self {
-            ticks: flight.simulation.tick(),
-            diverged_at: flight.diverged_at,
-            warnings: &flight.notices,
-            bodies: bodies.collect(),
-        }
-    }
+        })
 }

@@ -104,7 +104,7 @@ impl Camera {
     /// Shows all of `bounds`, clear of the text at the top and bottom. The view moves only when it
     /// must, so that a small change of the shot is seen as a change.
     pub fn fit(&mut self, bounds: Bounds, frame_time: f64) {
-        let (top, bottom, side) = (120.0, 70.0, 60.0);
+        let (top, bottom, side) = (120.0, 90.0, 60.0);
         let room = [self.frame.width() - 2.0 * side, self.frame.height() - top - bottom]
             .map(|r| f64::from(r).max(60.0));
         let size = [0, 1].map(|axis| (bounds.high[axis] - bounds.low[axis]).max(1e-3));

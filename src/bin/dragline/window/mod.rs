@@ -91,15 +91,16 @@ fn configuration() -> macroquad::window::Conf {
 
 impl App {
     fn new(host: Host, scene: String, scenario: Scenario) -> Result<Self, Failure> {
+        let lab = Lab::new(scenario)?;
         Ok(Self {
             host,
-            lab: Lab::new(scenario)?,
+            plot: panels::Quantity::first_for(&lab),
+            lab,
             scene,
             clock: Clock::default(),
             camera: Camera::default(),
             keyboard: Keyboard::default(),
             preview: None,
-            plot: panels::Quantity::Error,
             toast: None,
             broken_edit: None,
             shows_help: false,
@@ -248,6 +249,7 @@ impl App {
         let lab = Lab::new(scenario)?;
         if scene != self.scene {
             (self.scene, self.camera, self.clock) = (scene, Camera::default(), Clock::default());
+            self.plot = panels::Quantity::first_for(&lab);
         }
         self.replace_lab(lab)
     }

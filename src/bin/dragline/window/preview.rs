@@ -1,6 +1,6 @@
 //! Where the cannon's next shot will go.
 
-use dragline::{Apex, Landing, Parabola, Predictor, Solution, State, World};
+use dragline::{Apex, Integrator, Landing, Parabola, Predictor, Solution, State, World};
 
 use super::camera::Bounds;
 use crate::scenario::setup::{Projectile, Setup};
@@ -47,8 +47,10 @@ impl Preview {
         let ideal = ideal(&world, &cannon);
 
         let others = setup.projectiles.iter().skip(1).take(8);
-        let others: Vec<Path> =
-            others.filter_map(|other| flown(&world, other, other.launch())).collect();
+        let mut others: Vec<Path> = others.filter_map(|other| flown(&world, other, other.launch())).collect();
+        if cannon.aim.is_none() {
+            others.extend(flown(&world.with_integrator(Integrator::Reference), &cannon, cannon.launch()));
+        }
         let real = || paths.iter().chain(&others).flat_map(|path| path.points.iter().copied());
         let extent = |bounds: Option<Bounds>| {
             bounds.map_or(0.0, |b| (b.high[0] - b.low[0]).max(b.high[1] - b.low[1]))

@@ -88,8 +88,7 @@ fn interruption(flight: &Flight) -> Option<&'static str> {
     } else if flight.simulation.last_contact().is_some() {
         Some("the first contact")
     } else {
-        let bodies: usize = flight.members.iter().map(|member| member.count).sum();
-        (flight.simulation.flying() < bodies).then_some("the first landing")
+        (flight.simulation.flying() < flight.body_count()).then_some("the first landing")
     }
 }
 

@@ -5,6 +5,7 @@ use egui_macroquad::egui::{Align2, Color32, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
 use crate::style::figure;
+use crate::window::lab::{Lane, TrailPoint};
 use crate::window::preview::{Path, Preview};
 use crate::window::theme;
 
@@ -73,38 +74,40 @@ pub fn gun(pen: &Pen, preview: &Preview) {
     let ring = pen.camera.screen(preview.handle(1.0 / pen.camera.scale));
     painter.circle_stroke(ring, 9.0, Stroke::new(2.0, theme::TEXT));
     painter.circle_filled(ring, 2.0, theme::TEXT);
-    let degrees = format!("{:.1}° at {} m/s", preview.cannon.angle, figure(preview.cannon.speed));
-    let (text, colour) = match &preview.solution {
-        None => (degrees, theme::TEXT),
-        Some(shot) if shot.hits => {
-            let meeting = preview.paths.first().and_then(|path| {
-                path.points.get((shot.time * preview.tick_rate()).round() as usize)
-            });
-            if let Some(&meeting) = meeting {
-                pen.path(
-                    [preview.handle(0.0), meeting],
-                    Stroke::new(1.0, theme::MUTED),
-                    Some([3.0, 4.0]),
-                );
-                painter.circle_stroke(
-                    pen.camera.screen(meeting),
-                    5.0,
-                    Stroke::new(1.0, theme::MUTED),
-                );
-            }
-            (
-                format!(
-                    "{degrees} hits in {:.2} s, within {:.2} mm",
-                    shot.time,
-                    (shot.miss * 1e3).max(0.01)
-                ),
-                theme::TEXT,
-            )
-        }
-        Some(shot) => (format!("out of reach by {} m", figure(shot.miss)), theme::CAUTION),
+    let setting = format!("{:.1}° at {} m/s", preview.cannon.angle, figure(preview.cannon.speed));
+    let Some(shot) = &preview.solution else {
+        let side = if along.x < 0.0 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
+        pen.label(ring + vec2(0.0, -13.0), side, &setting, theme::TEXT);
+        return;
     };
-    let side = if along.x < 0.0 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
-    let place =
-        pen.camera.frame.shrink2(vec2(140.0, 0.0)).x_range().contains(ring.x).then_some(side);
-    pen.label(ring + vec2(0.0, -13.0), place.unwrap_or(Align2::CENTER_BOTTOM), &text, colour);
+    pen.label(pivot + vec2(0.0, 16.0), Align2::CENTER_TOP, &setting, theme::TEXT);
+    let tick = (shot.time * preview.tick_rate()).round() as usize;
+    if let Some(&meeting) = preview.paths.first().and_then(|path| path.points.get(tick)).filter(|_| shot.hits) {
+        pen.path([preview.handle(0.0), meeting], Stroke::new(1.0, theme::MUTED), Some([3.0, 4.0]));
+        painter.circle_stroke(pen.camera.screen(meeting), 5.0, Stroke::new(1.0, theme::MUTED));
+    }
+    let (text, colour) = if shot.hits {
+        (format!("target: {:.2} s away", shot.time), theme::TEXT)
+    } else {
+        (format!("out of reach by {} m", figure(shot.miss)), theme::CAUTION)
+    };
+    pen.label(ring + vec2(0.0, 14.0), Align2::CENTER_TOP, &text, colour);
+}
+
+/// A burst wherever a shot really met the target in the last two seconds, with its measured miss.
+pub fn hits(pen: &Pen, lane: &Lane) {
+    let (target, now) = (lane.flight.scenario.setup.target, lane.flight.simulation.time());
+    let offset = |point: &TrailPoint| [0, 1].map(|axis| point.state.position()[axis] - target.at(point.time)[axis]);
+    let steps = lane.trails.values().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
+    for (before, after) in steps.filter(|(_, after)| now - after.time < 2.0) {
+        let ([x, y], end) = (offset(before), offset(after));
+        let (across, up) = (end[0] - x, end[1] - y);
+        let share = -(x * across + y * up) / (across * across + up * up);
+        let miss = (x + share * across).hypot(y + share * up);
+        if (0.0..1.0).contains(&share) && miss < 0.05 {
+            let (at, age) = (pen.camera.screen(target.at(after.time)), (now - after.time) as f32 / 2.0);
+            pen.painter.circle_stroke(at, 8.0 + 30.0 * age.sqrt(), Stroke::new(2.0, theme::VELOCITY.gamma_multiply(1.0 - age)));
+            pen.label(at - vec2(0.0, 42.0), Align2::CENTER_BOTTOM, &format!("Hit, {:.2} mm from the centre", miss * 1e3), theme::VELOCITY);
+        }
+    }
 }

@@ -30,6 +30,9 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
     }
     if let Some(preview) = &app.preview {
         cannon::gun(&pen, preview);
+        if preview.solution.is_some() {
+            cannon::hits(&pen, &lab.driver);
+        }
     }
     bodies::arrows(&pen, &lab.driver, blend);
     if let Some(pointer) = pointer.filter(|_| !app.is_dragging_handle) {

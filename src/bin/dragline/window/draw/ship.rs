@@ -28,6 +28,17 @@ const FACES: [([Corner; 3], f32); 7] = [
     ([[0.6, 0.0, 0.17], [0.05, 0.14, 0.22], [-0.05, 0.0, 0.4]], 0.15),
 ];
 
+/// The same for a hull with a keel: deck, stern, cabin and windscreen.
+const BOAT_FACES: [([Corner; 3], f32); 7] = [
+    ([[1.25, 0.0, 0.0], [0.7, 0.36, 0.0], [-0.9, 0.0, 0.0]], 0.8),
+    ([[0.7, 0.36, 0.0], [0.0, 0.48, 0.0], [-0.9, 0.0, 0.0]], 0.8),
+    ([[0.0, 0.48, 0.0], [-0.9, 0.4, 0.0], [-0.9, 0.0, 0.0]], 0.8),
+    ([[0.25, 0.0, 0.1], [0.15, 0.27, 0.1], [-0.5, 0.0, 0.1]], 0.45),
+    ([[0.15, 0.27, 0.1], [-0.5, 0.27, 0.1], [-0.5, 0.0, 0.1]], 0.45),
+    ([[0.48, 0.0, 0.2], [0.3, 0.27, 0.2], [0.25, 0.0, 0.2]], 0.15),
+    ([[0.3, 0.27, 0.2], [0.15, 0.27, 0.2], [0.25, 0.0, 0.2]], 0.15),
+];
+
 /// In metres: never so small that the ship is lost.
 pub fn drawn_radius(pen: &Pen, vessel: &Vessel) -> f64 {
     vessel.radius.max(12.0 / pen.camera.scale)
@@ -35,10 +46,12 @@ pub fn drawn_radius(pen: &Pen, vessel: &Vessel) -> f64 {
 
 /// The faces on the screen from far to near, with their brightness.
 fn faces(pen: &Pen, vessel: &Vessel, state: &State) -> Vec<([Pos2; 3], f32)> {
-    let (radius, (sin, cos)) = (drawn_radius(pen, vessel), Ship::bank(state.heading()).sin_cos());
+    let is_boat = vessel.body.drag().side_drag() > 0.0;
+    let (hull, roll) = if is_boat { (BOAT_FACES, 0.0) } else { (FACES, Ship::bank(state.heading())) };
+    let (radius, (sin, cos)) = (drawn_radius(pen, vessel), roll.sin_cos());
     let mut faces: Vec<(f64, [Pos2; 3], f32)> = Vec::new();
     for (side, (corners, brightness)) in
-        [1.0, -1.0].into_iter().flat_map(|side| FACES.map(|face| (side, face)))
+        [1.0, -1.0].into_iter().flat_map(|side| hull.map(|face| (side, face)))
     {
         let on_screen = corners.map(|[forward, left, up]| {
             let offset = [forward * radius, (side * left * cos + up * sin) * radius];

@@ -110,6 +110,11 @@ impl Lane {
         Ok(())
     }
 
+    pub(super) fn swap_readings(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.readings, &mut other.readings);
+        std::mem::swap(&mut self.read_from, &mut other.read_from);
+    }
+
     pub(super) fn observe(&mut self, gap: Option<f64>) {
         let subject = self.subject_member().map(|member| member.id);
         if std::mem::replace(&mut self.read_from, subject) != subject {

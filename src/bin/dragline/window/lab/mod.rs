@@ -211,6 +211,13 @@ impl Lab {
                 None => Lane::new(flight.fork(integrator)),
             }
         }));
+        // Curves stay with their integrators, so that a toggle takes none out of the plots.
+        if let Some(heir) = self.ghosts.iter_mut().find(|ghost| ghost.flight.integrator() == before) {
+            heir.swap_readings(&mut self.driver);
+        }
+        if let Some(replaced) = old.iter_mut().find(|ghost| ghost.flight.integrator() == now) {
+            self.driver.swap_readings(replaced);
+        }
     }
 
     fn keep_barrel(&mut self) -> Result<(), Failure> {

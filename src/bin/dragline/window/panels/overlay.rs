@@ -1,6 +1,6 @@
 //! Text over the scene: what to try, who is driving, the gaps, warnings, and the keys.
 
-use dragline::{Integrator, Intent};
+use dragline::{Drive, Integrator, Intent};
 use egui_macroquad::egui::{
     self, Align, Color32, Frame, Layout, RichText, Sense, Stroke, Ui, UiBuilder, vec2,
 };
@@ -155,13 +155,17 @@ fn keys(ui: &mut Ui, app: &App) {
         Some(_) => &[("Any arrow", "take control from the autopilot"), ("Click", "send elsewhere")],
         None => &[],
     };
-    for (key, effect) in hints {
+    let ships = &app.lab.scenario().setup.ships;
+    let can_brake = ships.first().is_none_or(|vessel| vessel.ship.drive() != Drive::Forward);
+    for (key, effect) in hints.iter().filter(|(_, effect)| can_brake || *effect != "brake") {
         let cap = Frame::NONE
             .fill(theme::RAISED)
             .corner_radius(3)
             .inner_margin(egui::Margin::symmetric(5, 1));
+        ui.spacing_mut().item_spacing.x = 0.0;
         cap.show(ui, |ui| ui.label(RichText::new(*key).size(13.0)));
-        Frame::NONE.inner_margin(egui::Margin { right: 6, bottom: 1, ..Default::default() }).show(
+        ui.spacing_mut().item_spacing.x = 8.0;
+        Frame::NONE.fill(theme::PANEL).corner_radius(3).inner_margin(egui::Margin::symmetric(5, 1)).show(
             ui,
             |ui| {
                 ui.label(RichText::new(*effect).size(13.0).color(theme::MUTED));

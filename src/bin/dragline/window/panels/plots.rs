@@ -6,7 +6,7 @@ use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
 
 use super::button;
 use crate::style::{self, figure};
-use crate::window::lab::Reading;
+use crate::window::lab::{Lab, Reading};
 use crate::window::{Action, App, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +19,11 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    /// The error, unless there is no reference to measure it from.
+    pub fn first_for(lab: &Lab) -> Self {
+        if lab.ghosts.is_empty() { Self::Speed } else { Self::Error }
+    }
+
     fn unit(self) -> &'static str {
         ["m", "m/s", "N", "°/s", "J"][self as usize]
     }
@@ -97,6 +102,7 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
         ui.centered_and_justified(|ui| ui.label(RichText::new(why).color(theme::MUTED)));
         return;
     }
+    ui.visuals_mut().override_text_color = Some(theme::MUTED);
     plot(quantity, &lines).show(ui, |plot| {
         for (integrator, points) in lines {
             let dashes = style::dashes(integrator)
@@ -134,22 +140,27 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'stat
                     } else {
                         figure(mark.value)
                     };
-                    format!("{size} {}", quantity.unit())
+                    format!("{size} {} ", quantity.unit())
                 },
             ),
         ])
-        .y_grid_spacer(move |input| marks(input, is_logarithmic))
-        .x_axis_formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3))
+        .custom_x_axes(vec![
+            egui_plot::AxisHints::new_x().label_spacing(20.0..=21.0).formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3)),
+        ])
+        // Lines fade in over this range of spacings, so a long one keeps them all faint.
+        .grid_spacing(0.0..=1500.0)
+        .x_grid_spacer(|input| marks(input, 10, false))
+        .y_grid_spacer(move |input| marks(input, 5, is_logarithmic))
         .label_formatter(move |name, point| {
             format!("{name}\n{} at {:.2} s", quantity.text(point.y), point.x)
         })
 }
 
-/// Three or four round heights; whole ones for decades.
-fn marks(GridInput { bounds: (low, high), .. }: GridInput, is_whole: bool) -> Vec<GridMark> {
-    let step = style::round_step((high - low) / 4.5);
+/// At most `most` round values; whole ones for decades.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: u32, is_whole: bool) -> Vec<GridMark> {
+    let step = style::round_step((high - low) / f64::from(most));
     let step_size = if is_whole { step.max(1.0) } else { step };
-    let marks = (0..6).map(|count| GridMark {
+    let marks = (0..=most).map(|count| GridMark {
         value: ((low / step_size).ceil() + f64::from(count)) * step_size + 0.0,
         step_size,
     });

@@ -25,6 +25,10 @@ const MOST_TABLES: usize = 12;
 
 pub fn show(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
     let setup = &app.lab.scenario().setup;
+    ui.horizontal(|ui| {
+        button(ui, "Save scenario", "", Action::SaveScenario, actions);
+        button(ui, "Save recording", "", Action::SaveRecording, actions);
+    });
     let mut changes = Vec::new();
     let mut section = |ui: &mut Ui,
                        title: &str,
@@ -88,10 +92,6 @@ pub fn show(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
 }
 
 fn integrators(controls: &mut Controls, app: &App, actions: &mut Vec<Action>) {
-    controls.ui.horizontal(|ui| {
-        button(ui, "Save scenario", "", Action::SaveScenario, actions);
-        button(ui, "Save recording", "", Action::SaveRecording, actions);
-    });
     for (label, engine) in [("Engine", true), ("Manual", false)] {
         let side: Vec<Integrator> =
             Integrator::ALL.iter().copied().filter(|each| each.is_engine() == engine).collect();

@@ -4,8 +4,6 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use serde_json::json;
-
 use crate::commands::load::{Changes, builtin_index, create_output};
 use crate::commands::{self, Answer, terminal};
 use crate::failure::Failure;
@@ -198,8 +196,8 @@ impl Host {
             .and_then(|()| self.trace.take().map_or(Ok(()), |trace| trace.finish(flight)));
         recorded.and(traced)?;
         if self.request.json {
-            let mut report = json!(Report::new(flight));
-            report["frames_per_second"] = json!(self.frames as f64 / seconds);
+            let mut report = Report::new(flight);
+            report.frames_per_second = Some(self.frames as f64 / seconds);
             Output::standard()?.write_json(&report)?;
         }
         self.failure.take().map_or(Ok(Answer::Yes), |message| Err(message.into()))

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Runs every benchmark beside its peer, and prints the table in docs/speed.md.
+
+Needs Linux, Xvfb, GNU time, and a Python that can make a virtual environment for `ballistic-solver`.
+"""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+DRAGLINE = TARGET / "release" / "dragline"
+ENVIRONMENT = TARGET / "peer"
+PEER = "ballistic-solver==1.3.0"
+
+# Shots that stay in the air, and in view, for as long as the window is measured.
+FAN = """[world]
+ground = 0
+gravity = [0, -2]
+[view]
+ghosts = "none"
+[[projectile]]
+speed = 45
+angle = 90
+spread = 140
+drag = 0.006
+"""
+
+
+def enter_environment() -> None:
+    """Starts this script again in a virtual environment that has the peer."""
+    python = ENVIRONMENT / "bin" / "python"
+    if Path(sys.prefix).resolve() == ENVIRONMENT.resolve():
+        return
+    subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", PEER], check=True)
+    os.execv(python, [str(python), __file__])
+
+
+def criterion_times() -> dict[str, float]:
+    """Each benchmark's median, in seconds."""
+    shutil.rmtree(TARGET / "criterion", ignore_errors=True)
+    command = ["cargo", "bench", "--bench", "speed", "--", "--quiet"]
+    subprocess.run(command, cwd=ROOT, check=True, stdout=sys.stderr)
+    times = {}
+    for folder in (TARGET / "criterion").glob("*/*/new"):
+        name = json.loads((folder / "benchmark.json").read_text())["full_id"]
+        times[name] = json.loads((folder / "estimates.json").read_text())["median"]["point_estimate"] / 1e9
+    return times
+
+
+def peer_aim_time(case: str) -> float:
+    """Seconds for `ballistic-solver` on a case such as "aim/low,40,5"."""
+    import ballistic_solver
+
+    arc, x, y = case.removeprefix("aim/").split(",")
+    settings = ballistic_solver.params_preset("precise")
+
+    def solve() -> bool:
+        found = ballistic_solver.solve((float(x), 0, float(y)), (0, 0, 0), 50, 0.006, arcMode=arc, params=settings)
+        return bool(found["success"])
+
+    assert solve(), f"the peer missed {case}"
+    return median(timeit.repeat(solve, number=20, repeat=9)) / 20
+
+
+def aim_speed_up(times: dict[str, float], prefix: str) -> float:
+    cases = [name for name in times if name.startswith(prefix)]
+    return median(peer_aim_time(case) for case in cases) / median(times[case] for case in cases)
+
+
+def sweep_speed_up(scratch: Path) -> float:
+    def seconds(threads: int) -> float:
+        grid = ["--vary", "ball.speed=10:60:2000", "--vary", "ball.angle=5:85:1000"]
+        command = [DRAGLINE, "sweep", "cannon", *grid, "--csv", scratch / "sweep.csv", "--threads", str(threads)]
+        started = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    return median(seconds(1) / seconds(2) for _ in range(7))
+
+
+def fan(scratch: Path, count: int) -> Path:
+    path = scratch / f"fan-{count}.toml"
+    path.write_text(f"{FAN}count = {count}\n")
+    return path
+
+
+def bytes_per_body(scratch: Path) -> float:
+    """How much higher a run's peak memory is with 100,000 bodies than with one."""
+
+    def peak(count: int) -> int:
+        command = [DRAGLINE, "run", fan(scratch, count), "--integrator", "rk4", "--set", "duration=60"]
+        report = subprocess.run(["time", "--format=%M", *command], check=True, capture_output=True)
+        return int(report.stderr.split()[-1]) * 1024
+
+    return (peak(100_000) - peak(1)) / 100_000
+
+
+def frame_rate_share(scratch: Path) -> float:
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip()}
+
+        def rate(scenario: Path) -> float:
+            window = subprocess.Popen([DRAGLINE, "play", scenario, "--json"], env=environment, stdout=subprocess.PIPE)
+            time.sleep(6)
+            window.send_signal(signal.SIGINT)
+            report = json.loads(window.communicate()[0])
+            assert report["ticks"] > 300, "the flight fell behind real time"
+            return float(report["frames_per_second"])
+
+        empty = scratch / "empty.toml"
+        empty.write_text(FAN.split("[[projectile]]")[0])
+        try:
+            return median(rate(fan(scratch, 10_000)) / rate(empty) for _ in range(3))
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    enter_environment()
+    subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
+    times = criterion_times()
+    aims = [aim_speed_up(times, prefix) for prefix in ("aim/", "aim/low", "aim/high")]
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        sweep, size, frames = sweep_speed_up(scratch), bytes_per_body(scratch), frame_rate_share(scratch)
+
+    def ratio(first: str, second: str) -> float:
+        return times[first] / times[second]
+
+    rows = [
+        ("Work", "Beside", "Goal", "Measured"),
+        ("---",) * 4,
+        ("10,000 bodies on `rapier`", "A bare Rapier world with a drag loop", "at most 1.15 × its time",
+         f"{ratio('swarm/rapier-10000', 'swarm/bare-10000'):.2f} ×"),
+        ("10,000 bodies on `rk4`", "That bare loop", "15 × faster",
+         f"{ratio('swarm/bare-10000', 'swarm/rk4-10000'):.0f} ×"),
+        ("Predicting a 300-tick Rapier path", "Stepping a one-body world", "30 × faster",
+         f"{ratio('path/bare', 'path/predicted'):.0f} ×"),
+        ("Aiming one arc for `rapier`", "`ballistic-solver`, which solves in 3D", "5 × faster",
+         "{:.1f} × (low arcs {:.1f}, high {:.1f})".format(*aims)),
+        ("100,000 landings within 1e-6 m", "Dop853 from `ode_solvers`", "2 × faster",
+         f"{ratio('landings/dop853', 'landings/rk4'):.1f} ×"),
+        ("A sweep of 2,000,000 shots on two threads", "One thread", "1.7 × faster", f"{sweep:.2f} ×"),
+        ("100,000 bodies on `rk4`", "10,000", "at most 12 × the time, under 200 bytes a body",
+         f"{ratio('swarm/rk4-100000', 'swarm/rk4-10000'):.1f} ×, {size:.0f} bytes"),
+        ("The window with 10,000 shots", "The same window with none", "a third of its frame rate", f"{frames:.2f}"),
+    ]
+    for row in rows:
+        print("| " + " | ".join(row) + " |")
+
+
+if __name__ == "__main__":
+    main()
