@@ -80,7 +80,8 @@ impl Predictor {
     }
 
     pub(crate) fn path(&self, state: State, memory: Memory) -> Path {
-        Path { stepper: self.stepper, state, memory, off_centre: self.off_centre }
+        let is_flat = !self.stepper.turns(&state) && self.stepper.drag.is_plain();
+        Path { stepper: self.stepper, state, memory, is_flat, off_centre: self.off_centre }
     }
 
     /// The landing and apex of each of `starts` within `duration` seconds, found with vector
@@ -121,6 +122,8 @@ pub struct Path {
     stepper: Stepper,
     state: State,
     memory: Memory,
+    /// A plain Rapier shot that does not turn. Its whole state is then in `memory`.
+    is_flat: bool,
     off_centre: bool,
 }
 
@@ -136,9 +139,19 @@ impl Path {
 impl Iterator for Path {
     type Item = State;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<State> {
-        let next = self.stepper.step(&self.state, &mut self.memory);
+        if self.is_flat {
+            let mut engine = self.memory.engine;
+            let plain = Stepper { drag: self.stepper.drag.assume_plain(), ..self.stepper };
+            self.memory.capped |= plain.translate(&mut engine);
+            self.memory.engine = engine;
+            return Some(engine.with_heading(0.0)).filter(State::is_bounded);
+        }
+        // Through copies: once a field's address is taken, the loop above loses its registers.
+        let (stepper, state, mut memory) = (self.stepper, self.state, self.memory);
+        let next = stepper.step(&state, &mut memory);
+        self.memory = memory;
         next.is_bounded().then(|| {
             self.state = next;
             next

@@ -11,7 +11,9 @@ impl BareWorld {
         let single = |vector: [f64; 2]| Vector::from(vector.map(|part| part as f32));
         for launch in launches {
             let body = RigidBodyBuilder::dynamic().additional_mass(1.0).can_sleep(false);
-            world.insert_body(body.translation(single(launch.position())).linvel(single(launch.velocity())));
+            world.insert_body(
+                body.translation(single(launch.position())).linvel(single(launch.velocity())),
+            );
         }
         Self(world)
     }

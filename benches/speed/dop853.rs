@@ -33,10 +33,30 @@ impl System<f64, Phase> for InHeight {
     }
 }
 
-fn end_of(system: impl System<f64, Phase>, start: Phase, span: f64, first_step: f64, tolerance: f64) -> Phase {
+fn end_of(
+    system: impl System<f64, Phase>,
+    start: Phase,
+    span: f64,
+    first_step: f64,
+    tolerance: f64,
+) -> Phase {
     // The crate's defaults, but with output only at its own steps, which is its fastest.
     let mut solver = Dop853::from_param(
-        system, 0.0, span, span, start, tolerance, tolerance, 0.9, 0.0, 0.333, 6.0, span, first_step, 100_000, 1000,
+        system,
+        0.0,
+        span,
+        span,
+        start,
+        tolerance,
+        tolerance,
+        0.9,
+        0.0,
+        0.333,
+        6.0,
+        span,
+        first_step,
+        100_000,
+        1000,
         OutputType::Sparse,
     );
     solver.integrate().expect("a smooth flight");

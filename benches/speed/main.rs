@@ -7,7 +7,9 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode};
-use dragline::{Aim, Body, Drag, Integrator, Predictor, Result, Simulation, State, Trajectory, World};
+use dragline::{
+    Aim, Body, Drag, Integrator, Predictor, Result, Simulation, State, Trajectory, World,
+};
 
 use bare_rapier::BareWorld;
 
@@ -33,13 +35,21 @@ fn swarms(criterion: &mut Criterion) -> Result<()> {
     // Both sides take one step before the clock starts, in which Rapier sets its bodies up.
     group.bench_function("bare-10000", |bencher| {
         let setup = || BareWorld::new(fan(10_000, 50.0)).after_a_step();
-        bencher.iter_batched_ref(setup, |world| (0..TICKS).for_each(|_| world.step()), BatchSize::PerIteration);
+        bencher.iter_batched_ref(
+            setup,
+            |world| (0..TICKS).for_each(|_| world.step()),
+            BatchSize::PerIteration,
+        );
     });
-    for (integrator, count) in [(Integrator::Rapier, 10_000), (Integrator::Rk4, 10_000), (Integrator::Rk4, 100_000)] {
+    for (integrator, count) in
+        [(Integrator::Rapier, 10_000), (Integrator::Rk4, 10_000), (Integrator::Rk4, 100_000)]
+    {
         let mut start = Simulation::new(World::default().with_integrator(integrator));
         start.add_swarm(shell()?, &fan(count, 50.0).collect::<Vec<_>>())?;
         let fly = |simulation: &mut Simulation, ticks: usize| {
-            (0..ticks).try_for_each(|_| simulation.step()).expect("a gentle flight does not diverge");
+            (0..ticks)
+                .try_for_each(|_| simulation.step())
+                .expect("a gentle flight does not diverge");
         };
         let setup = || {
             let mut simulation = start.fork();
@@ -47,7 +57,11 @@ fn swarms(criterion: &mut Criterion) -> Result<()> {
             simulation
         };
         group.bench_function(format!("{integrator}-{count}"), |bencher| {
-            bencher.iter_batched_ref(setup, |simulation| fly(simulation, TICKS), BatchSize::PerIteration);
+            bencher.iter_batched_ref(
+                setup,
+                |simulation| fly(simulation, TICKS),
+                BatchSize::PerIteration,
+            );
         });
     }
     Ok(())
@@ -57,12 +71,18 @@ fn prediction(criterion: &mut Criterion) -> Result<()> {
     let (launch, body) = (State::default().launched(50.0, 0.8), shell()?);
     let mut group = criterion.benchmark_group("path");
     group.bench_function("bare", |bencher| {
-        let path = |world: &mut BareWorld| (0..300).map(|_| world.step_and_locate()).collect::<Vec<_>>();
-        bencher.iter_batched_ref(|| BareWorld::new([launch]).after_a_step(), path, BatchSize::SmallInput);
+        let path =
+            |world: &mut BareWorld| (0..300).map(|_| world.step_and_locate()).collect::<Vec<_>>();
+        bencher.iter_batched_ref(
+            || BareWorld::new([launch]).after_a_step(),
+            path,
+            BatchSize::SmallInput,
+        );
     });
     group.bench_function("predicted", |bencher| {
         bencher.iter(|| {
-            let path = Predictor::new(black_box(&World::default()), black_box(&body)).predict(black_box(launch));
+            let path = Predictor::new(black_box(&World::default()), black_box(&body))
+                .predict(black_box(launch));
             path.map(|path| path.take(300).map(|state| state.position()).collect::<Vec<_>>())
         });
     });
@@ -74,33 +94,49 @@ fn aiming(criterion: &mut Criterion) -> Result<()> {
     let mut group = criterion.benchmark_group("aim");
     group.warm_up_time(Duration::from_millis(30)).measurement_time(Duration::from_millis(150));
     group.sample_size(10).nresamples(1001);
-    let targets = (1..=8).flat_map(|x| (-1..=2).map(move |y| [10.0 * f64::from(x), 5.0 * f64::from(y)]));
-    for (target, &arc) in targets.flat_map(|target| Trajectory::ALL.iter().map(move |arc| (target, arc))) {
+    let targets =
+        (1..=8).flat_map(|x| (-1..=2).map(move |y| [10.0 * f64::from(x), 5.0 * f64::from(y)]));
+    for (target, &arc) in
+        targets.flat_map(|target| Trajectory::ALL.iter().map(move |arc| (target, arc)))
+    {
         let aim = Aim::new(State::default(), 50.0, target)?.with_trajectory(arc);
         let solve = || Predictor::new(black_box(&World::default()), &body).aim(black_box(&aim));
         assert!(solve()?.miss < 1e-3);
-        group.bench_function(format!("{arc},{},{}", target[0], target[1]), |bencher| bencher.iter(solve));
+        group.bench_function(format!("{arc},{},{}", target[0], target[1]), |bencher| {
+            bencher.iter(solve)
+        });
     }
     Ok(())
 }
 
 /// Each side gets the cheapest setting on its ladder with which every landing is accurate enough.
 fn landings(criterion: &mut Criterion) -> Result<()> {
-    let shots: Vec<State> = (0..100).flat_map(|row| fan(1000, 20.0 + 0.4 * f64::from(row))).collect();
+    let shots: Vec<State> =
+        (0..100).flat_map(|row| fan(1000, 20.0 + 0.4 * f64::from(row))).collect();
     let body = shell()?.with_ground(0.0)?;
     let ours = |integrator: Integrator, tick_rate: f64| -> Result<Vec<f64>> {
         let world = World::default().with_integrator(integrator).with_tick_rate(tick_rate)?;
         let outcomes = Predictor::new(&world, &body).outcomes(&shots, 20.0)?;
-        Ok(outcomes.iter().map(|outcome| outcome.landing.map_or(f64::NAN, |landing| landing.position[0])).collect())
+        Ok(outcomes
+            .iter()
+            .map(|outcome| outcome.landing.map_or(f64::NAN, |landing| landing.position[0]))
+            .collect())
     };
-    let theirs = |tolerance: f64| shots.iter().map(|shot| dop853::landing_x(shot, tolerance)).collect::<Vec<_>>();
+    let theirs = |tolerance: f64| {
+        shots.iter().map(|shot| dop853::landing_x(shot, tolerance)).collect::<Vec<_>>()
+    };
 
     let truth = ours(Integrator::Reference, 10.0)?;
-    let is_accurate = |found: Vec<f64>| found.iter().zip(&truth).all(|(a, b)| (a - b).abs() < LANDING_ACCURACY);
+    let is_accurate =
+        |found: Vec<f64>| found.iter().zip(&truth).all(|(a, b)| (a - b).abs() < LANDING_ACCURACY);
     let mut rates = (4..200).map(|step| 2.0 * f64::from(step));
-    let tick_rate = rates.find(|&rate| ours(Integrator::Rk4, rate).is_ok_and(is_accurate)).expect("a rate that will do");
+    let tick_rate = rates
+        .find(|&rate| ours(Integrator::Rk4, rate).is_ok_and(is_accurate))
+        .expect("a rate that will do");
     let mut tolerances = (12..28).map(|step| 10f64.powf(-f64::from(step) / 2.0));
-    let tolerance = tolerances.find(|&tolerance| is_accurate(theirs(tolerance))).expect("a tolerance that will do");
+    let tolerance = tolerances
+        .find(|&tolerance| is_accurate(theirs(tolerance)))
+        .expect("a tolerance that will do");
     eprintln!("Landings: rk4 at {tick_rate} Hz, Dop853 at a tolerance of {tolerance:.1e}");
 
     let mut group = criterion.benchmark_group("landings");
@@ -111,6 +147,7 @@ fn landings(criterion: &mut Criterion) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let mut criterion = Criterion::default().warm_up_time(Duration::from_secs(1)).configure_from_args();
+    let mut criterion =
+        Criterion::default().warm_up_time(Duration::from_secs(1)).configure_from_args();
     [swarms, prediction, aiming, landings].iter().try_for_each(|bench| bench(&mut criterion))
 }

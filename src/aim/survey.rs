@@ -8,7 +8,9 @@ use multiversion::multiversion;
 use super::trial::Range;
 use crate::integrate::stepper::{Formation, Stepper};
 use crate::integrate::swarm::{Columns, Watch};
-use crate::physics::{Integrator, State, Vector, nearest_on_segment, squared_length};
+use crate::physics::{
+    Integrator, State, Vector, left_of, nearest_on_segment, squared_length, unit,
+};
 
 /// Cells across the fan.
 pub(super) const CELLS: usize = 31;
@@ -52,6 +54,15 @@ struct Nearness {
     crossed: bool,
 }
 
+/// How a survey gets from one look to the next.
+#[derive(Clone, Copy)]
+enum Pace {
+    /// Tick by tick, with looks this share of the flight so far apart.
+    Ticks { coarseness: f64 },
+    /// In one step. The first is about as long as the quickest hit could take; all in seconds.
+    Leaps { first: f64, longest: f64 },
+}
+
 pub(super) struct Survey<'a> {
     range: &'a Range<'a>,
     stepper: Stepper,
@@ -61,41 +72,47 @@ pub(super) struct Survey<'a> {
     pub cell_angle: f64,
     tick: u64,
     last_tick: u64,
-    /// Looks are at most this share of the flight so far apart.
-    coarseness: f64,
+    pace: Pace,
     front: Front,
     nearness: [Option<Nearness>; 2],
 }
 
 impl<'a> Survey<'a> {
-    /// All round, for the whole duration, on a path that may be a close copy of the exact one.
+    /// All round, for the whole duration. Where a tick changes the velocity little, every
+    /// integrator is near the true path, and long RK4 steps stand in for the ticks.
     pub fn all_round(range: &'a Range<'a>) -> Self {
-        let mut stepper = range.predictor.stepper;
-        let fastest = range.aim.speed + range.aim.muzzle.speed() + stepper.motion.wind.norm();
-        let pull = stepper.motion.held.norm();
-        let stiffness =
-            (stepper.motion.drag.k * fastest).max((pull * stepper.motion.drag.k).sqrt());
-        let is_undamped = stepper.model.linear_damping == 0.0;
-        if stepper
-            .model
-            .speed_cap
-            .is_none_or(|cap| fastest + pull * range.aim.duration < cap.into())
-        {
-            stepper.model.speed_cap = None;
-            if stepper.integrator.is_error_controlled() && is_undamped && stiffness * range.dt < 0.1
-            {
-                stepper.integrator = Integrator::Rk4;
-            }
+        let (mut stepper, aim) = (range.predictor.stepper, range.aim);
+        let (pull, drag) = (stepper.motion.held.norm(), stepper.motion.drag);
+        let fastest = aim.speed + aim.muzzle.speed() + stepper.motion.wind.norm();
+        // Seconds in which the velocity could change by as much as the muzzle speed.
+        let change_time = aim.speed / (2.0 * pull + drag.k * fastest * fastest);
+        let is_free = stepper.model.linear_damping == 0.0
+            && stepper.model.inverse_mass.min() > 0.0
+            && stepper.model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into());
+        let longest_ticks = if stepper.integrator.is_error_controlled() { 0.2 } else { 0.02 };
+        let mut pace = Pace::Ticks { coarseness: 0.1 };
+        if is_free && drag.is_plain() && range.dt < longest_ticks * change_time {
+            stepper.integrator = Integrator::Rk4;
+            let closing = fastest + aim.target_velocity.norm();
+            let first = (aim.target - aim.muzzle.position).norm() / closing;
+            pace = Pace::Leaps { first: first.max(range.dt), longest: 0.35 * change_time };
         }
         let half_turn = std::f64::consts::PI;
         // The seam is straight down, where hits are rarest.
-        Self::new(range, stepper, half_turn / 2.0, half_turn, range.ticks, 0.1)
+        Self::new(range, stepper, half_turn / 2.0, half_turn, range.ticks, pace)
     }
 
     /// Within `half_width` of `angle`, on the exact path, until `time`.
     pub fn around(range: &'a Range<'a>, angle: f64, half_width: f64, time: f64) -> Self {
         let last_tick = ((time / range.dt).ceil() as u64).min(range.ticks);
-        Self::new(range, range.predictor.stepper, angle, half_width, last_tick, 0.0)
+        Self::new(
+            range,
+            range.predictor.stepper,
+            angle,
+            half_width,
+            last_tick,
+            Pace::Ticks { coarseness: 0.0 },
+        )
     }
 
     fn new(
@@ -104,12 +121,17 @@ impl<'a> Survey<'a> {
         angle: f64,
         half_width: f64,
         last_tick: u64,
-        coarseness: f64,
+        pace: Pace,
     ) -> Self {
         let (first_angle, cell_angle) = (angle - half_width, 2.0 * half_width / CELLS as f64);
-        let starts: [State; RAYS] =
-            std::array::from_fn(|ray| range.aim.launch(first_angle + ray as f64 * cell_angle));
-        let offset = range.aim.muzzle.position - range.aim.target;
+        let (mut barrel, turn, muzzle) =
+            (unit(first_angle) * range.aim.speed, unit(cell_angle), range.aim.muzzle);
+        let starts: [State; RAYS] = std::array::from_fn(|_| {
+            let start = State { velocity: muzzle.velocity + barrel, ..muzzle };
+            barrel = barrel * turn.x + left_of(barrel) * turn.y;
+            start
+        });
+        let offset = muzzle.position - range.aim.target;
         Self {
             range,
             formation: Formation::new(&stepper, &starts),
@@ -119,7 +141,7 @@ impl<'a> Survey<'a> {
             cell_angle,
             tick: 0,
             last_tick,
-            coarseness,
+            pace,
             front: Front { x: [offset.x; RAYS], y: [offset.y; RAYS], time: 0.0 },
             nearness: [None; 2],
         }
@@ -135,9 +157,16 @@ impl<'a> Survey<'a> {
         if self.tick >= self.last_tick {
             return false;
         }
-        let stride =
-            ((self.tick as f64 * self.coarseness) as u64).clamp(1, self.last_tick - self.tick);
-        for _ in 0..stride {
+        let stride = match self.pace {
+            Pace::Ticks { coarseness } => self.tick as f64 * coarseness,
+            Pace::Leaps { first, longest } => {
+                first.max(0.4 * self.time()).min(longest) / self.range.dt
+            }
+        };
+        let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
+        let steps = if matches!(self.pace, Pace::Leaps { .. }) { 1 } else { stride };
+        self.stepper.dt = self.range.dt * (stride / steps) as f64;
+        for _ in 0..steps {
             self.formation.advance(
                 &self.stepper,
                 &mut self.states,
@@ -153,10 +182,11 @@ impl<'a> Survey<'a> {
             y: std::array::from_fn(|ray| self.states.y[ray] - target.y),
             time,
         };
-        let mut distances = [0.0; CELLS];
-        let crossed = measure(&self.front, &front, &mut distances);
+        let (distances, covered) = measure(&self.front, &front);
+        let crossed = covered.contains(&true);
         if crossed {
-            leads.extend((0..CELLS).flat_map(|cell| self.covers(&front, cell)));
+            let cells = (0..CELLS).filter(|&cell| covered[cell]);
+            leads.extend(cells.flat_map(|cell| self.covers(&front, cell)));
         }
         self.note_graze(&front, &distances, crossed, leads);
         self.front = front;
@@ -233,9 +263,9 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// Fills in each side's squared distance from the target, and says whether any cell may cover it.
+/// For each cell, its new side's squared distance from the target, and whether it covers it.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn measure(old: &Front, new: &Front, distances: &mut [f64; CELLS]) -> bool {
+fn measure(old: &Front, new: &Front) -> ([f64; CELLS], [bool; CELLS]) {
     // The origin is inside a triangle when it sees all three sides turn the same way.
     let inside = |a: Vector, b: Vector, c: Vector| {
         let turn = |p: Vector, q: Vector| p.x * q.y - p.y * q.x;
@@ -243,11 +273,11 @@ fn measure(old: &Front, new: &Front, distances: &mut [f64; CELLS]) -> bool {
         (((ab >= 0.0) & (bc >= 0.0) & (ca >= 0.0)) | ((ab <= 0.0) & (bc <= 0.0) & (ca <= 0.0)))
             & (ab + bc + ca != 0.0)
     };
-    let mut crossed = false;
-    for (cell, distance) in distances.iter_mut().enumerate() {
+    let (mut distances, mut covered) = ([0.0; CELLS], [false; CELLS]);
+    for cell in 0..CELLS {
         let (a, b, c, d) = (old.at(cell), old.at(cell + 1), new.at(cell), new.at(cell + 1));
-        *distance = squared_length(nearest_on_segment(c, d).0);
-        crossed |= inside(a, b, c) | inside(d, c, b);
+        distances[cell] = squared_length(nearest_on_segment(c, d).0);
+        covered[cell] = inside(a, b, c) | inside(d, c, b);
     }
-    crossed
+    (distances, covered)
 }

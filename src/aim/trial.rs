@@ -72,12 +72,15 @@ impl<'a> Range<'a> {
         let angle = shorter_way(angle);
         let first = (window.start() / self.dt) as u64;
         let last = ((window.end() / self.dt).ceil() as u64).min(self.ticks);
+        let middle = (window.start() + window.end()) / 2.0;
         let mut before = self.aim.launch(angle);
         let mut landed_at = f64::INFINITY;
         // The nearest point so far, its time, and the step that it lies on.
         let mut best = (before.position - self.aim.target, 0.0, Vector::zeros());
         let mut least = f64::INFINITY;
-        for (tick, after) in (0..last).zip(self.path(angle)) {
+        let mut path = self.path(angle);
+        for tick in 0..last {
+            let Some(after) = path.next() else { break };
             let start = tick as f64 * self.dt;
             let mut span = 1.0;
             if landed_at == f64::INFINITY && comes_down(&before, &after, self.ground) {
@@ -93,6 +96,9 @@ impl<'a> Range<'a> {
                 if squared_length(point) < least {
                     least = squared_length(point);
                     best = (point, start + share * span * self.dt, step);
+                } else if start > middle && best.1 > *window.start() + self.dt {
+                    // Past the time that was expected, and drawing away from a true closest point.
+                    break;
                 }
             }
             if stop_at_ground && landed_at < f64::INFINITY {

@@ -119,9 +119,6 @@ impl Model {
 
     #[inline]
     fn rotate(&self, state: &mut EngineState, torque: f32) -> bool {
-        if state.spin == 0.0 && torque == 0.0 && length(state.nose) == 1.0 {
-            return false;
-        }
         let substep = self.dt / self.substeps as f32;
         let gain = self.inverse_inertia * torque * substep;
         let mut capped = false;

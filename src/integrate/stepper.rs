@@ -44,9 +44,11 @@ impl Stepper {
         }
     }
 
+    /// False for the common shot, which is spared all trigonometry.
     #[inline]
-    fn turns(&self, state: &State) -> bool {
-        state.spin != 0.0 || self.load.torque != 0.0 || self.integrator != Integrator::Rapier
+    pub fn turns(&self, state: &State) -> bool {
+        let is_flat = state.heading == 0.0 && state.spin == 0.0 && self.load.torque == 0.0;
+        !is_flat || self.integrator != Integrator::Rapier
     }
 
     /// `state` for an engine that now holds `held`. The engine's own cosine and sine are kept
@@ -56,7 +58,12 @@ impl Stepper {
         if self.turns(state) && held.heading() != state.heading {
             return EngineState::new(state);
         }
-        EngineState { nose: held.nose, spin: state.spin as f32, ..EngineState::translating(state) }
+        let flat = EngineState::translating(state);
+        if self.turns(state) {
+            EngineState { nose: held.nose, spin: state.spin as f32, ..flat }
+        } else {
+            flat
+        }
     }
 
     /// The user load for a plain Rapier step from `engine`, whose heading is `heading`.
@@ -76,8 +83,15 @@ impl Stepper {
         if self.turns(before) { engine.state() } else { engine.with_heading(before.heading) }
     }
 
+    /// One tick of the model of plain Rapier, for a body that does not [turn](Self::turns).
+    /// Returns whether the speed cap acted.
+    #[inline(always)]
+    pub fn translate(&self, engine: &mut EngineState) -> bool {
+        let force = narrow(self.plain_load(engine, 0.0).force);
+        self.model.translate(engine, force)
+    }
+
     /// One tick of one body.
-    #[inline]
     pub fn step(&self, state: &State, memory: &mut Memory) -> State {
         if !self.integrator.is_engine() {
             return schemes::step(self.integrator, &self.motion, state, self.dt).0;
@@ -127,11 +141,10 @@ impl Stepper {
                     noted,
                     #[inline(always)]
                     move |state| {
-                        let plain = Self { drag: this.drag.assume_plain(), ..this };
                         let model = Model { substeps: $substeps, speed_cap: None, ..this.model };
                         let mut engine = EngineState::translating(state);
-                        let force = narrow(plain.plain_load(&engine, 0.0).force);
-                        model.translate(&mut engine, force);
+                        Self { model, drag: this.drag.assume_plain(), ..this }
+                            .translate(&mut engine);
                         engine.with_heading(0.0)
                     },
                 )

@@ -34,11 +34,13 @@ impl State {
     }
 
     /// In metres.
+    #[inline]
     pub fn position(&self) -> [f64; 2] {
         self.position.into()
     }
 
     /// In m/s.
+    #[inline]
     pub fn velocity(&self) -> [f64; 2] {
         self.velocity.into()
     }

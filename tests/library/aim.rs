@@ -91,7 +91,7 @@ proptest! {
     #[test]
     fn it_finds_the_first_and_last_hits_that_a_dense_scan_does_and_no_false_ones(
         integrator in prop::sample::select(&[Rapier, Rapier, RapierCorrected, ExplicitEuler, Rk4][..]),
-        tick_rate in 20.0..70.0, speed in 15.0..60.0, c in magnitudes(0.001, 0.3),
+        tick_rate in 20.0..130.0, speed in 15.0..60.0, c in magnitudes(0.001, 0.3),
         wind in prop_oneof![Just([0.0; 2]), [-15.0..15.0, -5.0..5.0]],
         drift in prop_oneof![Just([0.0; 2]), [-20.0..20.0, -10.0..10.0], [-90.0..90.0, -30.0..30.0]],
         shooter in prop_oneof![Just([0.0; 2]), [-20.0..20.0, -10.0..10.0]],

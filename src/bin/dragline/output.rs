@@ -13,7 +13,7 @@ use crate::interrupt;
 /// A file that takes the old one's place only on [`Output::commit`]; or standard output, for `-`.
 pub struct Output {
     name: String,
-    sink: BufWriter<Box<dyn Write>>,
+    sink: BufWriter<Box<dyn Write + Send>>,
     staged: Option<Staged>,
 }
 
@@ -118,7 +118,7 @@ impl Output {
     }
 }
 
-fn open(path: &Path) -> io::Result<(Box<dyn Write>, Option<Staged>)> {
+fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<Staged>)> {
     if is_standard(path) {
         return Ok((Box::new(io::stdout()), None));
     }

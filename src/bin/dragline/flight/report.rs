@@ -47,7 +47,13 @@ pub struct Apex {
 impl<'a> Report<'a> {
     pub fn new(flight: &'a Flight) -> Self {
         let (ticks, diverged_at) = (flight.simulation.tick(), flight.diverged_at);
-        Self { ticks, diverged_at, warnings: &flight.notices, bodies: flight, frames_per_second: None }
+        Self {
+            ticks,
+            diverged_at,
+            warnings: &flight.notices,
+            bodies: flight,
+            frames_per_second: None,
+        }
     }
 }
 
@@ -56,22 +62,22 @@ fn each_body<S: Serializer>(flight: &&Flight, serializer: S) -> Result<S::Ok, S:
 }
 
 pub fn bodies(flight: &Flight) -> impl Iterator<Item = BodyReport<'_>> {
-        flight.bodies().map(|(member, index, body)| {
-            let (state, outcome) = (body.state(), body.outcome());
-            let apex = outcome.apex.filter(|_| member.role.is_ballistic());
-            BodyReport {
-                name: member.name_of(index),
-                position: state.position(),
-                velocity: state.velocity(),
-                heading: compass(state.heading()),
-                spin: state.spin().to_degrees(),
-                landing: (outcome.landing).map(|landing| Landing {
-                    time: landing.time,
-                    position: landing.position,
-                    velocity: landing.velocity,
-                }),
-                apex: apex.map(|apex| Apex { time: apex.time, position: apex.position }),
-                arrived_at: body.arrived_at(),
-            }
-        })
+    flight.bodies().map(|(member, index, body)| {
+        let (state, outcome) = (body.state(), body.outcome());
+        let apex = outcome.apex.filter(|_| member.role.is_ballistic());
+        BodyReport {
+            name: member.name_of(index),
+            position: state.position(),
+            velocity: state.velocity(),
+            heading: compass(state.heading()),
+            spin: state.spin().to_degrees(),
+            landing: (outcome.landing).map(|landing| Landing {
+                time: landing.time,
+                position: landing.position,
+                velocity: landing.velocity,
+            }),
+            apex: apex.map(|apex| Apex { time: apex.time, position: apex.position }),
+            arrived_at: body.arrived_at(),
+        }
+    })
 }

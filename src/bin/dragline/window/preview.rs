@@ -47,9 +47,14 @@ impl Preview {
         let ideal = ideal(&world, &cannon);
 
         let others = setup.projectiles.iter().skip(1).take(8);
-        let mut others: Vec<Path> = others.filter_map(|other| flown(&world, other, other.launch())).collect();
+        let mut others: Vec<Path> =
+            others.filter_map(|other| flown(&world, other, other.launch())).collect();
         if cannon.aim.is_none() {
-            others.extend(flown(&world.with_integrator(Integrator::Reference), &cannon, cannon.launch()));
+            others.extend(flown(
+                &world.with_integrator(Integrator::Reference),
+                &cannon,
+                cannon.launch(),
+            ));
         }
         let real = || paths.iter().chain(&others).flat_map(|path| path.points.iter().copied());
         let extent = |bounds: Option<Bounds>| {

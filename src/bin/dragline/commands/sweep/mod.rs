@@ -151,22 +151,32 @@ impl Sweep {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
 
         let length = (grid.shots / 64).clamp(64, 4096);
-        let at_once = (16 * pool.current_num_threads()).min(256) as u64;
-        let mut tally = Tally::default();
-        for first in (0..grid.shots.div_ceil(length)).step_by(at_once as usize) {
-            let stretches = (first..first + at_once).into_par_iter().map(|index| {
-                let stretch =
-                    (index * length).min(grid.shots)..((index + 1) * length).min(grid.shots);
-                let flown = tabulate(grid, stretch.clone(), self.plot.is_some());
+        let at_once = (16 * pool.current_num_threads()).min(256);
+        let fly_from = |first: u64| {
+            let stretches = (0..at_once).into_par_iter().with_max_len(1).map(|offset| {
+                let start = |index: u64| (index * length).min(grid.shots);
+                let stretch = start(first + offset as u64)..start(first + offset as u64 + 1);
                 progress.inc(stretch.end - stretch.start);
-                flown
+                tabulate(grid, stretch, self.plot.is_some())
             });
-            for flown in pool.install(|| stretches.collect::<Vec<_>>()) {
+            stretches.collect::<Vec<_>>()
+        };
+        let mut tally = Tally::default();
+        let mut write = |batch: Vec<Result<(Vec<u8>, Tally), Failure>>| {
+            batch.into_iter().try_for_each(|flown| {
                 let (rows, part) = flown?;
-                csv.write_bytes(&rows)?;
                 tally.add(part);
-            }
+                csv.write_bytes(&rows)
+            })
+        };
+        // One thread writes a batch while the rest start on the next.
+        let mut batch = Vec::new();
+        for first in (0..grid.shots.div_ceil(length)).step_by(at_once) {
+            let (written, next) = pool.join(|| write(batch), || fly_from(first));
+            written?;
+            batch = next;
         }
+        write(batch)?;
         progress.finish_and_clear();
         Ok(tally)
     }

@@ -82,7 +82,9 @@ pub fn gun(pen: &Pen, preview: &Preview) {
     };
     pen.label(pivot + vec2(0.0, 16.0), Align2::CENTER_TOP, &setting, theme::TEXT);
     let tick = (shot.time * preview.tick_rate()).round() as usize;
-    if let Some(&meeting) = preview.paths.first().and_then(|path| path.points.get(tick)).filter(|_| shot.hits) {
+    if let Some(&meeting) =
+        preview.paths.first().and_then(|path| path.points.get(tick)).filter(|_| shot.hits)
+    {
         pen.path([preview.handle(0.0), meeting], Stroke::new(1.0, theme::MUTED), Some([3.0, 4.0]));
         painter.circle_stroke(pen.camera.screen(meeting), 5.0, Stroke::new(1.0, theme::MUTED));
     }
@@ -97,7 +99,9 @@ pub fn gun(pen: &Pen, preview: &Preview) {
 /// A burst wherever a shot really met the target in the last two seconds, with its measured miss.
 pub fn hits(pen: &Pen, lane: &Lane) {
     let (target, now) = (lane.flight.scenario.setup.target, lane.flight.simulation.time());
-    let offset = |point: &TrailPoint| [0, 1].map(|axis| point.state.position()[axis] - target.at(point.time)[axis]);
+    let offset = |point: &TrailPoint| {
+        [0, 1].map(|axis| point.state.position()[axis] - target.at(point.time)[axis])
+    };
     let steps = lane.trails.values().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
     for (before, after) in steps.filter(|(_, after)| now - after.time < 2.0) {
         let ([x, y], end) = (offset(before), offset(after));
@@ -105,9 +109,19 @@ pub fn hits(pen: &Pen, lane: &Lane) {
         let share = -(x * across + y * up) / (across * across + up * up);
         let miss = (x + share * across).hypot(y + share * up);
         if (0.0..1.0).contains(&share) && miss < 0.05 {
-            let (at, age) = (pen.camera.screen(target.at(after.time)), (now - after.time) as f32 / 2.0);
-            pen.painter.circle_stroke(at, 8.0 + 30.0 * age.sqrt(), Stroke::new(2.0, theme::VELOCITY.gamma_multiply(1.0 - age)));
-            pen.label(at - vec2(0.0, 42.0), Align2::CENTER_BOTTOM, &format!("Hit, {:.2} mm from the centre", miss * 1e3), theme::VELOCITY);
+            let (at, age) =
+                (pen.camera.screen(target.at(after.time)), (now - after.time) as f32 / 2.0);
+            pen.painter.circle_stroke(
+                at,
+                8.0 + 30.0 * age.sqrt(),
+                Stroke::new(2.0, theme::VELOCITY.gamma_multiply(1.0 - age)),
+            );
+            pen.label(
+                at - vec2(0.0, 42.0),
+                Align2::CENTER_BOTTOM,
+                &format!("Hit, {:.2} mm from the centre", miss * 1e3),
+                theme::VELOCITY,
+            );
         }
     }
 }

@@ -212,7 +212,8 @@ impl Lab {
             }
         }));
         // Curves stay with their integrators, so that a toggle takes none out of the plots.
-        if let Some(heir) = self.ghosts.iter_mut().find(|ghost| ghost.flight.integrator() == before) {
+        if let Some(heir) = self.ghosts.iter_mut().find(|ghost| ghost.flight.integrator() == before)
+        {
             heir.swap_readings(&mut self.driver);
         }
         if let Some(replaced) = old.iter_mut().find(|ghost| ghost.flight.integrator() == now) {

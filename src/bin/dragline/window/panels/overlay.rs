@@ -165,11 +165,12 @@ fn keys(ui: &mut Ui, app: &App) {
         ui.spacing_mut().item_spacing.x = 0.0;
         cap.show(ui, |ui| ui.label(RichText::new(*key).size(13.0)));
         ui.spacing_mut().item_spacing.x = 8.0;
-        Frame::NONE.fill(theme::PANEL).corner_radius(3).inner_margin(egui::Margin::symmetric(5, 1)).show(
-            ui,
-            |ui| {
+        Frame::NONE
+            .fill(theme::PANEL)
+            .corner_radius(3)
+            .inner_margin(egui::Margin::symmetric(5, 1))
+            .show(ui, |ui| {
                 ui.label(RichText::new(*effect).size(13.0).color(theme::MUTED));
-            },
-        );
+            });
     }
 }

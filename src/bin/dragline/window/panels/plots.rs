@@ -145,7 +145,9 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'stat
             ),
         ])
         .custom_x_axes(vec![
-            egui_plot::AxisHints::new_x().label_spacing(20.0..=21.0).formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3)),
+            egui_plot::AxisHints::new_x()
+                .label_spacing(20.0..=21.0)
+                .formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3)),
         ])
         // Lines fade in over this range of spacings, so a long one keeps them all faint.
         .grid_spacing(0.0..=1500.0)
@@ -157,7 +159,11 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'stat
 }
 
 /// At most `most` round values; whole ones for decades.
-fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: u32, is_whole: bool) -> Vec<GridMark> {
+fn marks(
+    GridInput { bounds: (low, high), .. }: GridInput,
+    most: u32,
+    is_whole: bool,
+) -> Vec<GridMark> {
     let step = style::round_step((high - low) / f64::from(most));
     let step_size = if is_whole { step.max(1.0) } else { step };
     let marks = (0..=most).map(|count| GridMark {

@@ -1,0 +1,129 @@
+use crate::support::*;
+use crate::*;
+
+fn accepted() -> Folder {
+    let folder = Folder::new();
+    folder.write("shot.toml", SHOT).write("more/ship.toml", SHIP).run("check . --accept").ends(0);
+    folder
+}
+
+/// Each baseline holds both the engine's side and the manual one.
+#[test]
+fn the_built_in_scenarios_and_the_released_formats_match_their_baselines() {
+    let mut command = Folder::new().command("check assets/scenarios tests/fixtures --json");
+    let ran: Ran = command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap().into();
+    assert_eq!(ran.json(0)["passed"], 9 + 2);
+}
+
+#[test]
+fn a_missing_baseline_fails_and_only_accept_writes_it() {
+    let folder = Folder::new();
+    assert_has(
+        folder.write("shot.toml", SHOT).run("check shot.toml").ends(1),
+        &["no baseline", "--accept"],
+    );
+    assert!(!folder.path("shot.baseline.toml").exists());
+    assert_has(folder.run("check shot.toml --accept").ends(0), &["1 accepted"]);
+    assert_has(
+        &folder.read("shot.baseline.toml"),
+        &["format = 1", "\"rapier\"", "\"averaged-euler\""],
+    );
+    assert_has(
+        folder.run("check shot.toml shot.baseline.toml").ends(0),
+        &["shot.toml ... ok", "1 passed, 0 failed"],
+    );
+}
+
+#[test]
+fn a_one_percent_change_of_drag_or_thrust_fails_and_so_does_a_substep() {
+    let changes = [
+        ("shot.toml", SHOT.replace("0.08", "0.0808"), "ball", 2),
+        ("shot.toml", SHOT.replace("ground", "substeps = 5\nground"), "ball", 1),
+        ("more/ship.toml", SHIP.replace("mass", "thrust = 10.1\nmass"), "scout", 2),
+        ("more/ship.toml", SHIP.replace("0.02", "0.0202"), "scout", 2),
+    ];
+    for (file, changed, body, lanes) in changes {
+        let folder = accepted();
+        let stored = folder.read(&file.replace(".toml", ".baseline.toml"));
+        let text = folder.write(file, changed).run("check .").ends(1).to_owned();
+        assert_has(
+            &text,
+            &[
+                &format!("{file} ... FAILED"),
+                body,
+                "is off by",
+                "first seen at",
+                "--accept",
+                "1 passed, 1 failed",
+            ],
+        );
+        let report = folder.run(&format!("check {file} --json")).json(1);
+        let differences = report["results"][0]["differences"].as_array().unwrap();
+        assert_eq!(differences.len(), lanes);
+        assert!(differences[0]["size"].as_f64() > differences[0]["tolerance"].as_f64());
+        assert_eq!(folder.read(&file.replace(".toml", ".baseline.toml")), stored);
+    }
+}
+
+/// Another maths library changes the last bit of a sine: of an f64, and so at worst of an f32.
+#[test]
+fn a_last_bit_passes() {
+    let folder = accepted();
+    folder.run("check shot.toml --set ball.angle=45.00000000000002").ends(0);
+    let report = folder.run("check shot.toml --set ball.angle=45.00001 --json").json(1);
+    assert_eq!(report["results"][0]["differences"][0]["integrator"], "averaged-euler");
+}
+
+#[test]
+fn a_new_body_a_lost_one_and_a_shorter_flight_fail() {
+    let changes = [
+        (format!("{SHIP}[[crate]]\nposition = [50, 0]"), "crate is not in the baseline"),
+        (SHIP.replace("mass", "name = 'other'\nmass"), "other is not in the baseline"),
+        (SHIP.replace("duration = 3", "duration = 2"), "lasts 120 ticks"),
+    ];
+    for (changed, what) in changes {
+        assert_has(accepted().write("more/ship.toml", changed).run("check more").ends(1), &[what]);
+    }
+}
+
+#[test]
+fn damage_is_an_error_that_stops_nothing_else() {
+    let folder = accepted();
+    let stored = folder.read("shot.baseline.toml");
+    let cuts = [
+        0,
+        stored.len() / 2,
+        stored.rfind("[[lane]]").unwrap(),
+        stored.rfind("[[lane.body]]").unwrap(),
+    ];
+    let damaged =
+        cuts.map(|cut| stored[..cut].to_owned()).into_iter().chain([stored.replace("1e-4", "inf")]);
+    for text in damaged {
+        let ran = folder.write("shot.baseline.toml", text).run("check .");
+        assert_has(ran.ends(2), &["1 passed, 0 failed, 1 error"]);
+        assert_has(&ran.err, &["damaged baseline"]);
+    }
+    folder.run("check . --accept").ends(0);
+    assert_eq!(folder.read("shot.baseline.toml"), stored);
+
+    assert_has(
+        folder.write("broken.toml", "[").run("check .").ends(2),
+        &["2 passed, 0 failed, 1 error"],
+    );
+    for path in ["empty", "nowhere"] {
+        folder.write("empty/notes.txt", "").run(&format!("check {path}")).ends(2);
+    }
+}
+
+#[test]
+fn accept_keeps_edited_tolerances_and_newer_baselines() {
+    let folder = accepted();
+    let stored = folder.read("shot.baseline.toml");
+    folder.write("shot.baseline.toml", stored.replace("position = 1e-4", "position = 3e-3"));
+    folder.write("shot.toml", SHOT.replace("45", "50")).run("check shot.toml --accept").ends(0);
+    assert_has(&folder.read("shot.baseline.toml"), &["position = 3e-3"]);
+
+    let newer = stored.replace("format = 1", "format = 2");
+    folder.write("shot.baseline.toml", &newer).run("check shot.toml --accept").ends(2);
+    assert_eq!(folder.read("shot.baseline.toml"), newer);
+}
