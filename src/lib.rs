@@ -52,3 +52,7 @@ pub use simulation::{BodyId, BodyRef, Simulation, Warning};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/in-a-game.md")]
+struct InAGame;

@@ -110,7 +110,8 @@ fn damage_is_an_error_that_stops_nothing_else() {
         folder.write("broken.toml", "[").run("check .").ends(2),
         &["2 passed, 0 failed, 1 error"],
     );
-    for path in ["empty", "nowhere"] {
+    assert_has(&folder.write("blank.toml", "").run("run blank.toml").err, &["nothing-to-fly"]);
+    for path in ["empty", "nowhere", "blank.toml --accept"] {
         folder.write("empty/notes.txt", "").run(&format!("check {path}")).ends(2);
     }
 }

@@ -103,6 +103,11 @@ impl Check {
 
     fn check(&self, path: &Path) -> Result<Verdict, Failure> {
         let scenario = self.changes.load(path)?;
+        if scenario.setup.body_count() == 0 {
+            return Err(
+                format!("{} has no bodies, so there is nothing to check", path.display()).into()
+            );
+        }
         let stored = baseline_path(path);
         let (name, command) =
             (stored.display().to_string(), format!("`dragline check {} --accept`", path.display()));

@@ -130,6 +130,10 @@ impl Flight {
                 count: 1,
             });
         }
+        if flight.members.is_empty() {
+            let message = "the scenario has no [[projectile]], [[ship]] or [[crate]]".to_owned();
+            flight.notices.push(Notice { code: "nothing-to-fly", message, body: String::new() });
+        }
         flight.catch_up()?;
         Ok(flight)
     }

@@ -99,8 +99,7 @@ impl Scenario {
     }
 
     fn check_body_count(&self) -> Checked<()> {
-        let shots: usize = self.setup.projectiles.iter().map(|projectile| projectile.count).sum();
-        match shots + self.setup.ships.len() + self.setup.crates.len() {
+        match self.setup.body_count() {
             ..=BODY_LIMIT => Ok(()),
             count => fault("count", format!("{count} bodies are past the limit of 1,000,000")),
         }

@@ -20,6 +20,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    pub fn body_count(&self) -> usize {
+        let shots: usize = self.projectiles.iter().map(|projectile| projectile.count).sum();
+        shots + self.ships.len() + self.crates.len()
+    }
+
     /// Builds one table, as the `index`th of its section.
     pub fn build(&mut self, table: &Table, index: usize) -> Checked<()> {
         fn place<T>(list: &mut Vec<T>, index: usize, item: T) {
