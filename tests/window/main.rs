@@ -16,6 +16,8 @@ const SHIP: &str = "[world]\ngravity = [0, 0]\n[[ship]]\nmass = 2\n";
 /// Places in the 1280×720 window.
 const SAVE_SCENARIO: &str = "1040 50";
 const THRUST_SLIDER: [&str; 2] = ["1130 262", "1146 262"];
+const THRUST_NUMBER: &str = "1198 262";
+const ENGINE_LIST: &str = "1160 100";
 const RIGHT_OF_THE_SHIP: &str = "700 290";
 
 /// A child that does not outlive its test.
@@ -191,11 +193,16 @@ fn a_slider_tunes_the_ship_and_panels_never_take_the_arrows() {
     let window = Window::open(&folder, "scout.toml");
     window.press("p r");
     window.drag(THRUST_SLIDER);
-    window.press("Tab Tab Up period");
+    window.click(ENGINE_LIST);
+    window.press("Escape");
+    window.click(THRUST_NUMBER);
+    window.press("1 e 3 0 Return");
+    window.click(THRUST_NUMBER);
+    window.press("Up period Tab Tab Up period");
     window.click(SAVE_SCENARIO);
     let (_, trace) = window.quit();
     let thrust = numbers(&trace, "fy")[0];
-    assert!(thrust > 50.0, "{thrust}");
+    assert!(thrust > 50.0 && numbers(&trace, "fy")[1] == thrust, "{trace}");
     assert_eq!(
         folder.read("scout-tuned.toml"),
         format!(

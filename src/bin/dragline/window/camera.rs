@@ -21,6 +21,8 @@ impl Bounds {
 pub struct Camera {
     /// The part of the screen that shows the scene.
     pub frame: Rect,
+    /// How far down the frame the messages reach, in points.
+    pub covered_top: f32,
     centre: [f64; 2],
     /// Points per metre.
     pub scale: f64,
@@ -36,6 +38,7 @@ impl Default for Camera {
     fn default() -> Self {
         Self {
             frame: Rect::ZERO,
+            covered_top: 0.0,
             centre: [0.0; 2],
             scale: 20.0,
             goal: None,
@@ -75,7 +78,7 @@ impl Camera {
     /// Zooms about `anchor`; or about the ship, while it is followed.
     pub fn zoom(&mut self, factor: f64, anchor: Pos2, is_following: bool) {
         let (fixed, old) = (self.world(anchor), self.scale);
-        self.scale = (old * factor).clamp(1e-9, 1e7);
+        self.scale = (old * factor).clamp(old.min(1e-3), 1e7);
         if is_following && !self.is_free {
             self.magnification *= self.scale / old;
         } else {
@@ -85,8 +88,7 @@ impl Camera {
 
     /// Goes back to following or fitting.
     pub fn release(&mut self) {
-        (self.is_free, self.magnification) = (false, 1.0);
-        self.goal = self.goal.map(|(centre, _)| (centre, 1e-9));
+        (self.is_free, self.magnification, self.goal) = (false, 1.0, None);
     }
 
     /// Keeps `point` in the middle, with `height` metres in view.
@@ -104,7 +106,7 @@ impl Camera {
     /// Shows all of `bounds`, clear of the text at the top and bottom. The view moves only when it
     /// must, so that a small change of the shot is seen as a change.
     pub fn fit(&mut self, bounds: Bounds, frame_time: f64) {
-        let (top, bottom, side) = (120.0, 90.0, 60.0);
+        let (top, bottom, side) = ((self.covered_top + 30.0).max(110.0), 90.0, 60.0);
         let room = [self.frame.width() - 2.0 * side, self.frame.height() - top - bottom]
             .map(|r| f64::from(r).max(60.0));
         let size = [0, 1].map(|axis| (bounds.high[axis] - bounds.low[axis]).max(1e-3));

@@ -50,6 +50,13 @@ impl Keyboard {
     }
 }
 
+/// Whether a flight key should take the keyboard back from a number's box. Left and Right move
+/// its cursor, unless the pointer has gone back to the scene.
+pub fn leave_typing(is_pointing_at_scene: bool) -> bool {
+    [KeyCode::Up, KeyCode::Down, KeyCode::Space].into_iter().any(is_key_pressed)
+        || (is_pointing_at_scene && [KeyCode::Left, KeyCode::Right].into_iter().any(is_key_pressed))
+}
+
 pub fn actions() -> impl Iterator<Item = Action> {
     let commands = [
         (KeyCode::M, Action::Toggle),

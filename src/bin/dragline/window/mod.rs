@@ -1,5 +1,6 @@
 //! The window: read the keys, run the ticks that are due, draw.
 
+mod action;
 mod camera;
 mod clock;
 mod draw;
@@ -11,14 +12,14 @@ mod pointer;
 mod preview;
 mod theme;
 
-use dragline::Integrator;
 use egui_macroquad::egui;
 use macroquad::miniquad::date::now;
 
 use crate::failure::Failure;
-use crate::scenario::input::{Held, Input};
-use crate::scenario::setup::Engine;
-use crate::scenario::{Scenario, builtin};
+use crate::scenario::Scenario;
+use crate::scenario::input::Held;
+use crate::scenario::setup::Vessel;
+use action::Action;
 use camera::Camera;
 use clock::Clock;
 use keys::Keyboard;
@@ -28,29 +29,8 @@ use preview::Preview;
 
 /// Seconds of a frame that ticks may take. Past that the flight slows, and the window stays alive.
 const TICK_BUDGET: f64 = 0.04;
-const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
-
-/// What a key, a button or the pointer asks for.
-#[derive(Clone, Debug)]
-pub enum Action {
-    Act(Input),
-    SendTo([f64; 2]),
-    Toggle,
-    Choose(Integrator),
-    NextScheme,
-    NextEngine,
-    SnapGhosts,
-    Pause,
-    Step,
-    NextSpeed,
-    Restart,
-    Scene(usize),
-    Fit,
-    Help,
-    SaveScenario,
-    SaveRecording,
-    Quit,
-}
+/// In points.
+const SMALLEST_LAYOUT: [f32; 2] = [1024.0, 540.0];
 
 /// A line that shows for a while over the scene.
 struct Toast {
@@ -76,6 +56,8 @@ pub struct App {
     is_dragging_handle: bool,
     /// Whether a number is being typed into a box, which then has the keyboard.
     is_typing: bool,
+    is_pointing_at_scene: bool,
+    has_open_list: bool,
     is_closing: bool,
 }
 
@@ -106,6 +88,8 @@ impl App {
             shows_help: false,
             is_dragging_handle: false,
             is_typing: false,
+            is_pointing_at_scene: false,
+            has_open_list: false,
             is_closing: false,
         })
     }
@@ -114,6 +98,7 @@ impl App {
     async fn run(&mut self) {
         macroquad::input::prevent_quit();
         egui_macroquad::cfg(theme::install);
+        self.host.window_opened();
         while !self.is_closing
             && !macroquad::input::is_quit_requested()
             && !self.host.is_interrupted()
@@ -132,6 +117,7 @@ impl App {
             macroquad::time::get_frame_time().into(),
             self.lab.driver.flight.simulation.world().tick_rate(),
         );
+        self.is_typing &= !keys::leave_typing(self.is_pointing_at_scene);
         if !self.is_typing {
             keys::actions().try_for_each(|action| self.perform(action))?;
         }
@@ -153,14 +139,18 @@ impl App {
                 self.open(name, scenario)?;
                 self.tell("Reloaded the scenario.".to_owned(), false);
             }
-            Some(Err(failure)) => self.broken_edit = Some(failure.to_string()),
+            Some(Err(failure)) => {
+                (self.broken_edit, self.toast) = (Some(failure.to_string()), None)
+            }
             None => {}
         }
         Ok(())
     }
 
     fn show(&mut self) {
-        let [red, green, blue, _] = theme::BACKGROUND.to_array();
+        let is_afloat = self.lab.scenario().setup.ships.first().is_some_and(Vessel::is_boat);
+        let [red, green, blue, _] =
+            if is_afloat { theme::WATER } else { theme::BACKGROUND }.to_array();
         macroquad::window::clear_background(macroquad::color::Color::from_rgba(
             red, green, blue, 255,
         ));
@@ -174,7 +164,10 @@ impl App {
 
         let mut actions = Vec::new();
         egui_macroquad::ui(|context| {
-            context.set_pixels_per_point(macroquad::window::screen_dpi_scale());
+            context.set_pixels_per_point(pixels_per_point());
+            if !self.is_typing {
+                context.memory_mut(|memory| memory.stop_text_input());
+            }
             panels::show(context, self, &mut actions);
             egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
                 let response = ui.interact(
@@ -182,89 +175,18 @@ impl App {
                     egui::Id::new("scene"),
                     egui::Sense::click_and_drag(),
                 );
-                self.camera.frame = response.rect;
+                (self.camera.frame, self.is_pointing_at_scene) =
+                    (response.rect, response.hovered());
                 pointer::respond(self, &response, &mut actions);
                 draw::scene(ui.painter(), self, response.hover_pos());
-                panels::overlay(ui, self, &mut actions);
+                self.camera.covered_top = panels::overlay(ui, self, &mut actions);
             });
             self.is_typing = keeps_keyboard(context);
+            self.has_open_list = context.memory(|memory| memory.any_popup_open());
         });
         egui_macroquad::draw();
         let performed = actions.into_iter().try_for_each(|action| self.perform(action));
         self.report(performed);
-    }
-
-    fn perform(&mut self, action: Action) -> Result<(), Failure> {
-        match action {
-            Action::Act(input) => self.lab.act(input)?,
-            Action::SendTo(point) => self.lab.send_to(point)?,
-            Action::Toggle => self.lab.drive_with(self.lab.standby)?,
-            Action::Choose(integrator) => self.lab.choose(integrator)?,
-            Action::NextScheme => {
-                let after = Integrator::ALL.iter().cycle().skip(self.lab.side(false) as usize + 1);
-                let mut schemes =
-                    after.filter(|next| !next.is_engine() && **next != Integrator::Reference);
-                schemes.next().map_or(Ok(()), |&next| self.lab.choose(next))?;
-            }
-            Action::NextEngine => self.swap_engine()?,
-            Action::SnapGhosts => self.lab.snap_ghosts(),
-            Action::Pause => self.clock.is_paused ^= true,
-            Action::Step => self.clock.step(),
-            Action::NextSpeed => {
-                self.clock.speed =
-                    SPEEDS.into_iter().find(|&speed| speed < self.clock.speed).unwrap_or(SPEEDS[0]);
-            }
-            Action::Restart => self.replace_lab(self.lab.restarted()?)?,
-            Action::Scene(index) => {
-                self.open(builtin::ALL[index].0.to_owned(), builtin::load(index)?)?
-            }
-            Action::Fit => self.camera.release(),
-            Action::Help => self.shows_help ^= true,
-            Action::SaveScenario => self.save("tuned", &self.lab.tuned.clone())?,
-            Action::SaveRecording => self.save("flight", &self.lab.recording()?)?,
-            Action::Quit if self.shows_help => self.shows_help = false,
-            Action::Quit => self.is_closing = Host::CAN_QUIT,
-        }
-        Ok(())
-    }
-
-    /// Which of the scenario's engine parts the first ship has, if any.
-    fn fitted_engine(&self) -> Option<usize> {
-        let setup = &self.lab.scenario().setup;
-        let figures = Engine::figures_of(&setup.ships.first()?.ship);
-        setup.engines.iter().position(|engine| engine.figures == figures)
-    }
-
-    fn swap_engine(&mut self) -> Result<(), Failure> {
-        let setup = &self.lab.scenario().setup;
-        if setup.engines.is_empty() || setup.ships.is_empty() {
-            return Ok(());
-        }
-        let next = self.fitted_engine().map_or(0, |fitted| (fitted + 1) % setup.engines.len());
-        self.tell(format!("Engine part: {}", setup.engines[next].name), false);
-        self.lab.act(Input { engine: Some(next), ..Input::default() })
-    }
-
-    fn open(&mut self, scene: String, scenario: Scenario) -> Result<(), Failure> {
-        let lab = Lab::new(scenario)?;
-        if scene != self.scene {
-            (self.scene, self.camera, self.clock) = (scene, Camera::default(), Clock::default());
-            self.plot = panels::Quantity::first_for(&lab);
-        }
-        self.replace_lab(lab)
-    }
-
-    fn replace_lab(&mut self, lab: Lab) -> Result<(), Failure> {
-        self.preview = None;
-        let kept = self.host.flight_ended(&std::mem::replace(&mut self.lab, lab))?;
-        kept.into_iter().for_each(|news| self.tell(news, false));
-        Ok(())
-    }
-
-    fn save(&mut self, kind: &str, scenario: &Scenario) -> Result<(), Failure> {
-        let news = self.host.save(&format!("{}-{kind}", self.scene), &scenario.to_string())?;
-        self.tell(news, false);
-        Ok(())
     }
 
     fn tell(&mut self, text: String, is_fault: bool) {
@@ -277,6 +199,14 @@ impl App {
             self.tell(failure.to_string(), true);
         }
     }
+}
+
+/// The screen's own scale, or less where the layout would not fit.
+fn pixels_per_point() -> f32 {
+    let (width, height) = macroquad::miniquad::window::screen_size();
+    let fitting = (width / SMALLEST_LAYOUT[0]).min(height / SMALLEST_LAYOUT[1]);
+    // In steps, since each new scale draws the fonts afresh.
+    macroquad::window::screen_dpi_scale().min(((fitting * 16.0).floor() / 16.0).max(0.5))
 }
 
 /// Takes the focus from everything but a box that was clicked to be typed in, so that Tab and the

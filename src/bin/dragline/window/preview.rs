@@ -7,6 +7,8 @@ use crate::scenario::setup::{Projectile, Setup};
 
 /// A preview ends after this many ticks, or this many seconds where there is no ground.
 const MOST_TICKS: u64 = 40_000;
+/// In Hz. A faster flight is previewed at this rate, which differs from it by less than a pixel.
+const FASTEST_RATE: f64 = 2000.0;
 const SECONDS_WITHOUT_GROUND: f64 = 5.0;
 const FAN_RAYS: usize = 13;
 
@@ -34,6 +36,7 @@ impl Preview {
     /// Reuses `old` if nothing that it depends on has changed.
     pub fn refreshed(old: Option<Self>, setup: &Setup, world: World, time: f64) -> Option<Self> {
         let first = setup.projectiles.first().filter(|_| setup.ships.is_empty())?;
+        let world = world.with_tick_rate(world.tick_rate().min(FASTEST_RATE)).ok()?;
         let inputs = (first.clone(), world, first.aim.map(|_| setup.target.at(time)));
         if old.as_ref().is_some_and(|old| old.inputs == inputs) {
             return old;
@@ -62,8 +65,11 @@ impl Preview {
         };
         // Against very strong drag, the whole parabola would leave the real path a speck.
         let shows_ideal = cannon.aim.is_none()
+            && cannon.count == 1
             && extent(Bounds::of(ideal.points.clone())) < 4.0 * extent(Bounds::of(real()));
-        let marks = [Some(cannon.position), cannon.towards, inputs.2].into_iter().flatten();
+        let around =
+            [-3.0, 3.0].map(|radii| Some(cannon.position.map(|part| part + radii * cannon.radius)));
+        let marks = around.into_iter().chain([cannon.towards, inputs.2]).flatten();
         let bounds = Bounds::of(
             real().chain(ideal.points.iter().copied().filter(|_| shows_ideal)).chain(marks),
         );

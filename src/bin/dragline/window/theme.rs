@@ -15,6 +15,7 @@ pub const PANEL: Color32 = rgb([24, 31, 45]);
 pub const RAISED: Color32 = rgb([42, 53, 73]);
 pub const MUTED: Color32 = rgb([150, 161, 181]);
 pub const GRID: Color32 = rgb([29, 37, 53]);
+pub const WATER: Color32 = rgb([13, 31, 50]);
 pub const GROUND: Color32 = rgb([27, 38, 40]);
 pub const SOLID: Color32 = rgb([132, 147, 175]);
 pub const IDEAL: Color32 = rgb([128, 134, 146]);

@@ -78,8 +78,17 @@ fn wind(pen: &Pen, wind: [f64; 2], step: f64, time: f64, ground: f64) {
     if speed == 0.0 {
         return;
     }
+    let gauge = pen.camera.frame.right_bottom() - vec2(60.0, 86.0);
+    let back = vec2(-wind[0] as f32, wind[1] as f32).normalized() * 16.0;
+    pen.arrow(pen.camera.world(gauge + back), wind, 32.0, theme::MUTED, "");
+    pen.label(
+        gauge - vec2(22.0, 0.0),
+        Align2::RIGHT_CENTER,
+        &format!("{} m/s", crate::style::figure(speed)),
+        theme::MUTED,
+    );
     let length = (8.0 + 3.0 * speed).min(36.0) / pen.camera.scale / speed;
-    let stroke = Stroke::new(1.5, theme::SOLID.gamma_multiply(0.3));
+    let stroke = Stroke::new(1.5, theme::SOLID.gamma_multiply(0.4));
     for column in lines(pen, 0, cell, wind[0] * time) {
         for row in lines(pen, 1, cell, wind[1] * time) {
             // Scattered within their cells by a hash, so that they do not look like a second grid.

@@ -39,7 +39,13 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
                 if setup.ships.len() > 1 {
                     let above = vec2(0.0, -pen.points(setup.ships[index].radius).max(12.0) - 3.0);
                     let arrival = body.arrived_at().map(|time| format!(": arrived at {time:.2} s"));
-                    let text = shorten(&member.name) + &arrival.unwrap_or_default();
+                    let shortfall = match body.intent() {
+                        Some(Intent::Goto(point)) => {
+                            format!(": {} m to go", figure(state.distance_to(&State::at(point))))
+                        }
+                        _ => String::new(),
+                    };
+                    let text = shorten(&member.name) + &arrival.unwrap_or(shortfall);
                     pen.label(centre + above, Align2::CENTER_BOTTOM, &text, theme::TEXT);
                 }
             }
@@ -48,7 +54,7 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
             }
             Role::Projectile(_) | Role::Shot => {
                 let radius = pen.points(body.body().solid().map_or(0.0, |solid| solid.radius()));
-                let radius = radius.max(if body.is_flying() { 4.5 } else { 3.0 });
+                let radius = radius.clamp(if body.is_flying() { 4.5 } else { 3.0 }, 60.0);
                 if is_ghost {
                     pen.painter.circle_stroke(centre, radius + 1.0, Stroke::new(1.3, colour));
                 } else {

@@ -19,7 +19,8 @@ pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
             Some([2.0, 4.0]),
         );
     }
-    if preview.cannon.count == 1 {
+    // With a target, what matters is where the shot meets it.
+    if preview.cannon.count == 1 && preview.solution.is_none() {
         markers(pen, preview, &preview.ideal, theme::MUTED, true);
         preview.paths.iter().for_each(|path| markers(pen, preview, path, colour, false));
     }
@@ -28,7 +29,10 @@ pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
 /// Apex and range. The ideal path's labels go on the far side, so that the two never overlap.
 fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal: bool) {
     let prefix = if is_ideal { "no drag: " } else { "" };
-    if let Some(apex) = path.apex {
+    let pivot = pen.camera.screen(preview.cannon.position);
+    if let Some(apex) =
+        path.apex.filter(|apex| pen.camera.screen(apex.position).distance(pivot) > 60.0)
+    {
         let at = pen.camera.screen(apex.position);
         let diamond = [vec2(0.0, -4.0), vec2(4.0, 0.0), vec2(0.0, 4.0), vec2(-4.0, 0.0)]
             .map(|corner| at + corner);
@@ -102,7 +106,8 @@ pub fn hits(pen: &Pen, lane: &Lane) {
     let offset = |point: &TrailPoint| {
         [0, 1].map(|axis| point.state.position()[axis] - target.at(point.time)[axis])
     };
-    let steps = lane.trails.values().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
+    let steps = lane.trails.values().rev().flat_map(|trail| trail.iter().zip(trail.iter().skip(1)));
+    let mut is_latest = true;
     for (before, after) in steps.filter(|(_, after)| now - after.time < 2.0) {
         let ([x, y], end) = (offset(before), offset(after));
         let (across, up) = (end[0] - x, end[1] - y);
@@ -116,12 +121,14 @@ pub fn hits(pen: &Pen, lane: &Lane) {
                 8.0 + 30.0 * age.sqrt(),
                 Stroke::new(2.0, theme::VELOCITY.gamma_multiply(1.0 - age)),
             );
-            pen.label(
-                at - vec2(0.0, 42.0),
-                Align2::CENTER_BOTTOM,
-                &format!("Hit, {:.2} mm from the centre", miss * 1e3),
-                theme::VELOCITY,
-            );
+            if std::mem::take(&mut is_latest) {
+                pen.label(
+                    at - vec2(0.0, 42.0),
+                    Align2::CENTER_BOTTOM,
+                    &format!("Hit, {:.2} mm from the centre", miss * 1e3),
+                    theme::VELOCITY,
+                );
+            }
         }
     }
 }

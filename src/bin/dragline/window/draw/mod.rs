@@ -7,11 +7,13 @@ mod pen;
 mod ship;
 mod trails;
 
+use dragline::Integrator;
 use egui_macroquad::egui::{Painter, Pos2};
 
 pub use pen::dashed;
 
 use super::App;
+use super::lab::Lane;
 use pen::Pen;
 
 pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
@@ -22,7 +24,11 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
     if let Some(preview) = &app.preview {
         cannon::paths(&pen, preview, lab.integrator());
     }
-    for lane in lab.lanes().rev() {
+    // The reference comes last: its dots hide nothing, and anything would hide them.
+    let is_reference = |lane: &&Lane| lane.flight.integrator() == Integrator::Reference;
+    for lane in
+        lab.lanes().rev().filter(|lane| !is_reference(lane)).chain(lab.lanes().filter(is_reference))
+    {
         trails::draw(&pen, lane, blend, !std::ptr::eq(lane, &lab.driver));
     }
     for lane in lab.lanes().rev() {

@@ -1,6 +1,6 @@
 //! One flight in the window, with as much of its past as is drawn.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use dragline::{BodyId, BodyRef, Integrator, State};
 use macroquad::miniquad::date::now;
@@ -40,8 +40,8 @@ pub struct Lane {
     pub readings: VecDeque<Reading>,
     /// The latest distance from the reference that could be measured, in metres.
     pub gap: Option<f64>,
-    /// A running mean of the real time that a tick takes, in seconds.
-    pub tick_cost: f64,
+    /// Running means of the real time that a tick takes, in seconds.
+    pub tick_costs: HashMap<Integrator, f64>,
     read_from: Option<BodyId>,
     /// Each body's x, y and heading a tick ago.
     previous: BTreeMap<BodyId, Vec<[f64; 3]>>,
@@ -60,8 +60,8 @@ fn remember<T>(past: &mut VecDeque<T>, latest: T) {
 
 impl Lane {
     pub fn new(flight: Flight) -> Self {
-        let (trails, readings, previous) = Default::default();
-        Self { flight, trails, readings, gap: None, tick_cost: 0.0, read_from: None, previous }
+        let (trails, readings, tick_costs, previous) = Default::default();
+        Self { flight, trails, readings, gap: None, tick_costs, read_from: None, previous }
     }
 
     /// What the plots and the camera follow: the first ship, or else the cannon's latest shot.
@@ -106,7 +106,11 @@ impl Lane {
             started = now();
             Ok(())
         })?;
-        self.tick_cost += 0.05 * (now() - started - self.tick_cost);
+        if self.flight.simulation.flying() > 0 {
+            let cost = now() - started;
+            let mean = self.tick_costs.entry(self.flight.integrator()).or_insert(cost);
+            *mean += 0.1 * (cost - *mean);
+        }
         Ok(())
     }
 

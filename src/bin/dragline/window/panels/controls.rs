@@ -68,28 +68,37 @@ impl Controls<'_> {
             *range.start() >= 0.0 && (*range.end() >= 100.0 || matches!(unit, "kg/m" | "m"));
         let is_whole = matches!(key, "substeps" | "count" | "tick_rate");
         let smallest = range.end() * if unit == "kg/m" { 1e-6 } else { 1e-4 };
-        let slider = egui::Slider::new(&mut value, range)
-            .clamping(SliderClamping::Never)
-            .logarithmic(is_wide && unit != "°")
-            .smallest_positive(smallest)
-            .suffix(if unit.is_empty() || unit.starts_with('°') {
-                unit.to_owned()
-            } else {
-                format!(" {unit}")
-            })
-            .custom_formatter(
-                move |number, _| if is_whole { number.to_string() } else { figure(number) },
-            );
         let is_changed = row(self.ui, label, |ui| {
             ui.spacing_mut().slider_width = SLIDER_WIDTH;
             ui.style_mut()
                 .text_styles
                 .insert(egui::TextStyle::Button, egui::FontId::proportional(12.0));
             ui.spacing_mut().button_padding.x = 3.0;
-            ui.add(slider).changed()
+            let slider = egui::Slider::new(&mut value, range)
+                .clamping(SliderClamping::Never)
+                .logarithmic(is_wide && unit != "°")
+                .smallest_positive(smallest)
+                .show_value(false);
+            let has_slid = ui.add(slider).changed();
+            value = if has_slid && is_whole { value.round() } else { value };
+
+            // A number counts only once it is typed in full, and one left as shown is no change.
+            let text =
+                move |number: f64| if is_whole { number.to_string() } else { figure(number) };
+            let shown = text(value);
+            let number = egui::DragValue::new(&mut value)
+                .update_while_editing(false)
+                .speed(0.0)
+                .suffix(if unit.is_empty() || unit.starts_with('°') {
+                    unit.to_owned()
+                } else {
+                    format!(" {unit}")
+                })
+                .custom_formatter(move |number, _| text(number))
+                .custom_parser(move |typed| typed.trim().parse().ok().filter(|_| typed != shown));
+            ui.add(number).on_hover_cursor(egui::CursorIcon::Text).changed() | has_slid
         });
         if is_changed {
-            let value = if is_whole { value.round() } else { value };
             self.set(key, Value::Number(value));
         }
     }

@@ -47,8 +47,9 @@ fn scenes(ui: &mut egui::Ui, app: &App, actions: &mut Vec<Action>) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             button(ui, "Help", "H", Action::Help, actions);
-            if builtin::find(&app.scene).is_err() {
-                ui.add(egui::Label::new(RichText::new(&app.scene).color(theme::MUTED)).truncate());
+            if let Some(name) = app.host.file_name() {
+                let tab = egui::Button::new(name).selected(app.scene == name).truncate();
+                actions.extend(ui.add(tab).clicked().then_some(Action::Reopen));
             }
         });
     });

@@ -12,7 +12,9 @@ use crate::window::draw::dashed;
 use crate::window::lab::Lane;
 use crate::window::{Action, App, theme};
 
-pub fn overlay(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
+/// Returns how far down the scene its lasting messages reach, in points.
+pub fn overlay(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) -> f32 {
+    let mut covered = 0.0;
     let inside = app.camera.frame.shrink2(vec2(10.0, 8.0));
     ui.scope_builder(UiBuilder::new().max_rect(inside), |ui| {
         ui.horizontal_top(|ui| {
@@ -20,6 +22,8 @@ pub fn overlay(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
             ui.vertical(|ui| {
                 ui.set_max_width(ui.available_width() - 30.0);
                 messages(ui, app);
+                covered = ui.min_rect().bottom() - app.camera.frame.top();
+                passing_messages(ui, app);
             });
         });
     });
@@ -28,6 +32,7 @@ pub fn overlay(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
         UiBuilder::new().max_rect(foot).layout(Layout::left_to_right(Align::Max)),
         |ui| keys(ui, app),
     );
+    covered
 }
 
 fn card() -> Frame {
@@ -60,7 +65,18 @@ fn lanes(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
     egui::Grid::new("lanes").spacing(vec2(7.0, 1.0)).min_col_width(0.0).min_row_height(15.0).show(
         ui,
         |ui| {
-            lab.lanes().for_each(|lane| legend_row(ui, lane, lab.ghosts.is_empty()));
+            if lab.ghosts.is_empty() {
+                // With no gaps to show, what each integrator has cost while it drove.
+                let costs = Integrator::ALL
+                    .iter()
+                    .filter_map(|each| Some((*each, lab.driver.tick_costs.get(each)?)));
+                costs.for_each(|(integrator, cost)| {
+                    legend_row(ui, integrator, &format!("{:.3} ms a tick", cost * 1e3))
+                });
+            } else {
+                lab.lanes()
+                    .for_each(|lane| legend_row(ui, lane.flight.integrator(), &status(lane)));
+            }
         },
     );
     if let Some(time) = lab.contact_at.filter(|_| !lab.ghosts.is_empty()) {
@@ -73,8 +89,16 @@ fn lanes(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
     }
 }
 
-fn legend_row(ui: &mut Ui, lane: &Lane, shows_cost: bool) {
-    let integrator = lane.flight.integrator();
+fn status(lane: &Lane) -> String {
+    match (lane.flight.diverged_at, lane.gap) {
+        (Some(time), _) => format!("diverged at {time:.2} s"),
+        _ if lane.flight.integrator() == Integrator::Reference => "the true path".to_owned(),
+        (_, Some(gap)) => format!("{} m off", figure(gap)),
+        (_, None) => String::new(),
+    }
+}
+
+fn legend_row(ui: &mut Ui, integrator: Integrator, status: &str) {
     let (colour, (swatch, _)) =
         (theme::lane(integrator), ui.allocate_exact_size(vec2(34.0, 12.0), Sense::hover()));
     dashed(
@@ -84,13 +108,6 @@ fn legend_row(ui: &mut Ui, lane: &Lane, shows_cost: bool) {
         style::dashes(integrator),
     );
     ui.label(RichText::new(integrator.name()).size(13.0).color(colour));
-    let status = match (lane.flight.diverged_at, lane.gap) {
-        (Some(time), _) => format!("diverged at {time:.2} s"),
-        _ if shows_cost => format!("{:.3} ms a tick", lane.tick_cost * 1e3),
-        _ if integrator == Integrator::Reference => "the true path".to_owned(),
-        (_, Some(gap)) => format!("{} m off", figure(gap)),
-        (_, None) => String::new(),
-    };
     ui.scope(|ui| {
         ui.set_min_width(84.0);
         ui.label(RichText::new(status).size(13.0));
@@ -98,19 +115,20 @@ fn legend_row(ui: &mut Ui, lane: &Lane, shows_cost: bool) {
     ui.end_row();
 }
 
+fn say(ui: &mut Ui, text: &str, colour: Color32) {
+    card().show(ui, |ui| ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()));
+}
+
 fn messages(ui: &mut Ui, app: &App) {
-    let mut say = |text: &str, colour: Color32| {
-        card().show(ui, |ui| ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()));
-    };
     let flight = &app.lab.driver.flight;
     if !flight.scenario.description.is_empty() {
-        say(&flight.scenario.description.chars().take(300).collect::<String>(), theme::TEXT);
+        say(ui, &flight.scenario.description.chars().take(300).collect::<String>(), theme::TEXT);
     }
     if let Some(why) = &app.broken_edit {
-        say(&format!("{why}\nThe flight goes on with the last good version."), theme::FAULT);
+        say(ui, &format!("{why}\nThe flight goes on with the last good version."), theme::FAULT);
     }
     if let Some(message) = flight.divergence() {
-        say(&format!("{message}. R restarts."), theme::FAULT);
+        say(ui, &format!("{message}. R restarts."), theme::FAULT);
     }
     // Only what holds for the ships and for the latest shot, so that a remedy is seen to work.
     let subject = app.lab.driver.subject_member().map(|member| member.id);
@@ -123,6 +141,7 @@ fn messages(ui: &mut Ui, app: &App) {
         if is_current && !shown.contains(&warning.code()) {
             shown.push(warning.code());
             say(
+                ui,
                 &format!(
                     "Warning for {}: {warning}.",
                     crate::scenario::schema::shorten(&member.name)
@@ -131,11 +150,14 @@ fn messages(ui: &mut Ui, app: &App) {
             );
         }
     }
+}
+
+fn passing_messages(ui: &mut Ui, app: &App) {
     if let Some(toast) = app.toast.as_ref().filter(|toast| now() < toast.until) {
-        say(&toast.text, if toast.is_fault { theme::FAULT } else { theme::VELOCITY });
+        say(ui, &toast.text, if toast.is_fault { theme::FAULT } else { theme::VELOCITY });
     }
     if app.clock.is_paused {
-        say("Paused. P resumes, and . steps one tick.", theme::CAUTION);
+        say(ui, "Paused. P resumes, and . steps one tick.", theme::CAUTION);
     }
 }
 

@@ -97,7 +97,7 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             _ if app.lab.contact_at.is_some() => {
                 "Errors stopped at the first contact. G starts them again."
             }
-            _ => "No error yet: every lane is exactly on the reference.",
+            _ => "No error to show: it is measured while a body flies in both lanes.",
         };
         ui.centered_and_justified(|ui| ui.label(RichText::new(why).color(theme::MUTED)));
         return;

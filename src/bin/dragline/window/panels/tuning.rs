@@ -215,13 +215,7 @@ fn handling(controls: &mut Controls, vessel: &Vessel) {
     if ship.turning() != Turning::Exact {
         controls.slider("Spin damping", "spin_damping", "/s", 0.0..=80.0, ship.spin_damping());
     }
-    controls.slider(
-        "Turn on thrust",
-        "thrust_turn_ratio",
-        "×",
-        0.0..=1.0,
-        ship.thrust_turn_ratio(),
-    );
+    controls.slider("Turn ratio", "thrust_turn_ratio", "×", 0.0..=1.0, ship.thrust_turn_ratio());
     controls.slider("Tolerance", "tolerance", "m", 0.001..=2.0, ship.tolerance());
     controls.slider("Shot speed", "weapon_speed", "m/s", 1.0..=900.0, vessel.weapon_speed);
     controls.slider("Shot mass", "weapon_mass", "kg", 0.001..=100.0, vessel.shot.mass());
@@ -231,8 +225,10 @@ fn handling(controls: &mut Controls, vessel: &Vessel) {
 fn world(controls: &mut Controls, setup: &Setup) {
     let world = setup.stage.world;
     controls.slider("Gravity y", "gravity.y", "m/s²", -25.0..=0.0, world.gravity()[1]);
-    controls.slider("Wind x", "wind.x", "m/s", -20.0..=20.0, world.wind()[0]);
-    controls.slider("Wind y", "wind.y", "m/s", -20.0..=20.0, world.wind()[1]);
+    let is_afloat = setup.ships.first().is_some_and(Vessel::is_boat);
+    let [across, up] = if is_afloat { ["Current x", "Current y"] } else { ["Wind x", "Wind y"] };
+    controls.slider(across, "wind.x", "m/s", -20.0..=20.0, world.wind()[0]);
+    controls.slider(up, "wind.y", "m/s", -20.0..=20.0, world.wind()[1]);
     if setup.ships.is_empty() {
         controls.slider("Air density", "air_density", "kg/m³", 0.0..=5.0, setup.stage.air_density);
     }

@@ -4,6 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use macroquad::window::{request_new_screen_size, screen_dpi_scale, screen_width};
+
 use crate::commands::load::{Changes, builtin_index, create_output};
 use crate::commands::{self, Answer, terminal};
 use crate::failure::Failure;
@@ -50,7 +52,6 @@ pub fn open(request: Request) -> Result<String, Failure> {
         macroquad::Window::from_config(configuration(), async move {
             panic::set_hook(usual_hook);
             let _ = opened.send(());
-            app.host.opened = Instant::now();
             app.run().await;
             // Not every system's event loop returns, so the program ends here.
             std::process::exit(commands::exit_code(app.host.close(&app.lab)).into());
@@ -114,6 +115,24 @@ impl Host {
             frames: 0,
             warned: 0,
         })
+    }
+
+    /// X11 sizes a new window in pixels, whatever the screen's scale.
+    pub fn window_opened(&mut self) {
+        self.opened = Instant::now();
+        if screen_dpi_scale() > 1.25 && screen_width() < 1024.0 {
+            request_new_screen_size(1120.0, 630.0);
+        }
+    }
+
+    /// The scenario's file, if it has one.
+    pub fn file_name(&self) -> Option<&str> {
+        self.stamp.and(self.request.scenario.file_name()?.to_str())
+    }
+
+    /// Makes the file count as edited.
+    pub fn reopen(&mut self) {
+        self.stamp = self.stamp.map(|(modified, _)| (modified, 0));
     }
 
     pub fn is_interrupted(&self) -> bool {

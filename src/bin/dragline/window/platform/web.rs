@@ -54,6 +54,14 @@ pub struct Host {
 impl Host {
     pub const CAN_QUIT: bool = false;
 
+    pub fn window_opened(&mut self) {}
+
+    pub fn file_name(&self) -> Option<&str> {
+        None
+    }
+
+    pub fn reopen(&mut self) {}
+
     pub fn is_interrupted(&self) -> bool {
         false
     }

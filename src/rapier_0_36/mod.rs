@@ -22,7 +22,9 @@
 //! # Ok::<(), dragline::Error>(())
 //! ```
 
-use std::collections::HashMap;
+mod reading;
+
+use std::collections::BTreeMap;
 
 use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
 
@@ -31,10 +33,11 @@ use crate::control::{Command, Intent, Ship};
 use crate::error::{Error, Result};
 use crate::integrate::coupling::{Carry, Correction, accurate_step, mean_load};
 use crate::integrate::engine::{self, from_rapier};
-use crate::integrate::model::{EngineState, Model, widen};
-use crate::integrate::stepper::{Memory, Stepper};
-use crate::physics::{Body, Drag, Integrator, Load, State, World};
+use crate::integrate::model::{Model, widen};
+use crate::integrate::stepper::Memory;
+use crate::physics::{Drag, Integrator, Load, State, World};
 use crate::predict::{Path, Predictor};
+use reading::{centre_of, figures_of, is_held, own_load, stepper_for, takes_forces, with_mass};
 
 /// What Dragline adds to one of the game's bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +57,9 @@ struct Fitting {
 pub struct Bridge {
     /// Holds the wind and the coupling.
     air: World,
-    fittings: HashMap<RigidBodyHandle, Fitting>,
+    /// By a handle's raw parts. The order in which bodies are touched must be the same in every
+    /// run, or the game would lose its determinism.
+    fittings: BTreeMap<(u32, u32), Fitting>,
 }
 
 /// What a step must undo or finish for one body.
@@ -126,7 +131,7 @@ impl Bridge {
 
     /// Stops adding anything to a body.
     pub fn release(&mut self, handle: RigidBodyHandle) {
-        self.fittings.remove(&handle);
+        self.fittings.remove(&handle.into_raw_parts());
     }
 
     /// The state of a body's centre of mass.
@@ -137,7 +142,7 @@ impl Bridge {
     /// A body's free flight from now on, with its present forces held.
     pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
         let engine = centre_of(&with_mass(world, handle)?);
-        let carry = self.fittings.get(&handle).and_then(|fitting| fitting.carry);
+        let carry = self.fittings.get(&handle.into_raw_parts()).and_then(|fitting| fitting.carry);
         let memory = Memory { engine, carry, capped: false };
         Ok(self.predictor(world, handle)?.path(engine.state().checked()?, memory))
     }
@@ -145,7 +150,7 @@ impl Bridge {
     /// Predicts and aims for bodies like this one, with its present forces held.
     pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
         let rigid = with_mass(world, handle)?;
-        let fitting = self.fittings.get(&handle).copied().unwrap_or_default();
+        let fitting = self.fittings.get(&handle.into_raw_parts()).copied().unwrap_or_default();
         let (air, body) = figures_of(&self.air_of(world)?, &rigid, fitting.drag);
         Ok(Predictor {
             world: air,
@@ -182,9 +187,11 @@ impl Bridge {
         step: impl FnOnce(&mut PhysicsWorld),
     ) -> Result<()> {
         let air = self.air_of(world)?;
-        self.fittings.retain(|handle, _| world.bodies.contains(*handle));
+        let handle_of =
+            |&(index, generation): &(u32, u32)| RigidBodyHandle::from_raw_parts(index, generation);
+        self.fittings.retain(|key, _| world.bodies.contains(handle_of(key)));
         let applied: Vec<Applied> = (self.fittings.iter_mut())
-            .filter_map(|(&handle, fitting)| apply(world, &air, handle, fitting))
+            .filter_map(|(key, fitting)| apply(world, &air, handle_of(key), fitting))
             .collect();
         step(world);
         for Applied { handle, own, correction } in applied {
@@ -192,14 +199,16 @@ impl Bridge {
             engine::replace_load(rigid, &own);
             let carry =
                 correction.and_then(|(correction, model)| finish(rigid, &correction, &model));
-            self.fittings.entry(handle).and_modify(|fitting| fitting.carry = carry);
+            self.fittings
+                .entry(handle.into_raw_parts())
+                .and_modify(|fitting| fitting.carry = carry);
         }
         Ok(())
     }
 
     fn fitting(&mut self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<&mut Fitting> {
         with_mass(world, handle)?;
-        Ok(self.fittings.entry(handle).or_default())
+        Ok(self.fittings.entry(handle.into_raw_parts()).or_default())
     }
 
     fn air_of(&self, world: &PhysicsWorld) -> Result<World> {
@@ -212,68 +221,6 @@ impl Bridge {
     }
 }
 
-/// A copy of a dynamic body with its mass up to date, which Rapier sees to only in a step.
-fn with_mass(world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<RigidBody> {
-    let mut rigid = world.bodies.get(handle).ok_or(Error::NoSuchBody)?.clone();
-    rigid.recompute_mass_properties_from_colliders(&world.colliders);
-    if rigid.is_dynamic() && rigid.mass() > 0.0 { Ok(rigid) } else { Err(Error::NoMass) }
-}
-
-fn centre_of(rigid: &RigidBody) -> EngineState {
-    EngineState { position: from_rapier(rigid.center_of_mass()), ..engine::read(rigid) }
-}
-
-/// The world as one body feels it, and that body's figures.
-fn figures_of(air: &World, rigid: &RigidBody, drag: Drag) -> (World, Body) {
-    let mass = rigid.mass_properties();
-    let is_locked = mass.effective_inv_mass.min_element() == 0.0;
-    let air = World {
-        gravity: air.gravity * f64::from(rigid.gravity_scale()),
-        substeps: air.substeps + rigid.additional_solver_iterations() as u32,
-        // The correction moves a body by its velocity, which a locked axis would not hold back.
-        integrator: if is_locked { Integrator::Rapier } else { air.integrator },
-        ..*air
-    };
-    let body = Body {
-        mass: 1.0 / f64::from(mass.local_mprops.inv_mass),
-        // A body that cannot turn takes no notice of torque.
-        inertia: (1.0 / f64::from(mass.effective_world_inv_inertia)).min(1e30),
-        drag,
-        ..Body::default()
-    };
-    (air, body)
-}
-
-fn own_load(rigid: &RigidBody) -> Load {
-    Load { force: widen(from_rapier(rigid.user_force())), torque: rigid.user_torque().into() }
-}
-
-fn stepper_for(
-    world: &PhysicsWorld,
-    rigid: &RigidBody,
-    air: &World,
-    body: &Body,
-    ours: &Load,
-) -> Stepper {
-    let (parameters, mass, own) =
-        (&world.integration_parameters, rigid.mass_properties(), own_load(rigid));
-    let load = Load { force: own.force + ours.force, torque: own.torque + ours.torque };
-    let speed_cap = parameters.max_linear_velocity();
-    let model = Model {
-        dt: parameters.dt,
-        substeps: air.substeps,
-        weight: from_rapier(world.gravity * mass.effective_mass() * rigid.gravity_scale()),
-        inverse_mass: from_rapier(mass.effective_inv_mass),
-        inverse_inertia: mass.effective_world_inv_inertia,
-        linear_damping: rigid.linear_damping(),
-        angular_damping: rigid.angular_damping(),
-        speed_cap: (speed_cap != f32::MAX).then_some(speed_cap),
-        spin_cap: (!rigid.is_fast_rotation_allowed())
-            .then(|| std::f32::consts::FRAC_PI_4 * parameters.inv_dt()),
-    };
-    Stepper { model, ..Stepper::new(air, body, &load) }
-}
-
 /// Sets one body up for a step.
 fn apply(
     world: &mut PhysicsWorld,
@@ -281,9 +228,11 @@ fn apply(
     handle: RigidBodyHandle,
     fitting: &mut Fitting,
 ) -> Option<Applied> {
-    let rigid = with_mass(world, handle).ok().filter(RigidBody::is_enabled)?;
-    let (air, body) = figures_of(air, &rigid, fitting.drag);
-    let (centre, own) = (centre_of(&rigid), own_load(&rigid));
+    world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
+    let rigid =
+        Some(&world.bodies[handle]).filter(|rigid| takes_forces(rigid) && rigid.is_enabled())?;
+    let (air, body) = figures_of(air, rigid, fitting.drag);
+    let (centre, own) = (centre_of(rigid), own_load(rigid));
     let state = centre.state();
     if let Some((ship, intent)) = fitting.pilot {
         // To the controller, the game's own force is so much more gravity.
@@ -296,11 +245,11 @@ fn apply(
         return None;
     }
 
-    let stepper = stepper_for(world, &rigid, &air, &body, &fitting.load);
+    let stepper = stepper_for(world, rigid, &air, &body, &fitting.load);
     let mut correction = None;
     let load = if air.integrator == Integrator::Rapier {
         stepper.plain_load(&centre, state.heading)
-    } else if is_held(world, handle, &rigid) {
+    } else if is_held(world, handle, rigid) {
         // The correction would lift a resting body a little in every step, and keep it awake.
         mean_load(&stepper.model, &state, &accurate_step(&stepper.motion, &state, stepper.dt).0)
     } else {
@@ -319,15 +268,6 @@ fn apply(
         own,
         correction: correction.map(|correction| (correction, stepper.model)),
     })
-}
-
-/// Whether a body touches something, or hangs from a joint.
-fn is_held(world: &PhysicsWorld, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
-    let mut pairs =
-        rigid.colliders().iter().flat_map(|&collider| world.contact_pairs_with(collider));
-    pairs.any(|pair| pair.has_any_active_contact())
-        || world.impulse_joints_with(handle).next().is_some()
-        || world.multibody_joints_with(handle).next().is_some()
 }
 
 /// Completes a corrected step, unless something other than free flight changed the velocity.

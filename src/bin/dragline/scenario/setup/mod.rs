@@ -1,0 +1,111 @@
+//! A scenario's tables as the library's values, with defaults filled in and ranges checked.
+
+mod obstacle;
+mod projectile;
+mod vessel;
+
+use dragline::{Body, Drag, Solid, State, Wall, World};
+
+pub use obstacle::Crate;
+pub use projectile::{Projectile, Target};
+pub use vessel::{Engine, Vessel};
+
+use super::schema::Section;
+use super::table::{Checked, Table, fault};
+
+pub const BODY_LIMIT: usize = 1_000_000;
+const TICK_LIMIT: u64 = 100_000_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    pub stage: Stage,
+    pub target: Target,
+    pub projectiles: Vec<Projectile>,
+    pub engines: Vec<Engine>,
+    pub ships: Vec<Vessel>,
+    pub walls: Vec<Wall>,
+    pub crates: Vec<Crate>,
+}
+
+impl Setup {
+    pub fn body_count(&self) -> usize {
+        let shots: usize = self.projectiles.iter().map(|projectile| projectile.count).sum();
+        shots + self.ships.len() + self.crates.len()
+    }
+
+    /// Builds one table, as the `index`th of its section.
+    pub fn build(&mut self, table: &Table, index: usize) -> Checked<()> {
+        fn place<T>(list: &mut Vec<T>, index: usize, item: T) {
+            if index < list.len() { list[index] = item } else { list.push(item) }
+        }
+        match table.section {
+            Section::World => self.stage = Stage::new(table)?,
+            Section::Target => self.target = Target::new(table)?,
+            Section::Projectile => {
+                place(&mut self.projectiles, index, Projectile::new(table, &self.stage)?)
+            }
+            Section::Engine => place(&mut self.engines, index, Engine::new(table)?),
+            Section::Ship => place(&mut self.ships, index, Vessel::new(table, &self.stage, index)?),
+            Section::Wall => place(&mut self.walls, index, obstacle::wall(table)?),
+            Section::Crate => place(&mut self.crates, index, Crate::new(table)?),
+            Section::View | Section::Input => {}
+        }
+        Ok(())
+    }
+}
+
+/// The `[world]` table.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stage {
+    pub world: World,
+    /// In kg/m³.
+    pub air_density: f64,
+    pub ground: Option<f64>,
+    /// In seconds.
+    pub duration: f64,
+}
+
+impl Stage {
+    pub fn new(table: &Table) -> Checked<Self> {
+        let mut world =
+            World::default().with_integrator(table.choice("integrator").unwrap_or_default());
+        world = table.blame(
+            "gravity",
+            world.with_gravity(table.vector("gravity").unwrap_or(world.gravity())),
+        )?;
+        world = table.blame("wind", world.with_wind(table.vector("wind").unwrap_or_default()))?;
+        world = table.apply("tick_rate", world, World::with_tick_rate)?;
+        world = table.apply("substeps", world, |world, count| world.with_substeps(count as u32))?;
+        let duration = table.amount("duration")?.unwrap_or(10.0);
+        check_ticks(&world, duration).or_else(|why| fault("duration", why))?;
+        let air_density = table.amount("air_density")?.unwrap_or(1.225);
+        Ok(Self { world, air_density, ground: table.number("ground"), duration })
+    }
+}
+
+pub fn check_ticks(world: &World, duration: f64) -> Result<(), String> {
+    if world.ticks_in(duration) <= TICK_LIMIT {
+        return Ok(());
+    }
+    let rate = world.tick_rate();
+    Err(format!("a `duration` of {duration} s at {rate} Hz is past the limit of 100,000,000 ticks"))
+}
+
+type Builder<T> = fn(T, f64) -> dragline::Result<T>;
+
+fn start(table: &Table, default_heading: f64) -> State {
+    State::at(table.vector("position").unwrap_or_default())
+        .with_velocity(table.vector("velocity").unwrap_or_default())
+        .with_heading(table.number("heading").unwrap_or(default_heading).to_radians())
+        .with_spin(table.number("spin").unwrap_or(0.0).to_radians())
+}
+
+fn body(table: &Table, stage: &Stage, radius: f64) -> Checked<Body> {
+    let body = table.apply("mass", Body::default(), Body::with_mass)?;
+    table.blame("radius", Solid::disc(radius))?;
+    let drag = table.apply("drag", Drag::default(), |_, k| Drag::quadratic(k))?;
+    let drag = table
+        .apply("drag_coefficient", drag, |_, cd| Drag::sphere(cd, radius, stage.air_density))?;
+    let drag = table.apply("side_drag", drag, Drag::with_side_drag)?;
+    Ok(body.with_drag(drag.with_law(table.choice("drag_law").unwrap_or_default())))
+}

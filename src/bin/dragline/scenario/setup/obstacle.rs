@@ -1,0 +1,43 @@
+//! Walls and crates.
+
+use dragline::{Body, Solid, State, Wall};
+
+use super::{Builder, Stage, body, start};
+use crate::scenario::table::{Checked, Table, fault};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crate {
+    pub name: String,
+    pub body: Body,
+    pub start: State,
+    pub size: [f64; 2],
+}
+
+impl Crate {
+    pub const DEFAULT_SIZE: [f64; 2] = [1.0, 1.0];
+
+    pub fn new(table: &Table) -> Checked<Self> {
+        let size = table.vector("size").unwrap_or(Self::DEFAULT_SIZE);
+        let solid = table.blame("size", Solid::rectangle(size))?;
+        let solid = surface(table, solid, Solid::with_restitution, Solid::with_friction)?;
+        let body = body(table, &Stage::default(), 1.0)?.with_solid(solid);
+        let inertia = body.mass() * (size[0] * size[0] + size[1] * size[1]) / 12.0;
+        let body = table.blame("size", body.with_inertia(inertia.clamp(1e-12, 1e12)))?;
+        Ok(Self { name: table.name().to_owned(), body, start: start(table, 0.0), size })
+    }
+}
+
+pub fn wall(table: &Table) -> Checked<Wall> {
+    let (Some(from), Some(to)) = (table.vector("from"), table.vector("to")) else {
+        return fault("from", "a [[wall]] needs both `from` and `to`");
+    };
+    let wall = Wall::new(from, to)
+        .or_else(|_| fault("to", "a wall's `from` and `to` must be different points"))?;
+    surface(table, wall, Wall::with_restitution, Wall::with_friction)
+}
+
+fn surface<T>(table: &Table, bare: T, restitution: Builder<T>, friction: Builder<T>) -> Checked<T> {
+    let bouncy = table
+        .blame("restitution", restitution(bare, table.number("restitution").unwrap_or(0.3)))?;
+    table.blame("friction", friction(bouncy, table.number("friction").unwrap_or(0.5)))
+}

@@ -1,0 +1,163 @@
+//! Projectiles, and the target that they can aim at.
+
+use dragline::{Aim, Body, Predictor, Solid, Solution, State, Trajectory, World};
+
+use super::{BODY_LIMIT, Stage, body};
+use crate::scenario::table::{Checked, Table, fault};
+
+/// A point for projectiles to aim at. Nothing collides with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Target {
+    pub position: [f64; 2],
+    pub velocity: [f64; 2],
+    /// Seconds after which it starts again; 0 for never.
+    period: f64,
+}
+
+impl Target {
+    pub fn new(table: &Table) -> Checked<Self> {
+        Ok(Self {
+            position: table.vector("position").unwrap_or_default(),
+            velocity: table.vector("velocity").unwrap_or_default(),
+            period: table.amount("period")?.unwrap_or(0.0),
+        })
+    }
+
+    pub fn at(&self, time: f64) -> [f64; 2] {
+        [0, 1].map(|axis| self.position[axis] + self.velocity[axis] * self.age(time))
+    }
+
+    /// The position from which, moving at `velocity`, it would be at `point` at `time`.
+    pub fn start_for(&self, point: [f64; 2], velocity: [f64; 2], time: f64) -> [f64; 2] {
+        [0, 1].map(|axis| point[axis] - velocity[axis] * self.age(time))
+    }
+
+    fn age(&self, time: f64) -> f64 {
+        if self.period > 0.0 { time % self.period } else { time }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Projectile {
+    pub name: String,
+    pub body: Body,
+    pub radius: f64,
+    pub position: [f64; 2],
+    pub speed: f64,
+    /// In degrees.
+    pub angle: f64,
+    /// Given in place of speed and angle, and kept to the bit.
+    velocity: Option<[f64; 2]>,
+    pub towards: Option<[f64; 2]>,
+    pub aim: Option<Trajectory>,
+    pub count: usize,
+    /// In degrees.
+    pub spread: f64,
+}
+
+impl Projectile {
+    pub fn new(table: &Table, stage: &Stage) -> Checked<Self> {
+        let position = table.vector("position").unwrap_or_default();
+        let (velocity, towards) = (table.vector("velocity"), table.vector("towards"));
+        let direction =
+            ["angle", "towards", "aim"].into_iter().find(|key| table.get(key).is_some());
+        let speed = match (table.amount("speed")?, direction) {
+            (Some(_), None) => {
+                return fault("speed", "`speed` needs `angle` or `towards`; or give `velocity`");
+            }
+            (None, Some(key)) => return fault(key, format!("`{key}` needs `speed`, in m/s")),
+            (Some(0.0), Some("aim")) => {
+                return fault("speed", "`aim` needs a `speed` greater than zero");
+            }
+            (speed, _) => speed.or(velocity.map(|[x, y]| x.hypot(y))).unwrap_or(0.0),
+        };
+        if towards == Some(position) {
+            return fault(
+                "towards",
+                "`towards` is the same point as `position`, so it gives no direction",
+            );
+        }
+        let course = towards.map(|[x, y]| [x - position[0], y - position[1]]).or(velocity);
+        let angle =
+            course.map(|[x, y]| y.atan2(x).to_degrees()).or(table.number("angle")).unwrap_or(0.0);
+
+        let radius = table.number("radius").unwrap_or(0.1);
+        let mut body =
+            body(table, stage, radius)?.with_solid(table.blame("radius", Solid::shot(radius))?);
+        if let Some(ground) = stage.ground {
+            if position[1] < ground {
+                let why = format!(
+                    "`position` is below the ground at {ground}; raise it, or lower `ground`"
+                );
+                return fault("position", why);
+            }
+            body = table.blame(
+                "towards",
+                body.with_ground(towards.map_or(ground, |[_, y]| ground.min(y))),
+            )?;
+        }
+        let count = table.number("count").unwrap_or(1.0);
+        if !(1.0..=BODY_LIMIT as f64).contains(&count) {
+            return fault(
+                "count",
+                format!("`count` must be from 1 to the limit of 1,000,000 bodies, not {count}"),
+            );
+        }
+        Ok(Self {
+            name: table.name().to_owned(),
+            body,
+            radius,
+            position,
+            speed,
+            angle,
+            velocity,
+            towards,
+            aim: table.choice("aim"),
+            count: count as usize,
+            spread: table.amount("spread")?.unwrap_or(0.0),
+        })
+    }
+
+    /// The shot down the middle of the fan.
+    pub fn launch(&self) -> State {
+        let muzzle = State::at(self.position);
+        self.velocity.map_or_else(
+            || muzzle.launched(self.speed, self.angle.to_radians()),
+            |v| muzzle.with_velocity(v),
+        )
+    }
+
+    /// `count` shots, evenly across the spread.
+    pub fn fan(&self, count: usize) -> Vec<State> {
+        if count == 1 {
+            return vec![self.launch()];
+        }
+        let angle =
+            |index: usize| self.angle + self.spread * (index as f64 / (count - 1) as f64 - 0.5);
+        (0..count)
+            .map(|index| State::at(self.position).launched(self.speed, angle(index).to_radians()))
+            .collect()
+    }
+
+    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target.
+    pub fn aimed(
+        &self,
+        world: &World,
+        target: &Target,
+        time: f64,
+    ) -> dragline::Result<(Self, Option<Solution>)> {
+        let Some(trajectory) = self.aim else { return Ok((self.clone(), None)) };
+        let point = target.at(time);
+        // Long enough for a shot straight up to come back down, and never past the tick limit.
+        let duration = (3.0 * self.speed / world.gravity()[1].abs()).clamp(10.0, 120.0);
+        let aim = Aim::new(State::at(self.position), self.speed, point)?.with_duration(duration)?;
+        let aim = aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory);
+        let solution = Predictor::new(world, &self.body).aim(&aim)?;
+        let body = self
+            .body
+            .ground()
+            .map_or(Ok(self.body), |ground| self.body.with_ground(ground.min(point[1])))?;
+        let (angle, velocity) = (solution.angle.to_degrees(), Some(solution.velocity));
+        Ok((Self { body, angle, velocity, ..self.clone() }, Some(solution)))
+    }
+}

@@ -1,0 +1,106 @@
+//! Ships, and the engine parts that fit them.
+
+use dragline::{Body, Drag, Ship, Solid, State};
+
+use super::{Builder, Stage, body, start};
+use crate::scenario::table::{Checked, Table, Value};
+
+/// An engine part: the ship's keys that it replaces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Engine {
+    pub name: String,
+    pub figures: [(&'static str, f64); 3],
+}
+
+impl Engine {
+    pub fn new(table: &Table) -> Checked<Self> {
+        Ok(Self { name: table.name().to_owned(), figures: Self::figures_of(&ship(table)?) })
+    }
+
+    pub fn figures_of(ship: &Ship) -> [(&'static str, f64); 3] {
+        [
+            ("thrust", ship.thrust()),
+            ("torque", ship.torque()),
+            ("thrust_turn_ratio", ship.thrust_turn_ratio()),
+        ]
+    }
+}
+
+/// A `[[ship]]`: the library's ship, with its body and its weapon.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vessel {
+    pub name: String,
+    pub body: Body,
+    pub radius: f64,
+    pub start: State,
+    pub ship: Ship,
+    /// Anchors are `[forward, left]`, in metres.
+    pub engine_anchor: [f64; 2],
+    pub weapon_anchor: [f64; 2],
+    pub weapon_speed: f64,
+    pub shot: Body,
+}
+
+impl Vessel {
+    pub fn is_boat(&self) -> bool {
+        self.body.drag().side_drag() > 0.0
+    }
+
+    pub fn new(table: &Table, stage: &Stage, index: usize) -> Checked<Self> {
+        let (radius, team) = (table.number("radius").unwrap_or(0.5), index as u32 + 1);
+        let hull = table.blame("radius", Solid::disc(radius))?.with_team(team);
+        let body = table.apply("inertia", body(table, stage, radius)?, Body::with_inertia)?;
+
+        let number = |key: &str, default: f64| table.number(key).unwrap_or(default);
+        let shot = table.blame("weapon_mass", Body::new(number("weapon_mass", 0.05)))?;
+        let shot = shot
+            .with_drag(table.blame("weapon_drag", Drag::quadratic(number("weapon_drag", 0.0005)))?)
+            .with_solid(
+                table
+                    .blame("weapon_radius", Solid::shot(number("weapon_radius", 0.08)))?
+                    .with_team(team),
+            );
+        Ok(Self {
+            name: table.name().to_owned(),
+            body: if table.get("solid") == Some(&Value::Flag(false)) {
+                body
+            } else {
+                body.with_solid(hull)
+            },
+            radius,
+            start: start(table, 90.0),
+            ship: ship(table)?,
+            engine_anchor: table.vector("engine_anchor").unwrap_or([-0.7 * radius, 0.0]),
+            weapon_anchor: table.vector("weapon_anchor").unwrap_or([radius, 0.0]),
+            weapon_speed: table.amount("weapon_speed")?.unwrap_or(20.0),
+            shot: table.blame(
+                "ground",
+                stage.ground.map_or(Ok(shot), |ground| shot.with_ground(ground)),
+            )?,
+        })
+    }
+}
+
+fn ship(table: &Table) -> Checked<Ship> {
+    let figures: [(&'static str, Builder<Ship>); 13] = [
+        ("thrust", Ship::with_thrust),
+        ("torque", Ship::with_torque),
+        ("max_speed", Ship::with_max_speed),
+        ("max_turn_rate", |ship, degrees| ship.with_max_turn_rate(degrees.to_radians())),
+        ("brake", Ship::with_brake),
+        ("side_thrust", Ship::with_side_thrust),
+        ("smoothing", Ship::with_smoothing),
+        ("thrust_turn_ratio", Ship::with_thrust_turn_ratio),
+        ("spin_damping", Ship::with_spin_damping),
+        ("tolerance", Ship::with_tolerance),
+        ("slow_radius", Ship::with_slow_radius),
+        ("hold_radius", Ship::with_hold_radius),
+        ("creep_speed", Ship::with_creep_speed),
+    ];
+    let chosen = Ship::default()
+        .with_drive(table.choice("drive").unwrap_or_default())
+        .with_settle(table.choice("settle").unwrap_or_default())
+        .with_turning(table.choice("turning").unwrap_or_default())
+        .with_arrival(table.choice("arrival").unwrap_or_default());
+    figures.into_iter().try_fold(chosen, |ship, (key, builder)| table.apply(key, ship, builder))
+}
