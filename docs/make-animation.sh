@@ -15,7 +15,7 @@ lab=$!
 trap 'kill $lab 2>/dev/null; rm -rf "$scratch"' EXIT
 xdotool sleep 2 mousemove 900 20 key r
 
-ffmpeg -loglevel error -f x11grab -draw_mouse 0 -framerate 12 -video_size 1280x720 -i "$DISPLAY" \
+ffmpeg -loglevel error -f x11grab -draw_mouse 0 -framerate 10 -video_size 1280x720 -i "$DISPLAY" \
   -t 14 -codec:v utvideo "$scratch/film.mkv" &
 camera=$!
 xdotool sleep 0.5 keydown Up sleep 0.7 keydown Left sleep 1.3 key m sleep 1.5 keyup Left keyup Up \
@@ -24,7 +24,7 @@ xdotool sleep 0.5 keydown Up sleep 0.7 keydown Left sleep 1.3 key m sleep 1.5 ke
 wait $camera
 
 ffmpeg -loglevel error -i "$scratch/film.mkv" -filter_complex \
-  'scale=960:-1:flags=lanczos,split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' \
+  'scale=896:-1:flags=lanczos,split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' \
   "$scratch/film.gif"
-gifsicle -O3 --lossy=20 "$scratch/film.gif" -o docs/window.gif
+gifsicle -O3 --lossy=30 "$scratch/film.gif" -o docs/window.gif
 test "$(wc -c <docs/window.gif)" -lt 2000000

@@ -68,7 +68,8 @@ impl Controls<'_> {
             *range.start() >= 0.0 && (*range.end() >= 100.0 || matches!(unit, "kg/m" | "m"));
         let is_whole = matches!(key, "substeps" | "count" | "tick_rate");
         let smallest = range.end() * if unit == "kg/m" { 1e-6 } else { 1e-4 };
-        let is_changed = row(self.ui, label, |ui| {
+        let old = value;
+        row(self.ui, label, |ui| {
             ui.spacing_mut().slider_width = SLIDER_WIDTH;
             ui.style_mut()
                 .text_styles
@@ -96,9 +97,9 @@ impl Controls<'_> {
                 })
                 .custom_formatter(move |number, _| text(number))
                 .custom_parser(move |typed| typed.trim().parse().ok().filter(|_| typed != shown));
-            ui.add(number).on_hover_cursor(egui::CursorIcon::Text).changed() | has_slid
+            ui.add(number).on_hover_cursor(egui::CursorIcon::Text);
         });
-        if is_changed {
+        if value != old {
             self.set(key, Value::Number(value));
         }
     }
