@@ -138,7 +138,9 @@ def main() -> None:
         sweep, size, frames = sweep_speed_up(scratch), bytes_per_body(scratch), frame_rate_share(scratch)
 
     def ratio(first: str, second: str) -> float:
-        return times[first] / times[second]
+        """The median over the rounds, whose names end in a comma and a number."""
+        rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
+        return median(times[first + ending] / times[second + ending] for ending in rounds)
 
     rows = [
         ("Work", "Beside", "Goal", "Measured"),

@@ -27,7 +27,7 @@ pub enum Error {
         valid: &'static [&'static str],
     },
     /// The id or handle belongs to no body, or the body was removed.
-    #[error("there is no such body: it was removed, or belongs to another world")]
+    #[error("there is no such body: it may have been removed")]
     NoSuchBody,
     /// A Rapier body has no mass, so Rapier would ignore every force on it.
     #[error(

@@ -73,6 +73,12 @@ impl Predictor {
         Self { world: *world, stepper, ground: body.ground, off_centre: false }
     }
 
+    /// Gives it a ground at this height, in place of the body's, for [`Self::outcomes`] to land on
+    /// and [`Self::aim`] to stay above. One from a game's world has none until it is given one.
+    pub fn with_ground(self, ground: f64) -> Result<Self> {
+        Ok(Self { ground: Some(crate::error::finite("ground", ground)?), ..self })
+    }
+
     /// The state after each tick from `start`. The path ignores the ground, and ends only if it
     /// diverges, so take as much of it as you need.
     pub fn predict(&self, start: State) -> Result<Path> {

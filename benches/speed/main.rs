@@ -17,6 +17,7 @@ use bare_rapier::BareWorld;
 const DRAG: f64 = 0.006;
 /// Each sample flies a fresh swarm for this many ticks, in which a tenth of it passes its apex.
 const TICKS: usize = 60;
+const ROUNDS: usize = 11;
 /// In metres.
 const LANDING_ACCURACY: f64 = 1e-6;
 
@@ -29,40 +30,42 @@ fn fan(count: usize, speed: f64) -> impl Iterator<Item = State> {
     (0..count).map(move |index| State::at([0.0, 1.0]).launched(speed, angle(index)))
 }
 
+/// Short rounds in turn, so that a busy spell on the machine slows both sides of a ratio.
 fn swarms(criterion: &mut Criterion) -> Result<()> {
     let mut group = criterion.benchmark_group("swarm");
-    group.sampling_mode(SamplingMode::Flat).sample_size(30);
-    // Both sides take one step before the clock starts, in which Rapier sets its bodies up.
-    group.bench_function("bare-10000", |bencher| {
-        let setup = || BareWorld::new(fan(10_000, 50.0)).after_a_step();
-        bencher.iter_batched_ref(
-            setup,
-            |world| (0..TICKS).for_each(|_| world.step()),
-            BatchSize::PerIteration,
-        );
-    });
-    for (integrator, count) in
-        [(Integrator::Rapier, 10_000), (Integrator::Rk4, 10_000), (Integrator::Rk4, 100_000)]
-    {
-        let mut start = Simulation::new(World::default().with_integrator(integrator));
-        start.add_swarm(shell()?, &fan(count, 50.0).collect::<Vec<_>>())?;
-        let fly = |simulation: &mut Simulation, ticks: usize| {
-            (0..ticks)
-                .try_for_each(|_| simulation.step())
-                .expect("a gentle flight does not diverge");
-        };
-        let setup = || {
-            let mut simulation = start.fork();
-            fly(&mut simulation, 1);
-            simulation
-        };
-        group.bench_function(format!("{integrator}-{count}"), |bencher| {
+    group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(1001);
+    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(1000));
+    let fly = |simulation: &mut Simulation, ticks: usize| {
+        (0..ticks).try_for_each(|_| simulation.step()).expect("a gentle flight does not diverge");
+    };
+    for round in 0..ROUNDS {
+        // Both sides take one step before the clock starts, in which Rapier sets its bodies up.
+        group.bench_function(format!("bare-10000,{round}"), |bencher| {
+            let setup = || BareWorld::new(fan(10_000, 50.0)).after_a_step();
             bencher.iter_batched_ref(
                 setup,
-                |simulation| fly(simulation, TICKS),
+                |world| (0..TICKS).for_each(|_| world.step()),
                 BatchSize::PerIteration,
             );
         });
+        for (integrator, count) in
+            [(Integrator::Rapier, 10_000), (Integrator::Rk4, 10_000), (Integrator::Rk4, 100_000)]
+        {
+            let mut start = Simulation::new(World::default().with_integrator(integrator));
+            start.add_swarm(shell()?, &fan(count, 50.0).collect::<Vec<_>>())?;
+            let setup = || {
+                let mut simulation = start.fork();
+                fly(&mut simulation, 1);
+                simulation
+            };
+            group.bench_function(format!("{integrator}-{count},{round}"), |bencher| {
+                bencher.iter_batched_ref(
+                    setup,
+                    |simulation| fly(simulation, TICKS),
+                    BatchSize::PerIteration,
+                );
+            });
+        }
     }
     Ok(())
 }

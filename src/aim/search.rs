@@ -12,19 +12,24 @@ use crate::roots::least_between;
 const HIT: f64 = 1e-3;
 /// How many times a survey may narrow. Each is about ten times finer than the last.
 const DEEPEST: u32 = 3;
-/// Bounds the narrower surveys that one lead can cause.
-const MOST_SURVEYS: u32 = 12;
+/// How many leads that do not refine at once are looked into. A target that rides along the front
+/// gives such leads without end.
+const MOST_EFFORT: u32 = 48;
 
-/// The earliest or latest hit, or else the closest shot; and which of the two it is.
+/// The earliest or latest hit, or else the closest shot; and whether it hits.
 pub(super) fn best(range: &Range) -> (Pass, bool) {
     let low = range.aim.trajectory == Trajectory::Low;
-    let mut search = Search { range, hits: Vec::new(), surveys_left: 0 };
+    // Every angle hits a target that is on the muzzle. Straight up is the one that is always free.
+    if (range.aim.target - range.aim.muzzle.position).norm() < HIT {
+        return (range.pass(PI / 2.0, &(0.0..=0.0)), true);
+    }
+    let mut search = Search { range, hits: Vec::new(), effort_left: MOST_EFFORT };
     let mut survey = Survey::all_round(range);
     let mut leads = Vec::new();
     // Leads are followed in order of preference, until none that is left could beat a hit.
     while survey.advance(&mut leads) {
         if low {
-            leads.drain(..).for_each(|lead| search.follow_afresh(&lead, survey.cell_angle));
+            leads.drain(..).for_each(|lead| search.follow(&lead, survey.cell_angle, 0));
             if search.hits.iter().any(|hit| hit.time < survey.time()) {
                 break;
             }
@@ -32,7 +37,7 @@ pub(super) fn best(range: &Range) -> (Pass, bool) {
     }
     for lead in leads.iter().rev() {
         if !search.hits.iter().any(|hit| hit.time > *window_of(lead, range).end()) {
-            search.follow_afresh(lead, survey.cell_angle);
+            search.follow(lead, survey.cell_angle, 0);
         }
     }
     let preferred = |a: &Pass, b: &Pass| {
@@ -56,7 +61,7 @@ fn window_of(lead: &Lead, range: &Range) -> RangeInclusive<f64> {
 struct Search<'a> {
     range: &'a Range<'a>,
     hits: Vec<Pass>,
-    surveys_left: u32,
+    effort_left: u32,
 }
 
 impl Search<'_> {
@@ -65,17 +70,14 @@ impl Search<'_> {
         if self.range.predictor.stepper.integrator.is_engine() { 2e-4 } else { 1e-7 }
     }
 
-    fn follow_afresh(&mut self, lead: &Lead, cell_angle: f64) {
-        self.surveys_left = MOST_SURVEYS;
-        self.follow(lead, cell_angle, 0);
-    }
-
     fn follow(&mut self, lead: &Lead, cell_angle: f64, depth: u32) {
         let window = window_of(lead, self.range);
         if let Some(hit) = self.refine(lead, cell_angle, &window) {
-            self.hits.extend(hit.in_flight.then_some(hit));
-        } else if depth < DEEPEST && self.surveys_left > 0 {
-            self.surveys_left -= 1;
+            return self.hits.extend(hit.in_flight.then_some(hit));
+        }
+        let Some(left) = self.effort_left.checked_sub(1) else { return };
+        self.effort_left = left;
+        if depth < DEEPEST {
             let until = 1.25 * window.end();
             let mut survey = Survey::around(self.range, lead.angle, 1.5 * cell_angle, until);
             let mut leads = Vec::new();

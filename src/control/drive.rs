@@ -18,7 +18,23 @@ pub(super) fn for_keys(now: &Situation, keys: Keys, previous: Vector) -> Vector 
         return wanted;
     }
     // The exact decay over a tick, so that the tick rate does not change the feel.
-    wanted + (previous - wanted) * (-now.dt / ship.smoothing).exp()
+    let eased = wanted + (previous - wanted) * (-now.dt / ship.smoothing).exp();
+    if ship.drive == Drive::Forward { eased } else { within_top_speed(now, eased) }
+}
+
+/// As much of `force` as does not end the tick past top speed, or past the speed that the ship has
+/// or would reach anyway. An eased force lags, and would still be pushing once the ship got there.
+fn within_top_speed(now: &Situation, force: Vector) -> Vector {
+    let per_newton = now.dt / now.body.mass;
+    let (coasting, gain) = (now.state.velocity + now.pull() * per_newton, force * per_newton);
+    let cap = now.ship.max_speed.max(now.state.speed()).max(coasting.norm());
+    if (coasting + gain).norm() <= cap {
+        return force;
+    }
+    // The larger root of |coasting + share·gain| = cap.
+    let (along, size) = (coasting.dot(&gain), gain.norm_squared());
+    let spare = (cap * cap - coasting.norm_squared()).max(0.0);
+    force * (((along * along + size * spare).sqrt() - along) / size).clamp(0.0, 1.0)
 }
 
 /// The drive's force toward `velocity`.

@@ -148,7 +148,7 @@ impl Ship {
     /// less than [`Self::thrust`]: the ship is then too weak to hold station.
     pub fn too_weak_to_hold(&self, world: &World, body: &Body) -> Option<f64> {
         let needed = Situation::new(self, world, body, &State::default()).pull_at_rest().norm();
-        (needed > 0.0 && needed >= self.thrust).then_some(needed)
+        (needed >= self.thrust).then_some(needed)
     }
 
     /// How far to roll the drawn hull at `heading`, in radians: looks only. It is level when

@@ -56,9 +56,12 @@ pub(crate) fn read(rigid: &RigidBody) -> EngineState {
     }
 }
 
-/// Rapier's setters do nothing when the value is unchanged, so this is cheap to do every tick.
+/// Cheap to do every tick, since a body that is already in that state is left alone.
 #[inline]
 pub(crate) fn write(rigid: &mut RigidBody, state: &EngineState) {
+    if read(rigid) == *state {
+        return;
+    }
     rigid.set_translation(to_rapier(state.position), false);
     rigid.set_rotation(Rotation::from_cos_sin_unchecked(state.nose.x, state.nose.y), false);
     write_velocities(rigid, state);

@@ -10,8 +10,9 @@
 //!
 //! let mut bridge = Bridge::new();
 //! bridge.set_drag(&world, ball, Drag::quadratic(0.02)?)?;
-//! let aim = bridge.aim_from(&world, ball, 30.0, [40.0, 2.0])?;
+//! let aim = bridge.aim_from(&world, ball, 50.0, [40.0, 2.0])?;
 //! let shot = bridge.predictor(&world, ball)?.aim(&aim)?;
+//! assert!(shot.hits, "out of reach by {} m", shot.miss);
 //! world.bodies[ball].set_linvel(shot.velocity.map(|part| part as f32).into(), true);
 //!
 //! let preview: Vec<_> = bridge.predict(&world, ball)?.take(60).collect();
@@ -26,6 +27,8 @@ mod reading;
 
 use std::collections::BTreeMap;
 
+/// The Rapier that this module works with.
+pub use rapier2d;
 use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
 
 use crate::aim::Aim;
@@ -129,6 +132,12 @@ impl Bridge {
         Ok(())
     }
 
+    /// The load that a body held in the latest step, or has been given since: for a ship, what
+    /// its engines did. Drag is not in it.
+    pub fn load(&self, handle: RigidBodyHandle) -> Load {
+        self.fittings.get(&handle.into_raw_parts()).map(|fitting| fitting.load).unwrap_or_default()
+    }
+
     /// Stops adding anything to a body.
     pub fn release(&mut self, handle: RigidBodyHandle) {
         self.fittings.remove(&handle.into_raw_parts());
@@ -139,7 +148,8 @@ impl Bridge {
         Ok(centre_of(&with_mass(world, handle)?).state())
     }
 
-    /// A body's free flight from now on, with its present forces held.
+    /// A body's free flight from now on, with its present forces held. A ship's controller does
+    /// not run along the path: its latest load is held too.
     pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
         let engine = centre_of(&with_mass(world, handle)?);
         let carry = self.fittings.get(&handle.into_raw_parts()).and_then(|fitting| fitting.carry);
@@ -177,7 +187,7 @@ impl Bridge {
     }
 
     /// The same, for a game that steps the world in its own way, with hooks or events. `step`
-    /// must step it exactly once.
+    /// must step it exactly once. Add the game's forces before this call, not inside `step`.
     ///
     /// # Errors
     /// If the world's time step, substeps or gravity are out of range. It is then not stepped.

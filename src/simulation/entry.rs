@@ -5,7 +5,8 @@ use crate::integrate::group::{Group, Outcome};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Load, State, World};
 
-/// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused.
+/// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
+/// and hold in its forks, but mean nothing in any other simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub(super) u64);
 

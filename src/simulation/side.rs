@@ -12,7 +12,7 @@ use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::stepper::Stepper;
 use crate::integrate::swarm::Watch;
 use crate::integrate::{engine, schemes};
-use crate::physics::{Integrator, State, World};
+use crate::physics::{Integrator, Load, State, World};
 
 pub(super) enum Side {
     Manual,
@@ -76,12 +76,15 @@ pub(super) struct Engine {
     twins: BTreeMap<BodyId, Twins>,
 }
 
-/// Each list has one item per member; the last two are empty for plain `rapier`.
+/// Each list has one item per member; corrections and carries are empty for plain `rapier`.
 #[derive(Default)]
 struct Twins {
     handles: Vec<RigidBodyHandle>,
     /// How many of the handles still have a body.
     live: usize,
+    /// The world and load for which the bodies already hold their next force. Setting it while
+    /// their states are read back saves a second trip through Rapier's large bodies.
+    primed_for: Option<(World, Load)>,
     corrections: Vec<Option<Correction>>,
     carries: Vec<Option<Carry>>,
 }
@@ -117,6 +120,9 @@ impl Engine {
         if twins.live == 0 {
             return 0;
         }
+        if twins.primed_for == Some((*world, entry.load)) {
+            return twins.live as u64;
+        }
         let corrected = world.integrator == Integrator::RapierCorrected;
         let remembered = if corrected { states.len() } else { 0 };
         twins.corrections.resize(remembered, None);
@@ -148,9 +154,12 @@ impl Engine {
         let Some(twins) = self.twins.get_mut(&entry.id) else { return };
         let stepper = entry.stepper(world);
         let watch = watch_for(entry, &stepper, crowded);
+        // A contact may yet change a state, and with it the force.
+        let primes = world.integrator == Integrator::Rapier && !watch.everything;
+        twins.primed_for = primes.then_some((*world, entry.load));
         let group = &mut entry.group;
         group.states.advance_each(&watch, &mut group.noted, |member, before| {
-            let rigid = &self.physics.bodies[twins.handles[member]];
+            let rigid = &mut self.physics.bodies[twins.handles[member]];
             // Rapier disables a body whose force or state is no longer finite.
             if !rigid.is_enabled() {
                 return State::diverged();
@@ -163,7 +172,11 @@ impl Engine {
                 }
                 None => {}
             }
-            stepper.result(before, &after)
+            let state = stepper.result(before, &after);
+            if primes {
+                engine::replace_load(rigid, &stepper.plain_load(&after, state.heading));
+            }
+            state
         });
     }
 }

@@ -128,6 +128,11 @@ fn compare_stops_at_the_first_contact_and_says_so() {
     let folder = Folder::new();
     folder.write("wall.toml", format!("{SHOT}[[wall]]\nfrom = [2, -1]\nto = [2, 9]"));
     assert_has(folder.run("compare wall.toml").ends(0), &["up to the first contact at 0.3"]);
+
+    let ran =
+        folder.write("heap.toml", "[[ship]]\n[[ship]]").run("compare heap.toml --within 1 --json");
+    assert!(ran.json(1)["lanes"][0]["max_error"].is_null());
+    assert_has(&ran.err, &["nothing-measured"]);
 }
 
 #[test]

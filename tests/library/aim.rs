@@ -150,6 +150,13 @@ fn a_target_straight_above_is_hit_on_the_way_up_and_on_the_way_down() {
 }
 
 #[test]
+fn a_target_on_the_muzzle_is_hit_at_once() {
+    for solution in Problem::still(Reference, 0.5, 50.0, [0.0, 0.0]).solve() {
+        assert_eq!((solution.hits, solution.time, solution.miss), (true, 0.0, 0.0));
+    }
+}
+
+#[test]
 fn targets_on_and_below_the_ground_are_hit_and_none_through_it() {
     for height in [0.0, -12.0] {
         let mut problem = Problem::still(Rapier, 0.006, 50.0, [70.0, height]);

@@ -106,6 +106,11 @@ fn a_body_comes_to_rest_on_a_floor_and_sleeps_until_it_is_driven() {
         bridge.steer(&world, handle, ship, Intent::Goto([8.0, 6.0])).unwrap();
         (0..400).for_each(|_| bridge.step(&mut world).unwrap());
         assert!(ship.has_arrived(&bridge.state(&world, handle).unwrap(), Intent::Goto([8.0, 6.0])));
+        assert_near(
+            bridge.load(handle).force()[1],
+            f64::from(world.bodies[handle].mass()) * G,
+            1e-3,
+        );
     }
 }
 
@@ -124,6 +129,15 @@ fn bodies_that_would_ignore_forces_are_refused_and_removed_ones_forgotten() {
     world.remove_body(handle);
     assert_eq!(bridge.step(&mut world), Ok(()));
     assert_eq!(bridge.predict(&world, handle).err(), Some(Error::NoSuchBody));
+}
+
+#[test]
+fn a_predictor_given_the_games_floor_lands_on_it() {
+    let (world, handle) = with_ball(RigidBodyBuilder::dynamic());
+    let predictor =
+        Bridge::corrected().predictor(&world, handle).unwrap().with_ground(-5.0).unwrap();
+    let landing = predictor.outcomes(&[State::default()], 10.0).unwrap()[0].landing.unwrap();
+    assert_near(landing.time, (10.0 / G).sqrt(), 1e-6);
 }
 
 #[test]

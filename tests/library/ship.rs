@@ -113,6 +113,17 @@ fn smoothing_eases_the_force_the_same_at_any_tick_rate() {
 }
 
 #[test]
+fn a_smoothed_ship_at_top_speed_still_comes_round_to_its_nose() {
+    for (&drive, k) in Drive::ALL[..3].iter().flat_map(|drive| [(drive, 0.0), (drive, 0.05)]) {
+        let ship = Ship::default().with_drive(drive).with_smoothing(0.3).unwrap();
+        let sideways = State::default().with_velocity([0.0, 8.0]);
+        let end =
+            Solo::ship(space(Rapier, 60.0), ball(1.0, k), sideways, ship, keys("up")).after(10.0);
+        assert!(length([end.velocity()[0] - 8.0, end.velocity()[1]]) < 1e-3, "{drive}: {end:?}");
+    }
+}
+
+#[test]
 fn a_keel_acts_across_the_nose_only_and_a_current_carries_the_boat() {
     let boat = Body::new(5.0).unwrap().with_drag(Drag::default().with_side_drag(2.0).unwrap());
     let river = space(Reference, 60.0).with_wind([1.0, 3.0]).unwrap();
@@ -157,12 +168,13 @@ proptest! {
     fn no_drive_passes_its_force_limits_or_top_speed_in_a_turn(
         integrator in any_integrator(), drive in prop::sample::select(&Drive::ALL[..3]),
         mass in magnitudes(0.1, 1000.0), push in magnitudes(2.0, 80.0), side in 0.05..1.5,
+        smoothing in prop_oneof![Just(0.0), 0.02..0.5],
         held in prop::collection::vec(prop::sample::select(&["up", "up left", "up right", "left", "down"][..]), 8),
     ) {
         let (thrust, side) = (push * mass, side * push * mass);
         let ship = Ship::default().with_drive(drive).with_thrust(thrust)?.with_brake(side)?.with_side_thrust(side)?;
-        let mut solo = flown(integrator, 60.0, ball(mass, 0.0), ship, "up");
-        solo.fly(4.0);
+        let mut solo = flown(integrator, 60.0, ball(mass, 0.0), ship.with_smoothing(smoothing)?, "up");
+        prop_assert!((solo.after(6.0).speed() - 8.0).abs() < 1e-4);
         for held in held {
             solo.order(keys(held));
             for _ in 0..40 {
@@ -174,7 +186,9 @@ proptest! {
                     Drive::Split => (along / thrust).max(along.min(0.0).hypot(across) / side),
                     _ => (along.abs() / thrust).max(across.abs() / side),
                 };
-                prop_assert!(used < 1.0 + 1e-12 && load.torque().abs() <= 10.0);
+                // An eased force was within the limits for the heading at which it was asked for.
+                prop_assert!(used < 1.0 + 1e-12 || (smoothing > 0.0 && drive != Drive::Steer));
+                prop_assert!(load.torque().abs() <= 10.0);
                 prop_assert!(solo.step().speed() < 8.0 + 1e-4);
             }
         }

@@ -98,8 +98,9 @@ impl AimCommand {
         }
         if !hits {
             let (miss, duration) = (figure(solutions[0].1.miss), stage.duration);
+            let floor = if stage.ground.is_some() { " and above the ground" } else { "" };
             terminal::note(&format!(
-                "Out of reach within {duration} s: the closest shot misses by {miss} m."
+                "Out of reach within {duration} s{floor}: the closest shot misses by {miss} m."
             ));
         }
         Ok(Answer::yes_if(hits))

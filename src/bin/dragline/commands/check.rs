@@ -130,7 +130,8 @@ impl Check {
             return Ok(Verdict::new(path, Status::Passed, None));
         }
         let (status, message) = if self.accept {
-            let text = Baseline::record(&scenario, old.as_ref())?.to_string();
+            let baseline = Baseline::record(&scenario, old.as_ref())?;
+            let text = baseline.to_string();
             if text.len() > SIZE_LIMIT {
                 return Err(format!(
                     "{name} would be past the limit of 16 MiB: split the scenario"
@@ -138,7 +139,8 @@ impl Check {
                 .into());
             }
             Output::create(&stored)?.write_whole(&text)?;
-            (Status::Accepted, format!("wrote {name}"))
+            let caution = if baseline.diverges() { ", in which the flight diverges" } else { "" };
+            (Status::Accepted, format!("wrote {name}{caution}"))
         } else if differences.is_some() {
             (Status::Failed, format!("if the change is meant, run {command}; if not, undo it"))
         } else {

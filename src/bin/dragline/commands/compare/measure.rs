@@ -61,7 +61,9 @@ impl Lane {
         if self.stopped_by.is_empty() {
             self.stopped_by = interruption(flight).or(interruption(reference)).unwrap_or_default();
         }
-        let Some(error) = flight.gap_to(reference).filter(|_| self.stopped_by.is_empty()) else {
+        // Lanes start alike, so tick 0 measures nothing.
+        let is_measured = self.stopped_by.is_empty() && ticks > 0.0;
+        let Some(error) = flight.gap_to(reference).filter(|_| is_measured) else {
             return;
         };
         self.max_error = Some(self.max_error.unwrap_or(0.0).max(error));

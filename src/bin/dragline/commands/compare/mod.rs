@@ -11,6 +11,7 @@ use super::chart::{self, Chart, Curve};
 use super::load::{Changes, create_output};
 use super::{Answer, terminal};
 use crate::failure::Failure;
+use crate::flight::Notice;
 use crate::output::{self, Output};
 use crate::scenario::Scenario;
 use crate::scenario::schema::shorten;
@@ -59,6 +60,11 @@ impl Compare {
         let plot = create_output(&self.plot)?;
 
         let mut lanes = measure::all(&scenario, &rates)?;
+        if lanes.iter().all(|lane| lane.max_error.is_none() && lane.diverged_at.is_none()) {
+            let message = "not one tick of free flight: start the bodies apart, and clear of walls"
+                .to_owned();
+            terminal::warn(&Notice { code: "nothing-measured", message, body: String::new() });
+        }
         for lane in &mut lanes {
             lane.within =
                 self.within.map(|within| lane.max_error.is_some_and(|error| error <= within));
@@ -152,9 +158,7 @@ impl Compare {
                     "\nCheapest {limit}: {name} at {rate} Hz, with {cost:.0} force evaluations a second."
                 )
             }
-            (Some(limit), None) => {
-                text + &format!("\nNo choice is {limit}: try higher --tick-rates.")
-            }
+            (Some(limit), None) => text + &format!("\nNo choice is {limit}."),
             _ => text,
         }
     }

@@ -102,6 +102,10 @@ fn fly(
 }
 
 impl Baseline {
+    pub fn diverges(&self) -> bool {
+        self.lanes.iter().any(|lane| lane.diverged)
+    }
+
     /// Flies `scenario` afresh. Tolerances that someone has edited in `old` are kept.
     pub fn record(scenario: &Scenario, old: Option<&Self>) -> Result<Self, Failure> {
         let start = scenario.setup.stage.world.integrator();

@@ -85,13 +85,13 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
 }
 
 fn swarm(pen: &Pen, lane: &Lane, member: &Member, blend: f64, colour: Color32) {
-    let size = if member.count > 2000 { 1.5 } else { 3.0 };
+    let size = if member.count > 500 { 2.0 } else { 3.0 };
     let mut mesh = Mesh::default();
     let mut last = pen.camera.frame.min;
     for (body, state) in lane.blended(member.id, blend).step_by(member.count.div_ceil(MOST_DOTS)) {
         let centre = pen.camera.screen(state.position());
         // Neighbours in a dense fan share a pixel, and one dot does for them all.
-        if pen.camera.frame.contains(centre) && centre.distance_sq(last) > 0.25 {
+        if pen.camera.frame.contains(centre) && centre.distance_sq(last) > 1.0 {
             let shade = if body.is_flying() { colour } else { colour.gamma_multiply(0.6) };
             mesh.add_colored_rect(Rect::from_center_size(centre, Vec2::splat(size)), shade);
             last = centre;

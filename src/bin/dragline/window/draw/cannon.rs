@@ -12,12 +12,16 @@ use crate::window::theme;
 pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
     let colour = theme::lane(integrator);
     pen.path(preview.ideal.points.iter().copied(), Stroke::new(1.5, theme::IDEAL), None);
-    for path in &preview.paths {
+    let (middle, rays) = preview.paths.split_at(preview.paths.len().min(1));
+    for path in middle {
         pen.path(
             path.points.iter().copied(),
             Stroke::new(1.5, colour.gamma_multiply(0.6)),
             Some([2.0, 4.0]),
         );
+    }
+    for ray in rays {
+        pen.path(ray.points.iter().copied(), Stroke::new(1.0, colour.gamma_multiply(0.22)), None);
     }
     // With a target, what matters is where the shot meets it.
     if preview.cannon.count == 1 && preview.solution.is_none() {

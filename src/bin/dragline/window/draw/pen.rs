@@ -35,7 +35,7 @@ impl Pen<'_> {
         let mut run: Vec<Pos2> = Vec::new();
         while let Some(to) = points.next() {
             let step = (to[0] - from[0]).abs() + (to[1] - from[1]).abs();
-            if step < if points.peek().is_some() { 3.0 } else { 0.5 } {
+            if step < if points.peek().is_some() { 6.0 } else { 0.5 } {
                 continue;
             }
             if let Some([start, end]) = clipped(from, to, view) {
