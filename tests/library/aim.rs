@@ -131,6 +131,31 @@ fn without_drag_the_angles_are_the_textbooks() {
     }
 }
 
+/// With no drag, f32 leaves gaps of some millimetres between the paths of a long lob.
+#[test]
+fn where_no_angle_is_within_a_millimetre_the_best_one_is_given_with_its_true_miss() {
+    let mut gaps = 0;
+    for x in 60..100 {
+        let problem = Problem::still(Rapier, 0.0, 48.0, [f64::from(x), 3.0]);
+        let [_, high] = problem.solve();
+        assert!(high.hits && high.time > 8.0);
+        assert_near(problem.flown_miss(&high), high.miss, 1e-9);
+        if high.miss > 1e-3 {
+            gaps += 1;
+            let predictor = Predictor::new(&problem.world, &problem.body);
+            for step in -1000..1000 {
+                let launch = problem.muzzle.launched(48.0, high.angle + f64::from(step) * 1e-7);
+                let miss = closest_approach(
+                    problem.relative(predictor.predict(launch).unwrap().take(600)),
+                );
+                // Within the noise of f32's other roundings.
+                assert!(miss > high.miss - 1e-4, "{miss} beats {high:?}");
+            }
+        }
+    }
+    assert!(gaps > 0);
+}
+
 #[test]
 fn aiming_with_another_integrator_misses_in_rapier() {
     let for_rapier = Problem::still(Rapier, 0.006, 50.0, [60.0, 5.0]);

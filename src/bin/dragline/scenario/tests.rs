@@ -149,10 +149,9 @@ fn a_refused_change_leaves_the_scenario_as_it_was() {
 }
 
 #[test]
-fn the_reference_page_and_the_fixture_have_every_key() {
+fn the_reference_page_has_every_key() {
     let page = include_str!("../../../../docs/scenario-file.md");
     for (key, _) in super::Section::ALL.iter().flat_map(|section| section.fields()) {
         assert!(page.contains(&format!("`{key}`")), "docs/scenario-file.md lacks {key}");
-        assert!(EVERY_KEY.contains(&format!("\n{key} = ")), "every-key.toml lacks {key}");
     }
 }

@@ -52,9 +52,14 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
             Role::Crate(index) => {
                 cargo(pen, setup.crates[index].size, &state, is_ghost.then_some(colour))
             }
+            // A ship's shots linger, so they are kept small, and its ghosts' are left out.
+            Role::Shot if !setup.ships.is_empty() && is_ghost => {}
             Role::Projectile(_) | Role::Shot => {
                 let radius = pen.points(body.body().solid().map_or(0.0, |solid| solid.radius()));
-                let radius = radius.clamp(if body.is_flying() { 4.5 } else { 3.0 }, 60.0);
+                let radius = radius.clamp(
+                    if body.is_flying() && setup.ships.is_empty() { 4.5 } else { 2.5 },
+                    60.0,
+                );
                 if is_ghost {
                     pen.painter.circle_stroke(centre, radius + 1.0, Stroke::new(1.3, colour));
                 } else {
