@@ -1,7 +1,7 @@
 //! The scenarios embedded in the binary.
 
 use super::Scenario;
-use super::schema::{shorten, suggest};
+use super::schema::{position_of, shorten, suggest};
 use crate::failure::Failure;
 
 macro_rules! embedded {
@@ -25,9 +25,9 @@ pub const ALL: [(&str, &str); 9] = embedded!(
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.
 pub fn find(name: &str) -> Result<usize, Failure> {
-    let plain = name.to_lowercase().replace('_', "-");
-    ALL.iter().position(|(known, _)| *known == plain).ok_or_else(|| {
-        let fix = suggest(name, &ALL.map(|(known, _)| known));
+    let names = ALL.map(|(known, _)| known);
+    position_of(name, &names).ok_or_else(|| {
+        let fix = suggest(name, &names);
         Failure::new(format!("there is no built-in scenario \"{}\"; {fix}", shorten(name)))
     })
 }

@@ -2,7 +2,7 @@
 
 use toml::de::DeValue;
 
-use super::schema::{Field, KEY_NAMES, Kind, shorten};
+use super::schema::{Field, KEY_NAMES, Kind, position_of, shorten};
 use super::source::with_decimal_point;
 use super::table::Value;
 
@@ -108,9 +108,7 @@ pub fn number_in(value: &DeValue) -> Option<f64> {
 }
 
 fn choice(key: &str, given: &str, names: &'static [&'static str]) -> Result<&'static str, String> {
-    let plain = given.trim().to_lowercase().replace('_', "-");
-    let found = names.iter().copied().find(|name| *name == plain);
-    found.ok_or_else(|| {
+    position_of(given.trim(), names).map(|index| names[index]).ok_or_else(|| {
         format!("`{key}` cannot be \"{}\"; choose from {}", shorten(given), names.join(", "))
     })
 }

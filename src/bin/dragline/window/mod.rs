@@ -18,7 +18,6 @@ use macroquad::miniquad::date::now;
 use crate::failure::Failure;
 use crate::scenario::Scenario;
 use crate::scenario::input::Held;
-use crate::scenario::setup::Vessel;
 use action::Action;
 use camera::Camera;
 use clock::Clock;
@@ -148,7 +147,7 @@ impl App {
     }
 
     fn show(&mut self) {
-        let is_afloat = self.lab.scenario().setup.ships.first().is_some_and(Vessel::is_boat);
+        let is_afloat = self.lab.scenario().setup.is_afloat();
         let [red, green, blue, _] =
             if is_afloat { theme::WATER } else { theme::BACKGROUND }.to_array();
         macroquad::window::clear_background(macroquad::color::Color::from_rgba(

@@ -183,9 +183,11 @@ impl Grid {
         let mut tables = self.tables.clone();
         let mut flown = Vec::with_capacity(order.len());
         for swarm in order.chunk_by(|a, b| a.0 == b.0) {
-            let Shot { stage, body, .. } = self.build(swarm[0].1, &mut tables)?;
-            let launches = swarm.iter().map(|&(_, shot)| Ok(self.build(shot, &mut tables)?.launch));
-            let launches: Vec<State> = launches.collect::<Result<_, Failure>>()?;
+            let Shot { stage, body, launch } = self.build(swarm[0].1, &mut tables)?;
+            let rest =
+                swarm[1..].iter().map(|&(_, shot)| Ok(self.build(shot, &mut tables)?.launch));
+            let launches: Vec<State> =
+                [Ok(launch)].into_iter().chain(rest).collect::<Result<_, Failure>>()?;
             let outcomes =
                 Predictor::new(&stage.world, &body).outcomes(&launches, stage.duration)?;
             let starts = launches.iter().map(|launch| launch.position()[0]);

@@ -28,6 +28,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Whether the first ship is a boat, so that the wind is shown as a current.
+    pub fn is_afloat(&self) -> bool {
+        self.ships.first().is_some_and(Vessel::is_boat)
+    }
+
     pub fn body_count(&self) -> usize {
         let shots: usize = self.projectiles.iter().map(|projectile| projectile.count).sum();
         shots + self.ships.len() + self.crates.len()

@@ -225,8 +225,8 @@ fn handling(controls: &mut Controls, vessel: &Vessel) {
 fn world(controls: &mut Controls, setup: &Setup) {
     let world = setup.stage.world;
     controls.slider("Gravity y", "gravity.y", "m/s²", -25.0..=0.0, world.gravity()[1]);
-    let is_afloat = setup.ships.first().is_some_and(Vessel::is_boat);
-    let [across, up] = if is_afloat { ["Current x", "Current y"] } else { ["Wind x", "Wind y"] };
+    let [across, up] =
+        if setup.is_afloat() { ["Current x", "Current y"] } else { ["Wind x", "Wind y"] };
     controls.slider(across, "wind.x", "m/s", -20.0..=20.0, world.wind()[0]);
     controls.slider(up, "wind.y", "m/s", -20.0..=20.0, world.wind()[1]);
     if setup.ships.is_empty() {
