@@ -38,6 +38,7 @@ mod predict;
 pub mod rapier_0_36;
 mod roots;
 mod simulation;
+mod warning;
 
 pub use aim::{Aim, Solution, Trajectory};
 pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
@@ -47,7 +48,8 @@ pub use physics::{
     Apex, Body, Drag, DragLaw, Integrator, Landing, Load, Parabola, Solid, State, Wall, World,
 };
 pub use predict::{Caveat, Path, Predictor};
-pub use simulation::{BodyId, BodyRef, Simulation, Warning};
+pub use simulation::{BodyId, BodyRef, Simulation};
+pub use warning::Warning;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,7 +1,7 @@
 //! Bodies that share their figures, with what has happened to each.
 
 use super::events::{Filling, Span};
-use super::stepper::Stepper;
+use super::stepper::{Stepper, Stiffness};
 use super::swarm::{Columns, Noted, Watch};
 use crate::physics::{Apex, Landing, State, Vector};
 
@@ -26,13 +26,6 @@ struct Marks {
     apex: Apex,
 }
 
-/// The first tick in which drag was too stiff for a plain scheme.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stiffness {
-    pub z: f64,
-    pub safe_tick_rate: f64,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub states: Columns,
@@ -40,6 +33,7 @@ pub(crate) struct Group {
     pub noted: Vec<Noted>,
     /// How many have neither landed nor diverged.
     pub flying: usize,
+    /// From the first stiff tick.
     pub stiffness: Option<Stiffness>,
     marks: Vec<Marks>,
 }
@@ -94,7 +88,7 @@ impl Group {
         let mut noted = std::mem::take(&mut self.noted);
         let mut any_diverged = false;
         for Noted { member, before, touched } in noted.drain(..) {
-            self.check_stiffness(stepper, &before);
+            self.stiffness = self.stiffness.or_else(|| stepper.stiffness(&before));
             let after = self.states.get(member);
             if !after.is_bounded() {
                 self.stop(member, &before);
@@ -135,21 +129,5 @@ impl Group {
         self.states.set(member, state);
         self.states.flying[member] = false;
         self.flying -= 1;
-    }
-
-    fn check_stiffness(&mut self, stepper: &Stepper, state: &State) {
-        if self.stiffness.is_some() || stepper.integrator.is_error_controlled() {
-            return;
-        }
-        let motion = &stepper.motion;
-        let z = motion.stiffness(state) * stepper.dt;
-        if z > 1.0 {
-            // The airspeed never rises past the larger of its present and terminal values. Half
-            // of z's limit also keeps the approach to terminal speed from oscillating.
-            let worst = motion.drag.k + motion.drag.side_drag;
-            let terminal = (motion.held.norm() * worst).sqrt();
-            let rate = (worst * (state.velocity - motion.wind).norm()).max(terminal);
-            self.stiffness = Some(Stiffness { z, safe_tick_rate: (2.0 * rate).ceil() });
-        }
     }
 }

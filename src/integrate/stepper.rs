@@ -26,6 +26,13 @@ pub(crate) struct Memory {
     pub capped: bool,
 }
 
+/// Drag that is too stiff for a plain scheme.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stiffness {
+    pub z: f64,
+    pub safe_tick_rate: f64,
+}
+
 impl Memory {
     pub fn new(state: &State) -> Self {
         Self { engine: EngineState::new(state), carry: None, capped: false }
@@ -42,6 +49,20 @@ impl Stepper {
             drag: body.drag,
             load: *load,
         }
+    }
+
+    /// How stiff the tick from `state` is, if too much so for this integrator.
+    pub fn stiffness(&self, state: &State) -> Option<Stiffness> {
+        let motion = &self.motion;
+        let z = motion.stiffness(state) * self.dt;
+        (z > 1.0 && !self.integrator.is_error_controlled()).then(|| {
+            // The airspeed never rises past the larger of its present and terminal values. Half
+            // of z's limit also keeps the approach to terminal speed from oscillating.
+            let worst = motion.drag.k + motion.drag.side_drag;
+            let terminal = (motion.held.norm() * worst).sqrt();
+            let rate = (worst * (state.velocity - motion.wind).norm()).max(terminal);
+            Stiffness { z, safe_tick_rate: (2.0 * rate).ceil() }
+        })
     }
 
     /// False for the common shot, which is spared all trigonometry.

@@ -37,9 +37,10 @@ use crate::error::{Error, Result};
 use crate::integrate::coupling::{Carry, Correction, accurate_step, mean_load};
 use crate::integrate::engine::{self, from_rapier};
 use crate::integrate::model::{Model, widen};
-use crate::integrate::stepper::Memory;
+use crate::integrate::stepper::{Memory, Stiffness};
 use crate::physics::{Drag, Integrator, Load, State, World};
 use crate::predict::{Path, Predictor};
+use crate::warning::{self, Warning};
 use reading::{centre_of, figures_of, is_held, own_load, stepper_for, takes_forces, with_mass};
 
 /// What Dragline adds to one of the game's bodies.
@@ -50,6 +51,9 @@ struct Fitting {
     pilot: Option<(Ship, Intent)>,
     command: Command,
     carry: Option<Carry>,
+    /// From the first stiff step with this drag.
+    stiffness: Option<Stiffness>,
+    warnings: [Option<Warning>; 3],
 }
 
 /// Adds drag and ships' loads to bodies in a game's world, for the length of each step.
@@ -101,7 +105,10 @@ impl Bridge {
         handle: RigidBodyHandle,
         drag: Drag,
     ) -> Result<()> {
-        self.fitting(world, handle)?.drag = drag;
+        let fitting = self.fitting(world, handle)?;
+        if fitting.drag != drag {
+            (fitting.drag, fitting.stiffness) = (drag, None);
+        }
         Ok(())
     }
 
@@ -136,6 +143,14 @@ impl Bridge {
     /// its engines did. Drag is not in it.
     pub fn load(&self, handle: RigidBodyHandle) -> Load {
         self.fittings.get(&handle.into_raw_parts()).map(|fitting| fitting.load).unwrap_or_default()
+    }
+
+    /// What was wrong in the latest step, body by body. A warning of stiff drag stays until that
+    /// body's drag is changed.
+    pub fn warnings(&self) -> impl Iterator<Item = (RigidBodyHandle, Warning)> {
+        self.fittings.iter().flat_map(|(key, fitting)| {
+            fitting.warnings.into_iter().flatten().map(|warning| (handle_of(key), warning))
+        })
     }
 
     /// Stops adding anything to a body.
@@ -197,8 +212,6 @@ impl Bridge {
         step: impl FnOnce(&mut PhysicsWorld),
     ) -> Result<()> {
         let air = self.air_of(world)?;
-        let handle_of =
-            |&(index, generation): &(u32, u32)| RigidBodyHandle::from_raw_parts(index, generation);
         self.fittings.retain(|key, _| world.bodies.contains(handle_of(key)));
         let applied: Vec<Applied> = (self.fittings.iter_mut())
             .filter_map(|(key, fitting)| apply(world, &air, handle_of(key), fitting))
@@ -231,6 +244,10 @@ impl Bridge {
     }
 }
 
+fn handle_of(&(index, generation): &(u32, u32)) -> RigidBodyHandle {
+    RigidBodyHandle::from_raw_parts(index, generation)
+}
+
 /// Sets one body up for a step.
 fn apply(
     world: &mut PhysicsWorld,
@@ -244,18 +261,20 @@ fn apply(
     let (air, body) = figures_of(air, rigid, fitting.drag);
     let (centre, own) = (centre_of(rigid), own_load(rigid));
     let state = centre.state();
+    // To the controller, the game's own force is so much more gravity.
+    let felt = World { gravity: air.gravity + own.force / body.mass, ..air };
     if let Some((ship, intent)) = fitting.pilot {
-        // To the controller, the game's own force is so much more gravity.
-        let felt = World { gravity: air.gravity + own.force / body.mass, ..air };
         fitting.command = ship.control(&felt, &body, &state, intent, fitting.command);
         fitting.load = fitting.command.load();
     }
     let is_driven = fitting.load != Load::default();
-    if world.integration_parameters.dt == 0.0 || (rigid.is_sleeping() && !is_driven) {
-        return None;
-    }
+    let moves = world.integration_parameters.dt != 0.0 && (is_driven || !rigid.is_sleeping());
+    let stepper = moves.then(|| stepper_for(world, rigid, &air, &body, &fitting.load));
+    fitting.stiffness = fitting.stiffness.or_else(|| stepper.as_ref()?.stiffness(&state));
+    let pilot = fitting.pilot.as_ref().map(|(ship, intent)| (ship, *intent));
+    fitting.warnings = warning::about(&felt, &body, fitting.stiffness, pilot);
 
-    let stepper = stepper_for(world, rigid, &air, &body, &fitting.load);
+    let stepper = stepper?;
     let mut correction = None;
     let load = if air.integrator == Integrator::Rapier {
         stepper.plain_load(&centre, state.heading)

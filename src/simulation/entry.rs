@@ -4,6 +4,7 @@ use crate::control::{Command, Intent, Ship};
 use crate::integrate::group::{Group, Outcome};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Load, State, World};
+use crate::warning::{self, Warning};
 
 /// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
 /// and hold in its forks, but mean nothing in any other simulation.
@@ -55,6 +56,11 @@ impl Entry {
 
     pub fn stepper(&self, world: &World) -> Stepper {
         Stepper::new(world, &self.body, &self.load)
+    }
+
+    pub fn warnings(&self, world: &World) -> impl Iterator<Item = Warning> + use<> {
+        let pilot = self.pilot.as_ref().map(|pilot| (&pilot.ship, pilot.intent));
+        warning::about(world, &self.body, self.group.stiffness, pilot).into_iter().flatten()
     }
 
     fn next_command(&self, world: &World) -> Option<Command> {

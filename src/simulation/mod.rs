@@ -3,14 +3,13 @@
 mod contacts;
 mod entry;
 mod side;
-mod warning;
 
 pub use entry::{BodyId, BodyRef};
-pub use warning::Warning;
 
 use crate::control::{Intent, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Body, Load, State, Wall, World};
+use crate::warning::Warning;
 use contacts::Contacts;
 use entry::{Entry, Pilot};
 use side::Side;
@@ -203,7 +202,7 @@ impl Simulation {
 
     /// What is wrong with the flight, body by body.
     pub fn warnings(&self) -> impl Iterator<Item = (BodyId, Warning)> {
-        self.entries.iter().flat_map(|entry| warning::of(entry, &self.world).map(|w| (entry.id, w)))
+        self.entries.iter().flat_map(|entry| entry.warnings(&self.world).map(|w| (entry.id, w)))
     }
 
     /// One tick: call each controller, advance, settle contacts, and find apexes and landings.

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use dragline::rapier_0_36::Bridge;
-use dragline::{Caveat, Drag, Error, Integrator, Intent, Load, Ship, State};
+use dragline::{Caveat, Drag, DragLaw, Error, Integrator, Intent, Load, Ship, State, Warning};
 use proptest::prelude::*;
 use rapier2d::prelude::*;
 
@@ -129,6 +129,40 @@ fn bodies_that_would_ignore_forces_are_refused_and_removed_ones_forgotten() {
     world.remove_body(handle);
     assert_eq!(bridge.step(&mut world), Ok(()));
     assert_eq!(bridge.predict(&world, handle).err(), Some(Error::NoSuchBody));
+}
+
+#[test]
+fn the_bridge_warns_as_a_simulation_does() {
+    let warnings = |bridge: &Bridge| bridge.warnings().collect::<Vec<_>>();
+    for (mut bridge, is_plain) in [(Bridge::new(), true), (Bridge::corrected(), false)] {
+        let mut world = PhysicsWorld::new();
+        let pellet = RigidBodyBuilder::dynamic().additional_mass(0.004).linvel([30.0, 0.0].into());
+        let pellet = world.insert_body(pellet);
+        bridge.set_drag(&world, pellet, drag(0.01)).unwrap();
+        (0..5).for_each(|_| bridge.step(&mut world).unwrap());
+        match warnings(&bridge)[..] {
+            [(body, Warning::StiffDrag { z, .. })] if is_plain && body == pellet => {
+                assert_near(z, 0.01 * 30.0 / 60.0 / 0.004, 1e-6);
+            }
+            ref other => assert!(!is_plain && other.is_empty(), "{other:?}"),
+        }
+        bridge.set_drag(&world, pellet, drag(1e-4).with_law(DragLaw::PerAxis)).unwrap();
+        bridge.step(&mut world).unwrap();
+        assert_eq!(warnings(&bridge), [(pellet, Warning::PerAxisDrag)]);
+        bridge.release(pellet);
+
+        // It can lift its own weight, but not the game's force as well.
+        let (drone, _) =
+            world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5).mass(2.0));
+        let ship = Ship::default().with_thrust(25.0).unwrap();
+        bridge.steer(&world, drone, ship, Intent::Goto([0.0, 5.0])).unwrap();
+        bridge.step(&mut world).unwrap();
+        assert_eq!(warnings(&bridge), []);
+        world.bodies[drone].add_force(Vector::new(0.0, -8.0), true);
+        bridge.step(&mut world).unwrap();
+        let [(_, Warning::TooWeak { needed, .. })] = warnings(&bridge)[..] else { panic!() };
+        assert_near(needed, 2.0 * G + 8.0, 1e-5);
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! What a simulation says when a flight is not what its author is likely to have meant.
+//! What is said when a flight is not what its author is likely to have meant.
 
-use super::entry::Entry;
-use crate::control::Intent;
-use crate::physics::{DragLaw, World};
+use crate::control::{Intent, Ship};
+use crate::integrate::stepper::Stiffness;
+use crate::physics::{Body, DragLaw, World};
 
 /// Something wrong with one body's flight. It displays as a sentence that says what to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,15 +66,20 @@ impl std::fmt::Display for Warning {
     }
 }
 
-pub(super) fn of(entry: &Entry, world: &World) -> impl Iterator<Item = Warning> + use<> {
-    let per_axis = (entry.body.drag.law == DragLaw::PerAxis).then_some(Warning::PerAxisDrag);
-    let stiff = entry.group.stiffness;
+/// The warnings that apply to one body. `pilot` is its controller and what that has been told.
+pub(crate) fn about(
+    world: &World,
+    body: &Body,
+    stiffness: Option<Stiffness>,
+    pilot: Option<(&Ship, Intent)>,
+) -> [Option<Warning>; 3] {
+    let per_axis = (body.drag.law == DragLaw::PerAxis).then_some(Warning::PerAxisDrag);
     let stiff =
-        stiff.map(|found| Warning::StiffDrag { z: found.z, safe_tick_rate: found.safe_tick_rate });
-    let sent = entry.pilot.as_ref().filter(|pilot| matches!(pilot.intent, Intent::Goto(_)));
-    let weak = sent.and_then(|pilot| {
-        let needed = pilot.ship.too_weak_to_hold(world, &entry.body)?;
-        Some(Warning::TooWeak { needed, thrust: pilot.ship.thrust() })
+        stiffness.map(|Stiffness { z, safe_tick_rate }| Warning::StiffDrag { z, safe_tick_rate });
+    let sent = pilot.filter(|(_, intent)| matches!(intent, Intent::Goto(_)));
+    let weak = sent.and_then(|(ship, _)| {
+        let needed = ship.too_weak_to_hold(world, body)?;
+        Some(Warning::TooWeak { needed, thrust: ship.thrust() })
     });
-    [per_axis, stiff, weak].into_iter().flatten()
+    [per_axis, stiff, weak]
 }
