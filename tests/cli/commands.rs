@@ -179,6 +179,21 @@ fn a_sweep_equals_run_in_order_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_sweep_takes_the_decimals_that_a_person_would_type() {
+    let folder = Folder::new();
+    for (range, expected) in [
+        ("0.1:0.5:5", &[0.1, 0.2, 0.3, 0.4, 0.5][..]),
+        ("0.9:-0.3:5", &[0.9, 0.6, 0.3, 0.0, -0.3]),
+        ("0:1:4", &[0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]),
+        ("0:4e-20:3", &[0.0, 2e-20, 4e-20]),
+        ("7.5:9:1", &[7.5]),
+    ] {
+        let ran = folder.run(&format!("sweep cannon --vary ball.angle={range} --csv -"));
+        assert_eq!(numbers(ran.ends(0), "ball.angle"), expected);
+    }
+}
+
+#[test]
 fn a_sweep_names_the_longest_shot_and_counts_those_with_no_landing() {
     let folder = with_shot();
     let ran = folder.run("sweep shot.toml --set ball.drag=0 --integrator rk4 --vary ball.angle=5:85:17 --csv a.csv --plot a.svg");

@@ -18,8 +18,9 @@ pub struct Axis {
     pub count: u64,
     /// How many shots pass between its changes. The last axis changes with every shot.
     stride: u64,
-    from: f64,
-    to: f64,
+    ends: [f64; 2],
+    /// A power of ten that makes both ends whole, if there is one.
+    scale: Option<f64>,
     place: Place,
 }
 
@@ -45,7 +46,17 @@ impl Axis {
             return Err(format!("the count must be a whole number, 1 or more, not {count}"));
         }
         value::checked_number(place.field, from).and(value::checked_number(place.field, to))?;
-        Ok(Self { path: path.to_owned(), count: count as u64, stride: 1, from, to, place })
+        let is_whole_at =
+            |scale: &f64| [from, to].iter().all(|end| (end * scale).round() / scale == *end);
+        let scale = (0..16).map(|digits| 10f64.powi(digits)).find(is_whole_at);
+        Ok(Self {
+            path: path.to_owned(),
+            count: count as u64,
+            stride: 1,
+            ends: [from, to],
+            scale,
+            place,
+        })
     }
 
     /// Which of this axis's values a shot has.
@@ -53,11 +64,15 @@ impl Axis {
         shot / self.stride % self.count
     }
 
+    /// Worked out in whole numbers and divided once, so that 0.1:0.5:5 holds 0.3 as a person
+    /// would type it, and not 0.30000000000000004.
     pub fn value(&self, step: u64) -> f64 {
+        let (steps, scale) = ((self.count - 1) as f64, self.scale.unwrap_or(1.0));
+        let [from, to] = self.ends.map(|end| self.scale.map_or(end, |scale| (end * scale).round()));
         match step {
-            0 => self.from,
-            _ if step + 1 == self.count => self.to,
-            _ => self.from + (self.to - self.from) * step as f64 / (self.count - 1) as f64,
+            0 => self.ends[0],
+            _ if step + 1 == self.count => self.ends[1],
+            _ => (from * steps + (to - from) * step as f64) / (steps * scale),
         }
     }
 }
@@ -198,7 +213,7 @@ impl Grid {
     }
 }
 
-/// A grid value for people: 0.3, not 0.30000000000000004.
+/// A grid value for people, to ten digits.
 pub fn tidy(value: f64) -> f64 {
     format!("{value:.9e}").parse().unwrap_or(value)
 }
