@@ -65,6 +65,14 @@ impl Solid {
         }
     }
 
+    /// The radius of the largest circle inside it, in metres.
+    pub(crate) fn inner_radius(&self) -> f64 {
+        match self.shape {
+            Shape::Box { half_size } => half_size.min(),
+            _ => self.radius(),
+        }
+    }
+
     pub(crate) fn is_shot(&self) -> bool {
         matches!(self.shape, Shape::Shot { .. })
     }

@@ -12,13 +12,17 @@ use super::entry::Entry;
 use crate::integrate::coupling::mean_load;
 use crate::integrate::engine::{self, rounded};
 use crate::integrate::model::{EngineState, Model};
-use crate::physics::{Body, Load, Shape, Solid, State, Wall, World, angle_of, nearest_on_segment};
+use crate::physics::{
+    Body, Load, Shape, Solid, State, Vector, Wall, World, angle_of, nearest_on_segment,
+};
 
 /// Rapier pairs up all colliders that overlap, even those that pass through each other, so a
 /// dense fan would cost the square of its size. Shots go through in batches instead.
 const SHOTS_PER_BATCH: usize = 16;
 /// In metres; more than the distance at which Rapier makes a contact.
 const MARGIN: f64 = 0.05;
+/// Bounds the time spent on a tick in which two ships or crates meet at a runaway speed.
+const MOST_SLICES: f64 = 1000.0;
 
 /// Whether any flying body has something that it could hit.
 pub(super) fn are_possible(walls: &[Wall], entries: &[Entry]) -> bool {
@@ -45,6 +49,8 @@ struct Mover {
     /// How far from its starting position it could touch anything, in metres.
     reach: f64,
     before: State,
+    /// Its move in free flight, in metres.
+    travel: Vector,
     /// What Rapier starts from.
     launch: EngineState,
     load: Load,
@@ -64,6 +70,22 @@ impl Mover {
         };
         walls.iter().any(near_wall) || hulls.iter().any(near_hull)
     }
+}
+
+/// Into how many of Rapier's steps to cut the tick. Rapier sweeps shots against everything, but
+/// ships and crates against walls only. Two of those that meet must close by a small share of
+/// their size in a step, or one would pass through the other.
+fn slices_for(hulls: &[Mover]) -> u32 {
+    let safe_step = |hull: &Mover| hull.solid.inner_radius() / 4.0;
+    let fast = hulls.iter().filter(|hull| hull.travel.norm() > safe_step(hull));
+    let pairs = fast.flat_map(|hull| hulls.iter().map(move |other| (hull, other)));
+    let needs = pairs.filter(|(a, b)| a.solid.can_hit(&b.solid)).filter_map(|(a, b)| {
+        let (apart, closing) = (a.before.position - b.before.position, a.travel - b.travel);
+        let nearest = nearest_on_segment(apart, apart + closing).0.norm();
+        (nearest < a.solid.radius() + b.solid.radius() + MARGIN)
+            .then(|| closing.norm() / (safe_step(a) + safe_step(b)))
+    });
+    needs.fold(1.0, f64::max).min(MOST_SLICES).ceil() as u32
 }
 
 /// Walls, ships and crates stay in the world, so that Rapier remembers their contacts. Shots are
@@ -110,6 +132,8 @@ impl Contacts {
             Some(physics) if same_hulls && self.walls == walls => physics,
             _ => self.rebuilt(walls, hulls),
         };
+        let slices = slices_for(hulls);
+        let world = &World { tick_rate: world.tick_rate * f64::from(slices), ..*world };
         engine::configure(&mut physics, world);
 
         // Ships and crates make their move with the last batch. Earlier ones only knock them.
@@ -138,12 +162,14 @@ impl Contacts {
                 flying.iter().map(|(mover, _)| mover.solid.radius()).fold(0.05, f64::min);
             physics.integration_parameters.normalized_allowed_linear_error =
                 (smallest / 10.0) as f32;
-            physics.step_with_events(&Teams, &());
+            (0..slices).for_each(|_| physics.step_with_events(&Teams, &()));
             for ((mover, handle), load) in flying.iter_mut().zip(&loads) {
                 let after = engine::read(&physics.bodies[*handle]);
                 // The model is exact, so any difference from it is a contact's doing.
-                let mut free = mover.launch;
-                Model::new(world, &mover.body).step(&mut free, load);
+                let (model, mut free) = (Model::new(world, &mover.body), mover.launch);
+                for _ in 0..slices {
+                    model.step(&mut free, load);
+                }
                 if after != free || mover.hit.is_some() {
                     mover.hit = Some(after.state());
                     (mover.launch.velocity, mover.launch.spin) = (after.velocity, after.spin);
@@ -193,14 +219,15 @@ fn movers<'a>(
             let flat =
                 |state: State| if shots { state.with_heading(0.0).with_spin(0.0) } else { state };
             let (before, after) = (flat(before), flat(after));
-            let travel = before.speed().max(after.speed()) * world.dt();
+            let furthest = before.speed().max(after.speed()) * world.dt();
             after.is_bounded().then(|| Mover {
                 entry: index,
                 note,
                 body: entry.body,
                 solid,
-                reach: travel + solid.radius() + MARGIN,
+                reach: furthest + solid.radius() + MARGIN,
                 before,
+                travel: after.position - before.position,
                 launch: EngineState::new(&before),
                 load: mean_load(&model, &before, &after),
                 hit: None,

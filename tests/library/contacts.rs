@@ -150,6 +150,21 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn a_fast_ship_passes_through_no_crate_or_ship(
+        integrator in any_integrator(), tick_rate in magnitudes(5.0, 120.0), speed in magnitudes(5.0, 900.0),
+        oncoming in prop_oneof![Just(0.0), 0.0..1.0], distance in 2.0..30.0, restitution in 0.0..1.0,
+        solid in prop_oneof![Just(Solid::disc(0.5)), (0.05..2.0).prop_map(|depth| Solid::rectangle([depth, 3.0]))],
+    ) {
+        let mut solo = Solo::new(space(integrator, tick_rate), hull(2.0), shot(speed, 0.0));
+        let body = ball(6.0, 0.0).with_solid(solid?.with_restitution(restitution)?);
+        let id = solo.simulation.add(body, State::at([distance, 0.0]).with_velocity([-oncoming * speed, 0.0]))?;
+        let (ship, other) = (solo.after(distance / speed + 0.5), state_of(&solo, id));
+        prop_assert!(ship.position()[0] < other.position()[0]);
+        let ([ours, _], [theirs, _]) = (ship.velocity(), other.velocity());
+        assert_near(2.0 * ours + 6.0 * theirs, (2.0 - 6.0 * oncoming) * speed, 1e-4 * speed);
+    }
+
+    #[test]
     fn no_shot_escapes_a_closed_room(
         integrator in any_integrator(), radius in magnitudes(0.001, 0.5), speed in magnitudes(20.0, 2000.0),
         angle in 0.0..360.0, restitution in 0.0..1.0, friction in 0.0..1.0, half in magnitudes(2.0, 100.0),
