@@ -18,8 +18,12 @@ pub(super) fn for_keys(now: &Situation, keys: Keys, previous: Vector) -> Vector 
         return wanted;
     }
     // The exact decay over a tick, so that the tick rate does not change the feel.
-    let eased = wanted + (previous - wanted) * (-now.dt / ship.smoothing).exp();
-    if ship.drive == Drive::Forward { eased } else { within_top_speed(now, eased) }
+    let ease = |from: Vector| wanted + (from - wanted) * (-now.dt / ship.smoothing).exp();
+    match ship.drive {
+        // The engine turns with the ship, so it is the throttle that eases.
+        Drive::Forward => ease(now.nose * previous.norm()),
+        _ => within_top_speed(now, ease(previous)),
+    }
 }
 
 /// As much of `force` as does not end the tick past top speed, or past the speed that the ship has

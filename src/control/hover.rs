@@ -1,38 +1,46 @@
 //! The `planned` autopilot for a ship that can only push along its nose, and must keep pushing
 //! against gravity or wind. Like a lander, it throttles to climb and leans to move sideways.
 
+use std::f64::consts::FRAC_PI_2;
+
 use super::situation::{Situation, direction_of};
 use super::turning;
-use crate::physics::{Load, Vector, angle_of, left_of};
+use crate::physics::{Load, Vector, angle_of, left_of, unit};
 use crate::roots::zero_between;
 
 /// In radians from upright.
 const STEEPEST_LEAN: f64 = 1.0;
 
-/// Whether to hover rather than turn round and burn: always against a strong pull, and against a
-/// weak one near the point, where the drift during a half turn of `flip` seconds would matter.
-pub(super) fn suits(now: &Situation, room: Vector, flip: f64, is_hovering: bool) -> bool {
-    let steady = now.pull_at_rest().norm();
-    let broadside = steady + now.body.drag.side_drag * now.world.wind.norm_squared();
-    if steady == 0.0 {
-        return false;
+/// The most speed that gravity and wind give a ship at rest in `time` seconds, in m/s. The wind
+/// can give it no more than its own.
+pub(super) fn drift_speed(now: &Situation, time: f64) -> f64 {
+    let (drag, wind) = (now.body.drag, now.world.wind.norm());
+    let broadside = (drag.k + drag.side_drag) * wind * wind / now.body.mass;
+    now.world.gravity.norm() * time + (broadside * time).min(wind)
+}
+
+/// The heading at which the engine alone holds the ship still. It opposes the pull, unless
+/// gravity keeps a keel across the wind.
+fn upright(now: &Situation) -> f64 {
+    let opposed = angle_of(-now.pull_at_rest());
+    if now.body.drag.side_drag == 0.0 || now.world.gravity == Vector::zeros() {
+        return opposed;
     }
-    let drift = broadside / now.body.mass;
-    let reach = (20.0 * drift * flip * flip).max(now.ship.tolerance());
-    let needed = room.norm() + now.state.speed().powi(2) / (2.0 * drift);
-    broadside > 0.2 * now.ship.thrust || needed < reach * if is_hovering { 4.0 } else { 1.0 }
+    let across = |heading: f64| now.pull_at(Vector::zeros(), heading).perp(&unit(heading));
+    zero_between(opposed - FRAC_PI_2, opposed + FRAC_PI_2, 1e-9, across)
 }
 
 pub(super) fn goto(now: &Situation, room: Vector) -> Load {
     let (ship, mass, velocity) = (now.ship, now.body.mass, now.state.velocity);
-    let steady = now.pull_at_rest();
-    let (weight, up) = (steady.norm(), direction_of(-steady));
+    let upright = upright(now);
+    let up = unit(upright);
+    let weight = (-now.pull_at_rest().dot(&up)).max(0.0);
     let spare = (ship.thrust - weight).max(0.0);
 
     // Three nested loops, each slower than the one inside it: lean, velocity, position.
-    let velocity_lag = turning::time_to_turn(now, STEEPEST_LEAN) + now.dt;
-    let position_lag = 3.5 * velocity_lag;
-    let braking = 0.4 * weight.min(spare) / mass;
+    let velocity_lag = 0.8 * turning::time_to_turn(now, STEEPEST_LEAN) + now.dt;
+    let position_lag = 2.5 * velocity_lag;
+    let braking = 0.6 * weight.min(spare) / mass;
     // v = √(2·a·x) far away, blending into v = x/position_lag near the point.
     let blend = braking * position_lag;
     let speed =
@@ -42,7 +50,6 @@ pub(super) fn goto(now: &Situation, room: Vector) -> Load {
     let wanted = (direction_of(room) * speed - velocity) * (mass / velocity_lag);
 
     // A keel's force depends on the lean, so the lean is solved for.
-    let upright = angle_of(up);
     let lift_at = |heading: f64| {
         let lift = (wanted - now.pull_at(velocity, heading)).dot(&up);
         lift.max(0.25 * weight).min(weight + 0.85 * spare)

@@ -40,7 +40,7 @@ pub(super) fn goto(now: &Situation, point: Vector, phase: &mut Phase) -> Load {
     if now.ship.thrust == 0.0 {
         return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };
     }
-    if hover::suits(now, room, flip, *phase == Phase::Hover) {
+    if should_hover(now, room, flip, *phase) {
         *phase = Phase::Hover;
         return hover::goto(now, room);
     }
@@ -64,6 +64,27 @@ pub(super) fn goto(now: &Situation, point: Vector, phase: &mut Phase) -> Load {
     }
 }
 
+/// Whether to hover rather than turn round and burn: always against a strong pull, and against a
+/// weak one near the point, where the drift during a half turn of `flip` seconds would matter.
+fn should_hover(now: &Situation, room: Vector, flip: f64, phase: Phase) -> bool {
+    let steady = now.pull_at_rest().norm();
+    if steady == 0.0 {
+        return false;
+    }
+    let is_strong = steady > 0.2 * now.ship.thrust
+        || now.world.gravity.norm() * flip > 0.5 * now.ship.max_speed;
+    let (drift, speed) = (hover::drift_speed(now, flip), now.state.speed());
+    let near = (5.0 * drift * flip).max(now.ship.tolerance());
+    let needed = room.norm() + speed * speed * flip / (2.0 * drift);
+    is_strong
+        || match phase {
+            Phase::Run => needed < near,
+            // A hover brakes no harder than the pull, so the burn is finished first.
+            Phase::Brake => needed < near && speed < 0.5 * drift,
+            Phase::Hover => needed < 4.0 * near,
+        }
+}
+
 impl Plan<'_> {
     /// The room that it takes to end this tick at `speed`, turn round, and stop.
     fn room_needed(&self, speed: f64) -> f64 {
@@ -75,9 +96,10 @@ impl Plan<'_> {
     fn run(&self) -> Load {
         let (now, distance, course) = (self.now, self.room.norm(), direction_of(self.room));
         let (tolerance, velocity) = (now.ship.tolerance(), now.state.velocity);
+        // Downhill, it leaves room under top speed for what it will gain while it turns round.
+        let top = now.ship.max_speed - now.world.gravity.dot(&course).max(0.0) * self.flip;
         // A ship that is only drifting out of its tolerance goes back without breaking it.
-        let top =
-            now.ship.max_speed.min(if distance < tolerance { tolerance / 2.0 } else { f64::MAX });
+        let top = top.min(if distance < tolerance { tolerance / 2.0 } else { f64::MAX });
         let speed = if self.room_needed(top) <= distance {
             top
         } else {

@@ -112,6 +112,12 @@ fn arrival(solo: &mut Solo, ship: &Ship, seconds: f64) -> f64 {
     solo.body().arrived_at().unwrap_or(f64::INFINITY)
 }
 
+/// When the ship arrived, given `seconds` of flight.
+fn arrival_within(solo: &mut Solo, seconds: f64) -> f64 {
+    solo.fly(seconds);
+    solo.body().arrived_at().unwrap_or(f64::INFINITY)
+}
+
 /// How much the force and the torque vary over the next second, as shares of their limits.
 fn chatter(solo: &mut Solo, ship: &Ship) -> f64 {
     let first = solo.body().load();
@@ -171,12 +177,29 @@ proptest! {
         let world = world.with_wind(wind.map(|share| share * trip.top_speed))?;
         let ship = trip.ship(drive);
         let mut solo = trip.launch(world, ship, State::default().launched(speed * trip.top_speed, course));
-        let patience = 15.0 * (trip.least_time() + trip.top_speed / trip.push) + 60.0 * trip.turn_time(PI);
+        let patience = 8.0 * (trip.least_time() + trip.top_speed / trip.push) + 25.0 * trip.turn_time(PI);
         let time = arrival(&mut solo, &ship, patience);
         prop_assert!(time < 0.8 * patience, "{time} of {patience}");
         let chatter = chatter(&mut solo, &ship);
         prop_assert!(chatter < 1e-2, "{chatter}");
         prop_assert!(solo.warning_codes().is_empty());
+    }
+
+    #[test]
+    fn a_forward_boat_arrives_in_any_current(
+        trip in trips(), drag_share in magnitudes(0.2, 1.5), keel in magnitudes(2.0, 40.0),
+        current in 0.03..0.5, heading in -PI..PI,
+    ) {
+        let stiffest = 0.2 * trip.top_speed * trip.tick_rate / trip.push / keel;
+        let trip = Trip { drag_share: drag_share.min(stiffest), ..trip };
+        let river = trip.world().with_wind([current * trip.top_speed, 0.0])?;
+        let (k, ship) = (trip.c() * trip.mass, trip.ship(Drive::Forward));
+        let hull = ball(trip.mass, 0.0).with_inertia(trip.mass)?;
+        let hull = hull.with_drag(Drag::quadratic(k)?.with_side_drag(keel * k)?);
+        let start = State::default().with_heading(heading);
+        let mut solo = Solo::ship(river, hull, start, ship, Intent::Goto(trip.point()));
+        let patience = 10.0 * trip.least_time() + 40.0 * trip.turn_time(PI);
+        prop_assert!(arrival_within(&mut solo, patience) < 0.8 * patience);
     }
 
     #[test]
@@ -235,7 +258,42 @@ fn a_boat_holds_station_in_a_current() {
         let ship = Ship::default().with_drive(drive);
         let mut solo =
             sent(river, ball(2.0, 0.0).with_drag(drag), ship, Intent::Goto([10.0, 20.0]));
-        assert!(arrival(&mut solo, &ship, 120.0) < 90.0, "{drive}");
+        assert!(arrival(&mut solo, &ship, 60.0) < 40.0, "{drive}");
+    }
+}
+
+#[test]
+fn a_boat_runs_down_a_weak_current_at_speed_and_does_not_drift_there() {
+    let river = space(Rapier, 60.0).with_wind([0.8, 0.0]).unwrap();
+    let drag = Drag::quadratic(0.1).unwrap().with_side_drag(4.0).unwrap();
+    let ship = Ship::default().with_drive(Drive::Forward);
+    let mut solo = sent(river, ball(2.0, 0.0).with_drag(drag), ship, Intent::Goto([300.0, 0.0]));
+    // The run takes 38 s at top speed, and drifting would take 375 s.
+    assert!(arrival_within(&mut solo, 100.0) < 2.0 * 300.0 / ship.max_speed());
+}
+
+#[test]
+fn a_rocket_with_fins_hovers_in_a_crosswind() {
+    // The fins' 12 N broadside outweighs the 4 N of gravity, so it hovers far from upright.
+    let world =
+        earth(Rapier, 60.0).with_gravity([0.0, -2.0]).unwrap().with_wind([2.0, 1.0]).unwrap();
+    let body = ball(2.0, 0.0).with_drag(Drag::quadratic(0.1).unwrap().with_side_drag(3.0).unwrap());
+    let ship = Ship::default().with_drive(Drive::Forward).with_thrust(50.0).unwrap();
+    let mut solo = sent(world, body, ship, Intent::Goto([-30.0, -25.0]));
+    assert!(arrival(&mut solo, &ship, 90.0) < 60.0);
+}
+
+#[test]
+fn a_slow_turning_rocket_keeps_to_top_speed_downhill() {
+    let ship = Ship::default().with_drive(Drive::Forward).with_torque(0.5).unwrap();
+    for gravity in [0.3, 0.7, 1.5] {
+        let world = earth(Rapier, 60.0).with_gravity([0.0, -gravity]).unwrap();
+        let start = State::default().with_heading(PI / 2.0);
+        let mut solo =
+            Solo::ship(world, Body::default(), start, ship, Intent::Goto([20.0, -2000.0]));
+        let fastest = solo.fly(500.0).iter().map(State::speed).fold(0.0, f64::max);
+        assert!(fastest < 1.01 * ship.max_speed(), "{fastest} under {gravity}");
+        assert!(solo.body().arrived_at().is_some());
     }
 }
 

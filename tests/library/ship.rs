@@ -113,6 +113,22 @@ fn smoothing_eases_the_force_the_same_at_any_tick_rate() {
 }
 
 #[test]
+fn a_smoothed_forward_drive_eases_its_throttle_and_still_pushes_along_the_nose() {
+    let ship = Ship::default().with_drive(Drive::Forward).with_smoothing(0.5).unwrap();
+    let mut solo = flown(Rk4, 60.0, ball(100.0, 0.0), ship, "up left");
+    let mut throttle = 0.0;
+    for (held, wanted) in [("up left", 10.0), ("left", 0.0)] {
+        solo.order(keys(held));
+        for _ in 0..60 {
+            throttle = wanted + (throttle - wanted) * (-1.0 / 60.0 / 0.5f64).exp();
+            let ([x, y], heading) = (solo.body().load().force(), solo.body().state().heading());
+            assert!(length([x - throttle * heading.cos(), y - throttle * heading.sin()]) < 1e-12);
+            solo.step();
+        }
+    }
+}
+
+#[test]
 fn a_smoothed_ship_at_top_speed_still_comes_round_to_its_nose() {
     for (&drive, k) in Drive::ALL[..3].iter().flat_map(|drive| [(drive, 0.0), (drive, 0.05)]) {
         let ship = Ship::default().with_drive(drive).with_smoothing(0.3).unwrap();
