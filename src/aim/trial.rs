@@ -74,7 +74,8 @@ impl<'a> Range<'a> {
         let last = ((window.end() / self.dt).ceil() as u64).min(self.ticks);
         let middle = (window.start() + window.end()) / 2.0;
         let mut before = self.aim.launch(angle);
-        let mut landed_at = f64::INFINITY;
+        // When the straight line between ticks meets the ground, and when the curve does.
+        let (mut landed_at, mut stopped_at) = (f64::INFINITY, f64::INFINITY);
         // The nearest point so far, its time, and the step that it lies on.
         let mut best = (before.position - self.aim.target, 0.0, Vector::zeros());
         let mut least = f64::INFINITY;
@@ -87,6 +88,10 @@ impl<'a> Range<'a> {
                 let share =
                     (before.position.y - self.ground) / (before.position.y - after.position.y);
                 landed_at = start + share * self.dt;
+                // A hop from the ground is aloft for this share, though its line dips at once.
+                let rise = before.velocity.y.max(0.0) * self.dt;
+                let hop = rise / (rise + before.position.y - after.position.y);
+                stopped_at = start + share.max(hop) * self.dt;
                 span = if stop_at_ground { share } else { span };
             }
             if tick >= first {
@@ -115,7 +120,7 @@ impl<'a> Range<'a> {
             side: step.perp(&point) / step.norm().max(f64::MIN_POSITIVE),
             closing: step / self.dt,
             // A target on the ground is hit as the shot lands, give or take the miss.
-            in_flight: time <= landed_at + self.dt
+            in_flight: time <= stopped_at + self.dt
                 && (time <= landed_at || {
                     (point + self.aim.target_at(time)).y >= self.ground - 2.0 * miss - 1e-9
                 }),

@@ -11,6 +11,7 @@ use rapier2d::prelude::{
 use super::entry::Entry;
 use crate::integrate::coupling::mean_load;
 use crate::integrate::engine::{self, rounded};
+use crate::integrate::events::comes_down;
 use crate::integrate::model::{EngineState, Model};
 use crate::physics::{
     Body, Load, Shape, Solid, State, Vector, Wall, World, angle_of, nearest_on_segment,
@@ -170,7 +171,13 @@ impl Contacts {
                 for _ in 0..slices {
                     model.step(&mut free, load);
                 }
-                if after != free || mover.hit.is_some() {
+                // A sweep that stops a body below its ground met something only after the landing.
+                let has_landed = after.velocity == free.velocity
+                    && mover
+                        .body
+                        .ground
+                        .is_some_and(|ground| comes_down(&mover.before, &after.state(), ground));
+                if (after != free && !has_landed) || mover.hit.is_some() {
                     mover.hit = Some(after.state());
                     (mover.launch.velocity, mover.launch.spin) = (after.velocity, after.spin);
                 }

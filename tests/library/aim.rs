@@ -131,6 +131,22 @@ fn without_drag_the_angles_are_the_textbooks() {
     }
 }
 
+#[test]
+fn a_target_on_the_ground_about_one_tick_away_gets_the_direct_shot() {
+    for &integrator in Integrator::ALL {
+        for (speed, share) in [5.0, 30.0, 90.0]
+            .into_iter()
+            .flat_map(|speed| [0.999, 1.0, 1.0005, 1.001, -1.0].map(|share| (speed, share)))
+        {
+            let mut problem = Problem::still(integrator, 0.0, speed, [share * speed / 60.0, 0.0]);
+            problem.body = problem.body.with_ground(0.0).unwrap();
+            let [low, _] = problem.solve();
+            assert!(low.hits && problem.flown_miss(&low) < 1e-3, "{problem:?}");
+            assert!((low.time - 1.0 / 60.0).abs() < 1e-3, "{low:?} for {problem:?}");
+        }
+    }
+}
+
 /// With no drag, f32 leaves gaps of some millimetres between the paths of a long lob.
 #[test]
 fn where_no_angle_is_within_a_millimetre_the_best_one_is_given_with_its_true_miss() {

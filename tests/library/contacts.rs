@@ -63,6 +63,18 @@ fn a_900_metre_a_second_bullet_passes_through_nothing() {
 }
 
 #[test]
+fn a_wall_just_past_a_landing_changes_nothing() {
+    for &integrator in Integrator::ALL {
+        let start = State::at([0.0, 1.0]).with_velocity([600.0, -100.0]);
+        let launch =
+            || Solo::new(earth(integrator, 60.0), bullet(1.0, 0).with_ground(0.0).unwrap(), start);
+        let mut solo = launch();
+        solo.simulation.set_walls([wall_at(8.0, 0.5)]);
+        assert_eq!((solo.land(), solo.simulation.last_contact()), (launch().land(), None));
+    }
+}
+
+#[test]
 fn a_ship_pushes_a_crate_or_another_ship_and_momentum_is_kept() {
     for &integrator in Integrator::ALL {
         for other in [a_crate(6.0), hull(6.0)] {
