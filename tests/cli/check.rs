@@ -65,6 +65,30 @@ fn a_one_percent_change_of_drag_or_thrust_fails_and_so_does_a_substep() {
     }
 }
 
+#[test]
+fn a_change_fails_even_if_the_autopilot_makes_up_for_it_between_two_even_samples() {
+    let folder = Folder::new();
+    let orders = "[world]\ngravity = [0, 0]\nduration = 240\n[[ship]]\ndrag = 0.02\n\
+                  [[input]]\nat = 1\ngoto = [0, 20]\n[[input]]\nat = 121\nface = 200\n";
+    folder.write("orders.toml", orders).run("check orders.toml --accept").ends(0);
+    for change in
+        ["thrust=10.1", "drag=0.0202", "max_speed=8.08", "torque=10.1", "max_turn_rate=202"]
+    {
+        let report = folder.run(&format!("check orders.toml --set scout.{change} --json")).json(1);
+        assert_eq!(report["results"][0]["differences"].as_array().unwrap().len(), 2, "{change}");
+    }
+}
+
+#[test]
+fn a_baseline_whose_scenario_has_gone_is_warned_of() {
+    let folder = accepted();
+    assert_eq!(folder.run("check .").err, "");
+    std::fs::remove_file(folder.path("shot.toml")).unwrap();
+    let ran = folder.run("check .");
+    assert_has(ran.ends(0), &["1 passed"]);
+    assert_has(&ran.err, &["warning[no-scenario]", "shot.baseline.toml"]);
+}
+
 /// Another maths library changes the last bit of a sine: of an f64, and so at worst of an f32.
 #[test]
 fn a_last_bit_passes() {

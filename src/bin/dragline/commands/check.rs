@@ -10,6 +10,7 @@ use super::Answer;
 use super::load::{Changes, read_bytes};
 use super::terminal::{self, BAD, GOOD};
 use crate::failure::Failure;
+use crate::flight::Notice;
 use crate::flight::baseline::{Baseline, Difference};
 use crate::output::Output;
 use crate::scenario::source::SIZE_LIMIT;
@@ -174,10 +175,27 @@ fn lower_name(path: &Path) -> String {
 /// `a.toml` has `a.baseline.toml`. Any other ending is kept, so that no two files share one.
 fn baseline_path(scenario: &Path) -> PathBuf {
     let is_toml = lower_name(scenario).ends_with(".toml");
-    let mut path =
-        if is_toml { scenario.with_extension("") } else { scenario.to_owned() }.into_os_string();
-    path.push(BASELINE_ENDING);
+    with_ending(
+        &if is_toml { scenario.with_extension("") } else { scenario.to_owned() },
+        BASELINE_ENDING,
+    )
+}
+
+fn with_ending(stem: &Path, ending: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(ending);
     path.into()
+}
+
+/// A scenario that was moved or renamed would otherwise drop out of the checks unnoticed.
+fn warn_if_orphan(baseline: &Path) {
+    let stem = baseline.with_extension("").with_extension("");
+    let endings = ["", ".toml", ".TOML", ".Toml"];
+    if !endings.iter().any(|ending| with_ending(&stem, ending).is_file()) {
+        let message =
+            format!("{} has no scenario beside it, so it checks nothing", baseline.display());
+        terminal::warn(&Notice { code: "no-scenario", message, body: String::new() });
+    }
 }
 
 /// Each scenario once, and each path that gives none, with the reason.
@@ -189,13 +207,14 @@ fn find_scenarios(paths: &[PathBuf]) -> Vec<(PathBuf, Result<(), Failure>)> {
             || NOT_SCENARIOS.contains(&name.as_str())
             || entry.path().join("CACHEDIR.TAG").exists()
     };
-    let mut found = Vec::new();
+    let (mut found, mut baselines) = (Vec::new(), Vec::new());
     for path in paths {
         let before = found.len();
         let walk = WalkDir::new(path).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)) {
             match entry {
-                Ok(entry) if entry.path().is_dir() || is_baseline(entry.path()) => {}
+                Ok(entry) if entry.path().is_dir() => {}
+                Ok(entry) if is_baseline(entry.path()) => baselines.push(entry.into_path()),
                 Ok(entry) if entry.depth() > 0 && !lower_name(entry.path()).ends_with(".toml") => {}
                 Ok(entry) => found.push((entry.into_path(), Ok(()))),
                 Err(error) => {
@@ -218,6 +237,7 @@ fn find_scenarios(paths: &[PathBuf]) -> Vec<(PathBuf, Result<(), Failure>)> {
             ));
         }
     }
+    baselines.iter().for_each(|baseline| warn_if_orphan(baseline));
     let mut seen = std::collections::HashSet::new();
     found.retain(|(path, _)| {
         seen.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone()))

@@ -3,7 +3,9 @@
 mod difference;
 mod file;
 
-use dragline::{BodyRef, Integrator};
+use std::collections::BTreeSet;
+
+use dragline::{BodyRef, Integrator, Intent};
 use serde::Deserialize;
 
 pub use difference::Difference;
@@ -15,6 +17,8 @@ use crate::style::{compass, other_side};
 
 /// Evenly spaced samples per lane; the last tick is added to them.
 const SAMPLES: u64 = 24;
+/// The most samples per lane that are added for the autopilot's manoeuvres.
+const MANOEUVRE_SAMPLES: usize = 96;
 /// Evenly spaced members stand for a swarm.
 const SWARM_SAMPLES: usize = 5;
 
@@ -101,6 +105,33 @@ fn fly(
     Ok(flight)
 }
 
+/// The ticks that are 1, 2, 4, 8 and so on into an autopilot's manoeuvre. It ends on its point
+/// whatever the ship's figures are, so one that fell between two even samples would go unchecked.
+#[derive(Default)]
+struct Manoeuvres {
+    /// For each ship, its order and the tick on which it was given.
+    orders: Vec<(Intent, u64)>,
+    ticks: Vec<u64>,
+}
+
+impl Manoeuvres {
+    fn watch(&mut self, flight: &Flight) {
+        let now = flight.simulation.tick();
+        self.orders.resize(flight.scenario.setup.ships.len(), Default::default());
+        for (ship, (order, given)) in self.orders.iter_mut().enumerate() {
+            let Ok(body) = flight.simulation.body(flight.ship_id(ship)) else { continue };
+            let intent = body.intent().unwrap_or_default();
+            if std::mem::replace(order, intent) != intent {
+                *given = now;
+            }
+            let is_under_way = !matches!(intent, Intent::Keys(_)) && body.arrived_at().is_none();
+            if is_under_way && (now - *given).is_power_of_two() && self.ticks.last() != Some(&now) {
+                self.ticks.push(now);
+            }
+        }
+    }
+}
+
 impl Baseline {
     pub fn diverges(&self) -> bool {
         self.lanes.iter().any(|lane| lane.diverged)
@@ -110,16 +141,24 @@ impl Baseline {
     pub fn record(scenario: &Scenario, old: Option<&Self>) -> Result<Self, Failure> {
         let start = scenario.setup.stage.world.integrator();
         let lanes = [None, Some(other_side(start))].into_iter().enumerate().map(|(index, pin)| {
-            let mut uses_engine = false;
-            let end = fly(scenario, pin, |flight| uses_engine |= flight.integrator().is_engine())?;
+            let (mut uses_engine, mut manoeuvres) = (false, Manoeuvres::default());
+            let end = fly(scenario, pin, |flight| {
+                uses_engine |= flight.integrator().is_engine();
+                manoeuvres.watch(flight);
+            })?;
             let (ticks, is_single) =
                 (end.simulation.tick(), uses_engine || end.simulation.last_contact().is_some());
+
+            let even = (0..ticks).step_by(ticks.div_ceil(SAMPLES).max(1) as usize).chain([ticks]);
+            let thinning = manoeuvres.ticks.len().div_ceil(MANOEUVRE_SAMPLES).max(1);
+            let sampled: BTreeSet<u64> =
+                even.chain(manoeuvres.ticks.into_iter().step_by(thinning)).collect();
 
             let mut tracks: Vec<Track> = Vec::new();
             let mut track_of = std::collections::HashMap::new();
             fly(scenario, pin, |flight| {
                 let tick = flight.simulation.tick();
-                if tick % ticks.div_ceil(SAMPLES).max(1) != 0 && tick != ticks {
+                if !sampled.contains(&tick) {
                     return;
                 }
                 for (name, body) in followed(flight) {
