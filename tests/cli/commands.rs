@@ -179,6 +179,27 @@ fn a_sweep_equals_run_in_order_on_any_number_of_threads() {
 }
 
 #[test]
+fn setting_one_part_of_a_velocity_keeps_the_other() {
+    let folder = Folder::new();
+    let ran = folder.write("shot.toml", SHOT).run("run shot.toml --set ball.velocity.x=20 --csv -");
+    assert_eq!(numbers(ran.ends(0), "vx")[0], 20.0);
+    assert!((numbers(&ran.out, "vy")[0] - 8.0 / 2f64.sqrt()).abs() < 1e-6);
+}
+
+#[test]
+fn a_projectile_that_aims_itself_warns_when_the_target_is_out_of_reach() {
+    let folder = Folder::new();
+    let aimed = SHOT.replace("angle = 45", "aim = 'low'");
+    for (x, code) in [(4, None), (100, Some("out-of-reach"))] {
+        folder.write("shot.toml", format!("{aimed}[target]\nposition = [{x}, 0]"));
+        assert_eq!(
+            folder.run("run shot.toml --json").json(0)["warnings"][0]["code"].as_str(),
+            code
+        );
+    }
+}
+
+#[test]
 fn a_sweep_takes_the_decimals_that_a_person_would_type() {
     let folder = Folder::new();
     for (range, expected) in [

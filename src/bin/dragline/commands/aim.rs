@@ -9,7 +9,7 @@ use super::load::{Changes, launch_notices, lone_projectile};
 use super::{Answer, terminal};
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::scenario::schema::Kind;
+use crate::scenario::schema::{Kind, shorten};
 use crate::scenario::table::Value;
 use crate::scenario::value;
 use crate::style::figure;
@@ -47,6 +47,12 @@ impl AimCommand {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
         let (stage, projectile) = (scenario.setup.stage, lone_projectile(&scenario, 0)?);
+        if projectile.speed == 0.0 {
+            let name = shorten(&projectile.name);
+            return Err(
+                format!("{name} has no speed to aim with: give it a `speed`, in m/s").into()
+            );
+        }
         let body = stage
             .ground
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;

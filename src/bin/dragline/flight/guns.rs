@@ -1,9 +1,10 @@
 //! Firing: the cannon, which is the first projectile of a scene with no ship, and ships' weapons.
 
-use super::{Flight, Member, Role};
+use super::{Flight, Member, Notice, Role};
 use crate::failure::Failure;
 use crate::scenario::input::Held;
 use crate::scenario::table::{Setting, Value};
+use crate::style::figure;
 
 /// Seconds between shots while the trigger is held.
 const RELOAD: f64 = 0.25;
@@ -95,9 +96,17 @@ impl Flight {
         role: Role,
     ) -> Result<(), Failure> {
         let (setup, world) = (&self.scenario.setup, self.simulation.world());
-        let (shot, _) =
+        let (shot, solution) =
             setup.projectiles[projectile].aimed(&world, &setup.target, self.simulation.time())?;
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
+        if let Some(closest) = solution.filter(|solution| !solution.hits) {
+            let miss = figure(closest.miss);
+            let message =
+                format!("{name}: the target is out of reach; the closest shot misses by {miss} m");
+            if self.noticed.insert(((role != Role::Shot).then_some(id), "out-of-reach")) {
+                self.notices.push(Notice { code: "out-of-reach", message, body: name.clone() });
+            }
+        }
         self.members.push(Member { name, id, role, count: shot.count });
         Ok(())
     }

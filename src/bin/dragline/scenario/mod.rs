@@ -20,7 +20,7 @@ pub use read::check_format;
 use crate::failure::Failure;
 use input::Input;
 use schema::{Field, Kind, Section, shorten, suggest};
-use setup::{BODY_LIMIT, Crate, Setup};
+use setup::{BODY_LIMIT, Crate, Projectile, Setup};
 use source::Source;
 use table::{Checked, Fault, Setting, Table, Value, fault, quoted};
 
@@ -57,6 +57,7 @@ impl Place {
                 let mut vector = table.vector(key).unwrap_or(match key {
                     "gravity" => dragline::World::default().gravity(),
                     "size" => Crate::DEFAULT_SIZE,
+                    "velocity" => Projectile::velocity_of(table),
                     _ => [0.0; 2],
                 });
                 vector[axis] = number;
@@ -88,6 +89,7 @@ impl Scenario {
         scenario.build(0..scenario.tables.len())?;
         let last = scenario.first_of(Section::Engine).saturating_sub(1);
         scenario.check_body_count().map_err(|fault| (last, fault))?;
+        scenario.check_target()?;
         Ok(scenario)
     }
 
@@ -103,6 +105,16 @@ impl Scenario {
             ..=BODY_LIMIT => Ok(()),
             count => fault("count", format!("{count} bodies are past the limit of 1,000,000")),
         }
+    }
+
+    fn check_target(&self) -> Result<(), (usize, Fault)> {
+        let aiming = self.setup.projectiles.iter().position(|projectile| projectile.aim.is_some());
+        let Some(index) = aiming.filter(|_| self.tables_in(Section::Target)[0].entries.is_empty())
+        else {
+            return Ok(());
+        };
+        fault("aim", "`aim` needs a [target] with a `position`")
+            .map_err(|fault| (self.first_of(Section::Projectile) + index, fault))
     }
 
     fn first_of(&self, section: Section) -> usize {
@@ -143,7 +155,16 @@ impl Scenario {
         };
         let found =
             owners.find_map(|(position, section)| Some((position, section, section.field(key)?)));
-        let (position, section, (key, kind)) = found.ok_or_else(|| first.unknown_key(key))?;
+        let (position, section, (key, kind)) = found.ok_or_else(|| {
+            let has_key =
+                |table: &&Table| !whole.contains('.') && table.section.field(key).is_some();
+            match self.tables[self.first_of(Section::Projectile)..].iter().find(has_key) {
+                Some(table) => {
+                    format!("say whose `{key}` it is, as in `{}.{key}`", shorten(table.name()))
+                }
+                None => first.unknown_key(key),
+            }
+        })?;
         let kind = match (axis, kind) {
             _ if key == "name" => return Err("a `name` can be changed only in the file".to_owned()),
             (Some(_), Kind::Vector) => Kind::Number,
@@ -173,7 +194,10 @@ impl Scenario {
         } else {
             positions.clone()
         };
-        let built = self.build(affected.clone()).map_err(|(_, fault)| fault);
+        let built = self
+            .build(affected.clone())
+            .and_then(|()| if has("aim") { self.check_target() } else { Ok(()) });
+        let built = built.map_err(|(_, fault)| fault);
         let Err(fault) =
             built.and_then(|()| if has("count") { self.check_body_count() } else { Ok(()) })
         else {

@@ -69,7 +69,7 @@ pub fn check_format(source: &Source, document: &DeTable, newest: u32) -> Result<
                 "format {format} is newer than this Dragline, which reads up to {newest}; upgrade Dragline"
             )
         }
-        None => format!("`format` must be a whole number, such as {newest}"),
+        None => format!("`format` must be a whole number with no quotes, such as {newest}"),
     };
     Err(source.failure_at(given.span().start, &message))
 }

@@ -1,9 +1,10 @@
 //! A file's bytes as TOML text, and messages that point into it.
 
 use toml::Spanned;
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
 use super::schema::shorten;
+use super::table::Value;
 use crate::failure::Failure;
 
 pub const SIZE_LIMIT: usize = 16 << 20;
@@ -66,6 +67,10 @@ impl Source {
             "nesting is past the limit of 80 levels".to_owned()
         } else if let Some(number) = with_decimal_point(value) {
             format!("in `{line}`: numbers take a decimal point; write `{number}`")
+        } else if let Some(fixed) = as_toml(value) {
+            format!("in `{line}`: write `{fixed}`")
+        } else if has_unit(value) {
+            format!("in `{line}`: write the number alone, in metres, kilograms, seconds or degrees")
         } else if line.contains(['“', '”', '‘', '’', '−', '–', '\u{a0}']) {
             format!("in `{line}`: use plain quotes, minus signs and spaces, not typographic ones")
         } else {
@@ -80,6 +85,27 @@ impl Source {
         let index = before.iter().filter(|&&byte| byte == b'\n').count();
         (index + 1, self.text.split('\n').nth(index).unwrap_or_default())
     }
+}
+
+/// TOML's spelling of a number or a vector as other languages have it: `.5`, `5.`, `(1, 2)`, `1, 2`.
+fn as_toml(value: &str) -> Option<String> {
+    let parts = value.trim_matches(['(', ')', '[', ']', '{', '}', ';']).split(',');
+    let numbers =
+        parts.map(|part| part.trim().parse().ok().filter(|number: &f64| number.is_finite()));
+    let fixed = match numbers.collect::<Option<Vec<f64>>>()?[..] {
+        [number] if !value.starts_with('[') => Value::Number(number),
+        [x, y] => Value::Vector([x, y]),
+        _ => return None,
+    };
+    // A value that is good TOML already was not the fault.
+    DeValue::parse(value).is_err().then(|| fixed.to_string())
+}
+
+/// Whether it is a number followed by a unit, such as `1kg` or `45°`.
+fn has_unit(value: &str) -> bool {
+    let is_unit = |letter: char| letter.is_alphabetic() || " /°²³%".contains(letter);
+    let number = value.trim_end_matches(is_unit);
+    number != value && number.parse::<f64>().is_ok()
 }
 
 /// `0.02` for `0,02`.

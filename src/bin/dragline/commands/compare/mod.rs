@@ -61,8 +61,9 @@ impl Compare {
 
         let mut lanes = measure::all(&scenario, &rates)?;
         if lanes.iter().all(|lane| lane.max_error.is_none() && lane.diverged_at.is_none()) {
-            let message = "not one tick of free flight: start the bodies apart, and clear of walls"
-                .to_owned();
+            let message =
+                "a body lands or hits something in the first tick, so there is no free flight"
+                    .to_owned();
             terminal::warn(&Notice { code: "nothing-measured", message, body: String::new() });
         }
         for lane in &mut lanes {

@@ -49,14 +49,17 @@ impl Axis {
         let is_whole_at =
             |scale: &f64| [from, to].iter().all(|end| (end * scale).round() / scale == *end);
         let scale = (0..16).map(|digits| 10f64.powi(digits)).find(is_whole_at);
-        Ok(Self {
+        let axis = Self {
             path: path.to_owned(),
             count: count as u64,
             stride: 1,
             ends: [from, to],
             scale,
             place,
-        })
+        };
+        // If the first step is whole, so are the rest.
+        value::checked_number(place.field, axis.value(1.min(axis.count - 1)))?;
+        Ok(axis)
     }
 
     /// Which of this axis's values a shot has.

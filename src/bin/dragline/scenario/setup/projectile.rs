@@ -118,6 +118,13 @@ impl Projectile {
         })
     }
 
+    /// The velocity that a table's `speed` and direction give; zero where it has none.
+    pub fn velocity_of(table: &Table) -> [f64; 2] {
+        let is_launched = table.get("speed").is_some();
+        let projectile = Self::new(table, &Stage::default()).ok().filter(|_| is_launched);
+        projectile.map_or([0.0; 2], |projectile| projectile.launch().velocity())
+    }
+
     /// The shot down the middle of the fan.
     pub fn launch(&self) -> State {
         let muzzle = State::at(self.position);
