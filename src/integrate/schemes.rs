@@ -13,43 +13,81 @@ pub(crate) fn advanced(state: &State, rate: &State, time: f64) -> State {
     }
 }
 
+/// Bodies that go through a scheme's stages abreast. Each stage waits for the last one's square
+/// root, and with several bodies in hand the processor has other work to do meanwhile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bodies<const N: usize>(pub [State; N]);
+
+impl<const N: usize> Bodies<N> {
+    #[inline(always)]
+    fn rate(mut self, motion: &Motion) -> Self {
+        for state in &mut self.0 {
+            *state = motion.rate(state);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn advanced(mut self, rates: &Self, time: f64) -> Self {
+        for (state, rate) in self.0.iter_mut().zip(&rates.0) {
+            *state = advanced(state, rate, time);
+        }
+        self
+    }
+}
+
 /// Euler's update of the velocity, moving with `share` of the new velocity and the rest of the old.
 #[inline(always)]
-fn euler(motion: &Motion, state: &State, dt: f64, share: f64) -> State {
-    let rate = motion.rate(state);
-    let moving = advanced(state, &rate, share * dt);
-    advanced(state, &State { position: moving.velocity, heading: moving.spin, ..rate }, dt)
+fn euler<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64, share: f64) -> Bodies<N> {
+    let mut rates = start.rate(motion);
+    let moving = start.advanced(&rates, share * dt);
+    for (rate, moving) in rates.0.iter_mut().zip(&moving.0) {
+        (rate.position, rate.heading) = (moving.velocity, moving.spin);
+    }
+    start.advanced(&rates, dt)
 }
 
 #[inline(always)]
-pub(crate) fn explicit_euler(motion: &Motion, state: &State, dt: f64) -> State {
-    advanced(state, &motion.rate(state), dt)
+pub(crate) fn explicit_euler<const N: usize>(
+    motion: &Motion,
+    start: Bodies<N>,
+    dt: f64,
+) -> Bodies<N> {
+    start.advanced(&start.rate(motion), dt)
 }
 
 #[inline(always)]
-pub(crate) fn semi_implicit_euler(motion: &Motion, state: &State, dt: f64) -> State {
-    euler(motion, state, dt, 1.0)
+pub(crate) fn semi_implicit_euler<const N: usize>(
+    motion: &Motion,
+    start: Bodies<N>,
+    dt: f64,
+) -> Bodies<N> {
+    euler(motion, start, dt, 1.0)
 }
 
 #[inline(always)]
-pub(crate) fn averaged_euler(motion: &Motion, state: &State, dt: f64) -> State {
-    euler(motion, state, dt, 0.5)
+pub(crate) fn averaged_euler<const N: usize>(
+    motion: &Motion,
+    start: Bodies<N>,
+    dt: f64,
+) -> Bodies<N> {
+    euler(motion, start, dt, 0.5)
 }
 
 #[inline(always)]
-pub(crate) fn midpoint(motion: &Motion, state: &State, dt: f64) -> State {
-    let halfway = advanced(state, &motion.rate(state), dt / 2.0);
-    advanced(state, &motion.rate(&halfway), dt)
+pub(crate) fn midpoint<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64) -> Bodies<N> {
+    let halfway = start.advanced(&start.rate(motion), dt / 2.0);
+    start.advanced(&halfway.rate(motion), dt)
 }
 
 #[inline(always)]
-pub(crate) fn rk4(motion: &Motion, state: &State, dt: f64) -> State {
-    let first = motion.rate(state);
-    let second = motion.rate(&advanced(state, &first, dt / 2.0));
-    let third = motion.rate(&advanced(state, &second, dt / 2.0));
-    let fourth = motion.rate(&advanced(state, &third, dt));
-    let weighted = advanced(&advanced(&first, &fourth, 1.0), &advanced(&second, &third, 1.0), 2.0);
-    advanced(state, &weighted, dt / 6.0)
+pub(crate) fn rk4<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64) -> Bodies<N> {
+    let first = start.rate(motion);
+    let second = start.advanced(&first, dt / 2.0).rate(motion);
+    let third = start.advanced(&second, dt / 2.0).rate(motion);
+    let fourth = start.advanced(&third, dt).rate(motion);
+    let weighted = first.advanced(&fourth, 1.0).advanced(&second.advanced(&third, 1.0), 2.0);
+    start.advanced(&weighted, dt / 6.0)
 }
 
 /// Evaluates `$with` with `$scheme` bound to the integrator's function and `$evaluations` to its
@@ -87,7 +125,7 @@ pub(crate) fn step(
 ) -> (State, u64) {
     with_scheme!(
         integrator,
-        |scheme, evaluations| (scheme(motion, state, dt), evaluations),
+        |scheme, evaluations| (scheme(motion, Bodies([*state]), dt).0[0], evaluations),
         else super::reference::step(motion, state, dt)
     )
 }

@@ -161,20 +161,23 @@ impl Stepper {
                     watch,
                     noted,
                     #[inline(always)]
-                    move |state| {
+                    move |mut bodies| {
                         let model = Model { substeps: $substeps, speed_cap: None, ..this.model };
-                        let mut engine = EngineState::translating(state);
-                        Self { model, drag: this.drag.assume_plain(), ..this }
-                            .translate(&mut engine);
-                        engine.with_heading(0.0)
+                        let plain = Self { model, drag: this.drag.assume_plain(), ..this };
+                        for state in &mut bodies.0 {
+                            let mut engine = EngineState::translating(state);
+                            plain.translate(&mut engine);
+                            *state = engine.with_heading(0.0);
+                        }
+                        bodies
                     },
                 )
             };
         }
         with_scheme!(self.integrator, |scheme, evaluations| {
-            advance_together(columns, watch, noted, #[inline(always)] move |state| {
+            advance_together(columns, watch, noted, #[inline(always)] move |bodies| {
                 let motion = Motion { drag: this.motion.drag.assume_plain(), ..this.motion };
-                scheme(&motion, state, this.dt)
+                scheme(&motion, bodies, this.dt)
             });
             evaluations
         }, else {

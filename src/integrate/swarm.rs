@@ -6,10 +6,14 @@
 use multiversion::multiversion;
 
 use super::events::{comes_down, turns_over};
+use super::schemes::Bodies;
 use crate::physics::{State, Vector, squared_length};
 
 /// Bodies per pass: their old states fit on the stack, and a landed stretch is skipped whole.
 const CHUNK: usize = 64;
+/// [`Bodies`] per vector lane. Lane i takes bodies i, i + `LANES` and so on of a chunk.
+const ABREAST: usize = 4;
+const LANES: usize = CHUNK / ABREAST;
 
 /// The states of a swarm.
 #[derive(Clone, Debug, Default)]
@@ -116,23 +120,39 @@ impl Watch {
     }
 }
 
+/// The positions and velocities of one pass, by column.
+struct Chunk([[f64; CHUNK]; 4]);
+
+impl Chunk {
+    #[inline(always)]
+    fn get(&self, i: usize) -> State {
+        let [x, y, vx, vy] = &self.0;
+        State {
+            position: Vector::new(x[i], y[i]),
+            velocity: Vector::new(vx[i], vy[i]),
+            heading: 0.0,
+            spin: 0.0,
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, i: usize, position: [f64; 2], velocity: [f64; 2]) {
+        let [x, y, vx, vy] = &mut self.0;
+        ([x[i], y[i]], [vx[i], vy[i]]) = (position, velocity);
+    }
+}
+
 /// [`Columns::advance_each`] for a `step` that has no branches and leaves heading and spin alone,
 /// with the widest vector instructions that the processor turns out to have.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-pub(crate) fn advance_together<Step: Fn(&State) -> State>(
+pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
     columns: &mut Columns,
     watch: &Watch,
     noted: &mut Vec<Noted>,
     step: Step,
 ) {
     let watch = *watch;
-    let moving = |x: f64, y: f64, vx: f64, vy: f64| State {
-        position: Vector::new(x, y),
-        velocity: Vector::new(vx, vy),
-        heading: 0.0,
-        spin: 0.0,
-    };
-    let mut old = [[0.0; CHUNK]; 4];
+    let (mut old, mut new) = (Chunk([[0.0; CHUNK]; 4]), Chunk([[0.0; CHUNK]; 4]));
     let mut picked = [false; CHUNK];
     for start in (0..columns.len()).step_by(CHUNK) {
         let count = CHUNK.min(columns.len() - start);
@@ -142,21 +162,31 @@ pub(crate) fn advance_together<Step: Fn(&State) -> State>(
         }
         let (x, y) = (&mut columns.x[start..][..count], &mut columns.y[start..][..count]);
         let (vx, vy) = (&mut columns.vx[start..][..count], &mut columns.vy[start..][..count]);
+        for i in 0..count {
+            old.set(i, [x[i], y[i]], [vx[i], vy[i]]);
+        }
+        // In a short chunk this also steps leftovers past `count`, which nothing reads.
+        for lane in 0..LANES.min(count) {
+            let mut before = Bodies([old.get(lane); ABREAST]);
+            for (row, state) in before.0.iter_mut().enumerate() {
+                *state = old.get(lane + row * LANES);
+            }
+            for (row, after) in step(before).0.iter().enumerate() {
+                new.set(lane + row * LANES, after.position(), after.velocity());
+            }
+        }
         let mut any_picked = false;
         for i in 0..count {
-            (old[0][i], old[1][i], old[2][i], old[3][i]) = (x[i], y[i], vx[i], vy[i]);
-            let before = moving(x[i], y[i], vx[i], vy[i]);
-            let after = step(&before);
+            let (before, after) = (old.get(i), new.get(i));
             let keep = |new: f64, old: f64| if flying[i] { new } else { old };
             (x[i], y[i]) = (keep(after.position.x, x[i]), keep(after.position.y, y[i]));
             (vx[i], vy[i]) = (keep(after.velocity.x, vx[i]), keep(after.velocity.y, vy[i]));
-            picked[i] = flying[i] & watch.picks(&before, &State { spin: 0.0, ..after });
+            picked[i] = flying[i] & watch.picks(&before, &after);
             any_picked |= picked[i];
         }
         if any_picked {
             noted.extend((0..count).filter(|&i| picked[i]).map(|i| {
-                let before = moving(old[0][i], old[1][i], old[2][i], old[3][i]);
-                let before = before.with_heading(columns.heading[start + i]);
+                let before = old.get(i).with_heading(columns.heading[start + i]);
                 Noted { member: start + i, before, touched: false }
             }));
         }
