@@ -194,7 +194,7 @@ fn warn_if_orphan(baseline: &Path) {
     if !endings.iter().any(|ending| with_ending(&stem, ending).is_file()) {
         let message =
             format!("{} has no scenario beside it, so it checks nothing", baseline.display());
-        terminal::warn(&Notice { code: "no-scenario", message, body: String::new() });
+        terminal::warn(&Notice::general("no-scenario", &message));
     }
 }
 

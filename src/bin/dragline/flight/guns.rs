@@ -99,15 +99,16 @@ impl Flight {
         let (shot, solution) =
             setup.projectiles[projectile].aimed(&world, &setup.target, self.simulation.time())?;
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
+        let member = Member { name: name.clone(), id, role, count: shot.count };
         if let Some(closest) = solution.filter(|solution| !solution.hits) {
             let miss = figure(closest.miss);
             let message =
                 format!("{name}: the target is out of reach; the closest shot misses by {miss} m");
-            if self.noticed.insert(((role != Role::Shot).then_some(id), "out-of-reach")) {
-                self.notices.push(Notice { code: "out-of-reach", message, body: name.clone() });
+            if self.noticed.insert(member.notice_key("out-of-reach")) {
+                self.notices.push(Notice { code: "out-of-reach", message, body: name });
             }
         }
-        self.members.push(Member { name, id, role, count: shot.count });
+        self.members.push(member);
         Ok(())
     }
 

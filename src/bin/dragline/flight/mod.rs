@@ -45,6 +45,12 @@ pub struct Member {
 }
 
 impl Member {
+    /// What a notice is given once for. Fired shots count as one, or a held trigger would warn
+    /// without end.
+    fn notice_key(&self, code: &'static str) -> (Option<BodyId>, &'static str) {
+        ((self.role != Role::Shot).then_some(self.id), code)
+    }
+
     pub fn name_of(&self, index: usize) -> Cow<'_, str> {
         if self.count == 1 {
             self.name.as_str().into()
@@ -63,6 +69,11 @@ pub struct Notice {
 }
 
 impl Notice {
+    /// One that is about no body.
+    pub fn general(code: &'static str, message: &str) -> Self {
+        Self { code, message: message.to_owned(), body: String::new() }
+    }
+
     pub fn new(body: &str, warning: Warning) -> Self {
         Self { code: warning.code(), message: format!("{body}: {warning}"), body: body.to_owned() }
     }
@@ -131,8 +142,8 @@ impl Flight {
             });
         }
         if flight.members.is_empty() {
-            let message = "the scenario has no [[projectile]], [[ship]] or [[crate]]".to_owned();
-            flight.notices.push(Notice { code: "nothing-to-fly", message, body: String::new() });
+            let message = "the scenario has no [[projectile]], [[ship]] or [[crate]]";
+            flight.notices.push(Notice::general("nothing-to-fly", message));
         }
         flight.catch_up()?;
         Ok(flight)
@@ -297,8 +308,7 @@ impl Flight {
     fn take_notices(&mut self) {
         for (id, warning) in self.simulation.warnings() {
             let Some(member) = self.member(id) else { continue };
-            // Fired shots count as one, or a held trigger would warn without end.
-            let key = ((member.role != Role::Shot).then_some(id), warning.code());
+            let key = member.notice_key(warning.code());
             if !self.noticed.contains(&key) {
                 self.notices.push(Notice::new(&member.name, warning));
                 self.noticed.insert(key);

@@ -62,9 +62,8 @@ impl Compare {
         let mut lanes = measure::all(&scenario, &rates)?;
         if lanes.iter().all(|lane| lane.max_error.is_none() && lane.diverged_at.is_none()) {
             let message =
-                "a body lands or hits something in the first tick, so there is no free flight"
-                    .to_owned();
-            terminal::warn(&Notice { code: "nothing-measured", message, body: String::new() });
+                "a body lands or hits something in the first tick, so there is no free flight";
+            terminal::warn(&Notice::general("nothing-measured", message));
         }
         for lane in &mut lanes {
             lane.within =
