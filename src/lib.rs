@@ -31,6 +31,7 @@ mod macros;
 
 mod aim;
 mod control;
+mod engine;
 mod error;
 mod integrate;
 mod physics;
@@ -43,7 +44,7 @@ mod warning;
 pub use aim::{Aim, Solution, Trajectory};
 pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
 pub use error::{Error, Result};
-pub use integrate::group::Outcome;
+pub use integrate::batch::Outcome;
 pub use physics::{
     Apex, Body, Drag, DragLaw, Integrator, Landing, Load, Parabola, Solid, State, Wall, World,
 };

@@ -46,7 +46,7 @@ macro_rules! named_choice {
 }
 
 /// For each line `field, with_field, check;`: a getter, and a builder that applies the check.
-macro_rules! figures {
+macro_rules! validated_fields {
     ($($(#[$doc:meta])+ $field:ident, $setter:ident, $check:path;)+) => {$(
         $(#[$doc])+
         pub fn $field(&self) -> f64 {

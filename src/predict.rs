@@ -1,8 +1,8 @@
 //! Where a body will go, worked out without touching any world.
 
 use crate::error::Result;
-use crate::integrate::group::{Group, Outcome};
-use crate::integrate::stepper::{Formation, Memory, Stepper};
+use crate::integrate::batch::{Batch, Outcome};
+use crate::integrate::stepper::{Formation, PredictionState, Stepper};
 use crate::physics::{Body, Load, State, World};
 
 /// Bodies flown to the end together: few enough to stay in the fastest cache.
@@ -82,10 +82,10 @@ impl Predictor {
     /// The state after each tick from `start`. The path ignores the ground, and ends only if it
     /// diverges, so take as much of it as you need.
     pub fn predict(&self, start: State) -> Result<Path> {
-        Ok(self.path(start.checked()?, Memory::new(&start)))
+        Ok(self.path(start.checked()?, PredictionState::new(&start)))
     }
 
-    pub(crate) fn path(&self, state: State, memory: Memory) -> Path {
+    pub(crate) fn path(&self, state: State, memory: PredictionState) -> Path {
         let is_flat = !self.stepper.turns(&state) && self.stepper.drag.is_plain();
         Path { stepper: self.stepper, state, memory, is_flat, off_centre: self.off_centre }
     }
@@ -95,21 +95,21 @@ impl Predictor {
     pub fn outcomes(&self, starts: &[State], duration: f64) -> Result<Vec<Outcome>> {
         let ticks = self.ticks_in(duration)?;
         let mut outcomes = Vec::with_capacity(starts.len());
-        for batch in starts.chunks(BATCH) {
-            for start in batch {
+        for starts in starts.chunks(BATCH) {
+            for start in starts {
                 start.checked()?;
             }
-            let mut group = Group::new(batch);
-            let mut formation = Formation::new(&self.stepper, batch);
+            let mut batch = Batch::new(starts);
+            let mut formation = Formation::new(&self.stepper, starts);
             for tick in 0..ticks {
-                let watch = group.watch(&self.stepper, self.ground);
-                formation.advance(&self.stepper, &mut group.states, &watch, &mut group.noted);
-                group.examine(&self.stepper, self.ground, tick as f64 / self.world.tick_rate);
-                if group.flying == 0 {
+                let filter = batch.filter(&self.stepper, self.ground);
+                formation.advance(&self.stepper, &mut batch.states, &filter, &mut batch.candidates);
+                batch.examine(&self.stepper, self.ground, tick as f64 / self.world.tick_rate);
+                if batch.flying == 0 {
                     break;
                 }
             }
-            outcomes.extend((0..batch.len()).map(|member| group.outcome(member)));
+            outcomes.extend((0..starts.len()).map(|member| batch.outcome(member)));
         }
         Ok(outcomes)
     }
@@ -127,7 +127,7 @@ impl Predictor {
 pub struct Path {
     stepper: Stepper,
     state: State,
-    memory: Memory,
+    memory: PredictionState,
     /// A plain Rapier shot that does not turn. Its whole state is then in `memory`.
     is_flat: bool,
     off_centre: bool,

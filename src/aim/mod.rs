@@ -51,7 +51,7 @@ impl Aim {
         Ok(Self { target_velocity: finite_vector("target_velocity", velocity)?, ..self })
     }
 
-    figures! {
+    validated_fields! {
         /// The longest flight to consider, in seconds; 10 by default.
         duration, with_duration, positive;
     }
@@ -108,15 +108,15 @@ impl Predictor {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn aim(&self, aim: &Aim) -> Result<Solution> {
-        let range = trial::Range::new(self, aim)?;
-        let (pass, hits) = search::best(&range);
+        let problem = trial::AimProblem::new(self, aim)?;
+        let (pass, hits) = search::best(&problem);
         Ok(Solution {
             hits,
             angle: pass.angle,
             velocity: aim.launch(pass.angle).velocity(),
             time: pass.time,
             miss: pass.miss,
-            caveats: range.caveats(&pass),
+            caveats: problem.caveats(&pass),
         })
     }
 }

@@ -1,43 +1,45 @@
-//! From the survey's leads to hits on the exact path.
+//! From the survey's candidates to hits on the exact path.
 
 use std::f64::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
 use super::Trajectory;
-use super::survey::{CELLS, Lead, Survey};
-use super::trial::{Pass, Range};
+use super::survey::{CELLS, Candidate, Survey};
+use super::trial::{AimProblem, Pass};
 use crate::roots::least_between;
 
 /// A closer miss than this is a hit, in metres.
 const HIT: f64 = 1e-3;
 /// How many times a survey may narrow. Each is about ten times finer than the last.
 const DEEPEST: u32 = 3;
-/// How many leads that do not refine at once are looked into. A target that rides along the front
-/// gives such leads without end.
+/// How many candidates that do not refine at once are looked into. A target that rides along the front
+/// gives such candidates without end.
 const MOST_EFFORT: u32 = 48;
 
 /// The earliest or latest hit, or else the closest shot; and whether it hits.
-pub(super) fn best(range: &Range) -> (Pass, bool) {
-    let low = range.aim.trajectory == Trajectory::Low;
+pub(super) fn best(problem: &AimProblem) -> (Pass, bool) {
+    let low = problem.aim.trajectory == Trajectory::Low;
     // Every angle hits a target that is on the muzzle. Straight up is the one that is always free.
-    if (range.aim.target - range.aim.muzzle.position).norm() < HIT {
-        return (range.pass(PI / 2.0, &(0.0..=0.0)), true);
+    if (problem.aim.target - problem.aim.muzzle.position).norm() < HIT {
+        return (problem.pass(PI / 2.0, &(0.0..=0.0)), true);
     }
-    let mut search = Search { range, hits: Vec::new(), effort_left: MOST_EFFORT };
-    let mut survey = Survey::all_round(range);
-    let mut leads = Vec::new();
+    let mut search = Search { problem, hits: Vec::new(), effort_left: MOST_EFFORT };
+    let mut survey = Survey::all_round(problem);
+    let mut candidates = Vec::new();
     // Leads are followed in order of preference, until none that is left could beat a hit.
-    while survey.advance(&mut leads) {
+    while survey.advance(&mut candidates) {
         if low {
-            leads.drain(..).for_each(|lead| search.follow(&lead, survey.cell_angle, 0));
+            candidates
+                .drain(..)
+                .for_each(|candidate| search.follow(&candidate, survey.cell_angle, 0));
             if search.hits.iter().any(|hit| hit.time < survey.time()) {
                 break;
             }
         }
     }
-    for lead in leads.iter().rev() {
-        if !search.hits.iter().any(|hit| hit.time > *window_of(lead, range).end()) {
-            search.follow(lead, survey.cell_angle, 0);
+    for candidate in candidates.iter().rev() {
+        if !search.hits.iter().any(|hit| hit.time > *window_of(candidate, problem).end()) {
+            search.follow(candidate, survey.cell_angle, 0);
         }
     }
     let preferred = |a: &Pass, b: &Pass| {
@@ -46,20 +48,20 @@ pub(super) fn best(range: &Range) -> (Pass, bool) {
     match search.hits.into_iter().min_by(preferred) {
         Some(hit) => (hit, true),
         None => {
-            let closest = closest_shot(range);
+            let closest = closest_shot(problem);
             (closest, closest.miss < HIT)
         }
     }
 }
 
-/// The times between which a lead's hit is looked for.
-fn window_of(lead: &Lead, range: &Range) -> RangeInclusive<f64> {
-    let slack = 2.0 * lead.spacing + 2.0 * range.dt + 0.02 * lead.time;
-    lead.time - slack..=lead.time + slack
+/// The times between which a candidate's hit is looked for.
+fn window_of(candidate: &Candidate, problem: &AimProblem) -> RangeInclusive<f64> {
+    let slack = 2.0 * candidate.spacing + 2.0 * problem.dt + 0.02 * candidate.time;
+    candidate.time - slack..=candidate.time + slack
 }
 
 struct Search<'a> {
-    range: &'a Range<'a>,
+    problem: &'a AimProblem<'a>,
     hits: Vec<Pass>,
     effort_left: u32,
 }
@@ -67,40 +69,46 @@ struct Search<'a> {
 impl Search<'_> {
     /// The miss at which refining stops: for Rapier, a little above f32's noise.
     fn goal(&self) -> f64 {
-        if self.range.predictor.stepper.integrator.is_engine() { 2e-4 } else { 1e-7 }
+        if self.problem.predictor.stepper.integrator.is_engine() { 2e-4 } else { 1e-7 }
     }
 
-    fn follow(&mut self, lead: &Lead, cell_angle: f64, depth: u32) {
-        let window = window_of(lead, self.range);
-        if let Some(hit) = self.refine(lead, cell_angle, &window) {
+    fn follow(&mut self, candidate: &Candidate, cell_angle: f64, depth: u32) {
+        let window = window_of(candidate, self.problem);
+        if let Some(hit) = self.refine(candidate, cell_angle, &window) {
             return self.hits.extend(hit.in_flight.then_some(hit));
         }
         let Some(left) = self.effort_left.checked_sub(1) else { return };
         self.effort_left = left;
         if depth < DEEPEST {
             let until = 1.25 * window.end();
-            let mut survey = Survey::around(self.range, lead.angle, 1.5 * cell_angle, until);
-            let mut leads = Vec::new();
-            while survey.advance(&mut leads) {}
-            leads.retain(|finer| finer.time > 0.75 * window.start());
-            for finer in &leads {
+            let mut survey = Survey::around(self.problem, candidate.angle, 1.5 * cell_angle, until);
+            let mut candidates = Vec::new();
+            while survey.advance(&mut candidates) {}
+            candidates.retain(|finer| finer.time > 0.75 * window.start());
+            for finer in &candidates {
                 self.follow(finer, survey.cell_angle, depth + 1);
             }
         } else {
             // A graze at the very edge of range, where the two arcs are one.
-            let (from, to) = (lead.angle - cell_angle, lead.angle + cell_angle);
-            let angle = least_between(from, to, 1e-8, |angle| self.range.pass(angle, &window).miss);
-            let pass = self.range.pass(angle, &window);
+            let (from, to) = (candidate.angle - cell_angle, candidate.angle + cell_angle);
+            let angle =
+                least_between(from, to, 1e-8, |angle| self.problem.pass(angle, &window).miss);
+            let pass = self.problem.pass(angle, &window);
             self.hits.extend((pass.miss < HIT && pass.in_flight).then_some(pass));
         }
     }
 
     /// The secant method on the signed miss, kept inside a bracket once it has one. It gives up
-    /// if it strays from the lead, or finds the other arc's hit, whose slope has the other sign.
-    fn refine(&self, lead: &Lead, cell_angle: f64, window: &RangeInclusive<f64>) -> Option<Pass> {
-        let (mut angle, [sweep, travel]) = (lead.angle, lead.crossing?);
+    /// if it strays from the candidate, or finds the other arc's hit, whose slope has the other sign.
+    fn refine(
+        &self,
+        candidate: &Candidate,
+        cell_angle: f64,
+        window: &RangeInclusive<f64>,
+    ) -> Option<Pass> {
+        let (mut angle, [sweep, travel]) = (candidate.angle, candidate.crossing?);
         let is_this_arc = |pass: &Pass| pass.closing.perp(&sweep) * travel.perp(&sweep) > 0.0;
-        let mut pass = self.range.pass(angle, window);
+        let mut pass = self.problem.pass(angle, window);
         let expected_slope = pass.closing.perp(&sweep) / pass.closing.norm();
         let (mut slope, mut best) = (expected_slope, pass);
         // The latest angles found on the negative and on the positive side.
@@ -129,10 +137,10 @@ impl Search<'_> {
             } else if attempt > 8 || slope * expected_slope <= 0.0 {
                 break;
             }
-            if !(0.0..=cell_angle).contains(&(next - lead.angle).abs()) {
+            if !(0.0..=cell_angle).contains(&(next - candidate.angle).abs()) {
                 break;
             }
-            let next_pass = self.range.pass(next, window);
+            let next_pass = self.problem.pass(next, window);
             // Between very near angles, rounding swamps the slope.
             if (next_pass.side - pass.side).abs() > self.goal() {
                 slope = (next_pass.side - pass.side) / (next - angle);
@@ -145,30 +153,31 @@ impl Search<'_> {
     /// The widest gap that f32 can leave between the paths at neighbouring angles, in metres. A
     /// steady velocity rounds the same way in every substep, so a last bit counts many times over.
     fn rounding_gap(&self, pass: &Pass) -> f64 {
-        let (range, stepper) = (self.range, &self.range.predictor.stepper);
+        let (problem, stepper) = (self.problem, &self.problem.predictor.stepper);
         if !stepper.integrator.is_engine() {
             return 0.0;
         }
-        let extent = range.aim.target_at(pass.time).norm().max(range.aim.muzzle.position.norm());
-        let substeps = (pass.time / range.dt).ceil() * f64::from(stepper.model.substeps);
+        let extent =
+            problem.aim.target_at(pass.time).norm().max(problem.aim.muzzle.position.norm());
+        let substeps = (pass.time / problem.dt).ceil() * f64::from(stepper.model.substeps);
         // The cap keeps a path that jumps for any other reason from passing as a hit.
         (f64::from(f32::EPSILON) * extent * substeps).min(2e-4 * extent)
     }
 }
 
 /// The shot that comes nearest: the best of an even spread of angles, then refined.
-fn closest_shot(range: &Range) -> Pass {
+fn closest_shot(problem: &AimProblem) -> Pass {
     let count = 2 * (CELLS + 1);
     let step = TAU / count as f64;
-    let spread: Vec<Pass> = (0..count).map(|i| range.real_pass(i as f64 * step - PI)).collect();
+    let spread: Vec<Pass> = (0..count).map(|i| problem.real_pass(i as f64 * step - PI)).collect();
     let is_dip = |&i: &usize| {
         spread[i].miss <= spread[(i + 1) % count].miss.min(spread[(i + count - 1) % count].miss)
     };
     let mut dips: Vec<Pass> = (0..count).filter(is_dip).map(|i| spread[i]).collect();
     dips.sort_by(|a, b| a.miss.total_cmp(&b.miss));
     let refined = dips.iter().take(3).flat_map(|dip| {
-        let miss = |angle: f64| range.real_pass(angle).miss;
-        [*dip, range.real_pass(least_between(dip.angle - step, dip.angle + step, 1e-8, miss))]
+        let miss = |angle: f64| problem.real_pass(angle).miss;
+        [*dip, problem.real_pass(least_between(dip.angle - step, dip.angle + step, 1e-8, miss))]
     });
     refined.min_by(|a, b| a.miss.total_cmp(&b.miss)).unwrap_or(spread[0])
 }

@@ -5,9 +5,9 @@
 
 use multiversion::multiversion;
 
-use super::trial::Range;
+use super::trial::AimProblem;
+use crate::integrate::columns::{EventFilter, StateColumns};
 use crate::integrate::stepper::{Formation, Stepper};
-use crate::integrate::swarm::{Columns, Watch};
 use crate::physics::{
     Integrator, State, Vector, left_of, nearest_on_segment, squared_length, unit,
 };
@@ -18,7 +18,7 @@ const RAYS: usize = CELLS + 1;
 
 /// Somewhere to look more closely.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lead {
+pub(super) struct Candidate {
     pub angle: f64,
     pub time: f64,
     /// The time between the two looks that found it, in seconds.
@@ -64,10 +64,10 @@ enum Pace {
 }
 
 pub(super) struct Survey<'a> {
-    range: &'a Range<'a>,
+    problem: &'a AimProblem<'a>,
     stepper: Stepper,
     formation: Formation,
-    states: Columns,
+    states: StateColumns,
     first_angle: f64,
     pub cell_angle: f64,
     tick: u64,
@@ -80,8 +80,8 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     /// All round, for the whole duration. Where a tick changes the velocity little, every
     /// integrator is near the true path, and long RK4 steps stand in for the ticks.
-    pub fn all_round(range: &'a Range<'a>) -> Self {
-        let (mut stepper, aim) = (range.predictor.stepper, range.aim);
+    pub fn all_round(problem: &'a AimProblem<'a>) -> Self {
+        let (mut stepper, aim) = (problem.predictor.stepper, problem.aim);
         let (pull, drag) = (stepper.motion.held.norm(), stepper.motion.drag);
         let fastest = aim.speed + aim.muzzle.speed() + stepper.motion.wind.norm();
         // Seconds in which the velocity could change by as much as the muzzle speed.
@@ -91,23 +91,23 @@ impl<'a> Survey<'a> {
             && stepper.model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into());
         let longest_ticks = if stepper.integrator.is_error_controlled() { 0.2 } else { 0.02 };
         let mut pace = Pace::Ticks { coarseness: 0.1 };
-        if is_free && drag.is_plain() && range.dt < longest_ticks * change_time {
+        if is_free && drag.is_plain() && problem.dt < longest_ticks * change_time {
             stepper.integrator = Integrator::Rk4;
             let closing = fastest + aim.target_velocity.norm();
             let first = (aim.target - aim.muzzle.position).norm() / closing;
-            pace = Pace::Leaps { first: first.max(range.dt), longest: 0.35 * change_time };
+            pace = Pace::Leaps { first: first.max(problem.dt), longest: 0.35 * change_time };
         }
         let half_turn = std::f64::consts::PI;
         // The seam is straight down, where hits are rarest.
-        Self::new(range, stepper, half_turn / 2.0, half_turn, range.ticks, pace)
+        Self::new(problem, stepper, half_turn / 2.0, half_turn, problem.ticks, pace)
     }
 
     /// Within `half_width` of `angle`, on the exact path, until `time`.
-    pub fn around(range: &'a Range<'a>, angle: f64, half_width: f64, time: f64) -> Self {
-        let last_tick = ((time / range.dt).ceil() as u64).min(range.ticks);
+    pub fn around(problem: &'a AimProblem<'a>, angle: f64, half_width: f64, time: f64) -> Self {
+        let last_tick = ((time / problem.dt).ceil() as u64).min(problem.ticks);
         Self::new(
-            range,
-            range.predictor.stepper,
+            problem,
+            problem.predictor.stepper,
             angle,
             half_width,
             last_tick,
@@ -116,7 +116,7 @@ impl<'a> Survey<'a> {
     }
 
     fn new(
-        range: &'a Range<'a>,
+        problem: &'a AimProblem<'a>,
         stepper: Stepper,
         angle: f64,
         half_width: f64,
@@ -125,18 +125,18 @@ impl<'a> Survey<'a> {
     ) -> Self {
         let (first_angle, cell_angle) = (angle - half_width, 2.0 * half_width / CELLS as f64);
         let (mut barrel, turn, muzzle) =
-            (unit(first_angle) * range.aim.speed, unit(cell_angle), range.aim.muzzle);
+            (unit(first_angle) * problem.aim.speed, unit(cell_angle), problem.aim.muzzle);
         let starts: [State; RAYS] = std::array::from_fn(|_| {
             let start = State { velocity: muzzle.velocity + barrel, ..muzzle };
             barrel = barrel * turn.x + left_of(barrel) * turn.y;
             start
         });
-        let offset = muzzle.position - range.aim.target;
+        let offset = muzzle.position - problem.aim.target;
         Self {
-            range,
+            problem,
             formation: Formation::new(&stepper, &starts),
             stepper,
-            states: Columns::new(&starts),
+            states: StateColumns::new(&starts),
             first_angle,
             cell_angle,
             tick: 0,
@@ -152,31 +152,31 @@ impl<'a> Survey<'a> {
         self.front.time
     }
 
-    /// Flies on to the next look, and adds what it finds to `leads`. False once the time is up.
-    pub fn advance(&mut self, leads: &mut Vec<Lead>) -> bool {
+    /// Flies on to the next look, and adds what it finds to `candidates`. False once the time is up.
+    pub fn advance(&mut self, candidates: &mut Vec<Candidate>) -> bool {
         if self.tick >= self.last_tick {
             return false;
         }
         let stride = match self.pace {
             Pace::Ticks { coarseness } => self.tick as f64 * coarseness,
             Pace::Leaps { first, longest } => {
-                first.max(0.4 * self.time()).min(longest) / self.range.dt
+                first.max(0.4 * self.time()).min(longest) / self.problem.dt
             }
         };
         let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
         let steps = if matches!(self.pace, Pace::Leaps { .. }) { 1 } else { stride };
-        self.stepper.dt = self.range.dt * (stride / steps) as f64;
+        self.stepper.dt = self.problem.dt * (stride / steps) as f64;
         for _ in 0..steps {
             self.formation.advance(
                 &self.stepper,
                 &mut self.states,
-                &Watch::default(),
+                &EventFilter::default(),
                 &mut Vec::new(),
             );
         }
         self.tick += stride;
-        let time = self.tick as f64 * self.range.dt;
-        let target = self.range.aim.target_at(time);
+        let time = self.tick as f64 * self.problem.dt;
+        let target = self.problem.aim.target_at(time);
         let front = Front {
             x: std::array::from_fn(|ray| self.states.x[ray] - target.x),
             y: std::array::from_fn(|ray| self.states.y[ray] - target.y),
@@ -186,19 +186,19 @@ impl<'a> Survey<'a> {
         let crossed = covered.contains(&true);
         if crossed {
             let cells = (0..CELLS).filter(|&cell| covered[cell]);
-            leads.extend(cells.flat_map(|cell| self.covers(&front, cell)));
+            candidates.extend(cells.flat_map(|cell| self.covers(&front, cell)));
         }
-        self.note_graze(&front, &distances, crossed, leads);
+        self.note_graze(&front, &distances, crossed, candidates);
         self.front = front;
         true
     }
 
-    /// The leads from the two triangles of one cell.
-    fn covers(&self, front: &Front, cell: usize) -> impl Iterator<Item = Lead> + use<> {
+    /// The candidates from the two triangles of one cell.
+    fn covers(&self, front: &Front, cell: usize) -> impl Iterator<Item = Candidate> + use<> {
         let (old, spacing) = (&self.front, front.time - self.front.time);
         // Each triangle has a corner, a side across the fan and a side along a ray.
         let halves = [(old, front, cell, cell + 1, 1.0), (front, old, cell + 1, cell, -1.0)];
-        let leads =
+        let candidates =
             halves.map(|(here, there, ray, neighbour, sign): (&Front, &Front, _, _, f64)| {
                 let corner = here.at(ray);
                 let (across, along) = (here.at(neighbour) - corner, there.at(ray) - corner);
@@ -207,7 +207,7 @@ impl<'a> Survey<'a> {
                 (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then(|| {
                     let later = if sign > 0.0 { v } else { 1.0 - v };
                     let width = |front: &Front| front.at(cell + 1) - front.at(cell);
-                    Lead {
+                    Candidate {
                         angle: self.first_angle + (ray as f64 + sign * u) * self.cell_angle,
                         time: old.time + later * spacing,
                         spacing,
@@ -218,7 +218,7 @@ impl<'a> Survey<'a> {
                     }
                 })
             });
-        leads.into_iter().flatten()
+        candidates.into_iter().flatten()
     }
 
     /// The true front bulges beyond its straight sides, so one that came near the target and drew
@@ -228,7 +228,7 @@ impl<'a> Survey<'a> {
         front: &Front,
         distances: &[f64; CELLS],
         crossed: bool,
-        leads: &mut Vec<Lead>,
+        candidates: &mut Vec<Candidate>,
     ) {
         let nearest =
             |best: usize, cell: usize| if distances[cell] < distances[best] { cell } else { best };
@@ -243,7 +243,7 @@ impl<'a> Survey<'a> {
             time: front.time,
             crossed,
         };
-        let lead = |near: &Nearness| Lead {
+        let candidate = |near: &Nearness| Candidate {
             angle: self.first_angle + (near.cell as f64 + 0.5) * self.cell_angle,
             time: near.time,
             spacing: front.time - self.front.time,
@@ -253,11 +253,11 @@ impl<'a> Survey<'a> {
             let is_least =
                 earlier.is_none_or(|e| middle.distance < e.distance) && middle.distance <= distance;
             if is_least && middle.distance < middle.slack && !middle.crossed && !crossed {
-                leads.push(lead(&middle));
+                candidates.push(candidate(&middle));
             }
         }
         if self.tick == self.last_tick && distance < 0.25 * width && !crossed {
-            leads.push(lead(&latest));
+            candidates.push(candidate(&latest));
         }
         self.nearness = [self.nearness[1], Some(latest)];
     }

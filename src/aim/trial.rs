@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Aim;
 use crate::error::Result;
 use crate::integrate::events::comes_down;
-use crate::integrate::stepper::Memory;
+use crate::integrate::stepper::PredictionState;
 use crate::physics::{Vector, nearest_on_segment, shorter_way, squared_length};
 use crate::predict::{Caveat, Path, Predictor};
 
@@ -24,7 +24,7 @@ pub(super) struct Pass {
 }
 
 /// One aiming problem.
-pub(super) struct Range<'a> {
+pub(super) struct AimProblem<'a> {
     pub predictor: &'a Predictor,
     pub aim: &'a Aim,
     pub ticks: u64,
@@ -32,7 +32,7 @@ pub(super) struct Range<'a> {
     ground: f64,
 }
 
-impl<'a> Range<'a> {
+impl<'a> AimProblem<'a> {
     pub fn new(predictor: &'a Predictor, aim: &'a Aim) -> Result<Self> {
         Ok(Self {
             predictor,
@@ -45,7 +45,7 @@ impl<'a> Range<'a> {
 
     fn path(&self, angle: f64) -> Path {
         let launch = self.aim.launch(angle);
-        self.predictor.path(launch, Memory::new(&launch))
+        self.predictor.path(launch, PredictionState::new(&launch))
     }
 
     pub fn caveats(&self, pass: &Pass) -> Vec<Caveat> {

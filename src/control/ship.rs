@@ -119,7 +119,7 @@ macro_rules! overrides {
 }
 
 impl Ship {
-    figures! {
+    validated_fields! {
         /// The largest force of the main engine, in newtons.
         thrust, with_thrust, non_negative;
         /// The largest torque, in N·m.

@@ -1,7 +1,7 @@
 //! The corrected coupling: what to hand Rapier so that its step lands on an accurate one.
 
-use super::model::{EngineState, Model, narrow, widen};
 use super::reference;
+use super::step_model::{EngineState, StepModel, narrow, widen};
 use crate::physics::{Load, Motion, State, Vector, shorter_way};
 use crate::roots::zero_between;
 
@@ -10,12 +10,12 @@ const TOLERANCE: f64 = 1e-9;
 
 /// The user load which, frozen over a tick, takes the velocity and spin of
 /// `from` to those of `to`.
-pub(crate) fn mean_load(model: &Model, from: &State, to: &State) -> Load {
+pub(crate) fn mean_load(model: &StepModel, from: &State, to: &State) -> Load {
     let dt = f64::from(model.dt);
     load_for(model, (to.velocity - from.velocity) / dt, (to.spin - from.spin) / dt)
 }
 
-fn load_for(model: &Model, acceleration: Vector, angular: f64) -> Load {
+fn load_for(model: &StepModel, acceleration: Vector, angular: f64) -> Load {
     let needed =
         |rate: f64, inverse: f32| if inverse > 0.0 { rate / f64::from(inverse) } else { 0.0 };
     let force = Vector::new(
@@ -53,7 +53,7 @@ pub(crate) struct Carry {
 
 impl Correction {
     pub fn new(
-        model: &Model,
+        model: &StepModel,
         motion: &Motion,
         dt: f64,
         engine: &EngineState,
@@ -91,7 +91,7 @@ impl Correction {
     /// Given the body after a step in free flight, sets its velocity and spin to the accurate
     /// ones, damped as Rapier damps them, and returns what the next tick goes on from. With two
     /// substeps or more that changes them by rounding only.
-    pub fn finish(&self, model: &Model, engine: &mut EngineState) -> Carry {
+    pub fn finish(&self, model: &StepModel, engine: &mut EngineState) -> Carry {
         let damped = |damping: f32| f64::from(1.0 / (1.0 + model.dt * damping));
         let accurate = State {
             velocity: self.accurate.velocity * damped(model.linear_damping),
@@ -109,7 +109,7 @@ pub(crate) fn accurate_step(motion: &Motion, state: &State, dt: f64) -> (State, 
 
 /// The starting spin and angular acceleration with which Rapier turns by `turn` and ends at
 /// `end_spin`. A substep of length h turns by atan(w·h), so this has no closed form.
-fn spin_for(model: &Model, turn: f64, end_spin: f64) -> (f64, f64) {
+fn spin_for(model: &StepModel, turn: f64, end_spin: f64) -> (f64, f64) {
     let (dt, substeps) = (f64::from(model.dt), f64::from(model.substeps));
     let substep = dt / substeps;
     // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.

@@ -1,9 +1,9 @@
 //! One body's figures and one integrator, fixed for a tick or a whole prediction.
 
+use super::columns::{EventCandidate, EventFilter, StateColumns, advance_together};
 use super::coupling::{Carry, Correction};
-use super::model::{EngineState, Model, narrow, widen};
 use super::schemes::{self, with_scheme};
-use super::swarm::{Columns, Noted, Watch, advance_together};
+use super::step_model::{EngineState, StepModel, narrow, widen};
 use crate::physics::{Body, Drag, Integrator, Load, Motion, State, World};
 
 /// Moves states through ticks. For Rapier it runs the model, or prepares the real engine's step.
@@ -12,14 +12,14 @@ pub(crate) struct Stepper {
     pub integrator: Integrator,
     pub dt: f64,
     pub motion: Motion,
-    pub model: Model,
+    pub model: StepModel,
     pub drag: Drag,
     pub load: Load,
 }
 
 /// What the model keeps between ticks, as the engine does, beyond a [`State`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Memory {
+pub(crate) struct PredictionState {
     pub engine: EngineState,
     pub carry: Option<Carry>,
     /// Whether one of Rapier's caps has acted.
@@ -33,7 +33,7 @@ pub(crate) struct Stiffness {
     pub safe_tick_rate: f64,
 }
 
-impl Memory {
+impl PredictionState {
     pub fn new(state: &State) -> Self {
         Self { engine: EngineState::new(state), carry: None, capped: false }
     }
@@ -45,7 +45,7 @@ impl Stepper {
             integrator: world.integrator,
             dt: world.dt(),
             motion: Motion::new(world, body, load),
-            model: Model::new(world, body),
+            model: StepModel::new(world, body),
             drag: body.drag,
             load: *load,
         }
@@ -113,7 +113,7 @@ impl Stepper {
     }
 
     /// One tick of one body.
-    pub fn step(&self, state: &State, memory: &mut Memory) -> State {
+    pub fn step(&self, state: &State, memory: &mut PredictionState) -> State {
         if !self.integrator.is_engine() {
             return schemes::step(self.integrator, &self.motion, state, self.dt).0;
         }
@@ -148,9 +148,9 @@ impl Stepper {
     /// evaluations per body.
     pub fn advance_together(
         &self,
-        columns: &mut Columns,
-        watch: &Watch,
-        noted: &mut Vec<Noted>,
+        columns: &mut StateColumns,
+        filter: &EventFilter,
+        candidates: &mut Vec<EventCandidate>,
     ) -> u64 {
         let this = *self;
         // A count known at compile time lets the substeps unroll, and so the loop vectorise.
@@ -158,11 +158,12 @@ impl Stepper {
             ($substeps:expr) => {
                 advance_together(
                     columns,
-                    watch,
-                    noted,
+                    filter,
+                    candidates,
                     #[inline(always)]
                     move |mut bodies| {
-                        let model = Model { substeps: $substeps, speed_cap: None, ..this.model };
+                        let model =
+                            StepModel { substeps: $substeps, speed_cap: None, ..this.model };
                         let plain = Self { model, drag: this.drag.assume_plain(), ..this };
                         for state in &mut bodies.0 {
                             let mut engine = EngineState::translating(state);
@@ -175,7 +176,7 @@ impl Stepper {
             };
         }
         with_scheme!(self.integrator, |scheme, evaluations| {
-            advance_together(columns, watch, noted, #[inline(always)] move |bodies| {
+            advance_together(columns, filter, candidates, #[inline(always)] move |bodies| {
                 let motion = Motion { drag: this.motion.drag.assume_plain(), ..this.motion };
                 scheme(&motion, bodies, this.dt)
             });
@@ -196,28 +197,32 @@ impl Stepper {
 /// Bodies that a [`Stepper`] moves outside any simulation, together where it can.
 pub(crate) struct Formation {
     /// Empty when the bodies are stepped together.
-    memories: Vec<Memory>,
+    memories: Vec<PredictionState>,
 }
 
 impl Formation {
     pub fn new(stepper: &Stepper, starts: &[State]) -> Self {
         let together = stepper.vectorises() && starts.iter().all(|start| start.spin == 0.0);
         Self {
-            memories: if together { Vec::new() } else { starts.iter().map(Memory::new).collect() },
+            memories: if together {
+                Vec::new()
+            } else {
+                starts.iter().map(PredictionState::new).collect()
+            },
         }
     }
 
     pub fn advance(
         &mut self,
         stepper: &Stepper,
-        columns: &mut Columns,
-        watch: &Watch,
-        noted: &mut Vec<Noted>,
+        columns: &mut StateColumns,
+        filter: &EventFilter,
+        candidates: &mut Vec<EventCandidate>,
     ) {
         if self.memories.is_empty() {
-            stepper.advance_together(columns, watch, noted);
+            stepper.advance_together(columns, filter, candidates);
         } else {
-            columns.advance_each(watch, noted, |member, state| {
+            columns.advance_each(filter, candidates, |member, state| {
                 stepper.step(state, &mut self.memories[member])
             });
         }

@@ -26,7 +26,7 @@ impl Body {
         Self::default().with_mass(mass)
     }
 
-    figures! {
+    validated_fields! {
         /// In kg.
         mass, with_mass, positive;
         /// In kg·m².

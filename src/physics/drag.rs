@@ -49,7 +49,7 @@ impl Drag {
         self.k
     }
 
-    figures! {
+    validated_fields! {
         /// A keel's constant, in kg/m: extra quadratic drag on the motion across the nose.
         side_drag, with_side_drag, non_negative;
     }

@@ -45,7 +45,7 @@ impl Solid {
         Ok(Self::new(Shape::Box { half_size: size / 2.0 }))
     }
 
-    figures! {
+    validated_fields! {
         /// The share of the closing speed that a bounce gives back, from 0 to 1.
         restitution, with_restitution, fraction;
         /// Coulomb's coefficient.
@@ -106,7 +106,7 @@ impl Wall {
         [self.from.into(), self.to.into()]
     }
 
-    figures! {
+    validated_fields! {
         /// The share of the closing speed that a bounce gives back, from 0 to 1.
         restitution, with_restitution, fraction;
         /// Coulomb's coefficient.

@@ -84,7 +84,7 @@ impl World {
         Ok(Self { wind: finite_vector("wind", wind)?, ..self })
     }
 
-    figures! {
+    validated_fields! {
         /// Ticks per second, up to 100,000.
         tick_rate, with_tick_rate, valid_tick_rate;
     }

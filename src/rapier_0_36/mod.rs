@@ -23,6 +23,8 @@
 //! # Ok::<(), dragline::Error>(())
 //! ```
 
+pub(crate) mod bodies;
+pub(crate) mod contacts;
 mod reading;
 
 use std::collections::BTreeMap;
@@ -35,17 +37,17 @@ use crate::aim::Aim;
 use crate::control::{Command, Intent, Ship};
 use crate::error::{Error, Result};
 use crate::integrate::coupling::{Carry, Correction, accurate_step, mean_load};
-use crate::integrate::engine::{self, from_rapier};
-use crate::integrate::model::{Model, widen};
-use crate::integrate::stepper::{Memory, Stiffness};
+use crate::integrate::step_model::{StepModel, widen};
+use crate::integrate::stepper::{PredictionState, Stiffness};
 use crate::physics::{Drag, Integrator, Load, State, World};
 use crate::predict::{Path, Predictor};
 use crate::warning::{self, Warning};
+use bodies::from_rapier;
 use reading::{centre_of, figures_of, is_held, own_load, stepper_for, takes_forces, with_mass};
 
 /// What Dragline adds to one of the game's bodies.
 #[derive(Clone, Copy, Debug, Default)]
-struct Fitting {
+struct Attachment {
     drag: Drag,
     load: Load,
     pilot: Option<(Ship, Intent)>,
@@ -66,7 +68,7 @@ pub struct Bridge {
     air: World,
     /// By a handle's raw parts. The order in which bodies are touched must be the same in every
     /// run, or the game would lose its determinism.
-    fittings: BTreeMap<(u32, u32), Fitting>,
+    attachments: BTreeMap<(u32, u32), Attachment>,
 }
 
 /// What a step must undo or finish for one body.
@@ -74,7 +76,7 @@ struct Applied {
     handle: RigidBodyHandle,
     /// The game's own user force and torque.
     own: Load,
-    correction: Option<(Correction, Model)>,
+    correction: Option<(Correction, StepModel)>,
 }
 
 impl Bridge {
@@ -105,9 +107,9 @@ impl Bridge {
         handle: RigidBodyHandle,
         drag: Drag,
     ) -> Result<()> {
-        let fitting = self.fitting(world, handle)?;
-        if fitting.drag != drag {
-            (fitting.drag, fitting.stiffness) = (drag, None);
+        let attachment = self.attachment(world, handle)?;
+        if attachment.drag != drag {
+            (attachment.drag, attachment.stiffness) = (drag, None);
         }
         Ok(())
     }
@@ -119,8 +121,8 @@ impl Bridge {
         handle: RigidBodyHandle,
         load: Load,
     ) -> Result<()> {
-        let fitting = self.fitting(world, handle)?;
-        (fitting.load, fitting.pilot) = (load, None);
+        let attachment = self.attachment(world, handle)?;
+        (attachment.load, attachment.pilot) = (load, None);
         Ok(())
     }
 
@@ -135,27 +137,30 @@ impl Bridge {
         if with_mass(world, handle)?.mass_properties().local_mprops.inv_principal_inertia == 0.0 {
             return Err(Error::NoInertia);
         }
-        self.fitting(world, handle)?.pilot = Some((ship, intent.checked()?));
+        self.attachment(world, handle)?.pilot = Some((ship, intent.checked()?));
         Ok(())
     }
 
     /// The load that a body held in the latest step, or has been given since: for a ship, what
     /// its engines did. Drag is not in it.
     pub fn load(&self, handle: RigidBodyHandle) -> Load {
-        self.fittings.get(&handle.into_raw_parts()).map(|fitting| fitting.load).unwrap_or_default()
+        self.attachments
+            .get(&handle.into_raw_parts())
+            .map(|attachment| attachment.load)
+            .unwrap_or_default()
     }
 
     /// What was wrong in the latest step, body by body. A warning of stiff drag stays until that
     /// body's drag is changed.
     pub fn warnings(&self) -> impl Iterator<Item = (RigidBodyHandle, Warning)> {
-        self.fittings.iter().flat_map(|(key, fitting)| {
-            fitting.warnings.into_iter().flatten().map(|warning| (handle_of(key), warning))
+        self.attachments.iter().flat_map(|(key, attachment)| {
+            attachment.warnings.into_iter().flatten().map(|warning| (handle_of(key), warning))
         })
     }
 
     /// Stops adding anything to a body.
     pub fn release(&mut self, handle: RigidBodyHandle) {
-        self.fittings.remove(&handle.into_raw_parts());
+        self.attachments.remove(&handle.into_raw_parts());
     }
 
     /// The state of a body's centre of mass.
@@ -167,19 +172,21 @@ impl Bridge {
     /// not run along the path: its latest load is held too.
     pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
         let engine = centre_of(&with_mass(world, handle)?);
-        let carry = self.fittings.get(&handle.into_raw_parts()).and_then(|fitting| fitting.carry);
-        let memory = Memory { engine, carry, capped: false };
+        let carry =
+            self.attachments.get(&handle.into_raw_parts()).and_then(|attachment| attachment.carry);
+        let memory = PredictionState { engine, carry, capped: false };
         Ok(self.predictor(world, handle)?.path(engine.state().checked()?, memory))
     }
 
     /// Predicts and aims for bodies like this one, with its present forces held.
     pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
         let rigid = with_mass(world, handle)?;
-        let fitting = self.fittings.get(&handle.into_raw_parts()).copied().unwrap_or_default();
-        let (air, body) = figures_of(&self.air_of(world)?, &rigid, fitting.drag);
+        let attachment =
+            self.attachments.get(&handle.into_raw_parts()).copied().unwrap_or_default();
+        let (air, body) = figures_of(&self.air_of(world)?, &rigid, attachment.drag);
         Ok(Predictor {
             world: air,
-            stepper: stepper_for(world, &rigid, &air, &body, &fitting.load),
+            stepper: stepper_for(world, &rigid, &air, &body, &attachment.load),
             ground: None,
             off_centre: rigid.local_center_of_mass().length_squared() > 0.0,
         })
@@ -212,26 +219,30 @@ impl Bridge {
         step: impl FnOnce(&mut PhysicsWorld),
     ) -> Result<()> {
         let air = self.air_of(world)?;
-        self.fittings.retain(|key, _| world.bodies.contains(handle_of(key)));
-        let applied: Vec<Applied> = (self.fittings.iter_mut())
-            .filter_map(|(key, fitting)| apply(world, &air, handle_of(key), fitting))
+        self.attachments.retain(|key, _| world.bodies.contains(handle_of(key)));
+        let applied: Vec<Applied> = (self.attachments.iter_mut())
+            .filter_map(|(key, attachment)| apply(world, &air, handle_of(key), attachment))
             .collect();
         step(world);
         for Applied { handle, own, correction } in applied {
             let Some(rigid) = world.bodies.get_mut(handle) else { continue };
-            engine::replace_load(rigid, &own);
+            bodies::replace_load(rigid, &own);
             let carry =
                 correction.and_then(|(correction, model)| finish(rigid, &correction, &model));
-            self.fittings
+            self.attachments
                 .entry(handle.into_raw_parts())
-                .and_modify(|fitting| fitting.carry = carry);
+                .and_modify(|attachment| attachment.carry = carry);
         }
         Ok(())
     }
 
-    fn fitting(&mut self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<&mut Fitting> {
+    fn attachment(
+        &mut self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+    ) -> Result<&mut Attachment> {
         with_mass(world, handle)?;
-        Ok(self.fittings.entry(handle.into_raw_parts()).or_default())
+        Ok(self.attachments.entry(handle.into_raw_parts()).or_default())
     }
 
     fn air_of(&self, world: &PhysicsWorld) -> Result<World> {
@@ -253,26 +264,26 @@ fn apply(
     world: &mut PhysicsWorld,
     air: &World,
     handle: RigidBodyHandle,
-    fitting: &mut Fitting,
+    attachment: &mut Attachment,
 ) -> Option<Applied> {
     world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
     let rigid =
         Some(&world.bodies[handle]).filter(|rigid| takes_forces(rigid) && rigid.is_enabled())?;
-    let (air, body) = figures_of(air, rigid, fitting.drag);
+    let (air, body) = figures_of(air, rigid, attachment.drag);
     let (centre, own) = (centre_of(rigid), own_load(rigid));
     let state = centre.state();
     // To the controller, the game's own force is so much more gravity.
     let felt = World { gravity: air.gravity + own.force / body.mass, ..air };
-    if let Some((ship, intent)) = fitting.pilot {
-        fitting.command = ship.control(&felt, &body, &state, intent, fitting.command);
-        fitting.load = fitting.command.load();
+    if let Some((ship, intent)) = attachment.pilot {
+        attachment.command = ship.control(&felt, &body, &state, intent, attachment.command);
+        attachment.load = attachment.command.load();
     }
-    let is_driven = fitting.load != Load::default();
+    let is_driven = attachment.load != Load::default();
     let moves = world.integration_parameters.dt != 0.0 && (is_driven || !rigid.is_sleeping());
-    let stepper = moves.then(|| stepper_for(world, rigid, &air, &body, &fitting.load));
-    fitting.stiffness = fitting.stiffness.or_else(|| stepper.as_ref()?.stiffness(&state));
-    let pilot = fitting.pilot.as_ref().map(|(ship, intent)| (ship, *intent));
-    fitting.warnings = warning::about(&felt, &body, fitting.stiffness, pilot);
+    let stepper = moves.then(|| stepper_for(world, rigid, &air, &body, &attachment.load));
+    attachment.stiffness = attachment.stiffness.or_else(|| stepper.as_ref()?.stiffness(&state));
+    let pilot = attachment.pilot.as_ref().map(|(ship, intent)| (ship, *intent));
+    attachment.warnings = warning::about(&felt, &body, attachment.stiffness, pilot);
 
     let stepper = stepper?;
     let mut correction = None;
@@ -282,16 +293,16 @@ fn apply(
         // The correction would lift a resting body a little in every step, and keep it awake.
         mean_load(&stepper.model, &state, &accurate_step(&stepper.motion, &state, stepper.dt).0)
     } else {
-        correction.insert(stepper.correction(&centre, fitting.carry.as_ref())).load
+        correction.insert(stepper.correction(&centre, attachment.carry.as_ref())).load
     };
     let rigid = &mut world.bodies[handle];
     if is_driven {
         rigid.wake_up(true);
     }
     if let Some(correction) = &correction {
-        engine::write_velocities(rigid, &correction.launch);
+        bodies::write_velocities(rigid, &correction.launch);
     }
-    engine::replace_load(rigid, &load);
+    bodies::replace_load(rigid, &load);
     Some(Applied {
         handle,
         own,
@@ -300,7 +311,7 @@ fn apply(
 }
 
 /// Completes a corrected step, unless something other than free flight changed the velocity.
-fn finish(rigid: &mut RigidBody, correction: &Correction, model: &Model) -> Option<Carry> {
+fn finish(rigid: &mut RigidBody, correction: &Correction, model: &StepModel) -> Option<Carry> {
     let mut free = correction.launch;
     let capped = model.step(&mut free, &correction.load);
     let mut after = centre_of(rigid);
@@ -308,7 +319,7 @@ fn finish(rigid: &mut RigidBody, correction: &Correction, model: &Model) -> Opti
         return None;
     }
     let carry = correction.finish(model, &mut after);
-    engine::write_velocities(rigid, &after);
+    bodies::write_velocities(rigid, &after);
     // A sweep that stopped the body short leaves nothing to go on from.
     (after.position == free.position).then_some(carry)
 }

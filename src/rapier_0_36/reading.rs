@@ -2,9 +2,9 @@
 
 use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
 
+use super::bodies::{self, from_rapier};
 use crate::error::{Error, Result};
-use crate::integrate::engine::{self, from_rapier};
-use crate::integrate::model::{EngineState, Model, widen};
+use crate::integrate::step_model::{EngineState, StepModel, widen};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Drag, Integrator, Load, World};
 
@@ -20,7 +20,7 @@ pub(super) fn takes_forces(rigid: &RigidBody) -> bool {
 }
 
 pub(super) fn centre_of(rigid: &RigidBody) -> EngineState {
-    EngineState { position: from_rapier(rigid.center_of_mass()), ..engine::read(rigid) }
+    EngineState { position: from_rapier(rigid.center_of_mass()), ..bodies::read(rigid) }
 }
 
 /// The world as one body feels it, and that body's figures.
@@ -59,7 +59,7 @@ pub(super) fn stepper_for(
         (&world.integration_parameters, rigid.mass_properties(), own_load(rigid));
     let load = Load { force: own.force + ours.force, torque: own.torque + ours.torque };
     let speed_cap = parameters.max_linear_velocity();
-    let model = Model {
+    let model = StepModel {
         dt: parameters.dt,
         substeps: air.substeps,
         weight: from_rapier(world.gravity * mass.effective_mass() * rigid.gravity_scale()),

@@ -1,18 +1,19 @@
 //! Bodies, their held loads, and the tick.
 
-mod contacts;
-mod entry;
-mod side;
+mod backend;
+mod body_ref;
 
-pub use entry::{BodyId, BodyRef};
+pub use body_ref::BodyRef;
+
+pub use crate::engine::entry::BodyId;
 
 use crate::control::{Intent, Ship};
+use crate::engine::entry::{Entry, Pilot};
 use crate::error::{Error, Result};
 use crate::physics::{Body, Load, State, Wall, World};
+use crate::rapier_0_36::contacts::{self, Contacts};
 use crate::warning::Warning;
-use contacts::Contacts;
-use entry::{Entry, Pilot};
-use side::Side;
+use backend::Backend;
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.
 ///
@@ -38,7 +39,7 @@ pub struct Simulation {
     entries: Vec<Entry>,
     next_key: u64,
     walls: Vec<Wall>,
-    side: Side,
+    backend: Backend,
     contacts: Contacts,
     tick: u64,
     /// The tick and time at which the tick rate last changed.
@@ -56,7 +57,7 @@ impl Simulation {
             entries: Vec::new(),
             next_key: 0,
             walls: Vec::new(),
-            side: Side::Manual,
+            backend: Backend::Manual,
             contacts: Contacts::default(),
             tick: 0,
             epoch: (0, 0.0),
@@ -72,7 +73,7 @@ impl Simulation {
         Self {
             entries: self.entries.clone(),
             walls: self.walls.clone(),
-            side: Side::Manual,
+            backend: Backend::Manual,
             contacts: Contacts::default(),
             ..*self
         }
@@ -129,7 +130,7 @@ impl Simulation {
     /// Removes a body or a swarm.
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.entries.remove(self.index_of(id)?);
-        self.side.forget(id);
+        self.backend.forget(id);
         Ok(())
     }
 
@@ -146,7 +147,7 @@ impl Simulation {
     /// Changes a body's mass, drag or shape in flight.
     pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<()> {
         if std::mem::replace(&mut self.entry_mut(id)?.body, body) != body {
-            self.side.forget(id);
+            self.backend.forget(id);
         }
         Ok(())
     }
@@ -182,12 +183,13 @@ impl Simulation {
 
     /// The bodies with this id, in the order in which they were given.
     pub fn swarm(&self, id: BodyId) -> Result<impl ExactSizeIterator<Item = BodyRef<'_>>> {
-        Ok(self.entries[self.index_of(id)?].members(&self.world))
+        let (entry, world) = (&self.entries[self.index_of(id)?], &self.world);
+        Ok((0..entry.batch.states.len()).map(move |member| BodyRef { entry, world, member }))
     }
 
     /// How many bodies have neither landed nor diverged.
     pub fn flying(&self) -> usize {
-        self.entries.iter().map(|entry| entry.group.flying).sum()
+        self.entries.iter().map(|entry| entry.batch.flying).sum()
     }
 
     /// The start of the latest tick in which anything was hit, in seconds.
@@ -217,7 +219,7 @@ impl Simulation {
         }
         let crowded = contacts::are_possible(&self.walls, &self.entries);
         self.body_ticks += self.flying() as u64;
-        self.evaluations += self.side.advance(&self.world, &mut self.entries, crowded);
+        self.evaluations += self.backend.advance(&self.world, &mut self.entries, crowded);
         if crowded && self.contacts.settle(&self.world, &self.walls, &mut self.entries) {
             self.last_contact = Some(start);
         }

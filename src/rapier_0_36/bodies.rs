@@ -5,7 +5,7 @@ use rapier2d::prelude::{
     Vector as RapierVector,
 };
 
-use super::model::{EngineState, Vector32, narrow};
+use crate::integrate::step_model::{EngineState, Vector32, narrow};
 use crate::physics::{Body, Load, Vector, World};
 
 #[inline]

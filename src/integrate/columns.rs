@@ -17,7 +17,7 @@ const LANES: usize = CHUNK / ABREAST;
 
 /// The states of a swarm.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Columns {
+pub(crate) struct StateColumns {
     pub x: Vec<f64>,
     pub y: Vec<f64>,
     vx: Vec<f64>,
@@ -28,7 +28,7 @@ pub(crate) struct Columns {
     pub flying: Vec<bool>,
 }
 
-impl Columns {
+impl StateColumns {
     pub fn new(states: &[State]) -> Self {
         let column = |part: fn(&State) -> f64| states.iter().map(part).collect();
         Self {
@@ -67,12 +67,12 @@ impl Columns {
         (self.heading[member], self.spin[member]) = (state.heading, state.spin);
     }
 
-    /// Steps the flying bodies one at a time, and notes those that `watch` picks out.
+    /// Steps the flying bodies one at a time, and notes those that `filter` picks out.
     #[inline]
     pub fn advance_each(
         &mut self,
-        watch: &Watch,
-        noted: &mut Vec<Noted>,
+        filter: &EventFilter,
+        candidates: &mut Vec<EventCandidate>,
         mut step: impl FnMut(usize, &State) -> State,
     ) {
         for member in 0..self.len() {
@@ -80,8 +80,8 @@ impl Columns {
                 let before = self.get(member);
                 let after = step(member, &before);
                 self.set(member, &after);
-                if watch.picks(&before, &after) {
-                    noted.push(Noted { member, before, touched: false });
+                if filter.picks(&before, &after) {
+                    candidates.push(EventCandidate { member, before, touched: false });
                 }
             }
         }
@@ -90,7 +90,7 @@ impl Columns {
 
 /// A body whose tick needs a closer look, with the state that it started the tick in.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Noted {
+pub(crate) struct EventCandidate {
     pub member: usize,
     pub before: State,
     /// Whether it hit something during the tick.
@@ -99,7 +99,7 @@ pub(crate) struct Noted {
 
 /// A test without branches for the few ticks in which something happens.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Watch {
+pub(crate) struct EventFilter {
     /// Every tick of every body: something solid is about.
     pub everything: bool,
     /// Apexes, landings, stiff drag and divergence.
@@ -109,7 +109,7 @@ pub(crate) struct Watch {
     pub stiff_airspeed_squared: f64,
 }
 
-impl Watch {
+impl EventFilter {
     #[inline(always)]
     fn picks(&self, before: &State, after: &State) -> bool {
         let event = turns_over(before, after)
@@ -142,16 +142,16 @@ impl Chunk {
     }
 }
 
-/// [`Columns::advance_each`] for a `step` that has no branches and leaves heading and spin alone,
+/// [`StateColumns::advance_each`] for a `step` that has no branches and leaves heading and spin alone,
 /// with the widest vector instructions that the processor turns out to have.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
-    columns: &mut Columns,
-    watch: &Watch,
-    noted: &mut Vec<Noted>,
+    columns: &mut StateColumns,
+    filter: &EventFilter,
+    candidates: &mut Vec<EventCandidate>,
     step: Step,
 ) {
-    let watch = *watch;
+    let filter = *filter;
     let (mut old, mut new) = (Chunk([[0.0; CHUNK]; 4]), Chunk([[0.0; CHUNK]; 4]));
     let mut picked = [false; CHUNK];
     for start in (0..columns.len()).step_by(CHUNK) {
@@ -181,13 +181,13 @@ pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
             let keep = |new: f64, old: f64| if flying[i] { new } else { old };
             (x[i], y[i]) = (keep(after.position.x, x[i]), keep(after.position.y, y[i]));
             (vx[i], vy[i]) = (keep(after.velocity.x, vx[i]), keep(after.velocity.y, vy[i]));
-            picked[i] = flying[i] & watch.picks(&before, &after);
+            picked[i] = flying[i] & filter.picks(&before, &after);
             any_picked |= picked[i];
         }
         if any_picked {
-            noted.extend((0..count).filter(|&i| picked[i]).map(|i| {
+            candidates.extend((0..count).filter(|&i| picked[i]).map(|i| {
                 let before = old.get(i).with_heading(columns.heading[start + i]);
-                Noted { member: start + i, before, touched: false }
+                EventCandidate { member: start + i, before, touched: false }
             }));
         }
     }

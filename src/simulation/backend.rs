@@ -7,21 +7,22 @@ use std::collections::BTreeMap;
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
-use super::entry::{BodyId, Entry};
+use crate::engine::entry::{BodyId, Entry};
+use crate::integrate::columns::EventFilter;
 use crate::integrate::coupling::{Carry, Correction};
+use crate::integrate::schemes;
 use crate::integrate::stepper::Stepper;
-use crate::integrate::swarm::Watch;
-use crate::integrate::{engine, schemes};
 use crate::physics::{Integrator, Load, State, World};
+use crate::rapier_0_36::bodies;
 
-pub(super) enum Side {
+pub(super) enum Backend {
     Manual,
     Engine(Box<Engine>),
 }
 
-impl Side {
+impl Backend {
     /// Moves every flying body, and returns the force evaluations that it took. When `crowded`,
-    /// every solid body is noted, for the contacts to look at.
+    /// every solid body is reported, for the contacts to look at.
     pub fn advance(&mut self, world: &World, entries: &mut [Entry], crowded: bool) -> u64 {
         match (world.integrator.is_engine(), &mut *self) {
             (true, Self::Engine(engine)) => engine.advance(world, entries, crowded),
@@ -31,7 +32,7 @@ impl Side {
             }
             (false, _) => {
                 *self = Self::Manual;
-                let flying = entries.iter_mut().filter(|entry| entry.group.flying > 0);
+                let flying = entries.iter_mut().filter(|entry| entry.batch.flying > 0);
                 flying.map(|entry| advance_by_hand(world, entry, crowded)).sum()
             }
         }
@@ -47,21 +48,21 @@ impl Side {
     }
 }
 
-fn watch_for(entry: &Entry, stepper: &Stepper, crowded: bool) -> Watch {
+fn filter_for(entry: &Entry, stepper: &Stepper, crowded: bool) -> EventFilter {
     let everything = crowded && entry.body.solid.is_some();
-    Watch { everything, ..entry.group.watch(stepper, entry.body.ground) }
+    EventFilter { everything, ..entry.batch.filter(stepper, entry.body.ground) }
 }
 
 fn advance_by_hand(world: &World, entry: &mut Entry, crowded: bool) -> u64 {
     let stepper = entry.stepper(world);
-    let watch = watch_for(entry, &stepper, crowded);
-    let group = &mut entry.group;
-    if stepper.vectorises() && !entry.may_spin && group.states.len() > 1 {
-        let each = stepper.advance_together(&mut group.states, &watch, &mut group.noted);
-        return each * group.flying as u64;
+    let filter = filter_for(entry, &stepper, crowded);
+    let batch = &mut entry.batch;
+    if stepper.vectorises() && !entry.may_spin && batch.states.len() > 1 {
+        let each = stepper.advance_together(&mut batch.states, &filter, &mut batch.candidates);
+        return each * batch.flying as u64;
     }
     let mut evaluations = 0;
-    group.states.advance_each(&watch, &mut group.noted, |_, state| {
+    batch.states.advance_each(&filter, &mut batch.candidates, |_, state| {
         let (next, count) = schemes::step(world.integrator, &stepper.motion, state, stepper.dt);
         evaluations += count;
         next
@@ -91,31 +92,31 @@ struct Twins {
 
 impl Engine {
     fn advance(&mut self, world: &World, entries: &mut [Entry], crowded: bool) -> u64 {
-        engine::configure(&mut self.physics, world);
+        bodies::configure(&mut self.physics, world);
         let evaluations = entries.iter().map(|entry| self.prepare(world, entry)).sum();
         self.physics.step();
-        for entry in entries.iter_mut().filter(|entry| entry.group.flying > 0) {
+        for entry in entries.iter_mut().filter(|entry| entry.batch.flying > 0) {
             self.read_back(world, entry, crowded);
         }
         evaluations
     }
 
     fn prepare(&mut self, world: &World, entry: &Entry) -> u64 {
-        let states = &entry.group.states;
+        let states = &entry.batch.states;
         let twins = self.twins.entry(entry.id).or_insert_with(|| Twins {
             handles: (0..states.len())
-                .map(|_| engine::insert(&mut self.physics, &entry.body))
+                .map(|_| bodies::insert(&mut self.physics, &entry.body))
                 .collect(),
             live: states.len(),
             ..Twins::default()
         });
-        if twins.live > entry.group.flying {
+        if twins.live > entry.batch.flying {
             for (&handle, _) in
                 twins.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
             {
                 self.physics.remove_body(handle);
             }
-            twins.live = entry.group.flying;
+            twins.live = entry.batch.flying;
         }
         if twins.live == 0 {
             return 0;
@@ -133,7 +134,7 @@ impl Engine {
         for (member, &handle) in twins.handles.iter().enumerate() {
             let Some(rigid) = self.physics.bodies.get_mut(handle) else { continue };
             let state = states.get(member);
-            let mut launch = stepper.resume(&state, &engine::read(rigid));
+            let mut launch = stepper.resume(&state, &bodies::read(rigid));
             let load = if corrected {
                 let correction = stepper.correction(&launch, twins.carries[member].as_ref());
                 twins.corrections[member] = correction.is_bounded().then_some(correction);
@@ -144,8 +145,8 @@ impl Engine {
                 evaluations += 1;
                 stepper.plain_load(&launch, state.heading)
             };
-            engine::write(rigid, &launch);
-            engine::replace_load(rigid, &load);
+            bodies::write(rigid, &launch);
+            bodies::replace_load(rigid, &load);
         }
         evaluations
     }
@@ -153,18 +154,18 @@ impl Engine {
     fn read_back(&mut self, world: &World, entry: &mut Entry, crowded: bool) {
         let Some(twins) = self.twins.get_mut(&entry.id) else { return };
         let stepper = entry.stepper(world);
-        let watch = watch_for(entry, &stepper, crowded);
+        let filter = filter_for(entry, &stepper, crowded);
         // A contact may yet change a state, and with it the force.
-        let primes = world.integrator == Integrator::Rapier && !watch.everything;
+        let primes = world.integrator == Integrator::Rapier && !filter.everything;
         twins.primed_for = primes.then_some((*world, entry.load));
-        let group = &mut entry.group;
-        group.states.advance_each(&watch, &mut group.noted, |member, before| {
+        let batch = &mut entry.batch;
+        batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
             let rigid = &mut self.physics.bodies[twins.handles[member]];
             // Rapier disables a body whose force or state is no longer finite.
             if !rigid.is_enabled() {
                 return State::diverged();
             }
-            let mut after = engine::read(rigid);
+            let mut after = bodies::read(rigid);
             match twins.corrections.get(member) {
                 Some(None) => return State::diverged(),
                 Some(Some(correction)) => {
@@ -174,7 +175,7 @@ impl Engine {
             }
             let state = stepper.result(before, &after);
             if primes {
-                engine::replace_load(rigid, &stepper.plain_load(&after, state.heading));
+                bodies::replace_load(rigid, &stepper.plain_load(&after, state.heading));
             }
             state
         });

@@ -60,7 +60,7 @@ impl EngineState {
 
 /// The settings of the world and the body that Rapier's free flight depends on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Model {
+pub(crate) struct StepModel {
     pub dt: f32,
     pub substeps: u32,
     /// Gravity × mass × gravity scale, in newtons.
@@ -74,7 +74,7 @@ pub(crate) struct Model {
     pub spin_cap: Option<f32>,
 }
 
-impl Model {
+impl StepModel {
     /// The model of a body in Dragline's own Rapier world, which has no damping and no caps.
     pub fn new(world: &World, body: &Body) -> Self {
         let inverse_mass = 1.0 / body.mass as f32;

@@ -8,11 +8,11 @@ use rapier2d::prelude::{
     PhysicsWorld, RigidBodyHandle, SolverFlags,
 };
 
-use super::entry::Entry;
+use super::bodies::{self, rounded};
+use crate::engine::entry::Entry;
 use crate::integrate::coupling::mean_load;
-use crate::integrate::engine::{self, rounded};
 use crate::integrate::events::comes_down;
-use crate::integrate::model::{EngineState, Model};
+use crate::integrate::step_model::{EngineState, StepModel};
 use crate::physics::{
     Body, Load, Shape, Solid, State, Vector, Wall, World, angle_of, nearest_on_segment,
 };
@@ -26,16 +26,16 @@ const MARGIN: f64 = 0.05;
 const MOST_SLICES: f64 = 1000.0;
 
 /// Whether any flying body has something that it could hit.
-pub(super) fn are_possible(walls: &[Wall], entries: &[Entry]) -> bool {
+pub(crate) fn are_possible(walls: &[Wall], entries: &[Entry]) -> bool {
     let solids = || {
-        let flying = entries.iter().filter(|entry| entry.group.flying > 0);
+        let flying = entries.iter().filter(|entry| entry.batch.flying > 0);
         flying.filter_map(|entry| Some((entry, entry.body.solid?)))
     };
     if !walls.is_empty() {
         return solids().next().is_some();
     }
     solids().filter(|(_, solid)| !solid.is_shot()).any(|(hull, solid)| {
-        let mut others = solids().filter(|(other, _)| other.id != hull.id || hull.group.flying > 1);
+        let mut others = solids().filter(|(other, _)| other.id != hull.id || hull.batch.flying > 1);
         others.any(|(_, other)| solid.can_hit(&other))
     })
 }
@@ -92,7 +92,7 @@ fn slices_for(hulls: &[Mover]) -> u32 {
 /// Walls, ships and crates stay in the world, so that Rapier remembers their contacts. Shots are
 /// in it only for a step in which they could hit something.
 #[derive(Default)]
-pub(super) struct Contacts {
+pub(crate) struct Contacts {
     physics: Option<Box<PhysicsWorld>>,
     walls: Vec<Wall>,
     hulls: Vec<(Body, RigidBodyHandle)>,
@@ -113,13 +113,13 @@ impl Contacts {
         for mover in hulls.iter().chain(&shots) {
             let Some(mut state) = mover.hit else { continue };
             let entry = &mut entries[mover.entry];
-            let noted = &mut entry.group.noted[mover.note];
-            noted.touched = true;
+            let candidate = &mut entry.batch.candidates[mover.note];
+            candidate.touched = true;
             if mover.solid.is_shot() {
-                let free = entry.group.states.get(noted.member);
+                let free = entry.batch.states.get(candidate.member);
                 (state.heading, state.spin) = (free.heading, free.spin);
             }
-            entry.group.states.set(noted.member, &state);
+            entry.batch.states.set(candidate.member, &state);
             entry.may_spin |= state.spin != 0.0;
             any_hit = true;
         }
@@ -135,7 +135,7 @@ impl Contacts {
         };
         let slices = slices_for(hulls);
         let world = &World { tick_rate: world.tick_rate * f64::from(slices), ..*world };
-        engine::configure(&mut physics, world);
+        bodies::configure(&mut physics, world);
 
         // Ships and crates make their move with the last batch. Earlier ones only knock them.
         let last = shots.len().saturating_sub(1) / SHOTS_PER_BATCH * SHOTS_PER_BATCH;
@@ -149,11 +149,12 @@ impl Contacts {
             let loads: Vec<Load> = (flying.iter())
                 .map(|(mover, handle)| {
                     let moves = is_last || mover.solid.is_shot();
-                    let coasting =
-                        || mean_load(&Model::new(world, &mover.body), &mover.before, &mover.before);
+                    let coasting = || {
+                        mean_load(&StepModel::new(world, &mover.body), &mover.before, &mover.before)
+                    };
                     let load = if moves { mover.load } else { coasting() };
-                    engine::write(&mut physics.bodies[*handle], &mover.launch);
-                    engine::replace_load(&mut physics.bodies[*handle], &load);
+                    bodies::write(&mut physics.bodies[*handle], &mover.launch);
+                    bodies::replace_load(&mut physics.bodies[*handle], &load);
                     load
                 })
                 .collect();
@@ -165,9 +166,9 @@ impl Contacts {
                 (smallest / 10.0) as f32;
             (0..slices).for_each(|_| physics.step_with_events(&Teams, &()));
             for ((mover, handle), load) in flying.iter_mut().zip(&loads) {
-                let after = engine::read(&physics.bodies[*handle]);
+                let after = bodies::read(&physics.bodies[*handle]);
                 // The model is exact, so any difference from it is a contact's doing.
-                let (model, mut free) = (Model::new(world, &mover.body), mover.launch);
+                let (model, mut free) = (StepModel::new(world, &mover.body), mover.launch);
                 for _ in 0..slices {
                     model.step(&mut free, load);
                 }
@@ -218,9 +219,9 @@ fn movers<'a>(
         Some((index, entry, entry.body.solid.filter(|solid| solid.is_shot() == shots)?))
     });
     solids.flat_map(move |(index, entry, solid)| {
-        let model = Model::new(world, &entry.body);
-        entry.group.noted.iter().enumerate().filter_map(move |(note, noted)| {
-            let (before, after) = (noted.before, entry.group.states.get(noted.member));
+        let model = StepModel::new(world, &entry.body);
+        entry.batch.candidates.iter().enumerate().filter_map(move |(note, candidate)| {
+            let (before, after) = (candidate.before, entry.batch.states.get(candidate.member));
             // Rapier loses track of the contact point on a small ball that rolls, and lets it sink
             // through a wall. So a shot meets things with no spin, and takes none from them.
             let flat =
@@ -253,7 +254,7 @@ fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> RigidBodyHandle {
         .density(0.0)
         .user_data(u128::from(solid.team) << 1 | u128::from(solid.is_shot()))
         .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
-    let handle = engine::insert(physics, &mover.body);
+    let handle = bodies::insert(physics, &mover.body);
     physics.bodies[handle].enable_ccd(solid.is_shot());
     physics.bodies[handle].lock_rotations(solid.is_shot(), false);
     physics.insert_collider(collider, Some(handle));

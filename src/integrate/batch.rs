@@ -1,8 +1,8 @@
 //! Bodies that share their figures, with what has happened to each.
 
+use super::columns::{EventCandidate, EventFilter, StateColumns};
 use super::events::{Filling, Span};
 use super::stepper::{Stepper, Stiffness};
-use super::swarm::{Columns, Noted, Watch};
 use crate::physics::{Apex, Landing, State, Vector};
 
 /// How a flight has gone so far.
@@ -27,10 +27,10 @@ struct Marks {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Group {
-    pub states: Columns,
+pub(crate) struct Batch {
+    pub states: StateColumns,
     /// The bodies whose latest tick has yet to be examined.
-    pub noted: Vec<Noted>,
+    pub candidates: Vec<EventCandidate>,
     /// How many have neither landed nor diverged.
     pub flying: usize,
     /// From the first stiff tick.
@@ -38,7 +38,7 @@ pub(crate) struct Group {
     marks: Vec<Marks>,
 }
 
-impl Group {
+impl Batch {
     pub fn new(states: &[State]) -> Self {
         let blank = Marks {
             landing_time: f64::NAN,
@@ -46,8 +46,8 @@ impl Group {
             apex: Apex { time: f64::NAN, position: [0.0, f64::NEG_INFINITY] },
         };
         Self {
-            states: Columns::new(states),
-            noted: Vec::new(),
+            states: StateColumns::new(states),
+            candidates: Vec::new(),
             flying: states.len(),
             stiffness: None,
             marks: vec![blank; states.len()],
@@ -69,11 +69,11 @@ impl Group {
     }
 
     /// The test for the ticks that [`Self::examine`] must see.
-    pub fn watch(&self, stepper: &Stepper, ground: Option<f64>) -> Watch {
+    pub fn filter(&self, stepper: &Stepper, ground: Option<f64>) -> EventFilter {
         let drag = stepper.motion.drag;
         let may_warn = self.stiffness.is_none() && !stepper.integrator.is_error_controlled();
         let stiff_airspeed = 1.0 / ((drag.k + drag.side_drag) * stepper.dt);
-        Watch {
+        EventFilter {
             everything: false,
             events: true,
             ground: ground.unwrap_or(f64::NEG_INFINITY),
@@ -85,9 +85,9 @@ impl Group {
     /// Finds divergence, stiffness, apexes and landings in the noted bodies' latest tick, which
     /// began at `time`. Returns whether any diverged.
     pub fn examine(&mut self, stepper: &Stepper, ground: Option<f64>, time: f64) -> bool {
-        let mut noted = std::mem::take(&mut self.noted);
+        let mut candidates = std::mem::take(&mut self.candidates);
         let mut any_diverged = false;
-        for Noted { member, before, touched } in noted.drain(..) {
+        for EventCandidate { member, before, touched } in candidates.drain(..) {
             self.stiffness = self.stiffness.or_else(|| stepper.stiffness(&before));
             let after = self.states.get(member);
             if !after.is_bounded() {
@@ -103,7 +103,7 @@ impl Group {
             let span = Span { motion: &stepper.motion, before, after, dt: stepper.dt, filling };
             self.mark_events(member, &span, ground, time);
         }
-        self.noted = noted;
+        self.candidates = candidates;
         any_diverged
     }
 

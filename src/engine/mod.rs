@@ -1,0 +1,3 @@
+//! One body through one step, whatever the engine.
+
+pub(crate) mod entry;
