@@ -34,6 +34,7 @@ mod control;
 mod engine;
 mod error;
 mod integrate;
+mod math;
 mod physics;
 mod predict;
 pub mod rapier_0_36;

@@ -1,5 +1,7 @@
 //! The arithmetic of stopping on a spot, for distances and angles alike.
 
+use crate::math;
+
 /// The fastest that a tick may end, if the body is then to stop within `room`.
 ///
 /// `room` is measured from where the body would be if it stopped in this tick. Ending it at
@@ -13,7 +15,7 @@ pub(super) fn next_speed(room: f64, deceleration: f64, drag_help: f64, dt: f64) 
     // With drag, v² = a·(e^(2c·x) - 1)/c on the braking curve: a mean deceleration of v²/2x.
     let stride = (2.0 * deceleration * room).sqrt() * dt;
     let exponent = (2.0 * drag_help * (room - stride)).clamp(1e-12, 50.0);
-    let step = deceleration * exponent.exp_m1() / exponent * dt;
+    let step = deceleration * math::exp_m1(exponent) / exponent * dt;
     let ticks = (((1.0 + 8.0 * room / (step * dt)).sqrt() - 1.0) / 2.0).floor();
     room / ((ticks + 1.0) * dt) + ticks * step / 2.0
 }
@@ -34,5 +36,5 @@ pub(super) fn coast(speed: f64, drag_help: f64, time: f64) -> (f64, f64) {
 
 /// ln(1 + x)/x, which is 1 at 0.
 fn log_ratio(x: f64) -> f64 {
-    if x > 0.0 { x.ln_1p() / x } else { 1.0 }
+    if x > 0.0 { math::ln_1p(x) / x } else { 1.0 }
 }

@@ -2,6 +2,7 @@
 
 use super::situation::{Situation, direction_of};
 use super::{Drive, Keys, Settle};
+use crate::math;
 use crate::physics::{Vector, left_of};
 
 /// The force for the held keys, eased from the `previous` tick's.
@@ -18,7 +19,7 @@ pub(super) fn for_keys(now: &Situation, keys: Keys, previous: Vector) -> Vector 
         return wanted;
     }
     // The exact decay over a tick, so that the tick rate does not change the feel.
-    let ease = |from: Vector| wanted + (from - wanted) * (-now.dt / ship.smoothing).exp();
+    let ease = |from: Vector| wanted + (from - wanted) * math::exp(-now.dt / ship.smoothing);
     match ship.drive {
         // The engine turns with the ship, so it is the throttle that eases.
         Drive::Forward => ease(now.nose * previous.norm()),

@@ -1,6 +1,7 @@
 //! The `planned` autopilot for a ship that can only push along its nose, and must keep pushing
 //! against gravity or wind. Like a lander, it throttles to climb and leans to move sideways.
 
+use crate::math;
 use std::f64::consts::FRAC_PI_2;
 
 use super::situation::{Situation, direction_of};
@@ -56,9 +57,9 @@ pub(super) fn goto(now: &Situation, room: Vector) -> Load {
     };
     let side_error = |lean: f64| {
         let side = (wanted - now.pull_at(velocity, upright + lean)).dot(&left_of(up));
-        lift_at(upright + lean) * lean.tan() - side
+        lift_at(upright + lean) * math::tan(lean) - side
     };
-    let steepest = (lift_at(upright) / ship.thrust).min(1.0).acos().min(STEEPEST_LEAN);
+    let steepest = math::acos((lift_at(upright) / ship.thrust).min(1.0)).min(STEEPEST_LEAN);
     let lean = zero_between(-steepest, steepest, 1e-9, side_error);
 
     let uprightness = now.nose.dot(&up);

@@ -1,6 +1,7 @@
 //! The `planned` autopilot for a ship that can only push along its nose: aim, burn, turn round,
 //! and burn again.
 
+use crate::math;
 use std::f64::consts::PI;
 
 use super::approach::{coast, next_speed, stopping_distance};
@@ -132,7 +133,7 @@ impl Plan<'_> {
         let ahead = direction_of(now.state.velocity);
         let speed = next_speed(room_ahead, self.braking, now.drag_help(), now.dt);
         let retrograde = -ahead * (self.braking * now.body.mass) - now.pull_at_rest();
-        let is_aimed = now.nose.dot(&direction_of(retrograde)) > LOOSE_AIM.cos();
+        let is_aimed = now.nose.dot(&direction_of(retrograde)) > math::cos(LOOSE_AIM);
         let push = if is_aimed {
             now.force_to_reach(ahead * speed).dot(&ahead) / now.nose.dot(&ahead)
         } else {

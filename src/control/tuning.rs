@@ -1,5 +1,6 @@
 //! A ship's figures, from how it should feel.
 
+use crate::math;
 use std::f64::consts::PI;
 
 use super::Ship;
@@ -30,7 +31,7 @@ impl Ship {
         }
         // m·dv/dt = F - k·v² gives v = √(F/k)·tanh(t·√(F·k)/m).
         let time_with =
-            |thrust: f64| mass * (speed * (k / thrust).sqrt()).atanh() / (thrust * k).sqrt();
+            |thrust: f64| mass * math::atanh(speed * (k / thrust).sqrt()) / (thrust * k).sqrt();
         let least = k * self.max_speed.powi(2);
         if seconds > time_with(least) {
             return Err(Error::Impossible(format!(

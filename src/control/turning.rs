@@ -3,6 +3,7 @@
 use super::approach::next_speed;
 use super::situation::Situation;
 use super::{Keys, Turning};
+use crate::math;
 use crate::physics::{Integrator, shorter_way};
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
@@ -52,7 +53,7 @@ pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     // Each of Rapier's substeps turns by atan(w·h), a little short of w·h.
     let substep = now.dt / f64::from(now.world.substeps);
     let achieved = if now.world.integrator == Integrator::Rapier {
-        (peak * substep).atan() / substep
+        math::atan(peak * substep) / substep
     } else {
         peak
     };

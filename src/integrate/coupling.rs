@@ -2,6 +2,7 @@
 
 use super::reference;
 use super::step_model::{EngineState, StepModel, narrow, widen};
+use crate::math;
 use crate::physics::{Load, Motion, State, Vector, shorter_way};
 use crate::roots::zero_between;
 
@@ -114,13 +115,13 @@ fn spin_for(model: &StepModel, turn: f64, end_spin: f64) -> (f64, f64) {
     let substep = dt / substeps;
     // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.
     let turn = if turn.abs() > substeps { shorter_way(turn) } else { turn };
-    let steady = (turn / substeps).clamp(-1.5, 1.5).tan() / substep;
+    let steady = math::tan((turn / substeps).clamp(-1.5, 1.5)) / substep;
     if model.substeps == 1 || (end_spin * substep).abs() > 0.5 || steady == end_spin {
         return (steady, 0.0);
     }
     let turn_error = |gain: f64| {
         let spins = (0..model.substeps).map(|left| end_spin - gain * f64::from(left));
-        spins.map(|spin| (spin * substep).atan()).sum::<f64>() - turn
+        spins.map(|spin| math::atan(spin * substep)).sum::<f64>() - turn
     };
     // Without the atan, the gain per substep would be 2·(end_spin - steady)/(n - 1).
     let bound = 16.0 * (end_spin - steady).abs() / (substeps - 1.0);

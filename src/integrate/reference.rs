@@ -54,7 +54,8 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
             }
         }
         // The error goes as the fifth power of the step. An overflow gives NaN: shrink most.
-        step *= if excess.is_nan() { 0.1 } else { (0.9 * excess.powf(-0.2)).clamp(0.1, 5.0) };
+        let growth = 0.9 * crate::math::powf(excess, -0.2);
+        step *= if excess.is_nan() { 0.1 } else { growth.clamp(0.1, 5.0) };
     }
     (State::diverged(), 1 + 6 * MOST_STEPS)
 }

@@ -22,12 +22,12 @@ pub(crate) type Vector = nalgebra::Vector2<f64>;
 /// The unit vector at `angle` radians from +x.
 #[inline]
 pub(crate) fn unit(angle: f64) -> Vector {
-    let (sin, cos) = angle.sin_cos();
+    let (sin, cos) = crate::math::sin_cos(angle);
     Vector::new(cos, sin)
 }
 
 pub(crate) fn angle_of(vector: Vector) -> f64 {
-    vector.y.atan2(vector.x)
+    crate::math::atan2(vector.y, vector.x)
 }
 
 /// `vector`, a quarter turn anticlockwise.
