@@ -2,7 +2,7 @@
 
 mod approach;
 mod drive;
-mod hover;
+mod goal;
 mod planned;
 mod recipes;
 mod rocket;
@@ -12,6 +12,8 @@ mod tuning;
 mod turning;
 
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
+
+use std::mem::discriminant;
 
 use crate::error::{Result, finite, finite_vector};
 use crate::physics::{Body, Load, State, Vector, World, shorter_way};
@@ -76,7 +78,7 @@ impl Intent {
 pub struct Command {
     load: Load,
     intent: Intent,
-    phase: rocket::Phase,
+    rocket: rocket::Memory,
 }
 
 impl Command {
@@ -110,14 +112,15 @@ impl Ship {
         previous: Command,
     ) -> Command {
         let now = Situation::new(self, world, body, state);
-        let mut phase = if previous.intent == intent { previous.phase } else { Default::default() };
+        let is_same_kind = discriminant(&previous.intent) == discriminant(&intent);
+        let mut rocket = if is_same_kind { previous.rocket } else { Default::default() };
         let load = match (intent, self.arrival) {
             (Intent::Keys(keys), _) => Load {
                 force: drive::for_keys(&now, keys, previous.load.force),
                 torque: turning::for_keys(&now, keys),
             },
             (Intent::Goto(point), Arrival::Planned) => {
-                planned::goto(&now, point.into(), &mut phase)
+                planned::goto(&now, point.into(), &mut rocket)
             }
             (Intent::Goto(point), _) => recipes::goto(&now, point.into()),
             (Intent::Face(heading), Arrival::Planned) => {
@@ -125,7 +128,7 @@ impl Ship {
             }
             (Intent::Face(heading), _) => recipes::face(&now, heading),
         };
-        Command { load, intent, phase }
+        Command { load, intent, rocket }
     }
 
     /// Whether `state` is within [`Self::tolerance`] of the point and moves less than that per

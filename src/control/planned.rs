@@ -1,7 +1,8 @@
 //! The `planned` autopilot for a ship that can push in any direction.
 
 use super::approach::next_speed;
-use super::rocket::{self, Phase};
+use super::goal::Goal;
+use super::rocket;
 use super::situation::{Situation, direction_of};
 use super::{Drive, turning};
 use crate::physics::{Load, Vector, angle_of};
@@ -10,7 +11,7 @@ use crate::physics::{Load, Vector, angle_of};
 /// between the plan's drag and the integrator's.
 const BRAKING_SHARE: f64 = 0.99;
 
-pub(super) fn goto(now: &Situation, point: Vector, phase: &mut Phase) -> Load {
+pub(super) fn goto(now: &Situation, point: Vector, memory: &mut rocket::Memory) -> Load {
     let ship = now.ship;
     // The force that the drive can give whichever way the nose points.
     let limit = match ship.drive {
@@ -21,7 +22,7 @@ pub(super) fn goto(now: &Situation, point: Vector, phase: &mut Phase) -> Load {
     };
     let steady = now.pull_at_rest();
     if limit < ship.thrust && limit <= (0.1 * ship.thrust).max(1.1 * steady.norm()) {
-        return rocket::goto(now, point, phase);
+        return rocket::reach(now, &Goal::still(point), memory);
     }
 
     let room = now.room_to(point);

@@ -39,7 +39,12 @@ pub(super) fn damping_rate(damping: f64, dt: f64) -> f64 {
 
 /// The torque that reaches `heading` soonest and stops on it.
 pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
-    let room = shorter_way(heading - now.state.heading) - now.state.spin * now.run_on_time();
+    through(now, shorter_way(heading - now.state.heading))
+}
+
+/// The torque that turns through `angle` radians soonest, even if that is the longer way.
+pub(super) fn through(now: &Situation, angle: f64) -> f64 {
+    let room = angle - now.state.spin * now.run_on_time();
     let braking = BRAKING_SHARE * now.ship.torque / now.body.inertia;
     let rate =
         next_speed(room.abs() - ON_HEADING, braking, 0.0, now.dt).min(now.ship.max_turn_rate);

@@ -8,22 +8,22 @@ use proptest::prelude::*;
 
 /// A ship by its accelerations, and a trip for it.
 #[derive(Clone, Copy, Debug)]
-struct Trip {
-    integrator: Integrator,
-    tick_rate: f64,
-    mass: f64,
-    push: f64,
-    top_speed: f64,
+pub struct Trip {
+    pub integrator: Integrator,
+    pub tick_rate: f64,
+    pub mass: f64,
+    pub push: f64,
+    pub top_speed: f64,
     /// The share of the thrust that drag takes at top speed.
-    drag_share: f64,
-    angular: f64,
-    turn_rate: f64,
-    distance: f64,
-    bearing: f64,
+    pub drag_share: f64,
+    pub angular: f64,
+    pub turn_rate: f64,
+    pub distance: f64,
+    pub bearing: f64,
 }
 
 prop_compose! {
-    fn trips()(
+    pub fn trips()(
         integrator in prop_oneof![Just(Rapier), any_integrator()], tick_rate in 30.0..144.0,
         mass in magnitudes(0.1, 1000.0), push in magnitudes(1.0, 60.0), top_speed in magnitudes(3.0, 40.0),
         drag_share in prop_oneof![Just(0.0), magnitudes(0.02, 3.0)],
@@ -37,31 +37,31 @@ prop_compose! {
 }
 
 impl Trip {
-    fn c(&self) -> f64 {
+    pub fn c(&self) -> f64 {
         self.drag_share * self.push / self.top_speed.powi(2)
     }
 
-    fn point(&self) -> [f64; 2] {
+    pub fn point(&self) -> [f64; 2] {
         [self.distance * self.bearing.cos(), self.distance * self.bearing.sin()]
     }
 
-    fn world(&self) -> World {
+    pub fn world(&self) -> World {
         space(self.integrator, self.tick_rate)
     }
 
-    fn ship(&self, drive: Drive) -> Ship {
+    pub fn ship(&self, drive: Drive) -> Ship {
         let ship = Ship::default().with_drive(drive).with_thrust(self.push * self.mass).unwrap();
         let ship = ship.with_torque(self.angular * self.mass).unwrap();
         ship.with_max_speed(self.top_speed).unwrap().with_max_turn_rate(self.turn_rate).unwrap()
     }
 
-    fn launch(&self, world: World, ship: Ship, start: State) -> Solo {
+    pub fn launch(&self, world: World, ship: Ship, start: State) -> Solo {
         let body = ball(self.mass, self.c() * self.mass).with_inertia(self.mass).unwrap();
         Solo::ship(world, body, start, ship, Intent::Goto(self.point()))
     }
 
     /// Full thrust, a cruise if top speed is reached, then full braking.
-    fn least_time(&self) -> f64 {
+    pub fn least_time(&self) -> f64 {
         let (a, c, d) = (self.push, self.c(), self.distance);
         if c == 0.0 {
             return rest_to_rest(d, a, self.top_speed);
@@ -78,7 +78,7 @@ impl Trip {
         (r.atanh() + r.atan()) / (a * c).sqrt() + (d - up - down) / self.top_speed
     }
 
-    fn turn_time(&self, angle: f64) -> f64 {
+    pub fn turn_time(&self, angle: f64) -> f64 {
         rest_to_rest(angle.abs(), self.angular, self.turn_rate)
     }
 }
@@ -119,7 +119,7 @@ fn arrival_within(solo: &mut Solo, seconds: f64) -> f64 {
 }
 
 /// How much the force and the torque vary over the next second, as shares of their limits.
-fn chatter(solo: &mut Solo, ship: &Ship) -> f64 {
+pub fn chatter(solo: &mut Solo, ship: &Ship) -> f64 {
     let first = solo.body().load();
     (0..solo.simulation.world().ticks_in(1.0)).fold(0.0, |worst: f64, _| {
         solo.step();
@@ -183,23 +183,6 @@ proptest! {
         let chatter = chatter(&mut solo, &ship);
         prop_assert!(chatter < 1e-2, "{chatter}");
         prop_assert!(solo.warning_codes().is_empty());
-    }
-
-    #[test]
-    fn a_forward_boat_arrives_in_any_current(
-        trip in trips(), drag_share in magnitudes(0.2, 1.5), keel in magnitudes(2.0, 40.0),
-        current in 0.03..0.5, heading in -PI..PI,
-    ) {
-        let stiffest = 0.2 * trip.top_speed * trip.tick_rate / trip.push / keel;
-        let trip = Trip { drag_share: drag_share.min(stiffest), ..trip };
-        let river = trip.world().with_wind([current * trip.top_speed, 0.0])?;
-        let (k, ship) = (trip.c() * trip.mass, trip.ship(Drive::Forward));
-        let hull = ball(trip.mass, 0.0).with_inertia(trip.mass)?;
-        let hull = hull.with_drag(Drag::quadratic(k)?.with_side_drag(keel * k)?);
-        let start = State::default().with_heading(heading);
-        let mut solo = Solo::ship(river, hull, start, ship, Intent::Goto(trip.point()));
-        let patience = 10.0 * trip.least_time() + 40.0 * trip.turn_time(PI);
-        prop_assert!(arrival_within(&mut solo, patience) < 0.8 * patience);
     }
 
     #[test]

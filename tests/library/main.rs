@@ -6,6 +6,7 @@ mod bridge;
 mod contacts;
 mod corrected;
 mod flight;
+mod forward;
 mod prediction;
 mod properties;
 mod ship;

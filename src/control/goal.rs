@@ -1,0 +1,31 @@
+//! Where an order sends a ship.
+
+use crate::physics::Vector;
+
+/// A point to reach and then stay on, as it is at the start of the tick. It may be moving.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Goal {
+    pub position: Vector,
+    pub velocity: Vector,
+    pub acceleration: Vector,
+}
+
+impl Goal {
+    pub fn still(position: Vector) -> Self {
+        Self { position, ..Self::default() }
+    }
+}
+
+/// What an order wants in this tick, which is all that avoidance knows of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Wish {
+    /// To stop on this goal, and stay with it.
+    Reach(Goal),
+    /// To fly through this point without stopping.
+    Pass(Vector),
+    /// To fly through `meeting`, and there hit the body that is now at `target`.
+    Hit { meeting: Vector, target: Vector },
+    /// To hold this velocity.
+    Hold(Vector),
+}

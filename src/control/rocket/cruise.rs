@@ -1,0 +1,76 @@
+//! Holding a velocity with an engine that only pushes along the nose.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use crate::control::situation::{Situation, direction_of};
+use crate::control::{drive, turning};
+use crate::physics::{Load, Vector, angle_of, shorter_way, unit};
+use crate::roots::zero_between;
+
+/// The share of its weight that a ship still carries while it lets itself sink. It keeps the nose
+/// up, ready to stop the fall.
+const LEAST_LIFT: f64 = 0.25;
+/// A gap in velocity of less than this share of top speed is not worth a turn.
+const CLOSE_ENOUGH: f64 = 0.005;
+
+/// Turns and burns to hold `velocity`, never burning past top speed.
+pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
+    let (ship, mass) = (now.ship, now.body.mass);
+    let gap = velocity - now.state.velocity;
+    // The gap is closed no faster than the nose can follow, or the ship would swing about.
+    let lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
+    let holding = -now.hull_pull_at(velocity);
+    let is_idle = holding == Vector::zeros() && gap.norm() < CLOSE_ENOUGH * ship.max_speed;
+    let heading = if !is_idle {
+        heading_for(now, force_for(now, holding, gap, lag))
+    } else if velocity == Vector::zeros() {
+        now.state.heading + now.state.spin * now.run_on_time()
+    } else {
+        angle_of(velocity)
+    };
+
+    // A burn made early in a turn leaves drift, so it is spread over twice what is left of the
+    // turn, and fades out as the aim gets worse.
+    let aim = now.nose.dot(&unit(heading)).max(0.0);
+    let left = turning::time_to_turn(now, shorter_way(heading - now.state.heading).abs().max(1e-9));
+    let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
+    let closing = gap.dot(&now.nose) * mass / spread;
+    let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose);
+    Load {
+        force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, ship.thrust)),
+        torque: turning::toward(now, heading),
+    }
+}
+
+/// The force that holds the ship up and closes `gap` over `lag` seconds, as far as it has thrust.
+fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64) -> Vector {
+    let (mass, thrust) = (now.body.mass, now.ship.thrust);
+    let (weight, up) = (holding.norm(), direction_of(holding));
+    let mut extra = gap * (mass / lag);
+    // It dives only for the speed that the pull would not give it anyway during two half turns.
+    let free = 2.0 * weight * turning::time_to_turn(now, PI) / lag;
+    let sinking = -extra.dot(&up) - (1.0 - LEAST_LIFT) * weight;
+    extra += up * sinking.clamp(0.0, free);
+    if (holding + extra).norm() <= thrust || weight >= thrust {
+        return holding + extra;
+    }
+    let direction = direction_of(extra);
+    let along = holding.dot(&direction);
+    holding + direction * ((along * along + thrust * thrust - weight * weight).sqrt() - along)
+}
+
+/// The heading at which the engine and the keel together give `force`, as nearly as they can.
+fn heading_for(now: &Situation, force: Vector) -> f64 {
+    let (velocity, wanted) = (now.state.velocity, angle_of(force));
+    let airflow = velocity - now.world.wind;
+    if now.body.drag.side_drag == 0.0 || airflow == Vector::zeros() {
+        return wanted;
+    }
+    // The keel does nothing along the airflow, bow or stern first, and helps from there on.
+    let off = shorter_way(angle_of(airflow) - wanted);
+    let streamlined = wanted + if off.abs() > FRAC_PI_2 { shorter_way(off + PI) } else { off };
+    let hull = now.hull_pull_at(velocity);
+    let across =
+        |heading: f64| (force + hull - now.pull_at(velocity, heading)).perp(&unit(heading));
+    zero_between(streamlined, wanted, 1e-6, across)
+}
