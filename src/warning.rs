@@ -6,6 +6,7 @@ use crate::physics::{Body, DragLaw, World};
 
 /// Something wrong with one body's flight. It displays as a sentence that says what to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Warning {
     /// Drag took more than the body's whole airspeed in one tick of a plain scheme.

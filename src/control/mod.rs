@@ -1,8 +1,10 @@
 //! Ship controllers: pure functions from a state and an intent to a load.
 
 mod approach;
+mod conditions;
 mod drive;
 mod goal;
+mod pilot;
 mod planned;
 mod recipes;
 mod rocket;
@@ -11,6 +13,8 @@ mod situation;
 mod tuning;
 mod turning;
 
+pub(crate) use conditions::Conditions;
+pub(crate) use pilot::Pilot;
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
 
 use std::mem::discriminant;
@@ -24,6 +28,7 @@ const HEADING_TOLERANCE: f64 = 0.1 * std::f64::consts::PI / 180.0;
 
 /// The arrow keys that are held. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Keys {
     up: bool,
     down: bool,
@@ -46,6 +51,7 @@ impl Keys {
 
 /// What a ship is asked to do. The default is no keys held.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Intent {
     /// Fly by hand.
@@ -75,6 +81,7 @@ impl Intent {
 
 /// A controller's decision for one tick, and all that it remembers. Start from the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Command {
     load: Load,
     intent: Intent,
@@ -111,7 +118,17 @@ impl Ship {
         intent: Intent,
         previous: Command,
     ) -> Command {
-        let now = Situation::new(self, world, body, state);
+        self.command(&Conditions::new(world, body), state, intent, previous)
+    }
+
+    fn command(
+        &self,
+        conditions: &Conditions,
+        state: &State,
+        intent: Intent,
+        previous: Command,
+    ) -> Command {
+        let now = Situation::new(self, conditions, state);
         let is_same_kind = discriminant(&previous.intent) == discriminant(&intent);
         let mut rocket = if is_same_kind { previous.rocket } else { Default::default() };
         let load = match (intent, self.arrival) {
@@ -150,8 +167,7 @@ impl Ship {
     /// The force that it takes to stay still against gravity and wind, in newtons, if that is not
     /// less than [`Self::thrust`]: the ship is then too weak to hold station.
     pub fn too_weak_to_hold(&self, world: &World, body: &Body) -> Option<f64> {
-        let needed = Situation::new(self, world, body, &State::default()).pull_at_rest().norm();
-        (needed >= self.thrust).then_some(needed)
+        Situation::new(self, &Conditions::new(world, body), &State::default()).too_weak()
     }
 
     /// How far to roll the drawn hull at `heading`, in radians: looks only. It is level when

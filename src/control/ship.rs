@@ -64,6 +64,7 @@ named_choice! {
 ///
 /// The default has 10 N, 10 N·m, 8 m/s and 200°/s, and the default of each choice.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ship {
     pub(super) thrust: f64,
     pub(super) torque: f64,

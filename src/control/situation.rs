@@ -1,11 +1,11 @@
 //! What every controller needs to know about the present tick.
 
-use super::Ship;
-use crate::physics::{Body, Drag, DragLaw, State, Vector, World, unit};
+use super::{Conditions, Ship};
+use crate::physics::{Body, Drag, DragLaw, State, Vector, unit};
 
 pub(super) struct Situation<'a> {
     pub ship: &'a Ship,
-    pub world: &'a World,
+    pub world: &'a Conditions,
     pub body: &'a Body,
     pub state: &'a State,
     pub dt: f64,
@@ -13,8 +13,8 @@ pub(super) struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    pub fn new(ship: &'a Ship, world: &'a World, body: &'a Body, state: &'a State) -> Self {
-        Self { ship, world, body, state, dt: world.dt(), nose: unit(state.heading) }
+    pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
+        Self { ship, world, body: &world.body, state, dt: world.dt, nose: unit(state.heading) }
     }
 
     /// Weight and drag, in newtons, if the ship had this velocity and heading.
@@ -35,6 +35,11 @@ impl<'a> Situation<'a> {
         self.world.gravity * self.body.mass + hull.against(-self.world.wind, 0.0)
     }
 
+    /// The force that staying still takes, in newtons, if the thrust is not more than that.
+    pub fn too_weak(&self) -> Option<f64> {
+        Some(self.pull_at_rest().norm()).filter(|&needed| needed >= self.ship.thrust)
+    }
+
     /// The force that ends the tick at `velocity`, with no limit.
     pub fn force_to_reach(&self, velocity: Vector) -> Vector {
         (velocity - self.state.velocity) * (self.body.mass / self.dt) - self.pull()
@@ -49,7 +54,7 @@ impl<'a> Situation<'a> {
     /// For how long the present velocity would carry on if this tick brought it to zero. A tick
     /// covers (v·(1 - c) + v'·c)·dt, so this one figure is all that tells the integrators apart.
     pub fn run_on_time(&self) -> f64 {
-        (1.0 - self.world.acceleration_share()) * self.dt
+        (1.0 - self.world.acceleration_share) * self.dt
     }
 
     /// From where the ship would be if it stopped in this tick, to `point`.

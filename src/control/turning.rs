@@ -4,7 +4,7 @@ use super::approach::next_speed;
 use super::situation::Situation;
 use super::{Keys, Turning};
 use crate::math;
-use crate::physics::{Integrator, shorter_way};
+use crate::physics::shorter_way;
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
@@ -55,13 +55,7 @@ pub(super) fn through(now: &Situation, angle: f64) -> f64 {
 pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     let acceleration = BRAKING_SHARE * now.ship.torque / now.body.inertia;
     let peak = now.ship.max_turn_rate.min((angle * acceleration).sqrt());
-    // Each of Rapier's substeps turns by atan(w·h), a little short of w·h.
-    let substep = now.dt / f64::from(now.world.substeps);
-    let achieved = if now.world.integrator == Integrator::Rapier {
-        math::atan(peak * substep) / substep
-    } else {
-        peak
-    };
+    let achieved = now.world.turn_substep.map_or(peak, |h| math::atan(peak * h) / h);
     let time = angle / achieved + peak / acceleration + 3.0 * now.dt;
     // With no torque this is 0/0. Any time longer than a flight will do.
     if time.is_finite() { time } else { 1e12 }

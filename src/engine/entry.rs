@@ -1,6 +1,6 @@
 //! One body or swarm in a simulation.
 
-use crate::control::{Command, Intent, Ship};
+use crate::control::{Conditions, Pilot};
 use crate::integrate::batch::Batch;
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Load, State, World};
@@ -10,21 +10,6 @@ use crate::warning::{self, Warning};
 /// and hold in its forks, but mean nothing in any other simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub(crate) u64);
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Pilot {
-    pub ship: Ship,
-    pub intent: Intent,
-    pub arrived_at: Option<f64>,
-    command: Command,
-}
-
-impl Pilot {
-    pub fn note_arrival(&mut self, state: &State, time: f64) {
-        let is_there = self.ship.has_arrived(state, self.intent);
-        self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -59,15 +44,15 @@ impl Entry {
         warning::about(world, &self.body, self.batch.stiffness, pilot).into_iter().flatten()
     }
 
-    pub fn next_command(&self, world: &World) -> Option<Command> {
-        let pilot = self.pilot.as_ref().filter(|_| self.batch.flying > 0)?;
-        let state = self.batch.states.get(0);
-        Some(pilot.ship.control(world, &self.body, &state, pilot.intent, pilot.command))
+    pub fn next_load(&self, world: &World) -> Option<Load> {
+        let mut pilot = self.pilot.clone().filter(|_| self.batch.flying > 0)?;
+        Some(pilot.decide(&Conditions::new(world, &self.body), &self.batch.states.get(0)))
     }
 
     pub fn hold_command(&mut self, world: &World) {
-        if let (Some(command), Some(pilot)) = (self.next_command(world), &mut self.pilot) {
-            (pilot.command, self.load) = (command, command.load());
+        if let Some(pilot) = self.pilot.as_mut().filter(|_| self.batch.flying > 0) {
+            let conditions = Conditions::new(world, &self.body);
+            self.load = pilot.decide(&conditions, &self.batch.states.get(0));
         }
     }
 

@@ -62,6 +62,7 @@ impl Body {
 
 /// A world-frame force and a torque that stay on a body until replaced. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Load {
     pub(crate) force: Vector,
     pub(crate) torque: f64,

@@ -25,6 +25,7 @@ named_choice! {
 /// # Ok::<(), dragline::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Drag {
     pub(crate) k: f64,
     pub(crate) side_drag: f64,

@@ -8,6 +8,7 @@ const RUNAWAY_SPEED: f64 = 1e15;
 
 /// Position, velocity, heading and spin. The default is at rest on the origin, facing +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     pub(crate) position: Vector,
     pub(crate) velocity: Vector,

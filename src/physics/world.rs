@@ -43,6 +43,7 @@ impl Integrator {
 ///
 /// The default is Rapier's: 9.81 m/s² downward, 60 Hz, 4 substeps, and no wind.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct World {
     pub(crate) gravity: Vector,
     pub(crate) wind: Vector,

@@ -33,7 +33,7 @@ impl BodyRef<'_> {
 
     /// The load that it will hold during the next tick; for a ship, its controller's.
     pub fn load(&self) -> Load {
-        self.entry.next_command(self.world).map_or(self.entry.load, |command| command.load())
+        self.entry.next_load(self.world).unwrap_or(self.entry.load)
     }
 
     /// Its landing and apex so far.

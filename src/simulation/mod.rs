@@ -7,8 +7,8 @@ pub use body_ref::BodyRef;
 
 pub use crate::engine::entry::BodyId;
 
-use crate::control::{Intent, Ship};
-use crate::engine::entry::{Entry, Pilot};
+use crate::control::{Intent, Pilot, Ship};
+use crate::engine::entry::Entry;
 use crate::error::{Error, Result};
 use crate::physics::{Body, Load, State, Wall, World};
 use crate::rapier_0_36::contacts::{self, Contacts};
@@ -169,8 +169,7 @@ impl Simulation {
     pub fn set_intent(&mut self, id: BodyId, intent: Intent) -> Result<()> {
         let (intent, time, state) = (intent.checked()?, self.time(), self.body(id)?.state());
         let pilot = self.pilot_mut(id)?;
-        if pilot.intent != intent {
-            (pilot.intent, pilot.arrived_at) = (intent, None);
+        if pilot.set_intent(intent) {
             pilot.note_arrival(&state, time);
         }
         Ok(())

@@ -1,0 +1,45 @@
+//! What a controller is told about its body and the coming tick, whatever engine moves it.
+
+use crate::physics::{Body, Integrator, Vector, World};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conditions {
+    /// Mass, inertia and drag. The inertia is huge, but finite, if the body cannot turn.
+    pub body: Body,
+    /// All that pulls the body where it is, drag aside, in m/s²: gravity, attractors, and the
+    /// game's own forces.
+    pub gravity: Vector,
+    pub wind: Vector,
+    pub dt: f64,
+    /// c in x' = x + v·dt + c·a·dt²: how much of a held acceleration a tick turns into distance.
+    pub acceleration_share: f64,
+    /// h, for an engine that turns a body by atan(w·h) in each substep, a little short of w·h.
+    pub turn_substep: Option<f64>,
+    /// The game's own torque, in N·m.
+    pub torque: f64,
+    /// c in v' = v/(1 + c·dt), which the engine applies, in 1/s.
+    pub linear_damping: f64,
+    /// The same, for the spin.
+    pub angular_damping: f64,
+    /// False if the game has locked the body's rotation.
+    pub can_turn: bool,
+}
+
+impl Conditions {
+    /// In a world with nothing but gravity and wind.
+    pub fn new(world: &World, body: &Body) -> Self {
+        let substep = world.dt() / f64::from(world.substeps);
+        Self {
+            body: *body,
+            gravity: world.gravity,
+            wind: world.wind,
+            dt: world.dt(),
+            acceleration_share: world.acceleration_share(),
+            turn_substep: (world.integrator == Integrator::Rapier).then_some(substep),
+            torque: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            can_turn: true,
+        }
+    }
+}
