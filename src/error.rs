@@ -51,6 +51,9 @@ pub enum Error {
     /// No ship can handle as wished; the text says why.
     #[error("{0}")]
     Impossible(String),
+    /// A scenario or baseline cannot be used; the text names the file, the line and the cause.
+    #[error("{0}")]
+    File(String),
 }
 
 /// `Result` with [`Error`] filled in.

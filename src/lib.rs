@@ -39,6 +39,9 @@ mod physics;
 mod predict;
 pub mod rapier_0_36;
 mod roots;
+#[cfg(feature = "scenario")]
+#[doc(hidden)]
+pub mod scenario;
 mod simulation;
 mod warning;
 
@@ -50,6 +53,9 @@ pub use physics::{
     Apex, Body, Drag, DragLaw, Integrator, Landing, Load, Parabola, Solid, State, Wall, World,
 };
 pub use predict::{Caveat, Path, Predictor};
+#[cfg(feature = "scenario")]
+#[doc(inline)]
+pub use scenario::Scenario;
 pub use simulation::{BodyId, BodyRef, Simulation};
 pub use warning::Warning;
 

@@ -33,11 +33,6 @@ pub fn dashes(integrator: Integrator) -> Option<[f32; 2]> {
     }
 }
 
-/// The integrator on the other side of the toggle, before anyone has chosen one.
-pub fn other_side(integrator: Integrator) -> Integrator {
-    if integrator.is_engine() { Integrator::AveragedEuler } else { Integrator::Rapier }
-}
-
 /// Three significant figures, with an exponent where that is shorter.
 pub fn figure(value: f64) -> String {
     match value.abs() {

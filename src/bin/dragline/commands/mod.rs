@@ -4,19 +4,18 @@ mod aim;
 mod chart;
 mod check;
 mod compare;
-pub mod load;
 mod play;
 mod run;
 mod scenarios;
 mod sweep;
-pub mod terminal;
 mod tune;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::failure::Failure;
+use crate::answer::{Answer, exit_code};
+use crate::{load, terminal};
 
 /// A 2D flight lab: Rapier beside hand-written integrators, with drag, aiming and an autopilot.
 ///
@@ -52,20 +51,6 @@ enum Command {
     Scenarios(scenarios::Scenarios),
 }
 
-/// How a command that ran to its end turned out; each is its exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Answer {
-    Yes = 0,
-    No = 1,
-    BadInput = 2,
-}
-
-impl Answer {
-    fn yes_if(holds: bool) -> Self {
-        if holds { Self::Yes } else { Self::No }
-    }
-}
-
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     crate::interrupt::install();
@@ -81,16 +66,4 @@ pub fn main() -> ExitCode {
         Some(Command::Scenarios(command)) => command.execute(),
     };
     ExitCode::from(exit_code(result))
-}
-
-/// Reports a failure, if there was one.
-pub fn exit_code(result: Result<Answer, Failure>) -> u8 {
-    match result {
-        Ok(answer) => answer as u8,
-        Err(Failure::ClosedPipe) => Answer::Yes as u8,
-        Err(failure) => {
-            terminal::error(&failure.to_string());
-            Answer::BadInput as u8
-        }
-    }
 }

@@ -5,6 +5,8 @@ pub mod baseline;
 mod guns;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod report;
+#[cfg(test)]
+mod tests;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod trace;
 
@@ -84,6 +86,11 @@ impl Notice {
 pub struct Pinned {
     pub integrator: Option<Integrator>,
     pub tick_rate: Option<f64>,
+}
+
+/// The integrator on the other side of the toggle, before anyone has chosen one.
+pub fn other_side(integrator: Integrator) -> Integrator {
+    if integrator.is_engine() { Integrator::AveragedEuler } else { Integrator::Rapier }
 }
 
 pub struct Flight {

@@ -20,7 +20,7 @@ impl Baseline {
         let Ok(document) = source.parse() else { return Ok(()) };
         let is_numbered =
             document.get_ref().get("format").is_some_and(|given| given.get_ref().is_integer());
-        if is_numbered { check_format(&source, document.get_ref(), FORMAT) } else { Ok(()) }
+        if is_numbered { Ok(check_format(&source, document.get_ref(), FORMAT)?) } else { Ok(()) }
     }
 
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Failure> {

@@ -10,10 +10,10 @@ use serde::Deserialize;
 
 pub use difference::Difference;
 
-use super::{Flight, Member, Pinned};
+use super::{Flight, Member, Pinned, other_side};
 use crate::failure::Failure;
 use crate::scenario::Scenario;
-use crate::style::{compass, other_side};
+use crate::style::compass;
 
 /// Evenly spaced samples per lane; the last tick is added to them.
 const SAMPLES: u64 = 24;

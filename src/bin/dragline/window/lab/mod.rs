@@ -9,12 +9,11 @@ use dragline::Integrator;
 pub use lane::{Lane, Reading, TrailPoint};
 
 use crate::failure::Failure;
-use crate::flight::{Flight, Pinned};
+use crate::flight::{Flight, Pinned, other_side};
 use crate::scenario::Scenario;
 use crate::scenario::input::{Held, Input, Order};
 use crate::scenario::schema::Section;
 use crate::scenario::table::{Setting, Value};
-use crate::style::other_side;
 
 pub struct Lab {
     pub driver: Lane,

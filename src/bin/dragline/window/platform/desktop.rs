@@ -6,15 +6,16 @@ use std::time::{Duration, Instant, SystemTime};
 
 use macroquad::window::{request_new_screen_size, screen_dpi_scale, screen_width};
 
-use crate::commands::load::{Changes, builtin_index, create_output};
-use crate::commands::{self, Answer, terminal};
+use crate::answer::{Answer, exit_code};
 use crate::failure::Failure;
 use crate::flight::Flight;
 use crate::flight::report::Report;
 use crate::flight::trace::Trace;
 use crate::interrupt;
+use crate::load::{Changes, builtin_index, create_output};
 use crate::output::{self, Output};
 use crate::scenario::{Scenario, builtin};
+use crate::terminal;
 use crate::window::lab::Lab;
 use crate::window::{App, configuration};
 
@@ -54,7 +55,7 @@ pub fn open(request: Request) -> Result<String, Failure> {
             let _ = opened.send(());
             app.run().await;
             // Not every system's event loop returns, so the program ends here.
-            std::process::exit(commands::exit_code(app.host.close(&app.lab)).into());
+            std::process::exit(exit_code(app.host.close(&app.lab)).into());
         });
     }));
     match outcome {

@@ -34,10 +34,11 @@ pub fn open() {
         let found = if asked.is_empty() { Ok(0) } else { builtin::find(&asked) };
         let index = *found.as_ref().unwrap_or(&0);
         match builtin::load(index)
+            .map_err(Failure::from)
             .and_then(|scenario| App::new(Host::default(), builtin::ALL[index].0.into(), scenario))
         {
             Ok(mut app) => {
-                app.report(found.map(|_| ()));
+                app.report(found.map(|_| ()).map_err(Failure::from));
                 app.run().await;
             }
             Err(failure) => macroquad::logging::error!("{}", failure),

@@ -1,6 +1,6 @@
 //! Ships, and the engine parts that fit them.
 
-use dragline::{Body, Drag, Ship, Solid, State};
+use crate::{Body, Drag, Ship, Solid, State};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table, Value};

@@ -1,6 +1,6 @@
 //! What happens during a flight: keys, orders, toggles and changes of figures.
 
-use dragline::{Integrator, Intent, Keys};
+use crate::{Integrator, Intent, Keys};
 
 use super::Scenario;
 use super::schema::{KEY_NAMES, Section, shorten, suggest};

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use dragline::{Body, Simulation, State, World};
 
-use super::terminal;
 use crate::failure::Failure;
 use crate::flight::Notice;
 use crate::scenario::schema::{shorten, suggest};
@@ -15,6 +14,7 @@ use crate::scenario::setup::Projectile;
 use crate::scenario::source::SIZE_LIMIT;
 use crate::scenario::table::Setting;
 use crate::scenario::{Scenario, builtin, value};
+use crate::terminal;
 
 #[derive(Args, Clone, Default)]
 #[command(about = None, long_about = None)]

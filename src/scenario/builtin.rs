@@ -1,12 +1,12 @@
-//! The scenarios embedded in the binary.
+//! The built-in scenarios.
 
 use super::Scenario;
 use super::schema::{position_of, shorten, suggest};
-use crate::failure::Failure;
+use crate::Error;
 
 macro_rules! embedded {
     ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../../../assets/scenarios/", $name, ".toml")))),+]
+        [$(($name, include_str!(concat!("../../assets/scenarios/", $name, ".toml")))),+]
     };
 }
 
@@ -24,14 +24,14 @@ pub const ALL: [(&str, &str); 9] = embedded!(
 );
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.
-pub fn find(name: &str) -> Result<usize, Failure> {
+pub fn find(name: &str) -> Result<usize, Error> {
     let names = ALL.map(|(known, _)| known);
     position_of(name, &names).ok_or_else(|| {
         let fix = suggest(name, &names);
-        Failure::new(format!("there is no built-in scenario \"{}\"; {fix}", shorten(name)))
+        Error::File(format!("there is no built-in scenario \"{}\"; {fix}", shorten(name)))
     })
 }
 
-pub fn load(index: usize) -> Result<Scenario, Failure> {
+pub fn load(index: usize) -> Result<Scenario, Error> {
     Scenario::read(ALL[index].0, ALL[index].1.as_bytes())
 }

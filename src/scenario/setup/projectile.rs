@@ -1,8 +1,9 @@
 //! Projectiles, and the target that they can aim at.
 
-use dragline::{Aim, Body, Predictor, Solid, Solution, State, Trajectory, World};
+use crate::{Aim, Body, Predictor, Solid, Solution, State, Trajectory, World};
 
 use super::{BODY_LIMIT, Stage, body};
+use crate::math;
 use crate::scenario::table::{Checked, Table, fault};
 
 /// A point for projectiles to aim at. Nothing collides with it.
@@ -69,7 +70,7 @@ impl Projectile {
             (Some(0.0), Some("aim")) => {
                 return fault("speed", "`aim` needs a `speed` greater than zero");
             }
-            (speed, _) => speed.or(velocity.map(|[x, y]| x.hypot(y))).unwrap_or(0.0),
+            (speed, _) => speed.or(velocity.map(|[x, y]| math::hypot(x, y))).unwrap_or(0.0),
         };
         if towards == Some(position) {
             return fault(
@@ -78,8 +79,10 @@ impl Projectile {
             );
         }
         let course = towards.map(|[x, y]| [x - position[0], y - position[1]]).or(velocity);
-        let angle =
-            course.map(|[x, y]| y.atan2(x).to_degrees()).or(table.number("angle")).unwrap_or(0.0);
+        let angle = course
+            .map(|[x, y]| math::atan2(y, x).to_degrees())
+            .or(table.number("angle"))
+            .unwrap_or(0.0);
 
         let radius = table.number("radius").unwrap_or(0.1);
         let mut body =
@@ -152,7 +155,7 @@ impl Projectile {
         world: &World,
         target: &Target,
         time: f64,
-    ) -> dragline::Result<(Self, Option<Solution>)> {
+    ) -> crate::Result<(Self, Option<Solution>)> {
         let Some(trajectory) = self.aim else { return Ok((self.clone(), None)) };
         let point = target.at(time);
         // Long enough for a shot straight up to come back down, and never past the tick limit.

@@ -10,12 +10,12 @@ use super::schema::{Kind, Section, shorten, suggest};
 use super::source::Source;
 use super::table::{Fault, Setting, Table, Value};
 use super::{FORMAT, Scenario, value};
-use crate::failure::Failure;
+use crate::Error;
 
 /// A table of the file, before its keys are read.
 type Raw<'a> = (&'a DeTable<'a>, usize);
 
-pub fn scenario(source: &Source) -> Result<Scenario, Failure> {
+pub fn scenario(source: &Source) -> Result<Scenario, Error> {
     let document = source.parse()?;
     let document = document.get_ref();
     check_format(source, document, FORMAT)?;
@@ -59,7 +59,7 @@ pub fn scenario(source: &Source) -> Result<Scenario, Failure> {
 }
 
 /// Comes before all else, since a newer file may hold keys that this version has never seen.
-pub fn check_format(source: &Source, document: &DeTable, newest: u32) -> Result<(), Failure> {
+pub fn check_format(source: &Source, document: &DeTable, newest: u32) -> Result<(), Error> {
     let Some(given) = document.get("format") else { return Ok(()) };
     let message = match value::number_in(given.get_ref()).filter(|n| n.fract() == 0.0 && *n >= 1.0)
     {
@@ -74,7 +74,7 @@ pub fn check_format(source: &Source, document: &DeTable, newest: u32) -> Result<
     Err(source.failure_at(given.span().start, &message))
 }
 
-fn check_top_level(source: &Source, document: &DeTable) -> Result<(), Failure> {
+fn check_top_level(source: &Source, document: &DeTable) -> Result<(), Error> {
     let names: Vec<&str> =
         ["format", "description"].into_iter().chain(Section::ALL.map(Section::name)).collect();
     let Some(key) = document.keys().find(|key| !names.contains(&key.get_ref().as_ref())) else {
@@ -93,7 +93,7 @@ fn raw_tables<'a>(
     source: &Source,
     document: &'a DeTable<'a>,
     section: Section,
-) -> Result<Vec<Raw<'a>>, Failure> {
+) -> Result<Vec<Raw<'a>>, Error> {
     let Some(given) = document.get(section.name()) else { return Ok(Vec::new()) };
     let raw =
         |item: &'a Spanned<DeValue<'a>>| Some((item.get_ref().as_table()?, item.span().start));
@@ -111,7 +111,7 @@ fn table(
     section: Section,
     raw: Raw,
     scenario: Option<&Scenario>,
-) -> Result<Table, Failure> {
+) -> Result<Table, Error> {
     let mut table = Table::new(section);
     for (key, given) in raw.0 {
         let read = || {
@@ -152,7 +152,7 @@ fn settings(scenario: &Scenario, prefix: &str, pairs: &DeTable) -> Result<Vec<Se
     }
 }
 
-fn failure(source: &Source, raw: Option<Raw>, fault: &Fault) -> Failure {
+fn failure(source: &Source, raw: Option<Raw>, fault: &Fault) -> Error {
     let offset =
         raw.map(|(table, start)| table.get(fault.key).map_or(start, |given| given.span().start));
     source.failure_at(offset.unwrap_or(0), &fault.message)

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::table::{Setting, Value, quoted};
-use super::{Scenario, builtin};
 use crate::flight::baseline::Baseline;
 use crate::flight::{Flight, Pinned};
+use crate::scenario::table::{Setting, Value, quoted};
+use crate::scenario::{Scenario, builtin};
 
 const EVERY_KEY: &str = include_str!("../../../../tests/fixtures/format-1/every-key.toml");
 const ITS_BASELINE: &str =
@@ -151,7 +151,9 @@ fn a_refused_change_leaves_the_scenario_as_it_was() {
 #[test]
 fn the_reference_page_has_every_key() {
     let page = include_str!("../../../../docs/scenario-file.md");
-    for (key, _) in super::Section::ALL.iter().flat_map(|section| section.fields()) {
+    for (key, _) in
+        crate::scenario::schema::Section::ALL.iter().flat_map(|section| section.fields())
+    {
         assert!(page.contains(&format!("`{key}`")), "docs/scenario-file.md lacks {key}");
     }
 }

@@ -1,4 +1,7 @@
 //! Scenarios: TOML to validated values, changes to them, and back to TOML.
+//!
+//! Only [`Scenario`] and its documented methods are part of the API. The rest is public so that
+//! the `dragline` binary can reach it, and may change in any release.
 
 pub mod builtin;
 pub mod input;
@@ -7,8 +10,6 @@ pub mod schema;
 pub mod setup;
 pub mod source;
 pub mod table;
-#[cfg(test)]
-mod tests;
 pub mod value;
 
 use std::collections::HashMap;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 pub use read::check_format;
 
-use crate::failure::Failure;
+use crate::Error;
 use input::Input;
 use schema::{Field, Kind, Section, shorten, suggest};
 use setup::{BODY_LIMIT, Crate, Projectile, Setup};
@@ -27,12 +28,16 @@ use table::{Checked, Fault, Setting, Table, Value, fault, quoted};
 /// The newest scenario format that this version reads, and the one that it writes.
 pub const FORMAT: u32 = 1;
 
+/// A scenario file, read and checked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
+    #[doc(hidden)]
     pub description: String,
     /// In order of time.
+    #[doc(hidden)]
     pub inputs: Arc<[Input]>,
     /// Always what the tables build to.
+    #[doc(hidden)]
     pub setup: Setup,
     /// In the order of their sections, starting with one each of world, view and target.
     tables: Vec<Table>,
@@ -55,7 +60,7 @@ impl Place {
         let value = match (self.axis, value) {
             (Some(axis), Value::Number(number)) => {
                 let mut vector = table.vector(key).unwrap_or(match key {
-                    "gravity" => dragline::World::default().gravity(),
+                    "gravity" => crate::World::default().gravity(),
                     "size" => Crate::DEFAULT_SIZE,
                     "velocity" => Projectile::velocity_of(table),
                     _ => [0.0; 2],
@@ -70,10 +75,14 @@ impl Place {
 }
 
 impl Scenario {
-    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
+    /// Reads a file's contents. Messages call the file `name`.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         read::scenario(&Source::decode(name, bytes)?)
     }
+}
 
+#[doc(hidden)]
+impl Scenario {
     /// On a fault, also says which table has it.
     fn from_tables(tables: Vec<Table>) -> Result<Self, (usize, Fault)> {
         let named = tables.iter().enumerate().filter(|(_, table)| table.section.repeats());

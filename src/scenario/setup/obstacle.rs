@@ -1,6 +1,6 @@
 //! Walls and crates.
 
-use dragline::{Body, Solid, State, Wall};
+use crate::{Body, Solid, State, Wall};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table, fault};

@@ -4,7 +4,7 @@ mod obstacle;
 mod projectile;
 mod vessel;
 
-use dragline::{Body, Drag, Solid, State, Wall, World};
+use crate::{Body, Drag, Solid, State, Wall, World};
 
 pub use obstacle::Crate;
 pub use projectile::{Projectile, Target};
@@ -96,7 +96,7 @@ pub fn check_ticks(world: &World, duration: f64) -> Result<(), String> {
     Err(format!("a `duration` of {duration} s at {rate} Hz is past the limit of 100,000,000 ticks"))
 }
 
-type Builder<T> = fn(T, f64) -> dragline::Result<T>;
+type Builder<T> = fn(T, f64) -> crate::Result<T>;
 
 fn start(table: &Table, default_heading: f64) -> State {
     State::at(table.vector("position").unwrap_or_default())

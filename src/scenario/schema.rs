@@ -1,6 +1,6 @@
 //! The tables and keys of a scenario file. Reading, writing, `--set` and sweeps all follow this.
 
-use dragline::{Arrival, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
+use crate::{Arrival, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::schema::Section;
+use crate::math;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -121,8 +122,8 @@ impl Table {
         let splits_velocity = matches!(key, "speed" | "angle" | "towards" | "aim");
         if let Some([x, y]) = self.vector("velocity").filter(|_| splits_velocity) {
             self.entries.retain(|(name, _)| *name != "velocity");
-            self.entries.push(("speed", Value::Number(x.hypot(y))));
-            self.entries.push(("angle", Value::Number(y.atan2(x).to_degrees())));
+            self.entries.push(("speed", Value::Number(math::hypot(x, y))));
+            self.entries.push(("angle", Value::Number(math::atan2(y, x).to_degrees())));
             return self.put(key, value);
         }
         for rivals in self.section.rivals().iter().filter(|rivals| rivals.contains(&key)) {
@@ -136,7 +137,7 @@ impl Table {
         &self,
         key: &'static str,
         base: T,
-        builder: impl FnOnce(T, f64) -> dragline::Result<T>,
+        builder: impl FnOnce(T, f64) -> crate::Result<T>,
     ) -> Checked<T> {
         match self.number(key) {
             Some(number) => self.blame(key, builder(base, number)),
@@ -145,9 +146,9 @@ impl Table {
     }
 
     /// Puts the library's refusal in the file's terms.
-    pub fn blame<T>(&self, key: &'static str, result: dragline::Result<T>) -> Checked<T> {
+    pub fn blame<T>(&self, key: &'static str, result: crate::Result<T>) -> Checked<T> {
         result.or_else(|error| match (&error, self.get(key)) {
-            (dragline::Error::OutOfRange { expected, .. }, Some(given)) => {
+            (crate::Error::OutOfRange { expected, .. }, Some(given)) => {
                 fault(key, format!("`{key}` must be {expected}, not {given}"))
             }
             _ => fault(key, format!("`{key}`: {error}")),

@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::schema::shorten;
 use super::table::Value;
-use crate::failure::Failure;
+use crate::Error;
 
 pub const SIZE_LIMIT: usize = 16 << 20;
 
@@ -17,8 +17,8 @@ pub struct Source {
 
 impl Source {
     /// Reads UTF-8, or UTF-16 with a byte order mark.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
-        let refuse = |why: &str| Failure::new(format!("{name}: {why}"));
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let refuse = |why: &str| Error::File(format!("{name}: {why}"));
         if bytes.len() > SIZE_LIMIT {
             return Err(refuse("the file is past the limit of 16 MiB"));
         }
@@ -35,7 +35,7 @@ impl Source {
             _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
                 let valid = &bytes[..error.utf8_error().valid_up_to()];
                 let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-                Failure::new(format!(
+                Error::File(format!(
                     "{name}:{line}: this is not UTF-8 text; save the file as UTF-8"
                 ))
             })?,
@@ -49,16 +49,16 @@ impl Source {
         Ok(Self { name: name.to_owned(), text })
     }
 
-    pub fn parse(&self) -> Result<Spanned<DeTable<'_>>, Failure> {
+    pub fn parse(&self) -> Result<Spanned<DeTable<'_>>, Error> {
         DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))
     }
 
     /// A message about the line that holds byte `offset`.
-    pub fn failure_at(&self, offset: usize, message: &str) -> Failure {
-        Failure::new(format!("{}:{}: {message}", self.name, self.line_at(offset).0))
+    pub fn failure_at(&self, offset: usize, message: &str) -> Error {
+        Error::File(format!("{}:{}: {message}", self.name, self.line_at(offset).0))
     }
 
-    pub fn syntax_error(&self, error: &toml::de::Error) -> Failure {
+    pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
         let offset = error.span().map_or(0, |span| span.start);
         let line = shorten(self.line_at(offset).1.trim());
         let assigned = line.split_once('=').map_or("", |(_, value)| value);
