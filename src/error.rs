@@ -60,7 +60,7 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The largest size of any figure. It keeps squared speeds and forces inside f32's range.
-const LARGEST: f64 = 1e12;
+pub(crate) const LARGEST: f64 = 1e12;
 
 pub(crate) fn require(
     holds: bool,

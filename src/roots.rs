@@ -59,3 +59,17 @@ pub(crate) fn least_between(
     }
     if at_left <= at_right { left } else { right }
 }
+
+/// The edge between `outside`, where `holds` is false, and `inside`, where it is true, by
+/// bisection. The result is on the inside, and within 1e-12 of their distance from the edge.
+pub(crate) fn edge_between(
+    mut outside: f64,
+    mut inside: f64,
+    mut holds: impl FnMut(f64) -> bool,
+) -> f64 {
+    for _ in 0..40 {
+        let middle = (outside + inside) / 2.0;
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    inside
+}

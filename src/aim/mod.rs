@@ -1,96 +1,60 @@
 //! How to hit a target, solved for the integrator and tick rate that will fly the shot.
 //!
-//! A fan of trial shots shows roughly where the hits are ([`survey`]). Each is then refined on the
-//! exact path, and counts only once that path has been flown and has hit ([`search`]).
+//! Many trial shots show roughly where the hits are: a quick [`survey`] where the forces are
+//! uniform, and a thorough [`scan`] where paths can curve back, or where the speed is the unknown.
+//! Each candidate is then [refined](refine) on the exact path, and counts only once that path has
+//! been flown and has hit. [`search`] runs those steps, and [`speed`] chooses among speeds.
 
+mod cell;
+mod closest;
+mod escape;
+mod problem;
+mod ray;
+mod refine;
+mod scan;
 mod search;
+mod settings;
+mod speed;
 mod survey;
 mod trial;
 
-use crate::error::{Result, finite_vector, positive};
-use crate::physics::{State, Vector};
+use search::Wanted;
+pub use settings::{Aim, Trajectory};
+
+use crate::error::Result;
 use crate::predict::{Caveat, Predictor};
-
-named_choice! {
-    /// Which of the hits to aim for.
-    Trajectory {
-        /// The earliest.
-        #[default]
-        Low = "low",
-        /// The latest, within the duration. Where there is only one hit, it is both.
-        High = "high",
-    }
-}
-
-/// A gun and its target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Aim {
-    muzzle: State,
-    speed: f64,
-    target: Vector,
-    target_velocity: Vector,
-    duration: f64,
-    trajectory: Trajectory,
-}
-
-impl Aim {
-    /// A shot at `speed` m/s from `muzzle`, whose velocity is added to it, at a `target` at rest.
-    pub fn new(muzzle: State, speed: f64, target: impl Into<[f64; 2]>) -> Result<Self> {
-        Ok(Self {
-            muzzle: muzzle.checked()?,
-            speed: positive("speed", speed)?,
-            target: finite_vector("target", target)?,
-            target_velocity: Vector::zeros(),
-            duration: 10.0,
-            trajectory: Trajectory::default(),
-        })
-    }
-
-    /// Makes the target move at a constant velocity, in m/s, from the moment of the shot.
-    pub fn with_target_velocity(self, velocity: impl Into<[f64; 2]>) -> Result<Self> {
-        Ok(Self { target_velocity: finite_vector("target_velocity", velocity)?, ..self })
-    }
-
-    validated_fields! {
-        /// The longest flight to consider, in seconds; 10 by default.
-        duration, with_duration, positive;
-    }
-
-    settings! {
-        /// The low arc, by default, or the high one.
-        trajectory, with_trajectory: Trajectory;
-    }
-
-    fn launch(&self, angle: f64) -> State {
-        self.muzzle.launched(self.speed, angle)
-    }
-
-    fn target_at(&self, time: f64) -> Vector {
-        self.target + self.target_velocity * time
-    }
-}
 
 /// A shot that hits, or the one that comes closest.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// Whether it hits: [`Self::miss`] is under a millimetre, or, for Rapier, the paths at
-    /// neighbouring angles pass either side of the target with only f32's rounding between them.
+    /// Whether it hits: [`Self::miss`] is within the aim's [radius](Aim::with_hit_radius).
+    ///
+    /// With no radius set, the miss is under a millimetre; or, for Rapier, neighbouring shots pass
+    /// either side of the target with only f32's rounding between them, and a caveat says so.
     pub hits: bool,
     /// Of the barrel, in radians, from -π to π.
     pub angle: f64,
+    /// Along the barrel, in m/s.
+    pub speed: f64,
     /// The velocity to give the shot, with the muzzle's own included, in m/s.
     pub velocity: [f64; 2],
     /// Of the closest approach, in seconds.
     pub time: f64,
     /// The closest approach in metres, along straight lines between ticks.
     pub miss: f64,
-    /// What to know about the path. Only a game's own world has any.
+    /// Which arc this is: `Low` for the direct shot, `High` for a lob or any later hit. It is not
+    /// the one asked for if that one cannot hit, as when the lob outlasts [`Aim::duration`].
+    /// At the edge of range and beyond it the arcs are one, and this is the one asked for.
+    pub arc: Trajectory,
+    /// How many times it bounces on the way; none in free flight.
+    pub bounces: u32,
+    /// What to know about the shot.
     pub caveats: Vec<Caveat>,
 }
 
 impl Predictor {
-    /// The launch angle that hits the target, or else the closest possible shot.
+    /// The shot that hits the target, or else the closest possible one.
     ///
     /// A shot that lands first does not hit; but a target that starts below the body's ground
     /// lowers the ground to its own height.
@@ -108,15 +72,18 @@ impl Predictor {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn aim(&self, aim: &Aim) -> Result<Solution> {
-        let problem = trial::AimProblem::new(self, aim)?;
-        let (pass, hits) = search::best(&problem);
-        Ok(Solution {
-            hits,
-            angle: pass.angle,
-            velocity: aim.launch(pass.angle).velocity(),
-            time: pass.time,
-            miss: pass.miss,
-            caveats: problem.caveats(&pass),
-        })
+        let low = aim.trajectory == Trajectory::Low;
+        let wanted = if low { Wanted::Earliest } else { Wanted::Latest };
+        Ok(speed::solve(self, aim, wanted)?.swap_remove(0))
+    }
+
+    /// Every shot that hits, earliest first; none if the target is out of reach. Under gravity and
+    /// drag there are seldom more than two, but a path that loops or orbits can give many.
+    ///
+    /// At a [fixed angle](Aim::with_angle) there is one for each speed that hits, slowest first.
+    pub fn aim_all(&self, aim: &Aim) -> Result<Vec<Solution>> {
+        let mut solutions = speed::solve(self, aim, Wanted::All)?;
+        solutions.retain(|solution| solution.hits);
+        Ok(solutions)
     }
 }

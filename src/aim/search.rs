@@ -1,87 +1,139 @@
-//! From the survey's candidates to hits on the exact path.
+//! Finds the hits of one problem, and says which of them were asked for.
 
-use std::f64::consts::{PI, TAU};
-use std::ops::RangeInclusive;
+use std::f64::consts::PI;
 
-use super::Trajectory;
-use super::survey::{CELLS, Candidate, Survey};
-use super::trial::{AimProblem, Pass};
+use super::Solution;
+use super::cell::Candidate;
+use super::closest::{self, SETTING_TOLERANCE};
+use super::problem::{AimProblem, Unknown};
+use super::refine::{Crossing, Hit, refine};
+use super::scan;
+use super::settings::{HIT, Trajectory};
+use super::survey::Survey;
+use super::trial::Pass;
+use crate::physics::shorter_way;
 use crate::roots::least_between;
 
-/// A closer miss than this is a hit, in metres.
-const HIT: f64 = 1e-3;
-/// How many times a survey may narrow. Each is about ten times finer than the last.
+/// How many times a survey may narrow. Each is about ten times finer than the last, and after three
+/// a cell's straight sides are well within a millimetre of the true front.
 const DEEPEST: u32 = 3;
-/// How many candidates that do not refine at once are looked into. A target that rides along the front
-/// gives such candidates without end.
+/// How many candidates that do not refine at once are looked into. A target that rides along the
+/// front gives such candidates without end.
 const MOST_EFFORT: u32 = 48;
+/// A graze this near another hit, in radians and as a share of its time, is that hit again.
+const GRAZE_WIDTH: f64 = 0.02;
 
-/// The earliest or latest hit, or else the closest shot; and whether it hits.
-pub(super) fn best(problem: &AimProblem) -> (Pass, bool) {
-    let low = problem.aim.trajectory == Trajectory::Low;
-    // Every angle hits a target that is on the muzzle. Straight up is the one that is always free.
-    if (problem.aim.target - problem.aim.muzzle.position).norm() < HIT {
-        return (problem.pass(PI / 2.0, &(0.0..=0.0)), true);
-    }
-    let mut search = Search { problem, hits: Vec::new(), effort_left: MOST_EFFORT };
-    let mut survey = Survey::all_round(problem);
-    let mut candidates = Vec::new();
-    // Leads are followed in order of preference, until none that is left could beat a hit.
-    while survey.advance(&mut candidates) {
-        if low {
-            candidates
-                .drain(..)
-                .for_each(|candidate| search.follow(&candidate, survey.cell_angle, 0));
-            if search.hits.iter().any(|hit| hit.time < survey.time()) {
-                break;
-            }
-        }
-    }
-    for candidate in candidates.iter().rev() {
-        if !search.hits.iter().any(|hit| hit.time > *window_of(candidate, problem).end()) {
-            search.follow(candidate, survey.cell_angle, 0);
-        }
-    }
-    let preferred = |a: &Pass, b: &Pass| {
-        if low { a.time.total_cmp(&b.time) } else { b.time.total_cmp(&a.time) }
-    };
-    match search.hits.into_iter().min_by(preferred) {
-        Some(hit) => (hit, true),
-        None => {
-            let closest = closest_shot(problem);
-            (closest, closest.miss < HIT)
-        }
-    }
+/// Which hits a search must be sure to find.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Wanted {
+    Earliest,
+    Latest,
+    All,
 }
 
-/// The times between which a candidate's hit is looked for.
-fn window_of(candidate: &Candidate, problem: &AimProblem) -> RangeInclusive<f64> {
-    let slack = 2.0 * candidate.spacing + 2.0 * problem.dt + 0.02 * candidate.time;
-    candidate.time - slack..=candidate.time + slack
-}
-
-struct Search<'a> {
-    problem: &'a AimProblem<'a>,
-    hits: Vec<Pass>,
+/// What a search has found so far.
+pub(super) struct Findings<'a> {
+    pub problem: &'a AimProblem<'a>,
+    pub wanted: Wanted,
+    /// No two of these are the same hit.
+    pub hits: Vec<Hit>,
+    /// The nearest of the shots that only rounding keeps outside the aim's radius.
+    just_outside: Option<Pass>,
+    /// The shots that a scan flew, from which to look for the closest.
+    pub spread: Vec<Pass>,
     effort_left: u32,
 }
 
-impl Search<'_> {
-    /// The miss at which refining stops: for Rapier, a little above f32's noise.
-    fn goal(&self) -> f64 {
-        if self.problem.predictor.stepper.integrator.is_engine() { 2e-4 } else { 1e-7 }
+impl<'a> Findings<'a> {
+    pub fn search(problem: &'a AimProblem<'a>, wanted: Wanted) -> Self {
+        let (hits, spread) = (Vec::new(), Vec::new());
+        let mut findings =
+            Self { problem, wanted, hits, just_outside: None, spread, effort_left: MOST_EFFORT };
+        let (aim, by_angle) = (problem.aim, matches!(problem.unknown, Unknown::Angle));
+        if (aim.target - aim.muzzle.position).norm() < HIT.min(aim.tolerance()) {
+            // Every shot hits a target on the muzzle. Straight up is the one that is always free.
+            let pass = problem.pass(if by_angle { PI / 2.0 } else { 0.0 }, &(0.0..=0.0));
+            findings.add(Hit { pass, crossing: Crossing::Direct });
+        } else if by_angle && problem.is_uniform() {
+            findings.survey();
+        } else {
+            scan::run(&mut findings);
+        }
+        findings
+    }
+
+    /// Keeps `hit` if it happens, counts as a hit, and is new.
+    pub fn add(&mut self, hit: Hit) {
+        let pass = hit.pass;
+        if !pass.in_flight {
+            return;
+        }
+        if self.problem.aim.hit_radius.is_some_and(|radius| pass.miss > radius) {
+            let nearer = self.just_outside.filter(|other| other.miss < pass.miss);
+            self.just_outside = nearer.or(Some(pass));
+            return;
+        }
+        match self.hits.iter().position(|known| self.is_same(known, &hit)) {
+            Some(known) if pass.miss < self.hits[known].pass.miss => self.hits[known] = hit,
+            Some(_) => {}
+            None => self.hits.push(hit),
+        }
+    }
+
+    /// Whether two hits are one, found twice. Their times alone do not tell: a shot that closes
+    /// slowly is on the target for many ticks, and rounding decides which is the nearest.
+    fn is_same(&self, one: &Hit, other: &Hit) -> bool {
+        let (a, b) = (one.pass, other.pass);
+        let (lag, turn) = ((a.time - b.time).abs(), shorter_way(a.setting - b.setting).abs());
+        if one.crossing == Crossing::Graze || other.crossing == Crossing::Graze {
+            return turn < GRAZE_WIDTH && lag <= GRAZE_WIDTH * a.time + self.problem.dt;
+        }
+        let blur = 2.0 * (HIT + a.miss + b.miss) + self.problem.rounding_gap(a.setting, a.time);
+        let is_near = lag < self.problem.dt || lag * a.closing.norm().min(b.closing.norm()) < blur;
+        turn < GRAZE_WIDTH && is_near && one.crossing == other.crossing
+    }
+
+    /// The time of the earliest hit so far.
+    pub fn earliest(&self) -> f64 {
+        self.hits.iter().map(|hit| hit.pass.time).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Follows a survey's candidates in order of preference, until none is left that could matter.
+    fn survey(&mut self) {
+        let mut survey = Survey::all_round(self.problem);
+        let mut candidates = Vec::new();
+        while survey.advance(&mut candidates) {
+            if self.wanted == Wanted::Latest {
+                continue;
+            }
+            for candidate in candidates.drain(..) {
+                self.follow(&candidate, survey.cell_angle, 0);
+            }
+            if self.wanted == Wanted::Earliest && self.earliest() < survey.time() {
+                return;
+            }
+        }
+        for candidate in candidates.iter().rev() {
+            // A lone direct hit is the low arc only if nothing comes before it.
+            let knows_arc = |hit: &Hit| hit.crossing == Crossing::Reversed || self.hits.len() > 1;
+            let end = *candidate.window(self.problem.dt).end();
+            if !self.hits.iter().any(|hit| hit.pass.time > end && knows_arc(hit)) {
+                self.follow(candidate, survey.cell_angle, 0);
+            }
+        }
     }
 
     fn follow(&mut self, candidate: &Candidate, cell_angle: f64, depth: u32) {
-        let window = window_of(candidate, self.problem);
-        if let Some(hit) = self.refine(candidate, cell_angle, &window) {
-            return self.hits.extend(hit.in_flight.then_some(hit));
+        if let Some(hit) = refine(self.problem, candidate, cell_angle) {
+            return self.add(hit);
         }
         let Some(left) = self.effort_left.checked_sub(1) else { return };
         self.effort_left = left;
+        let (angle, window) = (candidate.setting, candidate.window(self.problem.dt));
         if depth < DEEPEST {
-            let until = 1.25 * window.end();
-            let mut survey = Survey::around(self.problem, candidate.angle, 1.5 * cell_angle, until);
+            // Its own cell and both neighbours, from a quarter before its window to a quarter after.
+            let mut survey =
+                Survey::around(self.problem, angle, 1.5 * cell_angle, 1.25 * window.end());
             let mut candidates = Vec::new();
             while survey.advance(&mut candidates) {}
             candidates.retain(|finer| finer.time > 0.75 * window.start());
@@ -89,95 +141,91 @@ impl Search<'_> {
                 self.follow(finer, survey.cell_angle, depth + 1);
             }
         } else {
-            // A graze at the very edge of range, where the two arcs are one.
-            let (from, to) = (candidate.angle - cell_angle, candidate.angle + cell_angle);
-            let angle =
-                least_between(from, to, 1e-8, |angle| self.problem.pass(angle, &window).miss);
-            let pass = self.problem.pass(angle, &window);
-            self.hits.extend((pass.miss < HIT && pass.in_flight).then_some(pass));
+            let miss = |angle: f64| self.problem.pass(angle, &window).miss;
+            let best =
+                least_between(angle - cell_angle, angle + cell_angle, SETTING_TOLERANCE, miss);
+            let pass = self.problem.pass(best, &window);
+            if pass.miss < HIT {
+                self.add(Hit { pass, crossing: Crossing::Graze });
+            }
         }
     }
 
-    /// The secant method on the signed miss, kept inside a bracket once it has one. It gives up
-    /// if it strays from the candidate, or finds the other arc's hit, whose slope has the other sign.
-    fn refine(
-        &self,
-        candidate: &Candidate,
-        cell_angle: f64,
-        window: &RangeInclusive<f64>,
-    ) -> Option<Pass> {
-        let (mut angle, [sweep, travel]) = (candidate.angle, candidate.crossing?);
-        let is_this_arc = |pass: &Pass| pass.closing.perp(&sweep) * travel.perp(&sweep) > 0.0;
-        let mut pass = self.problem.pass(angle, window);
-        let expected_slope = pass.closing.perp(&sweep) / pass.closing.norm();
-        let (mut slope, mut best) = (expected_slope, pass);
-        // The latest angles found on the negative and on the positive side.
-        let mut sides: [Option<(f64, Pass)>; 2] = [None; 2];
-        for attempt in 0..60 {
-            if pass.miss < best.miss {
-                best = pass;
-            }
-            if best.miss < self.goal() {
-                break;
-            }
-            sides[usize::from(pass.side > 0.0)] = Some((angle, pass));
-            let mut next = angle - pass.side / slope;
-            if let [Some((a, below)), Some((b, above))] = sides {
-                if (a - b).abs() < 1e-9 {
-                    let gap = above.side - below.side;
-                    if best.miss <= gap && gap < self.rounding_gap(&best) {
-                        return is_this_arc(&best).then_some(best);
-                    }
-                    break;
-                }
-                let is_inside = (next - a) * (next - b) < 0.0;
-                if !is_inside || (attempt > 4 && attempt % 2 == 0) {
-                    next = (a + b) / 2.0;
-                }
-            } else if attempt > 8 || slope * expected_slope <= 0.0 {
-                break;
-            }
-            if !(0.0..=cell_angle).contains(&(next - candidate.angle).abs()) {
-                break;
-            }
-            let next_pass = self.problem.pass(next, window);
-            // Between very near angles, rounding swamps the slope.
-            if (next_pass.side - pass.side).abs() > self.goal() {
-                slope = (next_pass.side - pass.side) / (next - angle);
-            }
-            (angle, pass) = (next, next_pass);
+    /// The hits that were wanted, in order; or else the closest shot alone.
+    pub fn solutions(mut self) -> Vec<Solution> {
+        if self.hits.is_empty() {
+            return vec![self.closest()];
         }
-        (best.miss < HIT && is_this_arc(&best)).then_some(best)
+        let by_angle = matches!(self.problem.unknown, Unknown::Angle);
+        let order = |hit: &Hit| if by_angle { hit.pass.time } else { hit.pass.setting };
+        self.hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
+        let count = self.hits.len();
+        let chosen = match self.wanted {
+            Wanted::All => 0..count,
+            Wanted::Latest if by_angle => count - 1..count,
+            _ => 0..1,
+        };
+        let solution = |index: usize| {
+            let Hit { pass, crossing } = self.hits[index];
+            let arc = match crossing {
+                _ if !by_angle => self.problem.arc_of(&pass),
+                Crossing::Direct if index == 0 => Trajectory::Low,
+                Crossing::Graze if index == 0 => self.problem.aim.trajectory,
+                _ => Trajectory::High,
+            };
+            Solution { arc, ..self.problem.solution(&pass, true) }
+        };
+        chosen.map(solution).collect()
     }
 
-    /// The widest gap that f32 can leave between the paths at neighbouring angles, in metres. A
-    /// steady velocity rounds the same way in every substep, so a last bit counts many times over.
-    fn rounding_gap(&self, pass: &Pass) -> f64 {
-        let (problem, stepper) = (self.problem, &self.problem.predictor.stepper);
-        if !stepper.integrator.is_engine() {
-            return 0.0;
+    fn closest(mut self) -> Solution {
+        let problem = self.problem;
+        if self.spread.is_empty() {
+            self.spread = closest::all_round(problem);
         }
-        let extent =
-            problem.aim.target_at(pass.time).norm().max(problem.aim.muzzle.position.norm());
-        let substeps = (pass.time / problem.dt).ceil() * f64::from(stepper.model.substeps);
-        // The cap keeps a path that jumps for any other reason from passing as a hit.
-        (f64::from(f32::EPSILON) * extent * substeps).min(2e-4 * extent)
+        let pass = closest::closest(problem, &self.spread);
+        let is_within = pass.miss <= problem.aim.tolerance();
+        match self.just_outside.filter(|_| !is_within) {
+            Some(near) => {
+                let nearest = if near.miss < pass.miss { near } else { pass };
+                Solution { hits: false, ..problem.solution(&nearest, true) }
+            }
+            None => problem.solution(&pass, is_within),
+        }
     }
 }
 
-/// The shot that comes nearest: the best of an even spread of angles, then refined.
-fn closest_shot(problem: &AimProblem) -> Pass {
-    let count = 2 * (CELLS + 1);
-    let step = TAU / count as f64;
-    let spread: Vec<Pass> = (0..count).map(|i| problem.real_pass(i as f64 * step - PI)).collect();
-    let is_dip = |&i: &usize| {
-        spread[i].miss <= spread[(i + 1) % count].miss.min(spread[(i + count - 1) % count].miss)
-    };
-    let mut dips: Vec<Pass> = (0..count).filter(is_dip).map(|i| spread[i]).collect();
-    dips.sort_by(|a, b| a.miss.total_cmp(&b.miss));
-    let refined = dips.iter().take(3).flat_map(|dip| {
-        let miss = |angle: f64| problem.real_pass(angle).miss;
-        [*dip, problem.real_pass(least_between(dip.angle - step, dip.angle + step, 1e-8, miss))]
-    });
-    refined.min_by(|a, b| a.miss.total_cmp(&b.miss)).unwrap_or(spread[0])
+impl AimProblem<'_> {
+    /// `in_reach` is for a shot that is on the target, or that only rounding keeps from it.
+    pub fn solution(&self, pass: &Pass, in_reach: bool) -> Solution {
+        let ((speed, angle), launch) = (self.shot(pass.setting), self.launch(pass.setting));
+        let model = &self.predictor.stepper.model;
+        let mut path = self.path(launch);
+        if model.speed_cap.is_some() || model.spin_cap.is_some() {
+            path.nth((pass.time / self.dt) as usize);
+        }
+        Solution {
+            hits: in_reach,
+            angle,
+            speed,
+            velocity: launch.velocity(),
+            time: pass.time,
+            miss: pass.miss,
+            arc: self.aim.trajectory,
+            bounces: 0,
+            caveats: path.caveats(),
+        }
+    }
+
+    /// Which arc a hit is on, from the side to which a slightly turned barrel moves it.
+    pub fn arc_of(&self, pass: &Pass) -> Trajectory {
+        // In radians: enough to outweigh rounding, and too little to reach the other arc.
+        const TURN: f64 = 1e-3;
+        let (speed, angle) = self.shot(pass.setting);
+        let aim = self.aim.at_speed(speed);
+        let turned = AimProblem { aim: &aim, unknown: Unknown::Angle, ..*self };
+        let near = Candidate { setting: angle, time: pass.time, spacing: self.dt, crossing: None };
+        let side = turned.pass(angle + TURN, &near.window(self.dt)).side;
+        if side < pass.side { Trajectory::High } else { Trajectory::Low }
+    }
 }

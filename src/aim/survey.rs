@@ -5,28 +5,33 @@
 
 use multiversion::multiversion;
 
-use super::trial::AimProblem;
+use super::cell::{Candidate, Cell};
+use super::escape::Escape;
+use super::problem::AimProblem;
 use crate::integrate::columns::{EventFilter, StateColumns};
 use crate::integrate::stepper::{Formation, Stepper};
 use crate::physics::{
     Integrator, State, Vector, left_of, nearest_on_segment, squared_length, unit,
 };
 
-/// Cells across the fan.
-pub(super) const CELLS: usize = 31;
-const RAYS: usize = CELLS + 1;
-
-/// Somewhere to look more closely.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
-    pub angle: f64,
-    pub time: f64,
-    /// The time between the two looks that found it, in seconds.
-    pub spacing: f64,
-    /// For a cell that covers the target: how the shot's position changes with the angle, in
-    /// m/rad, and the way that it is moving. For a front that only came near and drew back, none.
-    pub crossing: Option<[Vector; 2]>,
-}
+/// Shots in the fan: whole vectors on any processor, and enough that a cell is nearly straight.
+const RAYS: usize = 32;
+const CELLS: usize = RAYS - 1;
+/// How far the true front may stand out from a cell's side, as a share of that side. A circle does
+/// by a fortieth; wind and drag sharpen parts of the front to several times that.
+const BULGE: f64 = 0.25;
+/// How much nearer a front may come between two looks, as a share of its travel: just over half.
+const UNSEEN: f64 = 0.6;
+/// The longest leap, as a share of the time in which the velocity could change by the muzzle
+/// speed. RK4 is then stable, and good to a small part of a cell.
+const LONGEST_LEAP: f64 = 0.35;
+/// A leap may add this share to the time so far, which keeps early cells small beside the distance.
+const LEAP_GROWTH: f64 = 0.4;
+/// The same for looks at a fan that goes tick by tick.
+const LOOK_GROWTH: f64 = 0.1;
+/// Leaps stand in for a path that is off the true one by less than this share, which is what a
+/// candidate's window allows. A first-order scheme is off by about its tick over the change time.
+const STAND_IN_ERROR: f64 = 0.02;
 
 /// The fan's positions relative to the target.
 #[derive(Clone, Copy)]
@@ -40,6 +45,11 @@ impl Front {
     #[inline(always)]
     fn at(&self, ray: usize) -> Vector {
         Vector::new(self.x[ray], self.y[ray])
+    }
+
+    #[inline(always)]
+    fn cell_to(&self, later: &Self, cell: usize) -> Cell {
+        Cell { old: [self.at(cell), self.at(cell + 1)], new: [later.at(cell), later.at(cell + 1)] }
     }
 }
 
@@ -89,13 +99,19 @@ impl<'a> Survey<'a> {
         let is_free = stepper.model.linear_damping == 0.0
             && stepper.model.inverse_mass.min() > 0.0
             && stepper.model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into());
-        let longest_ticks = if stepper.integrator.is_error_controlled() { 0.2 } else { 0.02 };
-        let mut pace = Pace::Ticks { coarseness: 0.1 };
-        if is_free && drag.is_plain() && problem.dt < longest_ticks * change_time {
+        // An error-controlled scheme is on the true path, so leaps pay once they span two ticks.
+        let is_exact = stepper.integrator.is_error_controlled();
+        let longest_ticks = if is_exact { LONGEST_LEAP / 2.0 } else { STAND_IN_ERROR };
+        // Far from the origin, f32 rounds away part of each substep's move.
+        let is_fine =
+            problem.rounding_gap(0.0, problem.dt) < STAND_IN_ERROR * aim.speed * problem.dt;
+        let mut pace = Pace::Ticks { coarseness: LOOK_GROWTH };
+        if is_free && is_fine && drag.is_plain() && problem.dt < longest_ticks * change_time {
             stepper.integrator = Integrator::Rk4;
             let closing = fastest + aim.target_velocity.norm();
             let first = (aim.target - aim.muzzle.position).norm() / closing;
-            pace = Pace::Leaps { first: first.max(problem.dt), longest: 0.35 * change_time };
+            pace =
+                Pace::Leaps { first: first.max(problem.dt), longest: LONGEST_LEAP * change_time };
         }
         let half_turn = std::f64::consts::PI;
         // The seam is straight down, where hits are rarest.
@@ -160,7 +176,7 @@ impl<'a> Survey<'a> {
         let stride = match self.pace {
             Pace::Ticks { coarseness } => self.tick as f64 * coarseness,
             Pace::Leaps { first, longest } => {
-                first.max(0.4 * self.time()).min(longest) / self.problem.dt
+                first.max(LEAP_GROWTH * self.time()).min(longest) / self.problem.dt
             }
         };
         let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
@@ -185,40 +201,35 @@ impl<'a> Survey<'a> {
         let (distances, covered) = measure(&self.front, &front);
         let crossed = covered.contains(&true);
         if crossed {
-            let cells = (0..CELLS).filter(|&cell| covered[cell]);
-            candidates.extend(cells.flat_map(|cell| self.covers(&front, cell)));
+            for cell in (0..CELLS).filter(|&cell| covered[cell]) {
+                let angles =
+                    [cell, cell + 1].map(|i| self.first_angle + i as f64 * self.cell_angle);
+                let found =
+                    self.front.cell_to(&front, cell).candidates(angles, [self.time(), time]);
+                candidates.extend(found.into_iter().flatten());
+            }
         }
         self.note_graze(&front, &distances, crossed, candidates);
         self.front = front;
+        // A graze is known only at the look after it, so the front must be drawing away.
+        let is_receding = matches!(self.nearness, [Some(a), Some(b)] if a.distance <= b.distance);
+        if is_receding && self.has_gone() {
+            self.last_tick = self.tick;
+        }
         true
     }
 
-    /// The candidates from the two triangles of one cell.
-    fn covers(&self, front: &Front, cell: usize) -> impl Iterator<Item = Candidate> + use<> {
-        let (old, spacing) = (&self.front, front.time - self.front.time);
-        // Each triangle has a corner, a side across the fan and a side along a ray.
-        let halves = [(old, front, cell, cell + 1, 1.0), (front, old, cell + 1, cell, -1.0)];
-        let candidates =
-            halves.map(|(here, there, ray, neighbour, sign): (&Front, &Front, _, _, f64)| {
-                let corner = here.at(ray);
-                let (across, along) = (here.at(neighbour) - corner, there.at(ray) - corner);
-                let area = across.perp(&along);
-                let (u, v) = (along.perp(&corner) / area, corner.perp(&across) / area);
-                (u >= 0.0 && v >= 0.0 && u + v <= 1.0).then(|| {
-                    let later = if sign > 0.0 { v } else { 1.0 - v };
-                    let width = |front: &Front| front.at(cell + 1) - front.at(cell);
-                    Candidate {
-                        angle: self.first_angle + (ray as f64 + sign * u) * self.cell_angle,
-                        time: old.time + later * spacing,
-                        spacing,
-                        crossing: Some([
-                            width(old).lerp(&width(front), later) / self.cell_angle,
-                            along * sign,
-                        ]),
-                    }
-                })
-            });
-        candidates.into_iter().flatten()
+    /// Whether every shot has left the target behind for good, and all on the same side.
+    fn has_gone(&self) -> bool {
+        let Some(escape) = self.problem.escape.filter(Escape::has_fixed_axes) else { return false };
+        let kept = |ray: usize| escape.kept(self.front.at(ray), &self.states.get(ray));
+        // The middle shot goes straight up and is the last to come down, so it is asked first.
+        let middle = kept(RAYS / 2);
+        let is_clear = |axis: usize, cell: usize| {
+            let width = (self.front.at(cell + 1) - self.front.at(cell)).norm();
+            kept(cell)[axis] * middle[axis].signum() > BULGE * width
+        };
+        (0..2).any(|axis| middle[axis] != 0.0 && (0..CELLS).all(|cell| is_clear(axis, cell)))
     }
 
     /// The true front bulges beyond its straight sides, so one that came near the target and drew
@@ -238,13 +249,13 @@ impl<'a> Survey<'a> {
         let distance = distances[cell].sqrt();
         let latest = Nearness {
             distance,
-            slack: 0.25 * width + 0.6 * travel,
+            slack: BULGE * width + UNSEEN * travel,
             cell,
             time: front.time,
             crossed,
         };
         let candidate = |near: &Nearness| Candidate {
-            angle: self.first_angle + (near.cell as f64 + 0.5) * self.cell_angle,
+            setting: self.first_angle + (near.cell as f64 + 0.5) * self.cell_angle,
             time: near.time,
             spacing: front.time - self.front.time,
             crossing: None,
@@ -256,7 +267,7 @@ impl<'a> Survey<'a> {
                 candidates.push(candidate(&middle));
             }
         }
-        if self.tick == self.last_tick && distance < 0.25 * width && !crossed {
+        if self.tick == self.last_tick && distance < BULGE * width && !crossed {
             candidates.push(candidate(&latest));
         }
         self.nearness = [self.nearness[1], Some(latest)];
@@ -266,18 +277,10 @@ impl<'a> Survey<'a> {
 /// For each cell, its new side's squared distance from the target, and whether it covers it.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn measure(old: &Front, new: &Front) -> ([f64; CELLS], [bool; CELLS]) {
-    // The origin is inside a triangle when it sees all three sides turn the same way.
-    let inside = |a: Vector, b: Vector, c: Vector| {
-        let turn = |p: Vector, q: Vector| p.x * q.y - p.y * q.x;
-        let (ab, bc, ca) = (turn(a, b), turn(b, c), turn(c, a));
-        (((ab >= 0.0) & (bc >= 0.0) & (ca >= 0.0)) | ((ab <= 0.0) & (bc <= 0.0) & (ca <= 0.0)))
-            & (ab + bc + ca != 0.0)
-    };
     let (mut distances, mut covered) = ([0.0; CELLS], [false; CELLS]);
     for cell in 0..CELLS {
-        let (a, b, c, d) = (old.at(cell), old.at(cell + 1), new.at(cell), new.at(cell + 1));
-        distances[cell] = squared_length(nearest_on_segment(c, d).0);
-        covered[cell] = inside(a, b, c) | inside(d, c, b);
+        distances[cell] = squared_length(nearest_on_segment(new.at(cell), new.at(cell + 1)).0);
+        covered[cell] = old.cell_to(new, cell).covers_origin();
     }
     (distances, covered)
 }

@@ -2,17 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use super::Aim;
-use crate::error::Result;
+use super::problem::AimProblem;
 use crate::integrate::events::comes_down;
-use crate::integrate::stepper::PredictionState;
-use crate::physics::{Vector, nearest_on_segment, shorter_way, squared_length};
-use crate::predict::{Caveat, Path, Predictor};
+use crate::physics::{State, Vector, nearest_on_segment, squared_length};
+use crate::predict::Path;
+
+/// Ticks between the tests of whether a shot has gone for good. One costs about two ticks.
+const ESCAPE_TEST_EVERY: u64 = 16;
 
 /// A shot's closest approach to the target.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pass {
-    pub angle: f64,
+    pub setting: f64,
     pub time: f64,
     pub miss: f64,
     /// The part of the miss that lies across the path, with a sign for the side.
@@ -23,107 +24,150 @@ pub(super) struct Pass {
     pub in_flight: bool,
 }
 
-/// One aiming problem.
-pub(super) struct AimProblem<'a> {
-    pub predictor: &'a Predictor,
-    pub aim: &'a Aim,
-    pub ticks: u64,
-    pub dt: f64,
-    ground: f64,
+/// A shot on its way, and the nearest that it has come.
+pub(super) struct Trial<'a> {
+    problem: &'a AimProblem<'a>,
+    setting: f64,
+    path: Path,
+    state: State,
+    /// How many ticks it has flown.
+    tick: u64,
+    /// When the straight line between ticks meets the ground, in seconds.
+    landed_at: f64,
+    /// When the curve does.
+    stopped_at: f64,
+    /// The nearest point so far, its time, and the step that it lies on.
+    nearest: (Vector, f64, Vector),
+    /// That point's squared distance.
+    least: f64,
 }
 
-impl<'a> AimProblem<'a> {
-    pub fn new(predictor: &'a Predictor, aim: &'a Aim) -> Result<Self> {
-        Ok(Self {
-            predictor,
-            aim,
-            ticks: predictor.ticks_in(aim.duration)?,
-            dt: predictor.stepper.dt,
-            ground: predictor.ground.map_or(f64::NEG_INFINITY, |ground| ground.min(aim.target.y)),
-        })
-    }
-
-    fn path(&self, angle: f64) -> Path {
-        let launch = self.aim.launch(angle);
-        self.predictor.path(launch, PredictionState::new(&launch))
-    }
-
-    pub fn caveats(&self, pass: &Pass) -> Vec<Caveat> {
-        let model = &self.predictor.stepper.model;
-        let mut path = self.path(pass.angle);
-        if model.speed_cap.is_some() || model.spin_cap.is_some() {
-            path.nth((pass.time / self.dt) as usize);
+impl<'a> Trial<'a> {
+    #[inline(always)]
+    pub fn new(problem: &'a AimProblem<'a>, setting: f64) -> Self {
+        let state = problem.launch(setting);
+        Self {
+            problem,
+            setting,
+            path: problem.path(state),
+            state,
+            tick: 0,
+            landed_at: f64::INFINITY,
+            stopped_at: f64::INFINITY,
+            nearest: (state.position - problem.aim.target, 0.0, Vector::zeros()),
+            least: f64::INFINITY,
         }
-        path.caveats()
     }
 
-    /// The closest approach during `window`, even if the shot has gone through the ground by then.
-    pub fn pass(&self, angle: f64, window: &RangeInclusive<f64>) -> Pass {
-        self.closest(angle, window, false)
+    #[inline(always)]
+    fn time(&self) -> f64 {
+        self.tick as f64 * self.problem.dt
     }
 
-    /// The closest approach of the whole flight, up to its landing.
-    pub fn real_pass(&self, angle: f64) -> Pass {
-        self.closest(angle, &(0.0..=f64::INFINITY), true)
+    /// Where it is, as the target sees it.
+    #[inline(always)]
+    pub fn offset(&self) -> Vector {
+        self.state.position - self.problem.aim.target_at(self.time())
     }
 
-    fn closest(&self, angle: f64, window: &RangeInclusive<f64>, stop_at_ground: bool) -> Pass {
-        // The angle that is reported must be the very one that was flown.
-        let angle = shorter_way(angle);
-        let first = (window.start() / self.dt) as u64;
-        let last = ((window.end() / self.dt).ceil() as u64).min(self.ticks);
-        let middle = (window.start() + window.end()) / 2.0;
-        let mut before = self.aim.launch(angle);
-        // When the straight line between ticks meets the ground, and when the curve does.
-        let (mut landed_at, mut stopped_at) = (f64::INFINITY, f64::INFINITY);
-        // The nearest point so far, its time, and the step that it lies on.
-        let mut best = (before.position - self.aim.target, 0.0, Vector::zeros());
-        let mut least = f64::INFINITY;
-        let mut path = self.path(angle);
-        for tick in 0..last {
-            let Some(after) = path.next() else { break };
-            let start = tick as f64 * self.dt;
-            let mut span = 1.0;
-            if landed_at == f64::INFINITY && comes_down(&before, &after, self.ground) {
-                let share =
-                    (before.position.y - self.ground) / (before.position.y - after.position.y);
-                landed_at = start + share * self.dt;
-                // A hop from the ground is aloft for this share, though its line dips at once.
-                let rise = before.velocity.y.max(0.0) * self.dt;
-                let hop = rise / (rise + before.position.y - after.position.y);
-                stopped_at = start + share.max(hop) * self.dt;
-                span = if stop_at_ground { share } else { span };
-            }
-            if tick >= first {
-                let from = before.position - self.aim.target_at(start);
-                let step = after.position - self.aim.target_at(start + self.dt) - from;
-                let (point, share) = nearest_on_segment(from, from + step * span);
-                if squared_length(point) < least {
-                    least = squared_length(point);
-                    best = (point, start + share * span * self.dt, step);
-                } else if start > middle && best.1 > *window.start() + self.dt {
-                    // Past the time that was expected, and drawing away from a true closest point.
-                    break;
-                }
-            }
-            if stop_at_ground && landed_at < f64::INFINITY {
-                break;
-            }
-            before = after;
+    /// Flies one tick, through the ground if need be. False if the path has diverged.
+    #[inline(always)]
+    fn advance(&mut self) -> bool {
+        let Some(after) = self.path.next() else { return false };
+        let (before, ground, dt) = (self.state, self.problem.ground, self.problem.dt);
+        if comes_down(&before, &after, ground) && self.landed_at == f64::INFINITY {
+            let fall = before.position.y - after.position.y;
+            let share = (before.position.y - ground) / fall;
+            self.landed_at = self.time() + share * dt;
+            // A hop from the ground is aloft for this share, though its line dips at once.
+            let rise = before.velocity.y.max(0.0) * dt;
+            self.stopped_at = self.time() + share.max(rise / (rise + fall)) * dt;
         }
-        let (point, time, step) = best;
+        (self.state, self.tick) = (after, self.tick + 1);
+        true
+    }
+
+    /// Looks at the first `span` of the tick that began at `from` and `start` seconds, and returns
+    /// whether it comes nearer than any before.
+    #[inline(always)]
+    fn draws_nearer(&mut self, from: Vector, start: f64, span: f64) -> bool {
+        let step = self.offset() - from;
+        let (point, share) = nearest_on_segment(from, from + step * span);
+        let is_nearer = squared_length(point) < self.least;
+        if is_nearer {
+            self.least = squared_length(point);
+            self.nearest = (point, start + share * span * self.problem.dt, step);
+        }
+        is_nearer
+    }
+
+    /// Flies one tick of the real flight. False once the shot has landed, diverged, or gone where
+    /// it can come no nearer.
+    #[inline(always)]
+    pub fn fly_on(&mut self) -> bool {
+        let (from, start) = (self.offset(), self.time());
+        if !self.advance() {
+            return false;
+        }
+        let has_landed = self.landed_at < f64::INFINITY;
+        let span = if has_landed { (self.landed_at - start) / self.problem.dt } else { 1.0 };
+        let is_nearer = self.draws_nearer(from, start, span);
+        let may_have_gone = !is_nearer && self.tick.is_multiple_of(ESCAPE_TEST_EVERY);
+        !(has_landed || (may_have_gone && self.has_gone()))
+    }
+
+    #[inline(always)]
+    fn has_gone(&self) -> bool {
+        let (offset, state) = (self.offset(), self.state);
+        let kept = self.problem.escape.map(|escape| escape.kept(offset, &state));
+        kept.is_some_and(|kept| squared_length(kept) >= self.least)
+    }
+
+    #[inline(always)]
+    pub fn pass(&self) -> Pass {
+        let (problem, (point, time, step)) = (self.problem, self.nearest);
         let miss = point.norm();
+        // A target on the ground is hit as the shot lands, give or take the miss.
+        let is_level =
+            || (point + problem.aim.target_at(time)).y >= problem.ground - 2.0 * miss - 1e-9;
         Pass {
-            angle,
+            setting: self.setting,
             time,
             miss,
             side: step.perp(&point) / step.norm().max(f64::MIN_POSITIVE),
-            closing: step / self.dt,
-            // A target on the ground is hit as the shot lands, give or take the miss.
-            in_flight: time <= stopped_at + self.dt
-                && (time <= landed_at || {
-                    (point + self.aim.target_at(time)).y >= self.ground - 2.0 * miss - 1e-9
-                }),
+            closing: step / problem.dt,
+            in_flight: time <= self.stopped_at + problem.dt
+                && (time <= self.landed_at || is_level()),
         }
+    }
+}
+
+impl AimProblem<'_> {
+    /// The closest approach during `window`, even if the shot has gone through the ground by then.
+    pub fn pass(&self, setting: f64, window: &RangeInclusive<f64>) -> Pass {
+        let first = (window.start() / self.dt) as u64;
+        let last = ((window.end() / self.dt).ceil() as u64).min(self.ticks);
+        let middle = (window.start() + window.end()) / 2.0;
+        let mut trial = Trial::new(self, setting);
+        while trial.tick < first.min(last) && trial.advance() {}
+        while (first..last).contains(&trial.tick) {
+            let (from, start) = (trial.offset(), trial.time());
+            if !trial.advance() {
+                break;
+            }
+            // Past the time that was expected, and drawing away from a true closest point.
+            let is_past = !trial.draws_nearer(from, start, 1.0) && start > middle;
+            if is_past && trial.nearest.1 > *window.start() + self.dt {
+                break;
+            }
+        }
+        trial.pass()
+    }
+
+    /// The closest approach of the whole flight, up to its landing.
+    pub fn real_pass(&self, setting: f64) -> Pass {
+        let mut trial = Trial::new(self, setting);
+        while trial.tick < self.ticks && trial.fly_on() {}
+        trial.pass()
     }
 }
