@@ -1,5 +1,6 @@
 //! The real binary's headless commands.
 
+mod aim;
 mod check;
 mod commands;
 mod files;

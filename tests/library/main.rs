@@ -1,6 +1,7 @@
 //! The library, through its public API, against closed forms and outside figures.
 
 mod aim;
+mod aim_choices;
 mod arrival;
 mod bridge;
 mod contacts;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dragline::{Aim, Predictor, State, Trajectory};
+use dragline::{Aim, Predictor, Solution, State, Trajectory};
 use serde_json::json;
 
 use super::load::{Changes, launch_notices, lone_projectile};
@@ -10,13 +10,15 @@ use super::{Answer, terminal};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::scenario::schema::{Kind, shorten};
+use crate::scenario::setup::{Projectile, Stage};
 use crate::scenario::table::Value;
 use crate::scenario::value;
 use crate::style::figure;
 
-/// Find the launch angles with which the first projectile hits a target
+/// Find the angle, or the speed, with which the first projectile hits a target
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  dragline aim cannon --target -30,5 --target-velocity 2,0")]
+#[command(after_help = "Example:\n  dragline aim cannon --target -30,5 --target-velocity 2,0\n  \
+                        dragline aim cannon --target 80,0 --angle 40")]
 pub struct AimCommand {
     /// A TOML file or a built-in name
     scenario: PathBuf,
@@ -29,6 +31,15 @@ pub struct AimCommand {
     /// In m/s; it is added to the launch
     #[arg(long, value_name = "VX,VY", allow_hyphen_values = true, value_parser = pair, default_value = "0,0")]
     shooter_velocity: [f64; 2],
+    /// Fix the barrel at this angle, and find the speed
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = number)]
+    angle: Option<f64>,
+    /// Find the slowest shot that hits
+    #[arg(long)]
+    least_speed: bool,
+    /// What counts as a hit [default: a millimetre, or as near as f32 allows]
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = distance)]
+    within: Option<f64>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -43,72 +54,126 @@ fn pair(text: &str) -> Result<[f64; 2], String> {
     }
 }
 
+fn number(text: &str) -> Result<f64, String> {
+    match value::from_text(("", Kind::Number), text) {
+        Ok(Value::Number(number)) => Ok(number),
+        _ => Err("give a number within the limit of ±1e12, such as 37.5".to_owned()),
+    }
+}
+
+fn distance(text: &str) -> Result<f64, String> {
+    let metres = number(text).ok().filter(|&metres| metres >= 1e-12);
+    metres.ok_or_else(|| "give a distance in metres, from 1e-12 to 1e12, such as 0.5".to_owned())
+}
+
 impl AimCommand {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
         let (stage, projectile) = (scenario.setup.stage, lone_projectile(&scenario, 0)?);
-        if projectile.speed == 0.0 {
-            let name = shorten(&projectile.name);
-            return Err(
-                format!("{name} has no speed to aim with: give it a `speed`, in m/s").into()
-            );
-        }
         let body = stage
             .ground
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;
-        let muzzle = State::at(projectile.position).with_velocity(self.shooter_velocity);
-        let aim = Aim::new(muzzle, projectile.speed, self.target)?
-            .with_target_velocity(self.target_velocity)?
-            .with_duration(stage.duration)?;
-
+        let muzzle = projectile.launch().with_velocity(self.shooter_velocity);
+        let aim = self.aim(projectile, muzzle)?.with_duration(stage.duration)?;
         let predictor = Predictor::new(&stage.world, &body);
-        let mut solutions = vec![(Trajectory::Low, predictor.aim(&aim)?)];
-        let (hits, earliest) = (solutions[0].1.hits, solutions[0].1.time);
-        if hits {
-            let high = predictor.aim(&aim.with_trajectory(Trajectory::High))?;
-            // One hit, found twice, differs from itself by much less than a tick.
-            let is_another = high.hits && high.time > earliest + 0.1 * stage.world.dt();
-            solutions.extend(is_another.then_some((Trajectory::High, high)));
+
+        let mut shots = if self.finds_speed() { Vec::new() } else { predictor.aim_all(&aim)? };
+        match shots.len() {
+            0 => shots.push(predictor.aim(&aim)?),
+            1 | 2 => {}
+            count => drop(shots.drain(1..count - 1)),
         }
-        let launch = muzzle.with_velocity(solutions[0].1.velocity);
+        let launch = muzzle.with_velocity(shots[0].velocity);
         launch_notices(&projectile.name, stage.world, body, launch)?
             .iter()
             .for_each(terminal::warn);
 
-        if self.json {
-            let entries = solutions.iter().map(|(arc, shot)| {
-                json!({ "arc": arc.name(), "angle": shot.angle.to_degrees(), "time": shot.time, "miss": shot.miss })
-            });
-            Output::standard()?
-                .write_json(&json!({ "hits": hits, "solutions": entries.collect::<Vec<_>>() }))?;
-        } else {
-            let rows = solutions.iter().map(|(arc, shot)| {
-                let name = if hits { arc.name() } else { "closest" };
-                vec![
-                    name.into(),
-                    format!("{:.6}", shot.angle.to_degrees()),
-                    format!("{:.4}", shot.time),
-                    figure(shot.miss),
-                ]
-            });
-            let (world, table) = (
-                stage.world,
-                terminal::table(&["arc", "angle (°)", "time (s)", "miss (m)"], 1, rows),
-            );
-            terminal::say(&format!(
-                "{} m/s, for {} at {} Hz\n\n{table}",
-                projectile.speed,
-                world.integrator(),
-                world.tick_rate()
-            ))?;
-        }
-        if !hits {
-            let (miss, duration) = (figure(solutions[0].1.miss), stage.duration);
+        self.report(&shots, &stage)?;
+        if !shots[0].hits {
+            let (miss, duration) = (figure(shots[0].miss), stage.duration);
             let floor = if stage.ground.is_some() { " and above the ground" } else { "" };
             terminal::note(&format!(
                 "Out of reach within {duration} s{floor}: the closest shot misses by {miss} m."
             ));
+        } else if shots.len() == 1
+            && !self.finds_speed()
+            && let Some(lob) = later_lob(&predictor, &aim, &stage, projectile.speed)
+        {
+            terminal::note(&format!(
+                "The high arc takes {:.2} s, and `duration` is {} s: try --set world.duration={}",
+                lob.time,
+                stage.duration,
+                lob.time.ceil()
+            ));
         }
-        Ok(Answer::yes_if(hits))
+        Ok(Answer::yes_if(shots[0].hits))
     }
+
+    fn finds_speed(&self) -> bool {
+        self.angle.is_some() || self.least_speed
+    }
+
+    fn aim(&self, projectile: &Projectile, muzzle: State) -> Result<Aim, Failure> {
+        let has_speed = projectile.speed > 0.0;
+        if !has_speed && !self.finds_speed() {
+            let name = shorten(&projectile.name);
+            let fix = "give it a `speed`, in m/s, or use --angle or --least-speed";
+            return Err(format!("{name} has no speed to aim with: {fix}").into());
+        }
+        let speed = if has_speed { projectile.speed } else { 1.0 };
+        let aim =
+            Aim::new(muzzle, speed, self.target)?.with_target_velocity(self.target_velocity)?;
+        let aim = self.within.map_or(Ok(aim), |radius| aim.with_hit_radius(radius))?;
+        let aim = self.angle.map_or(Ok(aim), |degrees| aim.with_angle(degrees.to_radians()))?;
+        Ok(if self.least_speed { aim.with_least_speed() } else { aim })
+    }
+
+    fn report(&self, shots: &[Solution], stage: &Stage) -> Result<(), Failure> {
+        let hits = shots[0].hits;
+        // The earliest hit is `low` and the latest `high`, unless the barrel decides the arc.
+        let arc = |index: usize| match self.angle {
+            Some(_) => shots[index].arc,
+            None => Trajectory::ALL[index],
+        };
+        // An angle that was given comes back as it was typed, without a trip through radians.
+        let typed = self.angle.filter(|degrees| degrees.abs() <= 180.0);
+        let degrees = |shot: &Solution| typed.unwrap_or(shot.angle.to_degrees());
+        if self.json {
+            let entries = shots.iter().enumerate().map(|(index, shot)| {
+                json!({
+                    "arc": arc(index).name(), "angle": degrees(shot), "time": shot.time,
+                    "miss": shot.miss, "speed": shot.speed, "bounces": shot.bounces,
+                })
+            });
+            let report = json!({ "hits": hits, "solutions": entries.collect::<Vec<_>>() });
+            return Output::standard()?.write_json(&report);
+        }
+        let rows = shots.iter().enumerate().map(|(index, shot)| {
+            let name = match (hits, self.least_speed) {
+                (false, _) => "closest",
+                (true, true) => "slowest",
+                (true, false) => arc(index).name(),
+            };
+            vec![
+                name.into(),
+                format!("{:.6}", degrees(shot)),
+                format!("{:.6}", shot.speed),
+                format!("{:.4}", shot.time),
+                figure(shot.miss),
+            ]
+        });
+        let headings = ["arc", "angle (°)", "speed (m/s)", "time (s)", "miss (m)"];
+        let (world, table) = (stage.world, terminal::table(&headings, 1, rows));
+        terminal::say(&format!("For {} at {} Hz\n\n{table}", world.integrator(), world.tick_rate()))
+    }
+}
+
+/// The high arc, if it hits after the scenario's duration.
+fn later_lob(predictor: &Predictor, aim: &Aim, stage: &Stage, speed: f64) -> Option<Solution> {
+    let [x, y] = stage.world.gravity();
+    // Half as long again as a shot straight up takes to come back; no more, so that it is quick.
+    let longest = (3.0 * speed / x.hypot(y)).min(100.0 * stage.duration);
+    let longer = aim.with_duration(longest).ok().filter(|_| [x, y] != [0.0; 2])?;
+    let lob = predictor.aim(&longer.with_trajectory(Trajectory::High)).ok()?;
+    (lob.hits && lob.time > stage.duration).then_some(lob)
 }

@@ -1,0 +1,63 @@
+//! `dragline aim`, against the closed forms for a shot with no drag.
+
+use crate::support::Folder;
+use crate::{SHOT, assert_has, assert_near};
+
+const TEXTBOOK: &str = "aim shot.toml --set ball.drag=0 --integrator rk4 --tick-rate 2000";
+const G: f64 = 9.81;
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("shot.toml", SHOT);
+    folder
+}
+
+#[test]
+fn it_finds_the_speed_for_an_angle_and_the_least_speed() {
+    let folder = folder();
+    let report = folder.run(&format!("{TEXTBOOK} --target 50,0 --angle 60 --json")).json(0);
+    let shot = &report["solutions"][0];
+    assert_near(&shot["speed"], (50.0 * G / 120f64.to_radians().sin()).sqrt(), 1e-5);
+    assert!(shot["angle"] == 60.0 && shot["arc"] == "high" && shot["bounces"] == 0, "{shot}");
+
+    let least = format!("{TEXTBOOK} --set ball.speed=0 --target 30,40 --least-speed");
+    let report = folder.run(&format!("{least} --json")).json(0);
+    assert_near(&report["solutions"][0]["speed"], (90.0 * G).sqrt(), 1e-5);
+    assert_has(folder.run(&least).ends(0), &["slowest", "29.7136"]);
+
+    let too_flat = folder.run(&format!("{TEXTBOOK} --target 10,20 --angle 30"));
+    assert_has(too_flat.ends(1), &["closest"]);
+}
+
+#[test]
+fn within_sets_what_counts_as_a_hit() {
+    // The range is 64/g = 6.524 m.
+    let (folder, beyond) = (folder(), format!("{TEXTBOOK} --target 7,0 --json --within"));
+    assert_eq!(folder.run(&format!("{beyond} 0.47")).json(1)["hits"], false);
+    assert_near(
+        &folder.run(&format!("{beyond} 0.48")).json(0)["solutions"][0]["miss"],
+        0.476,
+        1e-3,
+    );
+    for bad in ["--within 0", "--within -1", "--within nan", "--angle inf", "--angle up"] {
+        let ran = folder.run(&format!("aim cannon --target 9,0 {bad}"));
+        ran.ends(2);
+        assert_has(&ran.err, &[bad.split(' ').next().unwrap(), "such as"]);
+    }
+}
+
+#[test]
+fn a_lob_past_the_duration_is_mentioned() {
+    let ran =
+        folder().run("aim shot.toml --set ball.drag=0 --set ball.speed=50 --target 40,0 --json");
+    assert_eq!(ran.json(0)["solutions"].as_array().unwrap().len(), 1);
+    assert_has(&ran.err, &["10.16 s", "world.duration=11"]);
+}
+
+#[test]
+fn a_target_nearly_as_fast_as_the_shot_is_listed_once() {
+    let chase = "aim shot.toml --integrator rapier-corrected --set world.gravity=0,0 \
+                 --set ball.drag=0 --set ball.speed=100 --target 0.05,0.01 --target-velocity 99.99,0";
+    let report = folder().run(&format!("{chase} --json")).json(0);
+    assert_eq!(report["solutions"].as_array().unwrap().len(), 1, "{report}");
+}
