@@ -1,6 +1,6 @@
 //! Metres with y up, to points on the screen with y down.
 
-use egui_macroquad::egui::{Pos2, Rect, Vec2, pos2};
+use egui::{Pos2, Rect, Vec2, pos2};
 
 /// A box round some points, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,10 @@ pub struct Camera {
     pub frame: Rect,
     /// How far down the frame the messages reach, in points.
     pub covered_top: f32,
+    /// How far up it the touch controls reach, in points.
+    pub covered_bottom: f32,
+    /// Every card and button that lies over it.
+    pub covered: Vec<Rect>,
     centre: [f64; 2],
     /// Points per metre.
     pub scale: f64,
@@ -39,6 +43,8 @@ impl Default for Camera {
         Self {
             frame: Rect::ZERO,
             covered_top: 0.0,
+            covered_bottom: 0.0,
+            covered: Vec::new(),
             centre: [0.0; 2],
             scale: 20.0,
             goal: None,

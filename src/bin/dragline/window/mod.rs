@@ -4,6 +4,7 @@ mod action;
 mod camera;
 mod clock;
 mod draw;
+mod framing;
 mod keys;
 mod lab;
 mod panels;
@@ -12,7 +13,6 @@ mod pointer;
 mod preview;
 mod theme;
 
-use egui_macroquad::egui;
 use macroquad::miniquad::date::now;
 
 use crate::failure::Failure;
@@ -52,7 +52,7 @@ pub struct App {
     /// Why the scenario's file, as it now stands, cannot be flown.
     broken_edit: Option<String>,
     shows_help: bool,
-    is_dragging_handle: bool,
+    dragged: Option<pointer::Handle>,
     /// Whether a number is being typed into a box, which then has the keyboard.
     is_typing: bool,
     is_pointing_at_scene: bool,
@@ -85,7 +85,7 @@ impl App {
             toast: None,
             broken_edit: None,
             shows_help: false,
-            is_dragging_handle: false,
+            dragged: None,
             is_typing: false,
             is_pointing_at_scene: false,
             has_open_list: false,
@@ -177,8 +177,16 @@ impl App {
                 (self.camera.frame, self.is_pointing_at_scene) =
                     (response.rect, response.hovered());
                 pointer::respond(self, &response, &mut actions);
+                if self.dragged.is_none() {
+                    self.frame_the_action(macroquad::time::get_frame_time().into());
+                }
                 draw::scene(ui.painter(), self, response.hover_pos());
                 self.camera.covered_top = panels::overlay(ui, self, &mut actions);
+                let corner = response.rect.right_top() + egui::vec2(-190.0, 50.0);
+                let place = egui::Rect::from_min_size(corner, egui::vec2(150.0, 130.0));
+                let (blend, scale) = (self.clock.blend(), self.camera.scale);
+                let is_shown = draw::inset::draw(ui.painter(), place, &self.lab, blend, scale);
+                self.camera.covered = is_shown.then_some(place).into_iter().collect();
             });
             self.is_typing = keeps_keyboard(context);
             self.has_open_list = context.memory(|memory| memory.any_popup_open());

@@ -3,14 +3,20 @@
 use dragline::{Apex, Integrator, Landing, Parabola, Predictor, Solution, State, World};
 
 use super::camera::Bounds;
-use crate::scenario::setup::{Projectile, Setup};
+use crate::scenario::setup::{Projectile, Setup, Target};
 
 /// A preview ends after this many ticks, or this many seconds where there is no ground.
 const MOST_TICKS: u64 = 40_000;
 /// In Hz. A faster flight is previewed at this rate, which differs from it by less than a pixel.
 const FASTEST_RATE: f64 = 2000.0;
 const SECONDS_WITHOUT_GROUND: f64 = 5.0;
+/// In points, from the cannon.
+const RING_DISTANCE: f64 = 90.0;
 const FAN_RAYS: usize = 13;
+/// How many of a scenario's projectiles are previewed.
+const MOST_SHOTS: usize = 10;
+/// The view holds at least this many of the shot's radii, so that a ball never fills it.
+const LEAST_VIEW: f64 = 50.0;
 
 pub struct Path {
     pub points: Vec<[f64; 2]>,
@@ -26,10 +32,20 @@ pub struct Preview {
     pub ideal: Path,
     /// The middle of the fan, and then some of the rest.
     pub paths: Vec<Path>,
+    /// The scenario's other projectiles.
+    pub others: Vec<Path>,
     /// What the camera should show.
     pub bounds: Option<Bounds>,
-    /// What it was worked out from.
-    inputs: (Projectile, World, Option<[f64; 2]>),
+    inputs: Inputs,
+}
+
+/// All that a preview is worked out from.
+#[derive(PartialEq)]
+struct Inputs {
+    shots: Vec<Projectile>,
+    world: World,
+    /// The target and where it now is, if anything aims at it.
+    target: Option<(Target, [f64; 2])>,
 }
 
 impl Preview {
@@ -37,7 +53,13 @@ impl Preview {
     pub fn refreshed(old: Option<Self>, setup: &Setup, world: World, time: f64) -> Option<Self> {
         let first = setup.projectiles.first().filter(|_| setup.ships.is_empty())?;
         let world = world.with_tick_rate(world.tick_rate().min(FASTEST_RATE)).ok()?;
-        let inputs = (first.clone(), world, first.aim.map(|_| setup.target.at(time)));
+        let shots: Vec<Projectile> = setup.projectiles.iter().take(MOST_SHOTS).cloned().collect();
+        let is_aiming = shots.iter().any(|shot| shot.aim.is_some());
+        let inputs = Inputs {
+            shots,
+            world,
+            target: is_aiming.then(|| (setup.target, setup.target.at(time))),
+        };
         if old.as_ref().is_some_and(|old| old.inputs == inputs) {
             return old;
         }
@@ -49,17 +71,16 @@ impl Preview {
             launches.filter_map(|launch| flown(&world, &cannon, launch)).collect();
         let ideal = ideal(&world, &cannon);
 
-        let others = setup.projectiles.iter().skip(1).take(8);
-        let mut others: Vec<Path> =
-            others.filter_map(|other| flown(&world, other, other.launch())).collect();
-        if cannon.aim.is_none() {
-            others.extend(flown(
-                &world.with_integrator(Integrator::Reference),
-                &cannon,
-                cannon.launch(),
-            ));
-        }
-        let real = || paths.iter().chain(&others).flat_map(|path| path.points.iter().copied());
+        let others = inputs.shots[1..].iter().filter_map(|other| {
+            let (other, _) = other.aimed(&world, &setup.target, time).ok()?;
+            flown(&world, &other, other.launch())
+        });
+        let others: Vec<Path> = others.collect();
+        let exact = world.with_integrator(Integrator::Reference);
+        let exact = cannon.aim.is_none().then(|| flown(&exact, &cannon, cannon.launch())).flatten();
+        let real = || {
+            paths.iter().chain(&others).chain(&exact).flat_map(|path| path.points.iter().copied())
+        };
         let extent = |bounds: Option<Bounds>| {
             bounds.map_or(0.0, |b| (b.high[0] - b.low[0]).max(b.high[1] - b.low[1]))
         };
@@ -67,26 +88,35 @@ impl Preview {
         let shows_ideal = cannon.aim.is_none()
             && cannon.count == 1
             && extent(Bounds::of(ideal.points.clone())) < 4.0 * extent(Bounds::of(real()));
-        let around =
-            [-3.0, 3.0].map(|radii| Some(cannon.position.map(|part| part + radii * cannon.radius)));
-        let marks = around.into_iter().chain([cannon.towards, inputs.2]).flatten();
+        let reach = LEAST_VIEW * cannon.radius;
+        let least = if extent(Bounds::of(real())) < reach / 2.0 {
+            reach / 2.0
+        } else {
+            3.0 * cannon.radius
+        };
+        let around = [-least, least].map(|offset| cannon.position.map(|part| part + offset));
+        let marks = around.into_iter().chain(cannon.towards);
         let bounds = Bounds::of(
             real().chain(ideal.points.iter().copied().filter(|_| shows_ideal)).chain(marks),
         );
-        Some(Self { cannon, solution, ideal, paths, bounds, inputs })
+        Some(Self { cannon, solution, ideal, paths, others, bounds, inputs })
     }
 
     pub fn tick_rate(&self) -> f64 {
-        self.inputs.1.tick_rate()
+        self.inputs.world.tick_rate()
     }
 
-    /// The ring that can be dragged: the target, or a point that the barrel looks at.
-    pub fn handle(&self, metres_per_point: f64) -> [f64; 2] {
+    /// Where the target is, if the cannon aims itself.
+    pub fn aimed_at(&self) -> Option<[f64; 2]> {
+        self.cannon.aim.and(self.inputs.target).map(|(_, position)| position)
+    }
+
+    /// The point that the barrel looks at, which can be dragged.
+    pub fn ring(&self, metres_per_point: f64) -> [f64; 2] {
         let ahead = State::at(self.cannon.position).with_heading(self.cannon.angle.to_radians());
-        self.inputs
-            .2
-            .or(self.cannon.towards)
-            .unwrap_or(ahead.anchor([130.0 * metres_per_point, 0.0]).position())
+        self.cannon
+            .towards
+            .unwrap_or(ahead.anchor([RING_DISTANCE * metres_per_point, 0.0]).position())
     }
 }
 

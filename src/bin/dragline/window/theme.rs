@@ -1,7 +1,7 @@
 //! Colours, and the look of the panels.
 
 use dragline::Integrator;
-use egui_macroquad::egui::{self, Color32, FontId, Stroke, TextStyle};
+use egui::{Color32, FontId, Stroke, TextStyle};
 
 use crate::style;
 

@@ -1,7 +1,7 @@
 //! What does not move with the bodies: the grid and its scale, the ground, the wind and the walls.
 
 use dragline::World;
-use egui_macroquad::egui::{Align2, FontId, Stroke, pos2, vec2};
+use egui::{Align2, Stroke, pos2, vec2};
 
 use super::pen::Pen;
 use crate::scenario::setup::Setup;
@@ -34,34 +34,27 @@ fn lines(pen: &Pen, axis: usize, step: f64, shift: f64) -> impl Iterator<Item = 
 }
 
 fn grid(pen: &Pen, step: f64) {
-    let (frame, painter, font) = (pen.camera.frame, pen.painter, FontId::proportional(11.0));
+    let (frame, painter, stroke) = (pen.camera.frame, pen.painter, Stroke::new(1.0, theme::GRID));
     let decimals = (-step.log10().floor()).max(0.0) as usize;
-    let (stroke, faint) = (Stroke::new(1.0, theme::GRID), theme::MUTED.gamma_multiply(0.75));
     for x in lines(pen, 0, step, 0.0).map(|line| line * step + 0.0) {
         let at = pen.camera.screen([x, 0.0]).x.round() + 0.5;
         painter.vline(at, frame.y_range(), stroke);
-        painter.text(
+        pen.tick(
             pos2(at + 3.0, frame.bottom() - 2.0),
             Align2::LEFT_BOTTOM,
             format!("{x:.decimals$}"),
-            font.clone(),
-            faint,
         );
     }
     for y in lines(pen, 1, step, 0.0).map(|line| line * step + 0.0) {
         let at = pen.camera.screen([0.0, y]).y.round() + 0.5;
         painter.hline(frame.x_range(), at, stroke);
-        if at < frame.bottom() - 50.0 {
-            painter.text(
-                pos2(frame.right() - 4.0, at - 1.0),
-                Align2::RIGHT_BOTTOM,
-                format!("{y:.decimals$}"),
-                font.clone(),
-                faint,
-            );
-        }
+        pen.tick(
+            pos2(frame.right() - 4.0, at - 1.0),
+            Align2::RIGHT_BOTTOM,
+            format!("{y:.decimals$}"),
+        );
     }
-    let right = frame.right_bottom() - vec2(14.0, 24.0);
+    let right = frame.right_bottom() - vec2(44.0, 24.0 + pen.camera.covered_bottom);
     let (left, rise) = (right - vec2(pen.points(step), 0.0), vec2(0.0, -5.0));
     painter.line(vec![left + rise, left, right, right + rise], Stroke::new(1.5, theme::TEXT));
     pen.label(
@@ -78,7 +71,7 @@ fn wind(pen: &Pen, wind: [f64; 2], step: f64, time: f64, ground: f64) {
     if speed == 0.0 {
         return;
     }
-    let gauge = pen.camera.frame.right_bottom() - vec2(60.0, 86.0);
+    let gauge = pen.camera.frame.right_bottom() - vec2(64.0, 74.0 + pen.camera.covered_bottom);
     let back = vec2(-wind[0] as f32, wind[1] as f32).normalized() * 16.0;
     pen.arrow(pen.camera.world(gauge + back), wind, 32.0, theme::MUTED, "");
     pen.label(

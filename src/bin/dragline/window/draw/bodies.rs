@@ -1,20 +1,21 @@
 //! One lane's bodies, and the arrows on its subject.
 
 use dragline::{BodyRef, Intent, State};
-use egui_macroquad::egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
+use egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
 use super::ship;
 use crate::flight::{Member, Role};
 use crate::scenario::schema::shorten;
 use crate::style::figure;
-use crate::window::lab::Lane;
+use crate::window::lab::{Lab, Lane};
 use crate::window::theme;
 
 /// A larger swarm is drawn as an even sample of this many.
 const MOST_DOTS: usize = 40_000;
 
-pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
+pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
+    let is_ghost = !std::ptr::eq(lane, &lab.driver);
     let (setup, colour) = (&lane.flight.scenario.setup, theme::lane(lane.flight.integrator()));
     for member in &lane.flight.members {
         if member.count > 1 {
@@ -36,17 +37,16 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
             Role::Ship(index) => {
                 order(pen, &body, &state);
                 ship::draw(pen, &setup.ships[index], &state, body.load(), colour);
-                if setup.ships.len() > 1 {
-                    let above = vec2(0.0, -pen.points(setup.ships[index].radius).max(12.0) - 3.0);
-                    let arrival = body.arrived_at().map(|time| format!(": arrived at {time:.2} s"));
-                    let shortfall = match body.intent() {
-                        Some(Intent::Goto(point)) => {
-                            format!(": {} m to go", figure(state.distance_to(&State::at(point))))
-                        }
-                        _ => String::new(),
-                    };
-                    let text = shorten(&member.name) + &arrival.unwrap_or(shortfall);
-                    pen.label(centre + above, Align2::CENTER_BOTTOM, &text, theme::TEXT);
+                let radius = pen.points(ship::drawn_radius(pen, &setup.ships[index]));
+                let name = (setup.ships.len() > 1).then(|| shorten(&member.name));
+                let words: Vec<String> = name
+                    .into_iter()
+                    .chain(progress(&body, &state, lab.ordered_at(index)))
+                    .collect();
+                if !words.is_empty() {
+                    pen.keep_clear(centre, radius);
+                    let above = centre - vec2(0.0, radius + 3.0);
+                    pen.label(above, Align2::CENTER_BOTTOM, &words.join(": "), theme::TEXT);
                 }
             }
             Role::Crate(index) => {
@@ -69,23 +69,22 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
                     && member.role != Role::Shot
                     && (2..=8).contains(&setup.projectiles.len())
                 {
-                    let row = lane
-                        .flight
-                        .members
-                        .iter()
-                        .take_while(|other| other.id != member.id)
-                        .count()
-                        / 2;
-                    let below = vec2(0.0, 8.0 + 16.0 * row as f32);
-                    pen.label(
-                        centre + below,
-                        Align2::CENTER_TOP,
-                        &shorten(&member.name),
-                        theme::TEXT,
-                    );
+                    let below = centre + vec2(0.0, 8.0);
+                    pen.label(below, Align2::CENTER_TOP, &shorten(&member.name), theme::TEXT);
                 }
             }
         }
+    }
+}
+
+/// How the autopilot is doing with an order that it was given at `ordered_at`.
+fn progress(body: &BodyRef, state: &State, ordered_at: f64) -> Option<String> {
+    match (body.arrived_at(), body.intent()?) {
+        (Some(time), _) => Some(format!("arrived in {:.2} s", (time - ordered_at).max(0.0))),
+        (None, Intent::Goto(point)) => {
+            Some(format!("{} m to go", figure(state.distance_to(&State::at(point)))))
+        }
+        _ => None,
     }
 }
 
@@ -173,21 +172,12 @@ pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
     ];
     // A ship's arrows start at its rim, where they do not hide it.
     let rim = setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen, vessel));
-    let mut taken: Vec<Rect> = Vec::new();
     for (vector, scale, colour, name, unit) in arrows {
         let size = vector[0].hypot(vector[1]);
         let (text, from) = (
             format!("{name} {} {unit}", figure(size)),
             state.with_heading(vector[1].atan2(vector[0])),
         );
-        let Some(mut place) =
-            pen.arrow(from.anchor([rim, 0.0]).position(), vector, size * scale, colour, &text)
-        else {
-            continue;
-        };
-        while let Some(other) = taken.iter().find(|other| other.intersects(place)) {
-            place = place.translate(vec2(0.0, other.bottom() - place.top() + 2.0));
-        }
-        taken.push(pen.label(place.center(), Align2::CENTER_CENTER, &text, colour));
+        pen.arrow(from.anchor([rim, 0.0]).position(), vector, size * scale, colour, &text);
     }
 }

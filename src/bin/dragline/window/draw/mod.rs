@@ -3,12 +3,14 @@
 mod backdrop;
 mod bodies;
 mod cannon;
+pub mod inset;
+mod labels;
 mod pen;
 mod ship;
+mod target;
 mod trails;
 
-use dragline::Integrator;
-use egui_macroquad::egui::{Painter, Pos2};
+use egui::{Painter, Pos2};
 
 pub use pen::dashed;
 
@@ -17,7 +19,7 @@ use super::lab::Lane;
 use pen::Pen;
 
 pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
-    let pen = Pen { painter, camera: &app.camera };
+    let pen = Pen::new(painter, &app.camera);
     let (lab, blend) = (&app.lab, app.clock.blend());
     let world = lab.driver.flight.simulation.world();
     backdrop::draw(&pen, &lab.scenario().setup, &world, lab.time() - (1.0 - blend) * world.dt());
@@ -25,23 +27,22 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
         cannon::paths(&pen, preview, lab.integrator());
     }
     // The reference comes last: its dots hide nothing, and anything would hide them.
-    let is_reference = |lane: &&Lane| lane.flight.integrator() == Integrator::Reference;
+    let is_reference = |lane: &&Lane| lane.is_reference();
     for lane in
         lab.lanes().rev().filter(|lane| !is_reference(lane)).chain(lab.lanes().filter(is_reference))
     {
         trails::draw(&pen, lane, blend, !std::ptr::eq(lane, &lab.driver));
     }
+    target::draw(&pen, lab);
     for lane in lab.lanes().rev() {
-        bodies::draw(&pen, lane, blend, !std::ptr::eq(lane, &lab.driver));
+        bodies::draw(&pen, lab, lane, blend);
     }
     if let Some(preview) = &app.preview {
         cannon::gun(&pen, preview);
-        if preview.solution.is_some() {
-            cannon::hits(&pen, &lab.driver);
-        }
     }
     bodies::arrows(&pen, &lab.driver, blend);
-    if let Some(pointer) = pointer.filter(|_| !app.is_dragging_handle) {
+    if let Some(pointer) = pointer.filter(|_| app.dragged.is_none()) {
         trails::read_out(&pen, lab, pointer);
     }
+    pen.finish();
 }

@@ -1,15 +1,17 @@
 //! Lines, arrows and labels at places given in metres.
 
-use egui_macroquad::egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2,
-};
+use std::cell::RefCell;
 
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+
+use super::labels::{Label, Labels};
 use crate::window::camera::Camera;
 use crate::window::theme;
 
 pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub camera: &'a Camera,
+    labels: RefCell<Labels>,
 }
 
 /// A line through points on the screen, with the given lengths of dash and gap.
@@ -21,7 +23,17 @@ pub fn dashed(painter: &Painter, points: Vec<Pos2>, stroke: Stroke, dashes: Opti
     }
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    pub fn new(painter: &'a Painter, camera: &'a Camera) -> Self {
+        let labels = Labels { taken: camera.covered.clone(), ..Labels::default() };
+        Self { painter, camera, labels: RefCell::new(labels) }
+    }
+
+    /// Paints the labels, over all that has been drawn.
+    pub fn finish(self) {
+        self.labels.into_inner().paint(self.painter, self.camera.frame);
+    }
+
     /// Only what is in view is drawn: a far point would otherwise cost dashes without end.
     pub fn path(
         &self,
@@ -54,7 +66,7 @@ impl Pen<'_> {
         dashed(self.painter, run, stroke, dashes);
     }
 
-    /// An arrow along `vector`, `length` points long, named at its tip.
+    /// An arrow along `vector`, `length` points long, with any `name` at its tip.
     pub fn arrow(
         &self,
         from: [f64; 2],
@@ -62,9 +74,9 @@ impl Pen<'_> {
         length: f64,
         colour: Color32,
         name: &str,
-    ) -> Option<Rect> {
+    ) {
         if length.is_nan() || length < 9.0 {
-            return None;
+            return;
         }
         let along = vec2((x / x.hypot(y)) as f32, (-y / x.hypot(y)) as f32);
         let start = self.camera.screen(from);
@@ -73,23 +85,30 @@ impl Pen<'_> {
         self.painter.line_segment([start, neck], Stroke::new(2.0, colour));
         let head = vec![tip, neck - along.rot90() * 4.5, neck + along.rot90() * 4.5];
         self.painter.add(Shape::convex_polygon(head, colour, Stroke::NONE));
-        let size =
-            self.painter.layout_no_wrap(name.to_owned(), FontId::proportional(12.5), colour).size();
-        Some(Rect::from_center_size(tip + along * (size / 2.0 + Vec2::splat(6.0)), size))
+        if !name.is_empty() {
+            // About half of the label's size, so that it goes round the tip as the arrow turns.
+            let reach = vec2(3.0 * name.len() as f32 + 10.0, 14.0);
+            self.label(tip + along * reach, Align2::CENTER_CENTER, name, colour);
+        }
     }
 
-    /// Text on a dark ground, so that lines behind it do not hide it.
-    pub fn label(&self, at: Pos2, anchor: Align2, text: &str, colour: Color32) -> Rect {
-        let galley =
-            self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.5), colour);
-        let place = anchor.anchor_size(at, galley.size());
-        self.painter.rect_filled(
-            place.expand2(vec2(3.0, 1.0)),
-            3.0,
-            theme::BACKGROUND.gamma_multiply(0.75),
-        );
-        self.painter.galley(place.min.round(), galley, colour);
-        place
+    /// Text over everything else, moved if an earlier label has its place.
+    pub fn label(&self, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
+        self.labels.borrow_mut().wanted.push(Label { at, anchor, text: text.to_owned(), colour });
+    }
+
+    /// One of the grid's numbers, left out if anything else has its place.
+    pub fn tick(&self, at: Pos2, anchor: Align2, text: String) {
+        let colour = theme::MUTED.gamma_multiply(0.75);
+        self.labels.borrow_mut().ticks.push(Label { at, anchor, text, colour });
+    }
+
+    /// Keeps labels off a square that reaches `radius` points from `centre`.
+    pub fn keep_clear(&self, centre: Pos2, radius: f32) {
+        self.labels
+            .borrow_mut()
+            .taken
+            .push(Rect::from_center_size(centre, Vec2::splat(2.0 * radius)));
     }
 
     pub fn points(&self, metres: f64) -> f32 {

@@ -1,7 +1,7 @@
 //! The hull, a small solid seen from above, which banks as it turns; and its exhaust.
 
 use dragline::{Load, Ship, State};
-use egui_macroquad::egui::{Color32, Mesh, Pos2, Shape, Stroke};
+use egui::{Color32, Mesh, Pos2, Shape, Stroke};
 
 use super::pen::Pen;
 use crate::scenario::setup::Vessel;
@@ -111,7 +111,7 @@ fn exhaust(pen: &Pen, vessel: &Vessel, state: &State, load: Load) {
     }
     let radius = drawn_radius(pen, vessel);
     let nozzle = state.anchor(vessel.engine_anchor.map(|part| part * radius / vessel.radius));
-    let flicker = 1.0 + 0.08 * (macroquad::time::get_time() * 47.0).sin();
+    let flicker = 1.0 + 0.08 * (pen.painter.ctx().input(|input| input.time) * 47.0).sin();
     for (size, colour) in [(1.0, Color32::from_rgb(235, 105, 50)), (0.55, theme::THRUST)] {
         let (length, width) =
             (size * radius * (0.4 + 1.1 * throttle) * flicker, size * radius * 0.2);

@@ -1,6 +1,6 @@
 //! Where bodies have been, and the readout for the point under the pointer.
 
-use egui_macroquad::egui::{Align2, Pos2, Stroke, vec2};
+use egui::{Align2, Pos2, Stroke, vec2};
 
 use super::pen::Pen;
 use crate::style::{self, figure};
@@ -60,8 +60,5 @@ pub fn read_out(pen: &Pen, lab: &Lab, pointer: Pos2) {
         "{integrator} at {time:.2} s\nx {x:.3} m, y {y:.3} m\nspeed {} m/s",
         figure(state.speed())
     );
-    let is_near_edge = at.x > pen.camera.frame.right() - 200.0;
-    let (shift, anchor) =
-        if is_near_edge { (-14.0, Align2::RIGHT_TOP) } else { (14.0, Align2::LEFT_TOP) };
-    pen.label(at + vec2(shift, 10.0), anchor, &text, theme::lane(*integrator));
+    pen.label(at + vec2(14.0, 10.0), Align2::LEFT_TOP, &text, theme::lane(*integrator));
 }

@@ -17,6 +17,7 @@ pub(super) const TRAILS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub struct TrailPoint {
+    /// In seconds from the body's launch.
     pub time: f64,
     pub state: State,
     pub integrator: Integrator,
@@ -34,14 +35,39 @@ pub struct Reading {
     pub energy: f64,
 }
 
+/// Real time spent on ticks. It is compared per body, since fewer fly as shots land.
+#[derive(Clone, Copy, Default)]
+pub struct TickCost {
+    seconds: f64,
+    body_ticks: f64,
+}
+
+impl TickCost {
+    /// Seconds for one body's tick.
+    pub fn each(self) -> f64 {
+        self.seconds / self.body_ticks
+    }
+}
+
+/// Whose error a lane's gap is, where it is not its integrator's alone from the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct History {
+    /// When it left the reference, in seconds.
+    pub since: f64,
+    /// The integrator that it last took over from, and when.
+    pub took_over: Option<(Integrator, f64)>,
+}
+
 pub struct Lane {
     pub flight: Flight,
     pub trails: BTreeMap<BodyId, VecDeque<TrailPoint>>,
     pub readings: VecDeque<Reading>,
     /// The latest distance from the reference that could be measured, in metres.
     pub gap: Option<f64>,
-    /// Running means of the real time that a tick takes, in seconds.
-    pub tick_costs: HashMap<Integrator, f64>,
+    pub tick_costs: HashMap<Integrator, TickCost>,
+    pub history: History,
+    /// When each body began to fly, in seconds.
+    launches: BTreeMap<BodyId, f64>,
     read_from: Option<BodyId>,
     /// Each body's x, y and heading a tick ago.
     previous: BTreeMap<BodyId, Vec<[f64; 3]>>,
@@ -60,8 +86,37 @@ fn remember<T>(past: &mut VecDeque<T>, latest: T) {
 
 impl Lane {
     pub fn new(flight: Flight) -> Self {
-        let (trails, readings, tick_costs, previous) = Default::default();
-        Self { flight, trails, readings, gap: None, tick_costs, read_from: None, previous }
+        Self {
+            flight,
+            trails: BTreeMap::new(),
+            readings: VecDeque::new(),
+            gap: None,
+            tick_costs: HashMap::new(),
+            history: History::default(),
+            launches: BTreeMap::new(),
+            read_from: None,
+            previous: BTreeMap::new(),
+        }
+    }
+
+    /// A lane that goes on from here under `integrator`.
+    pub(super) fn fork(&self, integrator: Integrator, history: History) -> Self {
+        let (launches, previous) = (self.launches.clone(), self.previous.clone());
+        Self { history, launches, previous, ..Self::new(self.flight.fork(integrator)) }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        self.flight.integrator() == Integrator::Reference
+    }
+
+    /// In seconds. A body that has not had a tick yet is being launched now.
+    pub fn launched_at(&self, id: BodyId) -> f64 {
+        self.launches.get(&id).copied().unwrap_or(self.flight.simulation.time())
+    }
+
+    /// Where a single body was at the start of the latest tick.
+    pub(super) fn previous_position(&self, id: BodyId) -> Option<[f64; 2]> {
+        self.previous.get(&id)?.first().map(|&[x, y, _]| [x, y])
     }
 
     /// What the plots and the camera follow: the first ship, or else the cannon's latest shot.
@@ -93,23 +148,26 @@ impl Lane {
     }
 
     pub(super) fn step(&mut self, watch: impl FnOnce(&Flight)) -> Result<(), Failure> {
-        let (previous, trails, mut started) = (&mut self.previous, &mut self.trails, now());
+        let (previous, launches) = (&mut self.previous, &mut self.launches);
+        let (trails, mut started, mut flying) = (&mut self.trails, now(), 0);
         self.flight.step_watched(|flight| {
             watch(flight);
             previous.retain(|id, _| flight.member(*id).is_some());
+            launches.retain(|id, _| flight.member(*id).is_some());
             for member in &flight.members {
+                launches.entry(member.id).or_insert(flight.simulation.time());
                 let poses = previous.entry(member.id).or_default();
                 poses.clear();
                 poses.extend(flight.bodies_of(member.id).map(|body| pose(&body.state())));
             }
-            extend_trails(trails, flight);
-            started = now();
+            extend_trails(trails, launches, flight);
+            (started, flying) = (now(), flight.simulation.flying());
             Ok(())
         })?;
-        if self.flight.simulation.flying() > 0 {
-            let cost = now() - started;
-            let mean = self.tick_costs.entry(self.flight.integrator()).or_insert(cost);
-            *mean += 0.1 * (cost - *mean);
+        if flying > 0 {
+            let cost = self.tick_costs.entry(self.flight.integrator()).or_default();
+            cost.seconds += now() - started;
+            cost.body_ticks += flying as f64;
         }
         Ok(())
     }
@@ -128,7 +186,7 @@ impl Lane {
         self.gap = gap.or(self.gap);
         let Some(body) = self.subject().filter(BodyRef::is_flying) else { return };
         let (state, figures, world) = (body.state(), body.body(), self.flight.simulation.world());
-        let time = self.flight.simulation.time();
+        let time = self.flight.simulation.time() - subject.map_or(0.0, |id| self.launched_at(id));
         if self.readings.back().is_some_and(|last| time - last.point.time < SPACING) {
             return;
         }
@@ -149,14 +207,18 @@ impl Lane {
 }
 
 /// Trails hold the start of each tick, so they never run ahead of a body that is drawn within it.
-fn extend_trails(trails: &mut BTreeMap<BodyId, VecDeque<TrailPoint>>, flight: &Flight) {
+fn extend_trails(
+    trails: &mut BTreeMap<BodyId, VecDeque<TrailPoint>>,
+    launches: &BTreeMap<BodyId, f64>,
+    flight: &Flight,
+) {
     let singles = || flight.members.iter().filter(|member| member.count == 1);
     let ships = singles().filter(|member| matches!(member.role, Role::Ship(_))).take(TRAILS);
     let shots = singles().rev().filter(|member| member.role.is_ballistic()).take(TRAILS);
     let followed: Vec<BodyId> = ships.chain(shots).map(|member| member.id).collect();
     trails.retain(|id, _| followed.contains(id));
-    let time = flight.simulation.time();
     for id in followed {
+        let time = flight.simulation.time() - launches[&id];
         let Some(body) = flight.bodies_of(id).next().filter(BodyRef::is_flying) else { continue };
         let trail = trails.entry(id).or_default();
         if trail.back().is_none_or(|last| time - last.time >= SPACING) {

@@ -1,12 +1,15 @@
 //! What the window flies: a driving lane, its ghosts, and a record of what was done to them.
 
+mod ghosts;
 mod lane;
+mod passes;
 #[cfg(test)]
 mod tests;
 
 use dragline::Integrator;
 
-pub use lane::{Lane, Reading, TrailPoint};
+pub use lane::{History, Lane, Reading, TrailPoint};
+pub use passes::{Pass, Passes};
 
 use crate::failure::Failure;
 use crate::flight::{Flight, Pinned, other_side};
@@ -20,6 +23,7 @@ pub struct Lab {
     pub ghosts: Vec<Lane>,
     /// When the error figures stopped because something was hit, if they have.
     pub contact_at: Option<f64>,
+    pub passes: Passes,
     /// Whether anyone has done anything since the flight began.
     pub is_touched: bool,
     /// The scenario as the flight began.
@@ -44,6 +48,7 @@ impl Lab {
             driver: Lane::new(flight),
             ghosts: Vec::new(),
             contact_at: None,
+            passes: Passes::default(),
             is_touched: false,
             start: scenario.clone(),
             tuned: scenario,
@@ -86,13 +91,30 @@ impl Lab {
         self.scenario().setup.ships.is_empty() && !self.scenario().setup.projectiles.is_empty()
     }
 
+    /// Where the cannon's target is, if the scenario has one.
+    pub fn target(&self) -> Option<[f64; 2]> {
+        let is_given = !self.scenario().tables_in(Section::Target)[0].entries.is_empty();
+        (is_given && self.has_cannon()).then(|| self.scenario().setup.target.at(self.time()))
+    }
+
+    /// When a ship was first given the order that it has now, in seconds.
+    pub fn ordered_at(&self, ship: usize) -> f64 {
+        let mut orders =
+            self.journal.iter().rev().filter(|input| input.ship == ship && input.order.is_some());
+        let Some(latest) = orders.next() else { return 0.0 };
+        orders.take_while(|earlier| earlier.order == latest.order).last().unwrap_or(latest).at
+    }
+
     /// One tick of every lane. `watch` sees the driver at its start.
     pub fn tick(&mut self, watch: impl FnOnce(&Flight)) -> Result<(), Failure> {
         if self.driver.flight.diverged_at.is_some() {
             return Ok(());
         }
-        let before = self.integrator();
+        let (before, start) = (self.integrator(), self.time());
         self.driver.step(watch)?;
+        if self.target().is_some() {
+            self.passes.watch(&self.driver, start);
+        }
         self.ghosts.iter_mut().try_for_each(|ghost| ghost.step(|_| {}))?;
         if self.has_cannon() && self.held.0[..4].contains(&true) {
             self.keep_barrel()?;
@@ -162,18 +184,6 @@ impl Lab {
         Ok(())
     }
 
-    /// Puts the ghosts back on the driver, and starts the error figures again.
-    pub fn snap_ghosts(&mut self) {
-        self.ghosts.clear();
-        (self.contact_at, self.snapped_at) = (None, self.time());
-        self.follow_driver(self.integrator());
-        self.driver.gap = None;
-    }
-
-    pub fn ghost_choice(&self) -> &str {
-        self.scenario().tables_in(Section::View)[0].text("ghosts").unwrap_or("other-side")
-    }
-
     /// A scenario that replays the flight so far.
     pub fn recording(&self) -> Result<Scenario, Failure> {
         let mut recording = self.start.clone();
@@ -185,39 +195,15 @@ impl Lab {
         Ok(recording)
     }
 
-    /// Notes the scenario's inputs that have come due, and gives each wanted ghost a lane. A new
-    /// ghost leaves from the driver, so after a toggle it shows what would have happened without.
+    /// Notes the scenario's inputs that have come due, and any change of driver from `before`.
     fn follow_driver(&mut self, before: Integrator) {
-        let (flight, now) = (&self.driver.flight, self.integrator());
+        let flight = &self.driver.flight;
         self.journal.extend_from_slice(&flight.scenario.inputs[self.scripted..flight.inputs_done]);
         self.scripted = flight.inputs_done;
-        if before.is_engine() != now.is_engine() {
+        if before.is_engine() != self.integrator().is_engine() {
             self.standby = before;
         }
-        let (choice, standby) = (self.ghost_choice(), self.standby);
-        let is_wanted = |&integrator: &Integrator| match choice {
-            "none" => false,
-            "all" => integrator != now,
-            _ => {
-                integrator != now && (integrator == standby || integrator == Integrator::Reference)
-            }
-        };
-        let wanted: Vec<Integrator> = Integrator::ALL.iter().copied().filter(is_wanted).collect();
-        let mut old = std::mem::take(&mut self.ghosts);
-        self.ghosts.extend(wanted.into_iter().map(|integrator| {
-            match old.iter().position(|ghost| ghost.flight.integrator() == integrator) {
-                Some(index) => old.swap_remove(index),
-                None => Lane::new(flight.fork(integrator)),
-            }
-        }));
-        // Curves stay with their integrators, so that a toggle takes none out of the plots.
-        if let Some(heir) = self.ghosts.iter_mut().find(|ghost| ghost.flight.integrator() == before)
-        {
-            heir.swap_readings(&mut self.driver);
-        }
-        if let Some(replaced) = old.iter_mut().find(|ghost| ghost.flight.integrator() == now) {
-            self.driver.swap_readings(replaced);
-        }
+        self.arrange_ghosts(before);
     }
 
     fn keep_barrel(&mut self) -> Result<(), Failure> {
@@ -229,19 +215,5 @@ impl Lab {
         let setting = |(key, number)| Setting::new(&cannon.name, key, Value::Number(number));
         self.tuned.set(&figures.into_iter().flatten().map(setting).collect::<Vec<_>>())?;
         Ok(())
-    }
-
-    fn observe(&mut self) {
-        let contacts = self.lanes().filter_map(|lane| lane.flight.simulation.last_contact());
-        self.contact_at =
-            self.contact_at.or(contacts.filter(|&time| time >= self.snapped_at).reduce(f64::min));
-        let reference = self.lanes().find(|lane| lane.flight.integrator() == Integrator::Reference);
-        let reference =
-            reference.filter(|lane| self.contact_at.is_none() && lane.flight.diverged_at.is_none());
-        let gap = |lane: &Lane| lane.flight.gap_of(lane.subject_member()?.id, &reference?.flight);
-        let gaps: Vec<Option<f64>> = self.lanes().map(gap).collect();
-        for (lane, gap) in std::iter::once(&mut self.driver).chain(&mut self.ghosts).zip(gaps) {
-            lane.observe(gap);
-        }
     }
 }

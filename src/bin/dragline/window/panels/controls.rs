@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use egui_macroquad::egui::{self, Align, Layout, SliderClamping, Ui, vec2};
+use egui::{Align, Layout, SliderClamping, Ui, vec2};
 
 use crate::scenario::table::{Setting, Value};
 use crate::style::figure;

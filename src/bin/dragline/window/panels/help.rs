@@ -1,6 +1,6 @@
 //! The help card.
 
-use egui_macroquad::egui::{self, Align2, RichText};
+use egui::{Align2, RichText};
 
 use super::button;
 use crate::window::{Action, theme};

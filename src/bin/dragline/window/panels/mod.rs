@@ -6,7 +6,7 @@ mod overlay;
 mod plots;
 mod tuning;
 
-use egui_macroquad::egui::{self, Align, Layout, RichText};
+use egui::{Align, Layout, RichText};
 
 pub use overlay::overlay;
 pub use plots::Quantity;

@@ -1,9 +1,7 @@
 //! Text over the scene: what to try, who is driving, the gaps, warnings, and the keys.
 
 use dragline::{Drive, Integrator, Intent};
-use egui_macroquad::egui::{
-    self, Align, Color32, Frame, Layout, RichText, Sense, Stroke, Ui, UiBuilder, vec2,
-};
+use egui::{Align, Color32, Frame, Layout, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
 use macroquad::miniquad::date::now;
 
 use super::button;
@@ -71,11 +69,24 @@ fn lanes(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
                     .iter()
                     .filter_map(|each| Some((*each, lab.driver.tick_costs.get(each)?)));
                 costs.for_each(|(integrator, cost)| {
-                    legend_row(ui, integrator, &format!("{:.3} ms a tick", cost * 1e3))
+                    legend_row(
+                        ui,
+                        integrator,
+                        &format!("{} ns a body, each tick", figure(cost.each() * 1e9)),
+                    )
                 });
             } else {
-                lab.lanes()
-                    .for_each(|lane| legend_row(ui, lane.flight.integrator(), &status(lane)));
+                lab.lanes().for_each(|lane| {
+                    legend_row(
+                        ui,
+                        lane.flight.integrator(),
+                        &(status(lane)
+                            + &lab
+                                .gap_note(lane)
+                                .filter(|_| !lane.is_reference())
+                                .map_or(String::new(), |note| format!(", {note}"))),
+                    )
+                });
             }
         },
     );

@@ -1,7 +1,7 @@
 //! The bottom panel: the clock's buttons, and the subject's figures against time.
 
 use dragline::Integrator;
-use egui_macroquad::egui::{Align, Layout, RichText, Ui};
+use egui::{Align, Layout, RichText, Ui};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
 
 use super::button;

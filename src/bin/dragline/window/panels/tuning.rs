@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use dragline::{Arrival, DragLaw, Drive, Integrator, Settle, Turning};
-use egui_macroquad::egui::{CollapsingHeader, RichText, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 
 use super::button;
 use super::controls::{Controls, list};
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
         section(ui, "CANNON", &preview.cannon.name, true, &mut |controls| {
             cannon(controls, setup, preview, app)
         });
-        if preview.cannon.aim.is_some() {
+        if app.lab.target().is_some() {
             section(ui, "TARGET", "target", true, &mut |controls| {
                 target(controls, setup, app.lab.time())
             });
@@ -140,10 +140,10 @@ fn cannon(controls: &mut Controls, setup: &Setup, preview: &Preview, app: &App) 
     match list(controls.ui, "Aim", modes[shot.aim.map_or(0, |arc| 1 + arc as usize)], &modes) {
         Some(0) => controls.set("angle", Value::Number(shot.angle)),
         Some(mode) => {
-            if shot.aim.is_none() {
+            if app.lab.target().is_none() {
                 controls.changes.push(target_at(
                     setup,
-                    preview.handle(1.0 / app.camera.scale),
+                    preview.ring(1.0 / app.camera.scale),
                     setup.target.velocity,
                     app.lab.time(),
                 ));

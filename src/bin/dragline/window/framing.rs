@@ -1,0 +1,62 @@
+//! Where the camera looks when it is left alone.
+
+use dragline::Intent;
+
+use super::App;
+use super::camera::Bounds;
+use crate::flight::Role;
+
+/// With no ground to stop it, a shot is kept in view for this many seconds.
+const SECONDS_IN_VIEW: f64 = 5.0;
+
+impl App {
+    /// Whether the camera follows a ship, rather than fitting the whole scene.
+    pub(super) fn is_following(&self) -> bool {
+        self.lab.scenario().setup.ships.len() == 1
+    }
+
+    pub(super) fn frame_the_action(&mut self, frame_time: f64) {
+        let lane = &self.lab.driver;
+        if self.is_following() {
+            let vessel = &lane.flight.scenario.setup.ships[0];
+            let height = (28.0 * vessel.radius).max(2.5 * vessel.ship.max_speed());
+            if let Some((_, state)) =
+                lane.blended(lane.flight.ship_id(0), self.clock.blend()).next()
+            {
+                self.camera.follow(state.position(), height, frame_time);
+            }
+        } else if let Some(bounds) = Bounds::of(self.vessels().chain(self.shots())) {
+            self.camera.fit(bounds, frame_time);
+        }
+    }
+
+    /// Ships and crates, where the ships started, and where they are going.
+    fn vessels(&self) -> impl Iterator<Item = [f64; 2]> {
+        let flight = &self.lab.driver.flight;
+        let solids = flight
+            .members
+            .iter()
+            .filter(|member| matches!(member.role, Role::Ship(_) | Role::Crate(_)));
+        let points = solids.flat_map(|member| flight.bodies_of(member.id)).flat_map(|body| {
+            let ([x, y], goal) = (body.state().position(), body.intent());
+            let goal = if let Some(Intent::Goto(point)) = goal { point } else { [x, y] };
+            [[x - 1.0, y - 1.0], [x + 1.0, y + 1.0], goal]
+        });
+        points.chain(flight.scenario.setup.ships.iter().map(|vessel| vessel.start.position()))
+    }
+
+    /// The cannon's next shot, its latest one, and the target.
+    fn shots(&self) -> impl Iterator<Item = [f64; 2]> {
+        let lane = &self.lab.driver;
+        let next = self.preview.iter().filter_map(|preview| preview.bounds);
+        let latest = lane
+            .subject_member()
+            .filter(|_| self.lab.has_cannon() && lane.flight.diverged_at.is_none());
+        let has_ground = lane.flight.scenario.setup.stage.ground.is_some();
+        let flown = latest.and_then(|member| lane.trails.get(&member.id)).into_iter().flatten();
+        let flown = flown.filter(move |point| has_ground || point.time < SECONDS_IN_VIEW);
+        next.flat_map(|bounds| [bounds.low, bounds.high])
+            .chain(flown.map(|point| point.state.position()))
+            .chain(self.lab.target())
+    }
+}

@@ -1,0 +1,70 @@
+//! How near the cannon's shots really come to the target.
+
+use std::collections::BTreeMap;
+
+use dragline::BodyId;
+
+use super::Lane;
+
+/// In metres. The target is a point; a shot hits it within its own radius, or else within this.
+const LEAST_HIT_RADIUS: f64 = 0.05;
+
+/// A shot's closest approach so far, along straight lines between ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    /// In metres.
+    pub miss: f64,
+    pub is_hit: bool,
+    /// When it was closest, and where the two then were.
+    pub time: f64,
+    pub shot: [f64; 2],
+    pub target: [f64; 2],
+    /// Whether it can be reported: the shot has hit, or can come no nearer.
+    is_settled: bool,
+}
+
+#[derive(Default)]
+pub struct Passes(BTreeMap<BodyId, Pass>);
+
+impl Passes {
+    /// That of the latest shot to have hit or missed.
+    pub fn latest(&self) -> Option<&Pass> {
+        self.0.values().rev().find(|pass| pass.is_settled)
+    }
+
+    /// Takes in the tick that began at `start`.
+    pub(super) fn watch(&mut self, lane: &Lane, start: f64) {
+        let (target, now) = (lane.flight.scenario.setup.target, lane.flight.simulation.time());
+        self.0.retain(|id, _| lane.trails.contains_key(id));
+        for &id in lane.trails.keys() {
+            let body = lane.flight.bodies_of(id).next();
+            let (Some(body), Some(from)) = (body, lane.previous_position(id)) else { continue };
+            let (to, best) = (body.state().position(), self.0.get(&id).copied());
+            let span = body.outcome().landing.map_or(now, |landing| landing.time) - start;
+            if span < 0.0 || best.is_some_and(|best| best.is_hit && best.is_settled) {
+                continue;
+            }
+            let mark = target.at(start);
+            let [x, y] = [0, 1].map(|axis| from[axis] - mark[axis]);
+            let [across, up] =
+                [0, 1].map(|axis| to[axis] - from[axis] - target.velocity[axis] * span);
+            let share = -(x * across + y * up) / (across * across + up * up);
+            let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+            let miss = (x + share * across).hypot(y + share * up);
+            let radius = body.body().solid().map_or(0.0, |solid| solid.radius());
+            let mut pass = best.filter(|best| best.miss <= miss).unwrap_or(Pass {
+                miss,
+                is_hit: miss <= radius.max(LEAST_HIT_RADIUS),
+                time: start + share * span,
+                shot: [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share),
+                target: [0, 1].map(|axis| mark[axis] + target.velocity[axis] * share * span),
+                is_settled: false,
+            });
+            // A high arc draws away before it comes down, so a miss waits for a landing if one is due.
+            let is_past = share < 1.0
+                && (pass.is_hit || (body.body().ground().is_none() && to[1] <= from[1]));
+            pass.is_settled = is_past || !body.is_flying();
+            self.0.insert(id, pass);
+        }
+    }
+}
