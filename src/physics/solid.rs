@@ -101,6 +101,17 @@ impl Wall {
         Ok(Self { from, to, restitution: 0.0, friction: 0.0 })
     }
 
+    /// Terrain: a wall from each of `points` to the next. A repeated point is passed over.
+    ///
+    /// Walls that meet act as one smooth surface, from both sides, however they were made.
+    pub fn chain(points: impl IntoIterator<Item: Into<[f64; 2]>>) -> Result<Vec<Self>> {
+        let mut points: Vec<[f64; 2]> = points.into_iter().map(Into::into).collect();
+        points.dedup();
+        let count = points.len() as f64;
+        require(count >= 2.0, "the number of different points", count, "at least 2")?;
+        points.windows(2).map(|ends| Self::new(ends[0], ends[1])).collect()
+    }
+
     /// Its two ends, in metres.
     pub fn ends(&self) -> [[f64; 2]; 2] {
         [self.from.into(), self.to.into()]

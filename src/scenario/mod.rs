@@ -135,6 +135,12 @@ impl Scenario {
             [self.first_of(section)..self.tables.partition_point(|table| table.section <= section)]
     }
 
+    /// The name of the `[[wall]]` that the wall at `index` of the setup's came from.
+    pub fn wall_name(&self, index: usize) -> &str {
+        let table = self.setup.wall_starts.partition_point(|&start| start <= index);
+        self.tables_in(Section::Wall).get(table.wrapping_sub(1)).map_or("wall", Table::name)
+    }
+
     fn index_in(&self, section: Section, name: &str) -> Option<usize> {
         let position = *self.table_by_name.get(name)?;
         (self.tables[position].section == section).then(|| position - self.first_of(section))

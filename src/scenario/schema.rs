@@ -7,6 +7,8 @@ pub enum Kind {
     Number,
     Whole,
     Vector,
+    /// A list of vectors.
+    Points,
     Flag,
     Text,
     Choice(&'static [&'static str]),
@@ -15,7 +17,7 @@ pub enum Kind {
     /// A table of `name.key = value`.
     Settings,
 }
-use Kind::{Choice, Flag, Keys, Number, Settings, Text, Vector, Whole};
+use Kind::{Choice, Flag, Keys, Number, Points, Settings, Text, Vector, Whole};
 
 pub type Field = (&'static str, Kind);
 
@@ -83,6 +85,7 @@ impl Section {
                 &["drag", "drag_coefficient"],
             ],
             Self::Ship => &[&["drag", "drag_coefficient"]],
+            Self::Wall => &[&["from", "points"], &["to", "points"]],
             Self::Input => &[&["keys", "goto", "face"]],
             _ => &[],
         }
@@ -175,6 +178,7 @@ impl Section {
                 ("name", Text),
                 ("from", Vector),
                 ("to", Vector),
+                ("points", Points),
                 ("restitution", Number),
                 ("friction", Number),
             ],

@@ -9,6 +9,7 @@ use crate::math;
 pub enum Value {
     Number(f64),
     Vector([f64; 2]),
+    Points(Vec<[f64; 2]>),
     Flag(bool),
     Text(String),
     Keys(Vec<&'static str>),
@@ -40,6 +41,10 @@ impl fmt::Display for Value {
             }
             Self::Vector([x, y]) => {
                 write!(formatter, "[{}, {}]", Self::Number(*x), Self::Number(*y))
+            }
+            Self::Points(points) => {
+                let points = points.iter().map(|&point| Self::Vector(point).to_string());
+                write!(formatter, "[{}]", points.collect::<Vec<_>>().join(", "))
             }
             Self::Flag(flag) => write!(formatter, "{flag}"),
             Self::Text(text) => formatter.write_str(&quoted(text)),
@@ -97,6 +102,10 @@ impl Table {
 
     pub fn vector(&self, key: &str) -> Option<[f64; 2]> {
         if let Value::Vector(vector) = self.get(key)? { Some(*vector) } else { None }
+    }
+
+    pub fn points(&self, key: &str) -> Option<&[[f64; 2]]> {
+        if let Value::Points(points) = self.get(key)? { Some(points) } else { None }
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {

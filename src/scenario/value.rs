@@ -31,6 +31,12 @@ pub fn from_toml((key, kind): Field, given: &DeValue) -> Result<Value, String> {
             Ok(Value::Vector([part(0)?, part(1)?]))
         }
         (Kind::Vector, _) => Err(wrong("two numbers, such as [0, -9.81]")),
+        (Kind::Points, DeValue::Array(items)) => {
+            let points =
+                items.iter().enumerate().map(|(index, item)| point(key, index, item.get_ref()));
+            Ok(Value::Points(points.collect::<Result<_, _>>()?))
+        }
+        (Kind::Points, _) => Err(wrong("a list of points, such as [[0, 0], [12, 3]]")),
         (Kind::Flag, DeValue::Boolean(flag)) => Ok(Value::Flag(*flag)),
         (Kind::Flag, _) => Err(wrong("true or false")),
         (Kind::Text, DeValue::String(text)) => Ok(Value::Text(text.to_string())),
@@ -47,6 +53,19 @@ pub fn from_toml((key, kind): Field, given: &DeValue) -> Result<Value, String> {
         }
         (Kind::Keys, _) => Err(wrong("a list, such as [\"up\", \"left\"]")),
         (Kind::Settings, _) => Err(wrong("a table, such as { \"ball.drag\" = 0.08 }")),
+    }
+}
+
+/// The item at `index` in a list of points.
+fn point(key: &str, index: usize, given: &DeValue) -> Result<[f64; 2], String> {
+    let parts = given.as_array().map(|parts| parts.iter().map(|part| number_in(part.get_ref())));
+    match parts.map(Vec::from_iter).as_deref() {
+        Some(&[Some(x), Some(y)]) => Ok([within_limit(key, x)?, within_limit(key, y)?]),
+        _ => Err(format!(
+            "point {} of `{key}` must be two numbers in brackets, as in [[0, 0], [12, 3]]{}",
+            index + 1,
+            hint(Kind::Vector, given)
+        )),
     }
 }
 
@@ -75,6 +94,9 @@ pub fn check_numbers(field: Field, value: &Value) -> Result<(), String> {
         Value::Number(number) => checked_number(field, *number).map(|_| ()),
         Value::Vector(parts) => {
             parts.iter().try_for_each(|part| within_limit(field.0, *part).map(|_| ()))
+        }
+        Value::Points(points) => {
+            points.iter().try_for_each(|&point| check_numbers(field, &Value::Vector(point)))
         }
         _ => Ok(()),
     }

@@ -23,7 +23,10 @@ pub struct Setup {
     pub projectiles: Vec<Projectile>,
     pub engines: Vec<Engine>,
     pub ships: Vec<Vessel>,
+    /// Each `[[wall]]`'s in turn. One with `points` has several.
     pub walls: Vec<Wall>,
+    /// Where each `[[wall]]`'s share of `walls` starts.
+    pub wall_starts: Vec<usize>,
     pub crates: Vec<Crate>,
 }
 
@@ -36,6 +39,22 @@ impl Setup {
     pub fn body_count(&self) -> usize {
         let shots: usize = self.projectiles.iter().map(|projectile| projectile.count).sum();
         shots + self.ships.len() + self.crates.len()
+    }
+
+    /// Makes `walls` those of the `index`th `[[wall]]`.
+    fn place_walls(&mut self, index: usize, walls: Vec<Wall>) {
+        if index == self.wall_starts.len() {
+            self.wall_starts.push(self.walls.len());
+        }
+        let start = self.wall_starts[index];
+        let end = self.wall_starts.get(index + 1).copied().unwrap_or(self.walls.len());
+        let new_end = start + walls.len();
+        self.walls.splice(start..end, walls);
+        if new_end != end {
+            self.wall_starts[index + 1..]
+                .iter_mut()
+                .for_each(|later| *later = *later - end + new_end);
+        }
     }
 
     /// Builds one table, as the `index`th of its section.
@@ -51,7 +70,7 @@ impl Setup {
             }
             Section::Engine => place(&mut self.engines, index, Engine::new(table)?),
             Section::Ship => place(&mut self.ships, index, Vessel::new(table, &self.stage, index)?),
-            Section::Wall => place(&mut self.walls, index, obstacle::wall(table)?),
+            Section::Wall => self.place_walls(index, obstacle::walls(table)?),
             Section::Crate => place(&mut self.crates, index, Crate::new(table)?),
             Section::View | Section::Input => {}
         }

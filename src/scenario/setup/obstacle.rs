@@ -27,13 +27,18 @@ impl Crate {
     }
 }
 
-pub fn wall(table: &Table) -> Checked<Wall> {
-    let (Some(from), Some(to)) = (table.vector("from"), table.vector("to")) else {
-        return fault("from", "a [[wall]] needs both `from` and `to`");
+/// One wall for `from` and `to`, or one between each two of `points`.
+pub fn walls(table: &Table) -> Checked<Vec<Wall>> {
+    let walls = match (table.points("points"), table.vector("from"), table.vector("to")) {
+        (Some(points), ..) => Wall::chain(points.iter().copied()).or_else(|_| {
+            fault("points", "a wall's `points` must hold at least two different points")
+        })?,
+        (_, Some(from), Some(to)) => Wall::chain([from, to])
+            .or_else(|_| fault("to", "a wall's `from` and `to` must be different points"))?,
+        _ => return fault("from", "a [[wall]] needs both `from` and `to`, or `points`"),
     };
-    let wall = Wall::new(from, to)
-        .or_else(|_| fault("to", "a wall's `from` and `to` must be different points"))?;
-    surface(table, wall, Wall::with_restitution, Wall::with_friction)
+    let finish = |wall| surface(table, wall, Wall::with_restitution, Wall::with_friction);
+    walls.into_iter().map(finish).collect()
 }
 
 fn surface<T>(table: &Table, bare: T, restitution: Builder<T>, friction: Builder<T>) -> Checked<T> {

@@ -236,7 +236,8 @@ fn world(controls: &mut Controls, setup: &Setup) {
 
 fn surfaces(controls: &mut Controls, app: &App) {
     let scenario = app.lab.scenario();
-    let walls = (scenario.tables_in(Section::Wall).iter().zip(&scenario.setup.walls))
+    let firsts = scenario.setup.wall_starts.iter().map(|&start| scenario.setup.walls[start]);
+    let walls = (scenario.tables_in(Section::Wall).iter().zip(firsts))
         .map(|(table, wall)| (table.name(), wall.restitution(), wall.friction(), None));
     let crates = scenario.setup.crates.iter().filter_map(|cargo| {
         let solid = cargo.body.solid()?;
