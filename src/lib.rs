@@ -30,6 +30,7 @@
 mod macros;
 
 mod aim;
+mod choice;
 mod control;
 mod engine;
 mod error;

@@ -2,9 +2,10 @@
 
 use toml::de::DeValue;
 
-use super::schema::{Field, KEY_NAMES, Kind, position_of, shorten};
+use super::schema::{Field, KEY_NAMES, Kind, shorten};
 use super::source::with_decimal_point;
 use super::table::Value;
+use crate::choice::position_of;
 
 /// Any kind but [`Kind::Settings`], whose values depend on the rest of the scenario.
 pub fn from_toml((key, kind): Field, given: &DeValue) -> Result<Value, String> {
@@ -130,7 +131,7 @@ pub fn number_in(value: &DeValue) -> Option<f64> {
 }
 
 fn choice(key: &str, given: &str, names: &'static [&'static str]) -> Result<&'static str, String> {
-    position_of(given.trim(), names).map(|index| names[index]).ok_or_else(|| {
+    position_of(given, names).map(|index| names[index]).ok_or_else(|| {
         format!("`{key}` cannot be \"{}\"; choose from {}", shorten(given), names.join(", "))
     })
 }
