@@ -35,9 +35,8 @@ macro_rules! named_choice {
             type Err = $crate::Error;
 
             fn from_str(name: &str) -> $crate::Result<Self> {
-                let plain = name.trim().to_lowercase().replace('_', "-");
-                let found = Self::ALL.iter().find(|choice| choice.name() == plain);
-                found.copied().ok_or_else(|| $crate::Error::UnknownName {
+                let found = $crate::choice::position_of(name, Self::NAMES);
+                found.map(|index| Self::ALL[index]).ok_or_else(|| $crate::Error::UnknownName {
                     name: name.to_owned(),
                     valid: Self::NAMES,
                 })

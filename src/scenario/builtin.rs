@@ -1,8 +1,9 @@
 //! The built-in scenarios.
 
 use super::Scenario;
-use super::schema::{position_of, shorten, suggest};
+use super::schema::{shorten, suggest};
 use crate::Error;
+use crate::choice::position_of;
 
 macro_rules! embedded {
     ($($name:literal),+) => {

@@ -4,6 +4,7 @@
 //! the `dragline` binary can reach it, and may change in any release.
 
 pub mod builtin;
+mod cannon;
 pub mod input;
 mod read;
 pub mod schema;

@@ -219,12 +219,6 @@ impl Section {
     }
 }
 
-/// Where `given` is among `names`, in any letter case and with `_` for `-`.
-pub fn position_of(given: &str, names: &[&str]) -> Option<usize> {
-    let plain = given.to_lowercase().replace('_', "-");
-    names.iter().position(|name| *name == plain)
-}
-
 /// "did you mean `x`?" for a likely typo, and else the names to choose from.
 pub fn suggest(given: &str, names: &[&str]) -> String {
     match nearest(given, names) {

@@ -8,7 +8,7 @@ use crate::{Body, Drag, Solid, State, Wall, World};
 
 pub use obstacle::Crate;
 pub use projectile::{Projectile, Target};
-pub use vessel::{Engine, Vessel};
+pub use vessel::{EnginePart, Vessel};
 
 use super::schema::Section;
 use super::table::{Checked, Table, fault};
@@ -21,7 +21,7 @@ pub struct Setup {
     pub stage: Stage,
     pub target: Target,
     pub projectiles: Vec<Projectile>,
-    pub engines: Vec<Engine>,
+    pub engines: Vec<EnginePart>,
     pub ships: Vec<Vessel>,
     /// Each `[[wall]]`'s in turn. One with `points` has several.
     pub walls: Vec<Wall>,
@@ -68,7 +68,7 @@ impl Setup {
             Section::Projectile => {
                 place(&mut self.projectiles, index, Projectile::new(table, &self.stage)?)
             }
-            Section::Engine => place(&mut self.engines, index, Engine::new(table)?),
+            Section::Engine => place(&mut self.engines, index, EnginePart::new(table)?),
             Section::Ship => place(&mut self.ships, index, Vessel::new(table, &self.stage, index)?),
             Section::Wall => self.place_walls(index, obstacle::walls(table)?),
             Section::Crate => place(&mut self.crates, index, Crate::new(table)?),

@@ -4,6 +4,7 @@ use crate::{Aim, Body, Predictor, Solid, Solution, State, Trajectory, World};
 
 use super::{BODY_LIMIT, Stage, body};
 use crate::math;
+use crate::physics::{Vector, nearest_on_segment};
 use crate::scenario::table::{Checked, Table, fault};
 
 /// A point for projectiles to aim at. Nothing collides with it.
@@ -31,6 +32,15 @@ impl Target {
     /// The position from which, moving at `velocity`, it would be at `point` at `time`.
     pub fn start_for(&self, point: [f64; 2], velocity: [f64; 2], time: f64) -> [f64; 2] {
         [0, 1].map(|axis| point[axis] - velocity[axis] * self.age(time))
+    }
+
+    /// How near a shot came that flew straight between two points, each with its time; and at what
+    /// share of the way, from 0 to 1.
+    pub fn closest_approach(&self, ends: [(f64, [f64; 2]); 2]) -> (f64, f64) {
+        let [start, end] =
+            ends.map(|(time, point)| Vector::from(point) - Vector::from(self.at(time)));
+        let (nearest, share) = nearest_on_segment(start, end);
+        (nearest.norm(), share)
     }
 
     fn age(&self, time: f64) -> f64 {
@@ -126,6 +136,15 @@ impl Projectile {
         let is_launched = table.get("speed").is_some();
         let projectile = Self::new(table, &Stage::default()).ok().filter(|_| is_launched);
         projectile.map_or([0.0; 2], |projectile| projectile.launch().velocity())
+    }
+
+    /// Gives it an `angle`, in degrees, in place of a `velocity` or a point to fire `towards`.
+    pub fn turn_to(&mut self, angle: f64, stage: &Stage) {
+        (self.angle, self.velocity) = (angle, None);
+        // A point below the ground had lowered the shot's own ground to it.
+        if let (Some(_), Some(ground)) = (self.towards.take(), stage.ground) {
+            self.body = self.body.with_ground(ground).unwrap_or(self.body);
+        }
     }
 
     /// The shot down the middle of the fan.

@@ -7,12 +7,12 @@ use crate::scenario::table::{Checked, Table, Value};
 
 /// An engine part: the ship's keys that it replaces.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Engine {
+pub struct EnginePart {
     pub name: String,
     pub figures: [(&'static str, f64); 3],
 }
 
-impl Engine {
+impl EnginePart {
     pub fn new(table: &Table) -> Checked<Self> {
         Ok(Self { name: table.name().to_owned(), figures: Self::figures_of(&ship(table)?) })
     }

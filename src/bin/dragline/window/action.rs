@@ -9,7 +9,7 @@ use super::platform::Host;
 use super::{App, panels};
 use crate::failure::Failure;
 use crate::scenario::input::Input;
-use crate::scenario::setup::Engine;
+use crate::scenario::setup::EnginePart;
 use crate::scenario::{Scenario, builtin};
 
 /// Flight seconds per real second.
@@ -82,7 +82,7 @@ impl App {
     /// Which of the scenario's engine parts the first ship has, if any.
     pub(super) fn fitted_engine(&self) -> Option<usize> {
         let setup = &self.lab.scenario().setup;
-        let figures = Engine::figures_of(&setup.ships.first()?.ship);
+        let figures = EnginePart::figures_of(&setup.ships.first()?.ship);
         setup.engines.iter().position(|engine| engine.figures == figures)
     }
 
