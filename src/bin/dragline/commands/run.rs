@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use dragline::BodyId;
+
+use super::chart::{self, Chart, Curve, Theme, Thinned};
 use super::load::{Changes, create_output};
 use super::{Answer, terminal};
 use crate::failure::Failure;
@@ -25,6 +28,12 @@ pub struct Run {
     /// Write every body's state in every tick; `-` for standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Draw the paths, and the speeds against time; `-` for standard output
+    #[arg(long, value_name = "FILE.svg", value_parser = chart::svg_path())]
+    plot: Option<PathBuf>,
+    /// The plot's colours
+    #[arg(long, value_enum, default_value_t, requires = "plot")]
+    theme: Theme,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -35,11 +44,13 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
-        output::check_clashes(Some(&self.scenario), &[&self.csv], self.json)?;
+        output::check_clashes(Some(&self.scenario), &[&self.csv, &self.plot], self.json)?;
         let mut trace = create_output(&self.csv)?.map(Trace::new).transpose()?;
         let mut flight = Flight::new(&scenario, Pinned::default())?;
+        let mut plot = create_output(&self.plot)?.map(|output| (output, Tracks::new(&flight)));
         let mut warned = 0;
         loop {
+            plot.iter_mut().for_each(|(_, tracks)| tracks.observe(&flight));
             flight.notices[warned..].iter().for_each(terminal::warn);
             warned = flight.notices.len();
             if flight.is_over() {
@@ -50,14 +61,77 @@ impl Run {
             })?;
         }
         trace.map_or(Ok(()), |trace| trace.finish(&flight))?;
+        if let Some((output, tracks)) = plot {
+            output.write_whole(&tracks.draw(&flight, self.theme)?)?;
+        }
 
         if self.json {
             Output::standard()?.write_json(&Report::new(&flight))?;
-        } else if !self.csv.as_deref().is_some_and(output::is_standard) {
+        } else if !self.csv.iter().chain(&self.plot).any(|path| output::is_standard(path)) {
             terminal::say(&summary(&flight))?;
         }
         flight.divergence().inspect(|message| terminal::error(message));
         Ok(Answer::yes_if(flight.diverged_at.is_none()))
+    }
+}
+
+/// The bodies that a plot follows: those there at the start, or an even sample of them.
+struct Tracks {
+    followed: Vec<Track>,
+    body_count: usize,
+}
+
+struct Track {
+    name: String,
+    id: BodyId,
+    /// In its swarm.
+    index: usize,
+    path: Thinned,
+    speeds: Thinned,
+}
+
+impl Tracks {
+    fn new(flight: &Flight) -> Self {
+        let body_count = flight.body_count();
+        let sample = flight.bodies().step_by(body_count.div_ceil(chart::MOST_CURVES).max(1));
+        let followed = sample.map(|(member, index, _)| Track {
+            name: shorten(&member.name_of(index)),
+            id: member.id,
+            index,
+            path: Thinned::default(),
+            speeds: Thinned::default(),
+        });
+        Self { followed: followed.collect(), body_count }
+    }
+
+    fn observe(&mut self, flight: &Flight) {
+        for track in &mut self.followed {
+            let Some(body) = flight.bodies_of(track.id).nth(track.index) else { continue };
+            track.path.push(body.state().position().into());
+            if body.is_flying() {
+                track.speeds.push((flight.simulation.time(), body.state().speed()));
+            }
+        }
+    }
+
+    fn draw(&self, flight: &Flight, theme: Theme) -> Result<String, Failure> {
+        let curves = |series: fn(&Track) -> &Thinned| {
+            let tracks = self.followed.iter().enumerate();
+            tracks
+                .map(|(at, one)| Curve::numbered(at, one.name.clone(), series(one).points()))
+                .collect()
+        };
+        let subject = match self.followed.len() {
+            shown if shown < self.body_count => format!("{shown} of {} paths", self.body_count),
+            1 => "Path".to_owned(),
+            _ => "Paths".to_owned(),
+        };
+        let rate = flight.simulation.world().tick_rate();
+        let title = format!("{subject}, with {} at {rate} Hz", flight.integrator());
+        let paths = Chart::new(title, ["x (m)", "y (m)"], curves(|track| &track.path));
+        let speeds =
+            Chart::new("Speed", ["time (s)", "speed (m/s)"], curves(|track| &track.speeds));
+        chart::svg(&[paths, speeds], theme)
     }
 }
 

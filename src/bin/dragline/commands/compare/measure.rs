@@ -94,12 +94,16 @@ fn interruption(flight: &Flight) -> Option<&'static str> {
     }
 }
 
-/// Lanes by integrator, then in the order of `rates`.
-pub fn all(scenario: &Scenario, rates: &[f64]) -> Result<Vec<Lane>, Failure> {
+/// Lanes by integrator, then in the order of `rates`. `integrators` must hold the reference.
+pub fn all(
+    scenario: &Scenario,
+    integrators: &[Integrator],
+    rates: &[f64],
+) -> Result<Vec<Lane>, Failure> {
     let mut warned = HashSet::new();
     let mut lanes = Vec::new();
     for &rate in rates {
-        lanes.extend(at_rate(scenario, rate, &mut warned)?);
+        lanes.extend(at_rate(scenario, integrators, rate, &mut warned)?);
     }
     lanes.sort_by_key(|lane| lane.scheme as usize);
     for index in (0..lanes.len()).filter(|index| index % rates.len() > 0) {
@@ -113,6 +117,7 @@ pub fn all(scenario: &Scenario, rates: &[f64]) -> Result<Vec<Lane>, Failure> {
 
 fn at_rate(
     scenario: &Scenario,
+    integrators: &[Integrator],
     rate: f64,
     warned: &mut HashSet<(String, &str)>,
 ) -> Result<Vec<Lane>, Failure> {
@@ -120,8 +125,8 @@ fn at_rate(
         Flight::new(scenario, Pinned { integrator: Some(integrator), tick_rate: Some(rate) })
     };
     let mut flights: Vec<Flight> =
-        Integrator::ALL.iter().map(|&integrator| launch(integrator)).collect::<Result<_, _>>()?;
-    let mut lanes: Vec<Lane> = (Integrator::ALL.iter())
+        integrators.iter().map(|&integrator| launch(integrator)).collect::<Result<_, _>>()?;
+    let mut lanes: Vec<Lane> = (integrators.iter())
         .map(|&scheme| Lane {
             integrator: scheme.name(),
             scheme,
@@ -129,7 +134,7 @@ fn at_rate(
             ..Lane::default()
         })
         .collect();
-    let reference = Integrator::Reference as usize;
+    let reference = integrators.iter().take_while(|&&one| one != Integrator::Reference).count();
     loop {
         for (lane, flight) in lanes.iter_mut().zip(&flights) {
             lane.observe(flight, &flights[reference]);

@@ -1,5 +1,6 @@
 //! `dragline compare`.
 
+mod export;
 mod measure;
 
 use std::path::PathBuf;
@@ -7,22 +8,23 @@ use std::path::PathBuf;
 use dragline::Integrator;
 use serde_json::json;
 
-use super::chart::{self, Chart, Curve};
+use super::chart::{self, Theme};
 use super::load::{Changes, create_output};
 use super::{Answer, terminal};
 use crate::failure::Failure;
 use crate::flight::Notice;
 use crate::output::{self, Output};
 use crate::scenario::Scenario;
-use crate::scenario::schema::shorten;
 use crate::scenario::setup::check_ticks;
-use crate::style::{self, figure};
+use crate::style::figure;
 use measure::Lane;
 
 /// Measure every integrator against the reference, at several tick rates
 #[derive(clap::Args, Default)]
 #[command(
-    after_help = "Example:\n  dragline compare cannon --tick-rates 30,60,120 --within 0.01 --plot errors.svg"
+    after_help = "Example:\n  dragline compare cannon --tick-rates 30,60,120 --within 0.01 --plot errors.svg",
+    mut_arg("integrator", |arg| arg.value_name("NAME,...")
+        .help("Measure only these, such as explicit-euler,rk4 [default: all]"))
 )]
 pub struct Compare {
     /// A TOML file or a built-in name
@@ -33,9 +35,15 @@ pub struct Compare {
     /// Say which choices keep the error within this, and which is cheapest; exit 1 if none does
     #[arg(long, value_name = "METRES", allow_hyphen_values = true)]
     within: Option<f64>,
-    /// Draw the paths and errors at the first tick rate; `-` for standard output
-    #[arg(long, value_name = "FILE.svg")]
+    /// Write the table, one row per integrator and tick rate; `-` for standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Draw the paths, and the errors against time and step size; `-` for standard output
+    #[arg(long, value_name = "FILE.svg", value_parser = chart::svg_path())]
     plot: Option<PathBuf>,
+    /// The plot's colours
+    #[arg(long, value_enum, default_value_t, requires = "plot")]
+    theme: Theme,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +56,8 @@ impl Compare {
         Self { scenario: scenario.into(), ..Self::default() }
     }
 
-    pub fn execute(self) -> Result<Answer, Failure> {
+    pub fn execute(mut self) -> Result<Answer, Failure> {
+        let integrators = chosen(self.changes.integrator.take().as_deref())?;
         let scenario = self.changes.load(&self.scenario)?;
         let rates = self.rates(&scenario)?;
         if let Some(within) = self.within.filter(|within| !(*within > 0.0 && within.is_finite())) {
@@ -56,10 +65,10 @@ impl Compare {
                 format!("--within must be a distance greater than zero, not {within}").into()
             );
         }
-        output::check_clashes(Some(&self.scenario), &[&self.plot], self.json)?;
-        let plot = create_output(&self.plot)?;
+        output::check_clashes(Some(&self.scenario), &[&self.csv, &self.plot], self.json)?;
+        let (csv, plot) = (create_output(&self.csv)?, create_output(&self.plot)?);
 
-        let mut lanes = measure::all(&scenario, &rates)?;
+        let mut lanes = measure::all(&scenario, &integrators, &rates)?;
         if lanes.iter().all(|lane| lane.max_error.is_none() && lane.diverged_at.is_none()) {
             let message =
                 "a body lands or hits something in the first tick, so there is no free flight";
@@ -79,12 +88,13 @@ impl Compare {
                 .unwrap_or(std::cmp::Ordering::Equal)
         });
 
-        plot.map_or(Ok(()), |plot| plot.write_whole(&draw(&lanes, rates[0])?))?;
+        csv.map_or(Ok(()), |csv| export::write_csv(&lanes, csv))?;
+        plot.map_or(Ok(()), |plot| plot.write_whole(&export::draw(&lanes, &rates, self.theme)?))?;
         if self.json {
             let choice = cheapest
                 .map(|lane| json!({ "integrator": lane.integrator, "tick_rate": lane.tick_rate }));
             Output::standard()?.write_json(&json!({ "lanes": lanes, "cheapest": choice }))?;
-        } else if !self.plot.as_deref().is_some_and(output::is_standard) {
+        } else if !self.csv.iter().chain(&self.plot).any(|path| output::is_standard(path)) {
             terminal::say(&self.describe(&lanes, cheapest))?;
         }
         Ok(Answer::yes_if(self.within.is_none() || cheapest.is_some()))
@@ -164,27 +174,11 @@ impl Compare {
     }
 }
 
-fn draw(lanes: &[Lane], rate: f64) -> Result<String, Failure> {
-    let lanes: Vec<&Lane> = lanes.iter().filter(|lane| lane.tick_rate == rate).collect();
-    let curve = |lane: &Lane, points: Vec<(f64, f64)>| Curve {
-        label: lane.integrator.to_owned(),
-        colour: style::colour(lane.scheme),
-        dashes: style::dashes(lane.scheme),
-        points,
-    };
-    let body = lanes.first().map(|lane| shorten(&lane.followed)).unwrap_or_default();
-    let paths = Chart {
-        title: format!("Path of {body} at {rate} Hz"),
-        axes: ["x (m)".into(), "y (m)".into()],
-        is_logarithmic: false,
-        curves: lanes.iter().map(|lane| curve(lane, lane.path.points())).collect(),
-    };
-    let contestants = lanes.iter().filter(|lane| lane.scheme != Integrator::Reference);
-    let errors = Chart {
-        title: "Distance from the reference".into(),
-        axes: ["time (s)".into(), "error (m)".into()],
-        is_logarithmic: true,
-        curves: contestants.map(|lane| curve(lane, lane.errors.points())).collect(),
-    };
-    chart::svg(&[paths, errors])
+/// The integrators that `--integrator` lists, or all; and always the reference.
+fn chosen(list: Option<&str>) -> Result<Vec<Integrator>, Failure> {
+    let Some(list) = list else { return Ok(Integrator::ALL.to_vec()) };
+    let named: Result<Vec<Integrator>, _> = list.split(',').map(str::parse).collect();
+    let named = named.map_err(|error| format!("--integrator: {error}"))?;
+    let is_wanted = |one: &Integrator| named.contains(one) || *one == Integrator::Reference;
+    Ok(Integrator::ALL.iter().copied().filter(is_wanted).collect())
 }

@@ -6,22 +6,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use dragline::Integrator;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::chart::{self, Chart, Curve};
+use super::chart::{self, Chart, Curve, Theme};
 use super::load::{Changes, create_output, launch_notices, lone_projectile};
 use super::{Answer, terminal};
 use crate::failure::Failure;
 use crate::output::{self, Output, as_text};
 use crate::scenario::schema::shorten;
-use crate::style;
 use grid::{Axis, Grid, tidy};
 
 /// A plot shows at most this many values of the first key, and of the second.
-const PLOTTED: [u64; 2] = [600, 14];
+const PLOTTED: [u64; 2] = [600, chart::MOST_CURVES as u64];
 
 /// Fly a grid of shots on all cores, and tabulate where they land
 #[derive(clap::Args)]
@@ -38,8 +36,11 @@ pub struct Sweep {
     #[arg(long, value_name = "FILE")]
     csv: PathBuf,
     /// Draw range against the first key, with one curve per value of the second
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = chart::svg_path())]
     plot: Option<PathBuf>,
+    /// The plot's colours
+    #[arg(long, value_enum, default_value_t, requires = "plot")]
+    theme: Theme,
     /// How many threads to use [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -97,7 +98,7 @@ impl Sweep {
 
         let tally = self.fly(&grid, &mut csv)?;
         csv.commit()?;
-        plot.map_or(Ok(()), |plot| plot.write_whole(&draw(&grid, &tally)?))?;
+        plot.map_or(Ok(()), |plot| plot.write_whole(&draw(&grid, &tally, self.theme)?))?;
 
         let airborne = grid.shots - tally.landed - tally.diverged;
         if self.json {
@@ -225,23 +226,15 @@ fn is_shown(rank: usize, axis: &Axis, shot: u64) -> bool {
     axis.step_of(shot).is_multiple_of(axis.count.div_ceil(PLOTTED.get(rank).copied().unwrap_or(1)))
 }
 
-fn draw(grid: &Grid, tally: &Tally) -> Result<String, Failure> {
+fn draw(grid: &Grid, tally: &Tally, theme: Theme) -> Result<String, Failure> {
     let label =
         |axis: &Axis, step: u64| format!("{} = {}", shorten(&axis.path), tidy(axis.value(step)));
-    // Neighbours in this order differ most.
-    let palette = [0, 4, 5, 2, 3, 6, 1, 7].map(|index| Integrator::ALL[index]);
-    let curves = tally.curves.iter().enumerate().map(|(index, (&step, points))| Curve {
-        label: grid.axes.get(1).map_or("range".to_owned(), |second| label(second, step)),
-        colour: style::colour(palette[index % palette.len()]),
-        dashes: style::dashes(palette[(index + index / palette.len()) % palette.len()]),
-        points: points.clone(),
+    let curves = tally.curves.iter().enumerate().map(|(index, (&step, points))| {
+        let name = grid.axes.get(1).map_or("range".to_owned(), |second| label(second, step));
+        Curve::numbered(index, name, points.clone())
     });
     let fixed = grid.axes.iter().skip(2).map(|axis| format!(", at {}", label(axis, 0)));
     let first = shorten(&grid.axes[0].path);
-    chart::svg(&[Chart {
-        title: format!("Range against {first}{}", fixed.collect::<String>()),
-        axes: [first, "range (m)".into()],
-        is_logarithmic: false,
-        curves: curves.collect(),
-    }])
+    let title = format!("Range against {first}{}", fixed.collect::<String>());
+    chart::svg(&[Chart::new(title, [&first, "range (m)"], curves.collect())], theme)
 }
