@@ -3,11 +3,15 @@
 mod aim;
 mod check;
 mod commands;
+mod diagnose;
 mod files;
+mod loops;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod plots;
 #[path = "../support/mod.rs"]
 mod support;
+mod trace_files;
 
 /// Row three of `fixtures/shots.csv`: it lands at 4.72332336 m after 1.05000470 s.
 const SHOT: &str =

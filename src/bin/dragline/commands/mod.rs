@@ -4,6 +4,7 @@ mod aim;
 mod chart;
 mod check;
 mod compare;
+mod diagnose;
 mod play;
 mod run;
 mod scenarios;
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "Examples:
   dragline play cannon --record flight.toml
   dragline run cannon --csv trace.csv
   dragline compare cannon --within 0.01
+  dragline diagnose cannon trace.csv
   dragline check flight.toml --accept
   dragline aim cannon --target 40,5
   dragline sweep cannon --vary ball.angle=5:85:81 --csv ranges.csv
@@ -44,6 +46,7 @@ enum Command {
     Play(play::Play),
     Run(run::Run),
     Compare(compare::Compare),
+    Diagnose(diagnose::Diagnose),
     Check(check::Check),
     Aim(aim::AimCommand),
     Sweep(sweep::Sweep),
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
         Some(Command::Play(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Compare(command)) => command.execute(),
+        Some(Command::Diagnose(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Aim(command)) => command.execute(),
         Some(Command::Sweep(command)) => command.execute(),

@@ -1,0 +1,129 @@
+//! Traces as people save them.
+
+use crate::diagnose::{assert_match, diagnose, report};
+use crate::loops::{DRAG, Row, csv, fly};
+use crate::{assert_has, assert_near};
+
+fn rows() -> Vec<Row> {
+    fly("explicit-euler", DRAG, 25.0)
+}
+
+fn table(head: &str, line: impl Fn(Row) -> String) -> String {
+    rows().into_iter().fold(head.to_owned(), |text, row| text + &line(row))
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_verdict() {
+    let plain = csv(&rows(), Some([2, 5]));
+    let commas = plain.replace(',', ";").replace('.', ",");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{}", plain.replace(',', "\t")).encode_utf16().flat_map(bytes).collect()
+    };
+    let texts = [
+        format!("\u{feff}{}", plain.replace('\n', "\r\n")),
+        plain.replace('\n', "\r"),
+        plain.replace('\n', "\n\n,,\n"),
+        plain.replace(',', " , ").replace('-', "−"),
+        format!("sep=;\n{commas}"),
+        commas.replace(';', "\t"),
+        format!("Time, x and y of a ball\n{plain}Landed after 2.6 s\n"),
+        table("\tmass A\t\nt\tx\ty\n", |[t, x, y]| format!("{t:.6E}\t{x:.6E}\t{y:.6E}\t\n")),
+        table("# t x y\n", |[t, x, y]| format!("{t:8.2} {x:12.5} {y:12.5}\n")),
+        table("Y (m),vx (m/s),Time (s),note,X (m)\n", |[t, x, y]| {
+            format!("{y},1,{t},\"a, b\",{x}\n")
+        }),
+        table(
+            "\"Video: Time (s)\",\"Video: X (m)\",\"Video: Y (m)\",\"Video: X Velocity (m/s)\"\n",
+            |[t, x, y]| format!("{t},{x},{y},\n"),
+        ),
+        table("time_ms,pos_x [cm],y/mm\n", |[t, x, y]| {
+            format!("{:.0},{:.3},{:.2}\n", t * 1e3, x * 1e2, y * 1e3)
+        }),
+        table("t,x,y\ns,cm,cm\n", |[t, x, y]| format!("{t:.2},{:.3},{:.3}\n", x * 1e2, y * 1e2)),
+    ];
+    let latin = [b"Wurf, 50\xb0\n", commas.as_bytes()].concat();
+    let files = texts.map(String::into_bytes).into_iter().chain([
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        latin,
+    ]);
+    let error = report(&plain, "")["max_error"].as_f64().unwrap();
+    for file in files {
+        println!("{}", String::from_utf8_lossy(&file[..80]));
+        let report = report(file, "");
+        assert_match(&report, "explicit-euler", 25.0);
+        assert_eq!(report["rows"], rows().len());
+        assert_near(&report["max_error"], error, 2e-5);
+    }
+}
+
+#[test]
+fn what_is_ambiguous_names_the_flags_that_settle_it() {
+    let moved = |change: fn(Row) -> Row| {
+        csv(&rows().into_iter().map(change).collect::<Vec<_>>(), Some([3, 5]))
+    };
+    for (trace, code, flags) in [
+        (moved(|row| row).replace("t,x,y\n", ""), 2, &["--columns 1,2,3"][..]),
+        (moved(|row| row).replace("t,x,y", "a,b,c"), 2, &["--columns 1,2,3"]),
+        (table("t,x,y,x,y\n", |[t, x, y]| format!("{t},{x},{y},0,0\n")), 2, &["--columns 1,2,3"]),
+        (
+            moved(|[t, x, y]| [t, x * 50.0, y * 50.0]).replace("x,y", "x (px),y (px)"),
+            2,
+            &["--unit 50"],
+        ),
+        (moved(|[t, x, y]| [t, x, -y]), 0, &["--y-down"]),
+        (moved(|[t, x, y]| [t, x * 100.0, y * 100.0]), 0, &["--unit cm"]),
+        (moved(|[t, x, y]| [t * 1000.0, x, y]), 0, &["--time-unit ms"]),
+        (moved(|[t, x, y]| [t + 1.234, x, y]), 0, &["--launch-time 1.234"]),
+        (
+            moved(|[t, x, y]| [t - 0.04, x, y]).replace("-0.040,0.00000,0.00000\n", ""),
+            0,
+            &["--launch-time -0.04"],
+        ),
+        (
+            moved(|[t, x, y]| [t, 40.0 + x * 100.0, 900.0 - y * 100.0]),
+            0,
+            &["--y-down", "--unit cm", "--origin 40,900"],
+        ),
+    ] {
+        let ran = diagnose(&trace, "");
+        ran.ends(code);
+        assert_has(&ran.err, flags);
+        assert_eq!(ran.err.lines().count(), flags.len(), "{}", ran.err);
+        assert_match(&report(&trace, &flags.join(" ")), "explicit-euler", 25.0);
+    }
+}
+
+#[test]
+fn a_damaged_trace_is_refused_with_its_line() {
+    for (trace, message) in [
+        ("", "no rows of numbers"),
+        ("t,x,y\n", "at least 2 rows"),
+        ("t,x\n0,0\n1,1\n", "no column for y"),
+        ("t,x,y\n0,0,0\n\n1,oops,2\n", "trace.csv:4: x is `oops`"),
+        ("t,x,y\n0,0,0\n1,inf,2\n", "trace.csv:3: x is `inf`"),
+        ("t,x,y\n0,0,0\n0,1,2,5,3,5\n", "trace.csv:3: this row has more cells"),
+        ("t;x;y\n0;0;0\n0.5;1,234;2\n", "other decimal mark"),
+        ("t,x,y\n0,0,0\n1,1,1\nsecond run\n0,0,0\n", "trace.csv:4: time is `second run`"),
+        ("t,x,y\n0,0,0\n1,1,1\n1,2,2\n", "two positions at 1 s"),
+        ("t,x,y\n1700000000,0,0\n1700000001,1,1\n", "--launch-time"),
+        ("t,body,x,y\n0,a,0,0\n0,b,0,0\n", "--body, from a, b"),
+        ("PK\u{3}\u{4}\0\0", "workbook"),
+    ] {
+        let ran = diagnose(trace, "");
+        ran.ends(2);
+        assert_has(&ran.err, &[message]);
+    }
+    assert_has(&diagnose(vec![b'1'; (64 << 20) + 1], "").err, &["limit of 64 MiB"]);
+}
+
+#[test]
+fn rows_with_gaps_are_left_out_and_counted() {
+    let trace = table("t,x,y\n", |[t, x, y]| {
+        if (1.01..1.1).contains(&t) { format!("{t},,\n") } else { format!("{t},{x},{y}\n") }
+    });
+    let report = report(trace, "");
+    assert_match(&report, "explicit-euler", 25.0);
+    assert_eq!(report["rows"], rows().len() - 2);
+    assert_has(report["warnings"][0]["message"].as_str().unwrap(), &["2, the first on line 28"]);
+}
