@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::schema::shorten;
+use super::schema::{Kind, Section, shorten};
 use super::table::Value;
 use crate::Error;
 
@@ -65,7 +65,7 @@ impl Source {
         let value = assigned.split('#').next().unwrap_or_default().trim();
         let message = if error.message().contains("recurs") {
             "nesting is past the limit of 80 levels".to_owned()
-        } else if let Some(number) = with_decimal_point(value) {
+        } else if let Some(number) = with_decimal_point(value).filter(|_| !takes_vector(&line)) {
             format!("in `{line}`: numbers take a decimal point; write `{number}`")
         } else if let Some(fixed) = as_toml(value) {
             format!("in `{line}`: write `{fixed}`")
@@ -101,6 +101,15 @@ fn as_toml(value: &str) -> Option<String> {
     DeValue::parse(value).is_err().then(|| fixed.to_string())
 }
 
+/// Whether the line's key takes two numbers, so that a comma is likelier to part them.
+fn takes_vector(line: &str) -> bool {
+    let key = line.split('=').next().unwrap_or_default().trim();
+    Section::ALL
+        .iter()
+        .filter_map(|section| section.field(key))
+        .any(|(_, kind)| kind == Kind::Vector)
+}
+
 /// Whether it is a number followed by a unit, such as `1kg` or `45°`.
 fn has_unit(value: &str) -> bool {
     let is_unit = |letter: char| letter.is_alphabetic() || " /°²³%".contains(letter);
@@ -108,8 +117,17 @@ fn has_unit(value: &str) -> bool {
     number != value && number.parse::<f64>().is_ok()
 }
 
-/// `0.02` for `0,02`.
+/// `0.02` for `0,02` or `,02`.
 pub fn with_decimal_point(text: &str) -> Option<String> {
-    let fixed = text.replacen(',', ".", 1);
-    (fixed != text && !text.ends_with(',') && fixed.parse::<f64>().is_ok()).then_some(fixed)
+    as_number(&text.replacen(',', ".", 1)).filter(|_| text.contains(',') && !text.ends_with(','))
+}
+
+/// A finite number, respelt if TOML would refuse it: `0.5` for `.5`, and `7` for `007`.
+pub fn as_number(text: &str) -> Option<String> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite())?;
+    Some(if DeValue::parse(text).is_ok() {
+        text.to_owned()
+    } else {
+        Value::Number(number).to_string()
+    })
 }

@@ -3,7 +3,7 @@
 use toml::de::DeValue;
 
 use super::schema::{Field, KEY_NAMES, Kind, shorten};
-use super::source::with_decimal_point;
+use super::source::{as_number, with_decimal_point};
 use super::table::Value;
 use crate::choice::position_of;
 
@@ -139,8 +139,7 @@ fn choice(key: &str, given: &str, names: &'static [&'static str]) -> Result<&'st
 fn hint(kind: Kind, given: &DeValue) -> String {
     match (kind, given) {
         (Kind::Number | Kind::Whole, DeValue::String(text)) => {
-            let plain = text.trim().parse::<f64>().is_ok().then(|| text.trim().to_owned());
-            let fixed = plain.or_else(|| with_decimal_point(text.trim()));
+            let fixed = as_number(text.trim()).or_else(|| with_decimal_point(text.trim()));
             fixed
                 .map(|number| format!("; write `{}`, with no quotes", shorten(&number)))
                 .unwrap_or_default()
