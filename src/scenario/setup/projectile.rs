@@ -34,13 +34,12 @@ impl Target {
         [0, 1].map(|axis| point[axis] - velocity[axis] * self.age(time))
     }
 
-    /// How near a shot came that flew straight between two points, each with its time; and at what
-    /// share of the way, from 0 to 1.
-    pub fn closest_approach(&self, ends: [(f64, [f64; 2]); 2]) -> (f64, f64) {
-        let [start, end] =
-            ends.map(|(time, point)| Vector::from(point) - Vector::from(self.at(time)));
-        let (nearest, share) = nearest_on_segment(start, end);
-        (nearest.norm(), share)
+    /// How near a shot came that flew straight between `ends` in the `span` seconds from `time`;
+    /// and at what share of the way, from 0 to 1.
+    pub fn closest_approach(&self, ends: [[f64; 2]; 2], time: f64, span: f64) -> (f64, f64) {
+        let [start, end] = ends.map(|point| Vector::from(point) - Vector::from(self.at(time)));
+        let (nearest, share) = nearest_on_segment(start, end - Vector::from(self.velocity) * span);
+        (math::hypot(nearest.x, nearest.y), share)
     }
 
     fn age(&self, time: f64) -> f64 {

@@ -3,15 +3,10 @@
 use super::{Flight, Member, Notice, Role};
 use crate::failure::Failure;
 use crate::scenario::input::Held;
-use crate::scenario::table::{Setting, Value};
 use crate::style::figure;
 
 /// Seconds between shots while the trigger is held.
 const RELOAD: f64 = 0.25;
-/// In degrees per second.
-const BARREL_RATE: f64 = 30.0;
-/// Left and Right change the speed by this share of itself per second.
-const SPEED_RATE: f64 = 0.4;
 /// Past either of these the oldest fired shots are taken away, so that memory stays flat.
 const MOST_VOLLEYS: usize = 256;
 const MOST_FIRED_BODIES: usize = 30_000;
@@ -32,9 +27,7 @@ impl Flight {
 
     /// What held keys do in each tick, beyond flying a ship.
     pub(super) fn work_guns(&mut self) -> Result<(), Failure> {
-        if self.scenario.setup.ships.is_empty() {
-            self.move_barrel()?;
-        }
+        self.scenario.steer_cannon(self.guns[0].held.arrows(), self.simulation.world().dt());
         for gun in 0..self.guns.len() {
             let waited = self.simulation.time() - self.guns[gun].last_fired;
             // The allowance keeps rounding from putting a shot off by a tick.
@@ -42,27 +35,6 @@ impl Flight {
                 self.fire(gun)?;
             }
         }
-        Ok(())
-    }
-
-    fn move_barrel(&mut self) -> Result<(), Failure> {
-        let Some(cannon) = self.scenario.setup.projectiles.first() else { return Ok(()) };
-        let (keys, dt) = (self.guns[0].held.arrows(), self.simulation.world().dt());
-        let sign = |more: bool, less: bool| f64::from(i8::from(more) - i8::from(less));
-        let (raise, hasten) = (sign(keys.up(), keys.down()), sign(keys.right(), keys.left()));
-        if raise == 0.0 && hasten == 0.0 {
-            return Ok(());
-        }
-        let speed =
-            (cannon.speed * (hasten * SPEED_RATE * dt).exp()).clamp(0.1, cannon.speed.max(2000.0));
-        let setting =
-            |key: &str, number: f64| Setting::new(&cannon.name, key, Value::Number(number));
-        let mut settings = vec![setting("speed", if hasten == 0.0 { cannon.speed } else { speed })];
-        // A cannon that aims itself goes on doing so.
-        if cannon.aim.is_none() {
-            settings.push(setting("angle", (cannon.angle + raise * BARREL_RATE * dt) % 360.0));
-        }
-        self.scenario.set(&settings)?;
         Ok(())
     }
 

@@ -149,6 +149,22 @@ fn a_refused_change_leaves_the_scenario_as_it_was() {
 }
 
 #[test]
+fn a_steered_cannon_equals_the_file_that_it_writes() {
+    let keys = dragline::Keys::default().with_up(true).with_right(true);
+    let launches =
+        ["velocity = [3, 4]", "speed = 5\ntowards = [9, -2]", "speed = 5\naim = 'low'", "mass = 1"];
+    for launch in launches {
+        let text =
+            format!("[world]\nground = 0\n[target]\nposition = [2, 0]\n[[projectile]]\n{launch}");
+        let mut scenario = Scenario::read("cannon", text.as_bytes()).unwrap();
+        let before = scenario.setup.projectiles[0].speed;
+        scenario.steer_cannon(keys, 0.5);
+        assert!(scenario.setup.projectiles[0].speed > before);
+        assert_eq!(Scenario::read("written", scenario.to_string().as_bytes()).unwrap(), scenario);
+    }
+}
+
+#[test]
 fn the_reference_page_has_every_key() {
     let page = include_str!("../../../../docs/scenario-file.md");
     for (key, _) in

@@ -45,12 +45,7 @@ impl Passes {
                 continue;
             }
             let mark = target.at(start);
-            let [x, y] = [0, 1].map(|axis| from[axis] - mark[axis]);
-            let [across, up] =
-                [0, 1].map(|axis| to[axis] - from[axis] - target.velocity[axis] * span);
-            let share = -(x * across + y * up) / (across * across + up * up);
-            let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
-            let miss = (x + share * across).hypot(y + share * up);
+            let (miss, share) = target.closest_approach([from, to], start, span);
             let radius = body.body().solid().map_or(0.0, |solid| solid.radius());
             let mut pass = best.filter(|best| best.miss <= miss).unwrap_or(Pass {
                 miss,
