@@ -112,7 +112,11 @@ impl Section {
                 ("duration", Number),
                 ("integrator", Choice(Integrator::NAMES)),
             ],
-            Self::View => &[("ghosts", Choice(&["other-side", "all", "none"]))],
+            Self::View => &[
+                ("ghosts", Choice(&["other-side", "all", "none"])),
+                ("other_side", Choice(Integrator::NAMES)),
+                ("backdrop", Choice(&["plain", "water"])),
+            ],
             Self::Target => &[("position", Vector), ("velocity", Vector), ("period", Number)],
             Self::Projectile => &[
                 ("name", Text),

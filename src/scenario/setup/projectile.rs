@@ -42,6 +42,12 @@ impl Target {
         (math::hypot(nearest.x, nearest.y), share)
     }
 
+    /// How many times it starts again in the `seconds` after `time`, jumping back as it does.
+    fn jumps(&self, time: f64, seconds: f64) -> f64 {
+        let can_jump = self.period > 0.0 && self.velocity != [0.0; 2];
+        if can_jump { ((self.age(time) + seconds) / self.period).floor() } else { 0.0 }
+    }
+
     fn age(&self, time: f64) -> f64 {
         if self.period > 0.0 { time % self.period } else { time }
     }
@@ -178,9 +184,32 @@ impl Projectile {
         let point = target.at(time);
         // Long enough for a shot straight up to come back down, and never past the tick limit.
         let duration = (3.0 * self.speed / world.gravity()[1].abs()).clamp(10.0, 120.0);
-        let aim = Aim::new(State::at(self.position), self.speed, point)?.with_duration(duration)?;
-        let aim = aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory);
-        let solution = Predictor::new(world, &self.body).aim(&aim)?;
+        let predictor = Predictor::new(world, &self.body);
+        // Aims at the line that the target is on after it has jumped back so many times.
+        let solve = |jumps: f64| {
+            let start =
+                [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
+            let aim =
+                Aim::new(State::at(self.position), self.speed, start)?.with_duration(duration)?;
+            predictor.aim(&aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory))
+        };
+        let mut solution = solve(0.0)?;
+        let jumps = target.jumps(time, solution.time);
+        if jumps > 0.0 {
+            solution = solve(jumps)?;
+            if target.jumps(time, solution.time) != jumps {
+                // Aimed at either line, the shot arrives while the target is on the other.
+                let launch = State::at(self.position).with_velocity(solution.velocity);
+                let path = predictor.predict(launch)?.take(world.ticks_in(duration) as usize);
+                let passes = path.zip(1..).map(|(state, tick)| {
+                    let after = f64::from(tick) * world.dt();
+                    (after, state.distance_to(&State::at(target.at(time + after))))
+                });
+                let closest = passes.min_by(|a, b| a.1.total_cmp(&b.1));
+                (solution.time, solution.miss) = closest.unwrap_or((solution.time, solution.miss));
+                solution.hits = false;
+            }
+        }
         let body = self
             .body
             .ground()
