@@ -140,6 +140,13 @@ fn says_which_schemes_it_cannot_tell_apart() {
     assert_eq!(candidates(&exact), ["averaged-euler", "midpoint", "reference", "rk4"]);
     assert_has(diagnose(&trace, "--set ball.drag=0").ends(0), &["true path", "cannot tell", "rk4"]);
 
+    // And each of Rapier's four substeps is a tick of semi-implicit Euler.
+    let substeps = csv(&every(4, fly("semi-implicit-euler", VACUUM, 240.0)), Some([5, 3]));
+    assert_eq!(
+        candidates(&report(substeps, "--set ball.drag=0")),
+        ["rapier", "semi-implicit-euler"]
+    );
+
     let coarse = report(csv(&fly("rk4", DRAG, 50.0), Some([2, 4])), "");
     assert_match(&coarse, "rk4", 50.0);
     assert!(candidates(&coarse).contains(&"reference"), "{coarse}");
@@ -229,6 +236,9 @@ fn a_fit_finds_the_keys_and_its_errors_are_the_scatter_of_repeats() {
 fn a_fit_sees_through_a_loops_own_error() {
     let other_gravity: Law = |v| [DRAG(v)[0], DRAG(v)[1] + 0.01];
     let trace = csv(&fly("explicit-euler", other_gravity, 25.0), Some([2, 6]));
+    // The two plain Eulers differ by a tick's lag in velocity, which a free launch makes up for.
+    let free = diagnose(csv(&fly("explicit-euler", DRAG, 25.0), Some([2, 4])), "--fit speed,angle");
+    assert_has(&free.err, &["warning[fit-depends-on-scheme]"]);
     let report = report(trace, "--fit world.gravity.y --fit drag --set ball.drag=0.1");
     assert_match(&report, "explicit-euler", 25.0);
     assert_near(&report["fitted"]["world.gravity.y"]["value"], -9.8, 1e-6);

@@ -16,12 +16,11 @@ const SIZE: (u32, u32) = (750, 420);
 /// As many curves as a legend has room for.
 pub const MOST_CURVES: usize = 14;
 
+/// The window's colours, or dark lines on white for print.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Theme {
-    /// The window's colours
     #[default]
     Dark,
-    /// Dark lines on white, for print
     Light,
 }
 

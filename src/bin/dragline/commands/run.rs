@@ -93,7 +93,8 @@ struct Track {
 impl Tracks {
     fn new(flight: &Flight) -> Self {
         let body_count = flight.body_count();
-        let sample = flight.bodies().step_by(body_count.div_ceil(chart::MOST_CURVES).max(1));
+        // The legend keeps a place for the walls.
+        let sample = flight.bodies().step_by(body_count.div_ceil(chart::MOST_CURVES - 1).max(1));
         let followed = sample.map(|(member, index, _)| Track {
             name: shorten(&member.name_of(index)),
             id: member.id,
@@ -128,11 +129,23 @@ impl Tracks {
         };
         let rate = flight.simulation.world().tick_rate();
         let title = format!("{subject}, with {} at {rate} Hz", flight.integrator());
-        let paths = Chart::new(title, ["x (m)", "y (m)"], curves(|track| &track.path));
+        let mut paths = Chart::new(title, ["x (m)", "y (m)"], curves(|track| &track.path));
+        paths.curves.extend(walls(flight));
         let speeds =
             Chart::new("Speed", ["time (s)", "speed (m/s)"], curves(|track| &track.speeds));
         chart::svg(&[paths, speeds], theme)
     }
+}
+
+fn walls(flight: &Flight) -> Option<Curve> {
+    const GREY: [u8; 3] = [130, 136, 146];
+    let walls = flight.simulation.walls();
+    let points = walls.iter().flat_map(|wall| {
+        let [from, to] = wall.ends();
+        [from.into(), to.into(), (f64::NAN, f64::NAN)]
+    });
+    let curve = Curve::numbered(0, "walls".to_owned(), points.collect());
+    (!walls.is_empty()).then_some(Curve { colour: GREY, ..curve })
 }
 
 fn summary(flight: &Flight) -> String {

@@ -35,6 +35,8 @@ pub struct Fit {
     /// Whether the residuals follow a curve, where noise would not.
     pub has_trend: bool,
     pub has_settled: bool,
+    /// Whether another scheme fits as well, with values that are far outside the standard errors.
+    pub depends_on_scheme: bool,
 }
 
 /// The keys that `--fit` names, at the scenario's values. A vector stands for both of its axes.
@@ -201,6 +203,7 @@ impl Problem<'_> {
             scatter,
             has_trend,
             has_settled,
+            depends_on_scheme: false,
         })
     }
 

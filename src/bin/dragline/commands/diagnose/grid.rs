@@ -37,23 +37,26 @@ impl Grid {
 
     /// `slack` is how far a row's time may be from its tick's.
     fn find(rows: &[Row], slack: impl Fn(&Row) -> f64) -> Option<Self> {
-        let gap = |index: usize| rows[index].time - rows[index - 1].time;
-        let gap_slack = |index: usize| slack(&rows[index]) + slack(&rows[index - 1]);
-        let mut by_length: Vec<usize> = (1..rows.len()).collect();
-        by_length.sort_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-        let shortest = *by_length.first()?;
+        if let Some(even) = Self::anchored(rows, (0..rows.len() as u64).collect(), &slack) {
+            return Some(even);
+        }
+        let gap = |(pair, index): (&[Row], usize)| {
+            (pair[1].time - pair[0].time, slack(&pair[0]) + slack(&pair[1]), index)
+        };
+        let mut gaps: Vec<_> = rows.windows(2).zip(1..).map(gap).collect();
+        gaps.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let &(shortest, its_slack, _) = gaps.first()?;
 
-        let even = Self::anchored(rows, (0..rows.len() as u64).collect(), &slack);
         // A step that is not well over the slack would fit any times at all.
-        let divisors = (1..=MOST_STEPS_APART)
-            .take_while(|&divisor| gap(shortest) / f64::from(divisor) > 2.0 * gap_slack(shortest));
+        let mut divisors = (1..=MOST_STEPS_APART)
+            .take_while(|&divisor| shortest / f64::from(divisor) > 2.0 * its_slack);
         let divided = |divisor: u32| {
-            let mut period = narrowed(ANY, gap(shortest), gap_slack(shortest), divisor.into())?;
+            let mut period = narrowed(ANY, shortest, its_slack, divisor.into())?;
             // Short gaps come first, so that the step is well known before a long one is counted.
             let mut counts = Vec::new();
-            for &index in &by_length {
-                let count = (gap(index) / middle(period)).round();
-                period = narrowed(period, gap(index), gap_slack(index), count)?;
+            for &(gap, gap_slack, index) in &gaps {
+                let count = (gap / middle(period)).round();
+                period = narrowed(period, gap, gap_slack, count)?;
                 counts.push((index, count as u64));
             }
             counts.sort_unstable();
@@ -63,7 +66,7 @@ impl Grid {
             });
             Self::anchored(rows, [0].into_iter().chain(totals).collect(), &slack)
         };
-        even.or_else(|| divisors.into_iter().find_map(divided))
+        divisors.find_map(divided)
     }
 
     /// Given each row's steps since the first row, counts them from the launch, if they fit.

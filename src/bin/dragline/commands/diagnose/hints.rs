@@ -130,12 +130,13 @@ pub fn about(subject: &Subject, trace: &Trace, reading: &Reading) -> Vec<Notice>
     if frame.scale.ln().abs() > OTHER_SCALE.ln() {
         let per_metre = frame.scale / trace.unit_sizes[1];
         let known = LENGTHS.iter().find(|(size, _)| (size * per_metre).ln().abs() < 0.15);
+        let pixels =
+            format!("if in pixels, say how many make a metre, as in --unit {}", figure(per_metre));
         let fix = match known {
-            Some((_, names)) => format!("if they are in {}, pass --unit {}", names[1], names[0]),
-            None => format!(
-                "if they are in pixels, say how many make a metre, as in --unit {}",
-                figure(per_metre)
-            ),
+            Some((_, names)) => {
+                format!("if they are in {}, pass --unit {}; {pixels}", names[1], names[0])
+            }
+            None => pixels,
         };
         say(
             "length-unit",

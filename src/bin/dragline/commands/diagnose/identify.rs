@@ -9,7 +9,12 @@ use super::trace::Row;
 /// Every count of ticks to a row is tried up to this. Past it, the size of the error gives the count.
 const TRIED_IN_TURN: u64 = 16;
 /// How many ticks are flown to gauge a scheme's error.
-const GAUGED_TICKS: u64 = 20_000;
+const GAUGED_TICKS: u64 = 4000;
+/// The most ticks to a row that are looked for.
+const MOST_TICKS_TO_A_ROW: f64 = 20_000.0;
+/// Any times with three decimals lie on a grid of 1,000 Hz. An uneven grid past this rate is most
+/// likely that accident, so no faster rate is tried on it.
+const ACCIDENTAL_RATE: f64 = 500.0;
 /// How far the reference may be from a closed form, as a share of the path's size.
 const REFERENCE_ERROR: f64 = 1e-10;
 
@@ -79,10 +84,12 @@ impl<'a> Search<'a> {
                 found.extend(self.attempt(subject, scheme(integrator, multiple)));
             }
         };
-        for multiple in (1..=TRIED_IN_TURN).chain(own_multiple(subject, grid)) {
+        let is_accidental = !grid.is_even && grid.tick_rate(1) >= ACCIDENTAL_RATE;
+        let most = if is_accidental { 1 } else { TRIED_IN_TURN };
+        for multiple in (1..=most).chain(own_multiple(subject, grid)) {
             self.integrators.iter().for_each(|&one| try_once(&mut found, one, multiple));
         }
-        if !found.iter().any(Match::is_truth) {
+        if !is_accidental && !found.iter().any(Match::is_truth) {
             let own = scheme(Integrator::Reference, own_multiple(subject, grid).unwrap_or(1));
             let truth: Vec<Point> = self.opening(subject, own, TRIED_IN_TURN);
             for &integrator in self.integrators.iter().filter(|&&one| one != Integrator::Reference)
@@ -129,7 +136,7 @@ impl<'a> Search<'a> {
             let share = dot(theirs, &ours) / dot(&ours, &ours);
             let is_alike = share * dot(theirs, &ours) > 0.5 * dot(theirs, theirs);
             let better = (multiple as f64 * share.powf(-1.0 / order)).round();
-            if !(order >= 1.0 && is_alike && (1.0..=GAUGED_TICKS as f64).contains(&better)) {
+            if !(order >= 1.0 && is_alike && (1.0..=MOST_TICKS_TO_A_ROW).contains(&better)) {
                 return (multiple > TRIED_IN_TURN).then_some(multiple);
             } else if better as u64 == multiple || better as u64 <= TRIED_IN_TURN {
                 break;
@@ -195,10 +202,11 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Keeps the matches that need the least allowance, and puts the likeliest first.
-    pub fn ranked(&self, subject: &Subject, mut found: Vec<Match<'a>>) -> Vec<Match<'a>> {
+    /// Keeps the matches that fit best, and puts the likeliest first.
+    pub fn ranked(&self, subject: &Subject, found: Vec<Match<'a>>) -> Vec<Match<'a>> {
         let least = found.iter().map(|one| one.allowance).min();
-        found.retain(|one| Some(one.allowance) == least);
+        let (mut found, looser): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|one| Some(one.allowance) == least);
         let closest =
             |found: &[Match]| found.iter().map(|one| one.rms_error).fold(f64::MAX, f64::min);
         if least == Some(Allowance::SingleRounding) {
@@ -227,6 +235,9 @@ impl<'a> Search<'a> {
         let first =
             tied.min_by_key(|&index| found[index].scheme.tick_rate() != Some(subject.tick_rate()));
         first.into_iter().for_each(|index| found[..=index].rotate_right(1));
+        // A scheme that fits as closely, but for f32 tipping a last digit, is a rival too.
+        let limit = 1.2 * closest(&found);
+        found.extend(looser.into_iter().filter(|one| one.rms_error <= limit));
         found
     }
 }

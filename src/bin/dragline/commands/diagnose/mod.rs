@@ -1,6 +1,7 @@
 //! `dragline diagnose`.
 
 mod fit;
+mod fit_schemes;
 mod grid;
 mod hints;
 mod identify;
@@ -21,11 +22,11 @@ use crate::failure::Failure;
 use crate::flight::Notice;
 use crate::output::{self, Output};
 use crate::style::figure;
-use fit::{Fit, Key, Problem};
+use fit_schemes::{fit_and_search, fit_notices};
 use grid::Grid;
-use identify::{Match, Search, own_multiple};
+use identify::{Match, Search};
 use report::{Diagnosis, tidy};
-use subject::{Budget, Pace, Point, Scheme, Subject, distance};
+use subject::{Budget, Pace, Point, Subject, distance, extent};
 use trace::{Reading, Row};
 
 /// How far the reference is flown, at most.
@@ -118,7 +119,7 @@ impl Diagnose {
         }
 
         // A ship's controller acts once a tick, so its true path is that of the loop's own rate.
-        let matched = matches.first().filter(|_| !matches.iter().any(Match::is_truth));
+        let matched = matches.iter().find(|one| one.is_truth()).or(matches.first());
         let tick_rate =
             matched.and_then(|best| best.scheme.tick_rate()).unwrap_or(subject.tick_rate());
         let truth = truth(subject, &trace.rows, tick_rate, &mut notices)?;
@@ -143,78 +144,6 @@ impl Diagnose {
         }
         Ok(Answer::Yes)
     }
-}
-
-/// How far the trace goes from its first row.
-fn extent(rows: &[Row]) -> f64 {
-    rows.iter().map(|row| distance(row.position, rows[0].position)).fold(0.0, f64::max)
-}
-
-/// Fits the true path. A loop's own error would bias that fit, so where a scheme can be made to
-/// give every row, its fit is taken instead.
-fn fit_and_search<'a>(
-    given: &Subject,
-    keys: &[Key],
-    search: &Search<'a>,
-) -> Result<(Option<Fit>, Vec<Match<'a>>), Failure> {
-    let rows = search.rows;
-    let model = |subject: &Subject| subject.truth(rows, subject.tick_rate()).unwrap_or_default();
-    let plain = Problem { subject: given, keys, rows, model: &model }.solve()?;
-    let matches = search.run(&plain.subject);
-    // Rows that jump about, and by much more than their own rounding, were measured.
-    let rounding = rows.iter().map(|row| {
-        row.rounding[0].max(row.rounding[1])
-            + row.time_rounding * extent(&rows[..2]) / (rows[1].time - rows[0].time)
-    });
-    let is_noisy =
-        rows.len() > 30 && !plain.has_trend && plain.scatter > rounding.fold(0.0, f64::max);
-    if !matches.is_empty() || is_noisy {
-        return Ok((Some(plain), matches));
-    }
-
-    let mut paces = Vec::new();
-    if let Some(grid) = search.grids.first() {
-        let multiples = [1].into_iter().chain(own_multiple(given, grid).filter(|&own| own > 1));
-        paces.extend(multiples.map(|multiple| Pace::Fixed { grid, multiple }));
-    }
-    // The corrected coupling is the true path again, but for rounding.
-    let integrators = search.integrators.iter().filter(|&&one| one != Integrator::RapierCorrected);
-    let mut fits: Vec<(Match, Fit)> = Vec::new();
-    for law in plain.subject.laws() {
-        for (&pace, &integrator) in
-            paces.iter().flat_map(|pace| integrators.clone().map(move |one| (pace, one)))
-        {
-            let scheme = Scheme { integrator, pace, law };
-            let model = |subject: &Subject| {
-                subject.path(scheme, rows, search.budget).map(|(point, _)| point).collect()
-            };
-            let fit =
-                Problem { subject: given, keys: &plain.keys, rows, model: &model }.solve().ok();
-            fits.extend(fit.and_then(|fit| Some((search.attempt(&fit.subject, scheme)?, fit))));
-        }
-        if !fits.is_empty() {
-            break;
-        }
-    }
-    let matches = search.ranked(given, fits.iter().map(|(found, _)| *found).collect());
-    let kind = |found: &Match| (found.scheme.integrator, found.scheme.tick_rate());
-    let best = fits.into_iter().find(|(found, _)| matches.first().map(kind) == Some(kind(found)));
-    Ok((Some(best.map_or(plain, |(_, fit)| fit)), matches))
-}
-
-fn fit_notices(fit: &Fit, is_matched: bool) -> Vec<Notice> {
-    let at_limit = fit.keys.iter().filter(|key| key.is_at_limit).map(|key| {
-        let message = format!("{} stopped at 0, which is the least that it may be", key.path);
-        Notice::general("fit-at-limit", &message)
-    });
-    let trend = "the residuals follow a curve, so the standard errors are too small; fit more \
-                 keys, or look for a force that the scenario lacks";
-    let unsettled = "the fit did not settle; start it from better values, with --set";
-    let others = [
-        (fit.has_trend && !is_matched).then(|| Notice::general("poor-fit", trend)),
-        (!fit.has_settled).then(|| Notice::general("fit-unsettled", unsettled)),
-    ];
-    at_limit.chain(others.into_iter().flatten()).collect()
 }
 
 /// The truth for every row. One that lies on the ground is held against the true landing.

@@ -15,7 +15,7 @@ use crate::scenario::schema::shorten;
 use crate::style::figure;
 
 /// How many points of the true path a plot joins.
-const PLOTTED_POINTS: u32 = 400;
+const PLOTTED_POINTS: u32 = 120;
 
 pub struct Diagnosis<'a> {
     /// With any fitted values.
@@ -78,7 +78,7 @@ impl Diagnosis<'_> {
             shorten(&self.subject.label),
             tidy(self.rows[0].time),
             tidy(self.rows[self.rows.len() - 1].time),
-            if self.fit.is_some() { "true fitted" } else { "true" },
+            if self.fit.is_some() { "fitted" } else { "true" },
             figure(worst),
             tidy(when),
             figure(self.final_error()),
@@ -91,7 +91,7 @@ impl Diagnosis<'_> {
 
     fn verdict(&self) -> String {
         let Some(best) = self.matches.first() else {
-            return "No scheme that Dragline knows fits every row, at any tick rate.".to_owned()
+            return "No scheme that Dragline knows fits every row.".to_owned()
                 + match self.fit {
                     Some(_) => " With measured data, none should.",
                     None => {
@@ -105,7 +105,7 @@ impl Diagnosis<'_> {
             _ if best.is_truth() => "This is the true path".to_owned(),
             _ if is_true => format!("This is the true path, as {} gives it", name(best)),
             Pace::Fixed { grid, multiple } if grid.is_even && multiple > 1 => {
-                format!("This is {}, logged every {multiple} ticks", name(best))
+                format!("This is {}, with a row every {multiple} ticks", name(best))
             }
             _ => format!("This is {}", name(best)),
         };
@@ -153,7 +153,7 @@ impl Diagnosis<'_> {
             let fastest = rates.filter_map(|one| one.scheme.tick_rate()).reduce(f64::max);
             text += &format!("\n  {}", name(rival));
             match fastest {
-                Some(_) if is_true => text += " or faster",
+                Some(_) if is_true && !self.subject.is_ship() => text += " or faster",
                 Some(rate) if fastest != rival.scheme.tick_rate() => {
                     text += &format!(", and at rates up to {} Hz", tidy(rate))
                 }

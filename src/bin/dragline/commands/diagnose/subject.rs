@@ -20,6 +20,11 @@ pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
+/// How far the trace goes from its first row.
+pub fn extent(rows: &[Row]) -> f64 {
+    rows.iter().map(|row| distance(row.position, rows[0].position)).fold(0.0, f64::max)
+}
+
 /// How a loop works out quadratic drag.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Law {
@@ -115,6 +120,11 @@ impl Subject {
 
     pub fn tick_rate(&self) -> f64 {
         self.scenario.setup.stage.world.tick_rate()
+    }
+
+    /// A ship's controller acts once a tick, so its true path depends on the tick rate.
+    pub fn is_ship(&self) -> bool {
+        self.scenario.setup.ships.iter().any(|ship| ship.name == self.name)
     }
 
     /// The scenario's own law, then the others that a loop may have used in its place.
@@ -227,7 +237,8 @@ impl Subject {
             _ => 1,
         };
         rows.iter().enumerate().map_while(move |(index, row)| {
-            let (flight, id) = launched.as_mut()?;
+            let (flight, id) =
+                launched.as_mut().filter(|(flight, _)| flight.diverged_at.is_none())?;
             let simulation = &mut flight.simulation;
             let ticks = match scheme.pace {
                 Pace::Fixed { grid, multiple } => {
