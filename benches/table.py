@@ -106,6 +106,25 @@ def bytes_per_body(scratch: Path) -> float:
     return (peak(100_000) - peak(1)) / 100_000
 
 
+def diagnose_growth(scratch: Path) -> float:
+    """The time for a trace of 1,000,000 rows, over that for 100,000. It is a drop under explicit Euler."""
+    scenario, trace = scratch / "drop.toml", scratch / "drop.csv"
+    scenario.write_text("[[projectile]]\ndrag = 0.04\n")
+
+    def seconds(count: int) -> float:
+        height, speed, lines = 0.0, 0.0, ["t,x,y"]
+        for tick in range(count):
+            lines.append(f"{tick / 100},0,{height:.4f}")
+            height, speed = height - speed / 100, speed + (9.81 - 0.04 * speed * speed) / 100
+        trace.write_text("\n".join(lines))
+        started = time.perf_counter()
+        report = subprocess.run([DRAGLINE, "diagnose", scenario, trace], check=True, capture_output=True)
+        assert b"explicit-euler at 100 Hz" in report.stdout
+        return time.perf_counter() - started
+
+    return median(seconds(1_000_000) / seconds(100_000) for _ in range(3))
+
+
 def frame_rate_share(scratch: Path) -> float:
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"]
     with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -136,6 +155,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         sweep, size, frames = sweep_speed_up(scratch), bytes_per_body(scratch), frame_rate_share(scratch)
+        diagnosis = diagnose_growth(scratch)
 
     def ratio(first: str, second: str) -> float:
         """The median over the rounds, whose names end in a comma and a number."""
@@ -158,6 +178,7 @@ def main() -> None:
         ("A sweep of 2,000,000 shots on two threads", "One thread", "1.7 × faster", f"{sweep:.2f} ×"),
         ("100,000 bodies on `rk4`", "10,000", "at most 12 × the time, under 200 bytes a body",
          f"{ratio('swarm/rk4-100000', 'swarm/rk4-10000'):.1f} ×, {size:.0f} bytes"),
+        ("Diagnosing a trace of 1,000,000 rows", "100,000", "at most 13 × the time", f"{diagnosis:.1f} ×"),
         ("The window with 10,000 shots", "The same window with none", "a third of its frame rate", f"{frames:.2f}"),
     ]
     for row in rows:
