@@ -104,12 +104,7 @@ impl Scan<'_, '_> {
         let mut strips: VecDeque<Strip> = rays.windows(2).map(strip).collect();
         let mut spent = 0;
         while let Some(mut strip) = strips.pop_front().filter(|_| spent < BUDGET) {
-            if self.findings.wanted == Wanted::Earliest
-                && matches!(self.problem.unknown, Unknown::Angle)
-            {
-                let earliest = self.looks.before(self.findings.earliest());
-                strip.open.end = strip.open.end.min(earliest.saturating_add(1));
-            }
+            self.leave_out_the_unwanted(&mut strip);
             if strip.open.is_empty() {
                 continue;
             }
@@ -124,6 +119,18 @@ impl Scan<'_, '_> {
             }
         }
         flies_on
+    }
+
+    /// Closes the part of `strip` that could not give a better hit than one that has been found.
+    fn leave_out_the_unwanted(&self, strip: &mut Strip) {
+        let is_slower = |hit: &Hit| hit.pass.setting < strip.sides[0].setting();
+        let end = match (self.problem.unknown, self.findings.wanted) {
+            (_, Wanted::All) | (Unknown::Angle, Wanted::Latest) => return,
+            (Unknown::Angle, _) => self.looks.before(self.findings.earliest()).saturating_add(1),
+            (Unknown::Speed { .. }, _) if self.findings.hits.iter().any(is_slower) => 0,
+            (Unknown::Speed { .. }, _) => return,
+        };
+        strip.open.end = strip.open.end.min(end);
     }
 
     fn fly(&mut self, setting: f64, last_look: usize) -> Rc<Ray> {

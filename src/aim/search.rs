@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::Solution;
 use super::cell::Candidate;
-use super::closest::{self, SETTING_TOLERANCE};
+use super::closest;
 use super::problem::{AimProblem, Unknown};
 use super::refine::{Crossing, Hit, refine};
 use super::scan;
@@ -12,7 +12,6 @@ use super::settings::{HIT, Trajectory};
 use super::survey::Survey;
 use super::trial::Pass;
 use crate::physics::shorter_way;
-use crate::roots::least_between;
 
 /// How many times a survey may narrow. Each is about ten times finer than the last, and after three
 /// a cell's straight sides are well within a millimetre of the true front.
@@ -141,10 +140,9 @@ impl<'a> Findings<'a> {
                 self.follow(finer, survey.cell_angle, depth + 1);
             }
         } else {
-            let miss = |angle: f64| self.problem.pass(angle, &window).miss;
-            let best =
-                least_between(angle - cell_angle, angle + cell_angle, SETTING_TOLERANCE, miss);
-            let pass = self.problem.pass(best, &window);
+            let (ends, goal) = ([angle - cell_angle, angle + cell_angle], self.problem.goal);
+            let pass =
+                closest::descend(angle, ends, goal, |angle| self.problem.pass(angle, &window));
             if pass.miss < HIT {
                 self.add(Hit { pass, crossing: Crossing::Graze });
             }

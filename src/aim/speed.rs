@@ -1,8 +1,8 @@
 //! Chooses the speed: the gun's own, the one for a fixed angle, or the least that hits.
 
 use super::Solution;
+use super::closest::descend;
 use super::problem::{AimProblem, Unknown};
-use super::refine::Crossing;
 use super::search::{Findings, Wanted};
 use super::settings::{Aim, HIT};
 use crate::error::Result;
@@ -17,6 +17,13 @@ const SLOWEST: f64 = 1.0 / 16.0;
 /// The ratio between rungs. A faster shot nearly always reaches all that a slower one does, but
 /// the ground or a planet can leave only a band of speeds, and one this wide is still found.
 const RUNG: f64 = 1.2;
+/// A least speed is put to the test by a whole search at this share of it.
+const SLIGHTLY_SLOWER: f64 = 0.995;
+/// How far the barrel may turn from one speed to the next, in radians. The low arc of a shot that
+/// is one rung too fast is 0.4 below the best angle.
+const SWING: f64 = 0.6;
+/// The share of its miss that each step toward the least speed means to leave.
+const LEFT_OVER: f64 = 0.03;
 /// The least speed is found to this share of itself, which is about f32's last bit.
 const PRECISION: f64 = 1e-7;
 /// Enough for bisection alone to reach [`PRECISION`] twice over.
@@ -49,7 +56,11 @@ fn typical_speed(predictor: &Predictor, aim: &Aim) -> f64 {
 
 /// The slowest and fastest speeds to try.
 fn speed_range(predictor: &Predictor, aim: &Aim) -> [f64; 2] {
-    let fastest = (FASTEST * typical_speed(predictor, aim)).max(aim.speed);
+    let stepper = &predictor.stepper;
+    // Past this, one tick of drag turns the shot round, and its path means nothing.
+    let stiff = 1.0 / (stepper.motion.drag.k * stepper.dt);
+    let sound = if stepper.integrator.is_error_controlled() { f64::INFINITY } else { stiff };
+    let fastest = (FASTEST * typical_speed(predictor, aim)).min(sound).max(aim.speed);
     aim.speed_range.unwrap_or([0.0, fastest.min(crate::error::LARGEST)])
 }
 
@@ -70,7 +81,7 @@ fn at_angle(predictor: &Predictor, aim: &Aim, angle: f64, wanted: Wanted) -> Res
     Ok(Findings::search(&problem, wanted).solutions())
 }
 
-/// Climbs a ladder of speeds until one hits, and then closes in on the edge of range.
+/// Climbs a ladder of speeds until one hits, and then follows that hit down to the edge of range.
 fn least_speed(predictor: &Predictor, aim: &Aim) -> Result<Solution> {
     let [slowest, fastest] = speed_range(predictor, aim);
     let first = (SLOWEST * typical_speed(predictor, aim)).clamp(slowest, fastest);
@@ -78,13 +89,20 @@ fn least_speed(predictor: &Predictor, aim: &Aim) -> Result<Solution> {
     let rungs = rungs.skip_while(|&speed| speed <= slowest).take_while(|&speed| speed < fastest);
     let mut too_slow = None;
     for speed in [slowest].into_iter().chain(rungs).chain([fastest]) {
-        if let Some((hit, _)) = attempt(predictor, &aim.at_speed(speed), false)? {
-            return match too_slow {
-                Some(too_slow) => close_in(predictor, aim, too_slow, hit),
-                None => Ok(hit),
-            };
+        let Some(mut hit) = any_hit(predictor, &aim.at_speed(speed))? else {
+            too_slow = Some(speed);
+            continue;
+        };
+        let Some(too_slow) = too_slow else { return Ok(hit) };
+        // Round a planet, another family of paths may reach the target more slowly still.
+        loop {
+            hit = slow_down(predictor, aim, too_slow, hit)?;
+            let slower = (SLIGHTLY_SLOWER * hit.speed).max(too_slow);
+            match any_hit(predictor, &aim.at_speed(slower))? {
+                Some(other) if hit.speed - slower > PRECISION * first => hit = other,
+                _ => return Ok(hit),
+            }
         }
-        too_slow = Some(speed);
     }
     // The fastest shot may do worse than the gun's own, if drag is too stiff for the integrator.
     let closest = |speed: f64| solve(predictor, &aim.at_speed(speed), Wanted::Earliest);
@@ -92,28 +110,21 @@ fn least_speed(predictor: &Predictor, aim: &Aim) -> Result<Solution> {
     Ok(if top.miss < own.miss { top } else { own })
 }
 
-/// The earliest hit at the aim's speed; or, if asked, the closest shot in place of nothing. With
-/// it comes how far it falls short: its miss, or zero if neighbouring shots straddle the target.
-fn attempt(predictor: &Predictor, aim: &Aim, or_closest: bool) -> Result<Option<(Solution, f64)>> {
+/// The earliest hit at the aim's own speed, which may be zero.
+fn any_hit(predictor: &Predictor, aim: &Aim) -> Result<Option<Solution>> {
     let problem = AimProblem::new(predictor, aim, Unknown::Angle)?;
     if aim.speed == 0.0 {
         let dropped = problem.real_pass(0.0);
-        let hits = dropped.miss <= problem.goal;
-        return Ok((hits || or_closest).then(|| (problem.solution(&dropped, hits), dropped.miss)));
+        return Ok((dropped.miss <= problem.goal).then(|| problem.solution(&dropped, true)));
     }
     let findings = Findings::search(&problem, Wanted::Earliest);
-    if findings.hits.is_empty() && !or_closest {
-        return Ok(None);
-    }
-    let crosses = findings.hits.iter().any(|hit| hit.crossing != Crossing::Graze);
-    let solution = findings.solutions().remove(0);
-    let shortfall = if crosses { 0.0 } else { solution.miss };
-    Ok(Some((solution, shortfall)))
+    Ok((!findings.hits.is_empty()).then(|| findings.solutions().remove(0)))
 }
 
-/// The least speed between `too_slow` and that of `hit`. Just short of the edge of range the miss
-/// falls in a straight line with the speed, so two misses point to the edge.
-fn close_in(
+/// The least speed, between `too_slow` and that of `hit`, at which a shot like `hit` still hits.
+/// Short of the edge of range the miss falls in a straight line with the speed, so two misses point
+/// to the edge. Only a miss says how far there is to go, so each step stops a little short of it.
+fn slow_down(
     predictor: &Predictor,
     aim: &Aim,
     mut too_slow: f64,
@@ -122,34 +133,32 @@ fn close_in(
     let goal = AimProblem::new(predictor, aim, Unknown::Angle)?.goal;
     // The two latest speeds that fell short, each with its miss.
     let mut short: [Option<(f64, f64)>; 2] = [None; 2];
-    let mut overshot = 0;
+    let (mut angle, mut overshot) = (hit.angle, false);
     for _ in 0..MOST_ROUNDS {
         let width = hit.speed - too_slow;
         if width <= PRECISION * hit.speed {
             break;
         }
-        let share = match short {
-            [Some((a, miss_a)), Some((b, miss_b))] if overshot < 2 => {
-                // Aimed a little short of the edge, since only a miss says how far there is to go.
-                (miss_b - goal / 2.0) / (miss_a - miss_b) * (b - a) / width
+        let (mut speed, mut is_last) = (too_slow + width / 2.0, false);
+        if let ([Some((a, miss_a)), Some((b, miss_b))], false) = (short, overshot) {
+            let left = LEFT_OVER * miss_b;
+            let step = (miss_b - left.max(goal / 4.0)) / (miss_a - miss_b) * (b - a);
+            if 0.0 < step && step < width {
+                (speed, is_last) = (too_slow + step, left < goal);
             }
-            _ => 0.5,
-        };
-        let share = match share {
-            0.0..1.0 if overshot == 0 => share,
-            0.0..1.5 if short[0].is_some() && overshot < 2 => 0.9 * share.min(1.0),
-            _ => 0.5,
-        };
-        let speed = too_slow + share * width;
-        let Some((solution, shortfall)) = attempt(predictor, &aim.at_speed(speed), true)? else {
-            break;
-        };
-        if shortfall > goal {
-            (too_slow, short, overshot) = (speed, [short[1], Some((speed, shortfall))], 0);
-        } else if shortfall > 0.0 {
-            return Ok(solution);
+        }
+        let own = aim.at_speed(speed);
+        let problem = AimProblem::new(predictor, &own, Unknown::Angle)?;
+        let ends = [angle - SWING, angle + SWING];
+        let pass = descend(angle, ends, goal, |angle| problem.real_pass(angle));
+        (angle, overshot) = (pass.setting, pass.miss <= goal);
+        if overshot {
+            hit = problem.solution(&pass, true);
         } else {
-            (hit, overshot) = (solution, overshot + 1);
+            (too_slow, short) = (speed, [short[1], Some((speed, pass.miss))]);
+        }
+        if overshot && is_last {
+            break;
         }
     }
     Ok(Solution { arc: aim.trajectory, ..hit })
