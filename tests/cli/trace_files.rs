@@ -114,6 +114,9 @@ fn a_damaged_trace_is_refused_with_its_line() {
         ran.ends(2);
         assert_has(&ran.err, &[message]);
     }
+    let good = csv(&rows(), None);
+    assert_has(&diagnose(&good, "--body bat").err, &["no body \"bat\""]);
+    assert_has(&diagnose(&good, "--columns 1,2,2").err, &["three different"]);
     assert_has(&diagnose(vec![b'1'; (64 << 20) + 1], "").err, &["limit of 64 MiB"]);
 }
 

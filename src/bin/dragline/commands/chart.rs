@@ -136,7 +136,10 @@ impl Thinned {
     }
 
     pub fn points(&self) -> Vec<(f64, f64)> {
-        self.kept.iter().copied().chain(self.latest).collect()
+        let mut points: Vec<_> = self.kept.iter().copied().chain(self.latest).collect();
+        // What never moves is then one point, which is drawn as a dot.
+        points.dedup();
+        points
     }
 }
 

@@ -172,16 +172,19 @@ impl Problem<'_> {
             }
         }
 
-        // An axis on which nothing moves is no measurement.
+        // An axis on which nothing moves is no measurement, and nor is a launch that is exact.
         let axis = |axis: usize| here.iter().skip(axis).step_by(2);
         let moves = |at: &usize| {
             self.rows.iter().any(|row| row.position[*at] != self.rows[0].position[*at])
         };
-        let measurements = (0..2).filter(moves).count() * self.rows.len();
+        let is_launch_exact = self.rows[0].time == 0.0 && here[0] == 0.0 && here[1] == 0.0;
+        let measured_rows = self.rows.len() - usize::from(is_launch_exact);
+        let measurements = (0..2).filter(moves).count() * measured_rows;
         if measurements <= count {
-            return Err(
-                format!("--fit: {measurements} measurements are too few for {count} keys").into()
-            );
+            return Err(format!(
+                "--fit needs more measurements than keys, and has {measurements} for {count}"
+            )
+            .into());
         }
         let scatter = here.norm() / ((measurements - count) as f64).sqrt();
         let errors = self.unit_errors(&slopes)?;

@@ -13,6 +13,8 @@ use crate::style::figure;
 const GOOD_ENOUGH: f64 = 0.25;
 /// ...and a scale, if it is past this factor. Feet, at 3.28, are the nearest unit to metres.
 const OTHER_SCALE: f64 = 2.5;
+/// Fewer rows than this have almost any shape.
+const FEWEST_ROWS: usize = 4;
 /// Enough rows to see a shape by.
 const SAMPLE: usize = 2000;
 /// A reading whose truth takes more ticks than this is not tried.
@@ -64,13 +66,8 @@ impl Frame {
         };
         let shift = [0, 1].map(|axis| to[axis] - signs[axis] * scale * from[axis]);
         let misfit = (theirs / (scale * shared) - 1.0).max(0.0).sqrt();
-        (scale > 0.0 && misfit < GOOD_ENOUGH).then_some(Self {
-            scale,
-            is_flipped,
-            shift,
-            size: ours.sqrt(),
-            misfit,
-        })
+        (truth.len() >= FEWEST_ROWS && scale > 0.0 && scale.is_finite() && misfit < GOOD_ENOUGH)
+            .then_some(Self { scale, is_flipped, shift, size: ours.sqrt(), misfit })
     }
 }
 

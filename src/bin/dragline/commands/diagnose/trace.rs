@@ -52,7 +52,7 @@ pub struct Reading {
     /// When the flight starts, in the file's own time; earlier rows are left out
     #[arg(long, value_name = "TIME", value_parser = finite, allow_hyphen_values = true)]
     pub launch_time: Option<f64>,
-    /// Take the rows with this name in the `body` column [default: the scenario's first body]
+    /// The body's name in the scenario, or in the file's `body` column [default: the first body]
     #[arg(long, value_name = "NAME")]
     pub body: Option<String>,
 }
@@ -108,14 +108,24 @@ impl Reading {
         body: &str,
         notices: &mut Vec<Notice>,
     ) -> Result<Trace, Failure> {
-        if !matches!(self.columns.len(), 0 | 3) {
+        let is_repeated = |at: usize| self.columns[..at].contains(&self.columns[at]);
+        if !matches!(self.columns.len(), 0 | 3) || (0..self.columns.len()).any(is_repeated) {
             return Err(Failure::new(
-                "--columns takes three: time, x and y, as in --columns 1,2,3",
+                "--columns takes three different ones: time, x and y, as in --columns 1,2,3",
             ));
         }
         let text = read_text(path)?;
         let refuse = |why: String| Failure::new(format!("{}: {why}", path.display()));
         let mut layout = Layout::find(&text, &self.columns).map_err(refuse)?;
+        let is_known = |name: &str| body.strip_suffix("[0]").unwrap_or(body) == name;
+        if let Some(name) =
+            self.body.as_ref().filter(|name| layout.body.is_none() && !is_known(name))
+        {
+            let name = shorten(name);
+            return Err(refuse(format!(
+                "it has no `body` column, and the scenario no body \"{name}\""
+            )));
+        }
         let numbers =
             self.numbers(&text, &mut layout, body, notices).map_err(|(offset, why)| {
                 Failure::new(format!("{}:{}: {why}", path.display(), line_at(&text, offset)))
@@ -183,7 +193,12 @@ impl Reading {
         column: usize,
         body: &str,
     ) -> Result<String, (usize, String)> {
-        let wanted = self.body.as_deref().unwrap_or(body);
+        // A swarm's name stands for its first member.
+        let wanted = self
+            .body
+            .as_deref()
+            .filter(|name| body.strip_suffix("[0]") != Some(name))
+            .unwrap_or(body);
         let mut others: Vec<String> = Vec::new();
         for name in records.filter_map(|record| record.cells.into_iter().nth(column)) {
             if name == wanted.trim() {
