@@ -30,6 +30,9 @@
 mod macros;
 
 mod aim;
+#[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
+#[doc(hidden)]
+pub mod baseline;
 mod choice;
 mod control;
 mod engine;
@@ -47,6 +50,9 @@ mod simulation;
 mod warning;
 
 pub use aim::{Aim, Solution, Trajectory};
+#[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
+#[doc(inline)]
+pub use baseline::Recorder;
 pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
 pub use error::{Error, Result};
 pub use integrate::batch::Outcome;
@@ -56,7 +62,7 @@ pub use physics::{
 pub use predict::{Caveat, Path, Predictor};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
-pub use scenario::Scenario;
+pub use scenario::{Cue, Replay, Scenario};
 pub use simulation::{BodyId, BodyRef, Simulation};
 pub use warning::Warning;
 

@@ -1,12 +1,16 @@
 //! Scenarios: TOML to validated values, changes to them, and back to TOML.
 //!
-//! Only [`Scenario`] and its documented methods are part of the API. The rest is public so that
+//! Only what the crate's root exports and documents is part of the API. The rest is public so that
 //! the `dragline` binary can reach it, and may change in any release.
 
 pub mod builtin;
 mod cannon;
+pub mod display;
+pub mod file;
+mod game;
 pub mod input;
 mod read;
+mod replay;
 pub mod schema;
 pub mod setup;
 pub mod source;
@@ -18,6 +22,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use read::check_format;
+pub use replay::{Cue, Replay};
 
 use crate::Error;
 use input::Input;
@@ -29,7 +34,23 @@ use table::{Checked, Fault, Setting, Table, Value, fault, quoted};
 /// The newest scenario format that this version reads, and the one that it writes.
 pub const FORMAT: u32 = 1;
 
-/// A scenario file, read and checked.
+/// A scenario file, read and checked: what the lab tuned or recorded, for a game to fly.
+///
+/// ```
+/// use dragline::{Scenario, Simulation};
+///
+/// let text = "[[ship]]\nthrust = 30\n[[input]]\nat = 0.5\nkeys = ['up']";
+/// let scenario = Scenario::read("climb.toml", text.as_bytes())?;
+/// let mut game = Simulation::new(scenario.world());
+/// let scout =
+///     game.add_ship(scenario.body("scout")?, scenario.start("scout")?, scenario.ship("scout")?)?;
+/// for cue in scenario.replay() {
+///     game.set_intent(scout, cue.intent("scout")?)?;
+///     game.step()?;
+/// }
+/// assert!(game.body(scout)?.state().position()[1] > 10.0);
+/// # Ok::<(), dragline::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     #[doc(hidden)]

@@ -21,7 +21,6 @@ impl Answer {
 pub fn exit_code(result: Result<Answer, Failure>) -> u8 {
     match result {
         Ok(answer) => answer as u8,
-        Err(Failure::ClosedPipe) => Answer::Yes as u8,
         Err(failure) => {
             terminal::error(&failure.to_string());
             Answer::BadInput as u8

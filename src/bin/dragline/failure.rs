@@ -1,13 +1,12 @@
 //! Why a command could not do its job.
 
+use crate::scenario::file::cannot;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// Bad input or usage. The message names the cause.
     #[error("{0}")]
     Refused(String),
-    /// Whatever was reading the output has stopped, as `head` does.
-    #[error("the output was closed")]
-    ClosedPipe,
 }
 
 impl Failure {
@@ -17,20 +16,13 @@ impl Failure {
 
     /// For `error` while doing something such as "write trace.csv".
     pub fn io(doing: &str, error: &std::io::Error) -> Self {
-        if error.kind() == std::io::ErrorKind::BrokenPipe {
-            return Self::ClosedPipe;
-        }
-        let text = error.to_string();
-        Self::new(format!(
-            "cannot {doing}: {}",
-            text.split(" (os error").next().unwrap_or_default()
-        ))
+        Self::Refused(cannot(doing, error))
     }
 }
 
 impl From<dragline::Error> for Failure {
     fn from(error: dragline::Error) -> Self {
-        Self::new(error.to_string())
+        Self::Refused(error.to_string())
     }
 }
 

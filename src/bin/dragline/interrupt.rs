@@ -10,6 +10,7 @@ static IS_PENDING: AtomicBool = AtomicBool::new(false);
 
 /// From now on an interrupt removes half-written outputs, and exits as a shell expects.
 pub fn install() {
+    let is_under_nohup = ignore_hangups();
     // Without a handler an interrupt still ends the program, and the old files still stand.
     let _ = ctrlc::set_handler(|| {
         if IS_DEFERRED.load(Ordering::Relaxed) && !IS_PENDING.swap(true, Ordering::Relaxed) {
@@ -20,6 +21,23 @@ pub fn install() {
         }
         std::process::exit(130);
     });
+    // The handler takes over hangups too, which would undo `nohup`.
+    if is_under_nohup {
+        ignore_hangups();
+    }
+}
+
+/// Ignores a closed terminal's signal from now on, and says whether it was ignored already.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "the standard library cannot ask what a signal does")]
+fn ignore_hangups() -> bool {
+    // SAFETY: ignoring a signal runs no code in a handler.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
+}
+
+#[cfg(not(unix))]
+fn ignore_hangups() -> bool {
+    false
 }
 
 pub fn remove_if_interrupted(path: &Path) {

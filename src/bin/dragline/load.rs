@@ -1,7 +1,5 @@
 //! Finding the scenario that a command names, and the flags that change it.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,7 +9,6 @@ use crate::failure::Failure;
 use crate::flight::Notice;
 use crate::scenario::schema::{shorten, suggest};
 use crate::scenario::setup::Projectile;
-use crate::scenario::source::SIZE_LIMIT;
 use crate::scenario::table::Setting;
 use crate::scenario::{Scenario, builtin, value};
 use crate::terminal;
@@ -51,7 +48,7 @@ impl Changes {
                 )
                 .into());
             }
-            None => Scenario::read(&name.display().to_string(), &read_bytes(name)?)?,
+            None => Scenario::open(name)?,
         };
         let mut settings = Vec::new();
         let mut add = |flag: &str, path: &str, text: &str| {
@@ -91,15 +88,6 @@ impl Changes {
 /// Which built-in scenario a name stands for. A file of the same name comes first.
 pub fn builtin_index(name: &Path) -> Option<usize> {
     builtin::find(name.to_str()?).ok().filter(|_| !name.is_file())
-}
-
-/// Reads no more than it takes to see that a file is past the limit.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(SIZE_LIMIT as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| Failure::io(&format!("read {}", path.display()), &error))?;
-    Ok(bytes)
 }
 
 pub fn create_output(path: &Option<PathBuf>) -> Result<Option<crate::output::Output>, Failure> {

@@ -1,27 +1,48 @@
 //! Outputs that are written whole or not at all.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use dragline::baseline::staged::{Staged, destination, links};
 
 use crate::failure::Failure;
 use crate::interrupt;
 
 /// A file that takes the old one's place only on [`Output::commit`]; or standard output, for `-`.
+///
+/// Once a pipe's reader has stopped, as `head` does, the rest is dropped without a failure. The
+/// command then still writes its other outputs, and ends with its own exit code.
 pub struct Output {
     name: String,
     sink: BufWriter<Box<dyn Write + Send>>,
     staged: Option<Staged>,
+    is_unread: bool,
 }
 
-/// A scratch file, which is removed when dropped, and where it will go.
-type Staged = (NamedTempFile, PathBuf);
-
+/// Whether it is `-`, or another name for standard output such as `/dev/stdout`.
 pub fn is_standard(path: &Path) -> bool {
+    is_dash(path) || descriptor(path) == Some(1)
+}
+
+fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// The number of the open file that a path such as `/dev/stderr` or `/dev/fd/3` stands for.
+fn descriptor(path: &Path) -> Option<u32> {
+    let descriptors = Path::new("/dev/fd").canonicalize().ok()?;
+    let link = links(path).find(|link| link.parent() == Some(&descriptors))?;
+    link.file_name()?.to_str()?.parse().ok()
+}
+
+/// Whether two paths lead to one regular file, or would once it is written.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    match (a.is_file(), b.is_file()) {
+        (true, true) => same_file::is_same_file(a, b).unwrap_or(false),
+        _ => !a.exists() && destination(a) == destination(b),
+    }
 }
 
 /// Refuses outputs that would overwrite the input or each other, or share standard output.
@@ -31,16 +52,12 @@ pub fn check_clashes(
     json: bool,
 ) -> Result<(), Failure> {
     let outputs: Vec<&Path> = outputs.iter().filter_map(|path| path.as_deref()).collect();
-    if outputs.iter().filter(|path| is_standard(path)).count() + usize::from(json) > 1 {
+    if outputs.iter().filter(|path| is_dash(path)).count() + usize::from(json) > 1 {
         return Err(Failure::new(
             "only one output can go to standard output: name a file in place of `-`",
         ));
     }
-    let is_same = |a: &Path, b: &Path| match (a.is_file(), b.is_file()) {
-        (true, true) => same_file::is_same_file(a, b).unwrap_or(false),
-        _ => !a.exists() && destination(a) == destination(b),
-    };
-    for (index, path) in outputs.iter().enumerate().filter(|(_, path)| !is_standard(path)) {
+    for (index, path) in outputs.iter().enumerate().filter(|(_, path)| !is_dash(path)) {
         if input.is_some_and(|input| is_same(input, path)) {
             return Err(format!(
                 "{} is the input, and would be overwritten: choose another name",
@@ -58,18 +75,6 @@ pub fn check_clashes(
     Ok(())
 }
 
-/// Where a path leads, through any links.
-fn destination(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        folder
-            .canonicalize()
-            .unwrap_or_else(|_| folder.into())
-            .join(path.file_name().unwrap_or_default())
-    })
-}
-
 impl Output {
     /// Fails at once if the path cannot be written.
     pub fn create(path: &Path) -> Result<Self, Failure> {
@@ -80,11 +85,25 @@ impl Output {
         };
         let (sink, staged) =
             open(path).map_err(|error| Failure::io(&format!("write {name}"), &error))?;
-        Ok(Self { name, sink: BufWriter::with_capacity(1 << 16, sink), staged })
+        Ok(Self { name, sink: BufWriter::with_capacity(1 << 16, sink), staged, is_unread: false })
     }
 
     pub fn standard() -> Result<Self, Failure> {
         Self::create(Path::new("-"))
+    }
+
+    /// Whether it is a pipe whose reader has stopped.
+    pub fn is_unread(&self) -> bool {
+        self.is_unread
+    }
+
+    fn unless_unread(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Box<dyn Write + Send>>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let written = if self.is_unread { Ok(()) } else { write(&mut self.sink) };
+        self.is_unread |= matches!(&written, Err(why) if why.kind() == io::ErrorKind::BrokenPipe);
+        if self.is_unread { Ok(()) } else { written }
     }
 
     fn failure(&self, error: &io::Error) -> Failure {
@@ -106,64 +125,38 @@ impl Output {
     }
 
     pub fn commit(mut self) -> Result<(), Failure> {
-        let mut finish = || {
-            self.sink.flush()?;
-            if let Some((scratch, path)) = self.staged.take() {
-                scratch.as_file().sync_all()?;
-                scratch.persist(path)?;
-            }
-            Ok(())
-        };
-        finish().map_err(|error| self.failure(&error))
+        let finished =
+            self.flush().and_then(|()| self.staged.take().map_or(Ok(()), Staged::commit));
+        finished.map_err(|error| self.failure(&error))
     }
 }
 
 fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<Staged>)> {
-    if is_standard(path) {
-        return Ok((Box::new(io::stdout()), None));
-    }
-    let old = fs::metadata(path);
-    match &old {
-        Ok(old) if old.is_file() && old.permissions().readonly() => {
-            return Err(io::Error::other("the file is read-only"));
-        }
+    let sink: Box<dyn Write + Send> = match descriptor(path) {
+        _ if is_standard(path) => Box::new(io::stdout()),
+        Some(2) => Box::new(io::stderr()),
+        // The shell has opened it, and has emptied it if that was asked for.
+        Some(_) => Box::new(File::options().append(true).open(path)?),
         // A device or a pipe cannot be replaced, and a folder gives its own error.
-        Ok(old) if !old.is_file() => {
-            return Ok((Box::new(File::options().write(true).open(path)?), None));
+        None if path.exists() && !path.is_file() => {
+            Box::new(File::options().write(true).open(path)?)
         }
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            return Err(io::Error::other(error.to_string()));
+        None => {
+            let staged = Staged::create(path)?;
+            interrupt::remove_if_interrupted(staged.scratch.path());
+            return Ok((Box::new(staged.scratch.as_file().try_clone()?), Some(staged)));
         }
-        _ if path.file_name().is_none()
-            || path.to_string_lossy().ends_with(std::path::is_separator) =>
-        {
-            return Err(io::Error::other("it does not name a file"));
-        }
-        _ => {}
-    }
-    let path = destination(path);
-    let folder = path.parent().unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(io::Error::other("its folder does not exist"));
-    }
-    let scratch = tempfile::Builder::new()
-        .prefix(".dragline-")
-        .make_in(folder, |path| File::create_new(path))?;
-    let file = scratch.as_file().try_clone()?;
-    interrupt::remove_if_interrupted(scratch.path());
-    if let Ok(old) = old {
-        file.set_permissions(old.permissions())?;
-    }
-    Ok((Box::new(file), Some((scratch, path))))
+    };
+    Ok((sink, None))
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink.write(bytes)
+        self.unless_unread(|sink| sink.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
+        self.unless_unread(Write::flush)
     }
 }
 
@@ -173,6 +166,10 @@ pub struct CsvOutput(csv::Writer<Output>);
 impl CsvOutput {
     pub fn new(output: Output) -> Self {
         Self(csv::WriterBuilder::new().has_headers(false).from_writer(output))
+    }
+
+    pub fn is_unread(&self) -> bool {
+        self.0.get_ref().is_unread()
     }
 
     pub fn row(&mut self, cells: impl serde::Serialize) -> Result<(), Failure> {

@@ -2,6 +2,8 @@
 
 use dragline::Integrator;
 
+pub use crate::scenario::display::{compass, figure};
+
 pub const BACKGROUND: [u8; 3] = [15, 20, 30];
 pub const TEXT: [u8; 3] = [222, 228, 238];
 
@@ -33,17 +35,6 @@ pub fn dashes(integrator: Integrator) -> Option<[f32; 2]> {
     }
 }
 
-/// Three significant figures, with an exponent where that is shorter.
-pub fn figure(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".to_owned(),
-        size if (1e-3..1e6).contains(&size) => {
-            format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize)
-        }
-        _ => format!("{value:.2e}"),
-    }
-}
-
 /// The first of 1, 2, 5, 10, 20 and so on, in any decade, that is not under `least`.
 pub fn round_step(least: f64) -> f64 {
     let decade = 10f64.powf(least.log10().floor());
@@ -52,10 +43,4 @@ pub fn round_step(least: f64) -> f64 {
         .into_iter()
         .find(|&step| step >= least)
         .unwrap_or(10.0 * decade)
-}
-
-/// A heading in radians, as degrees from 0 up to but not including 360.
-pub fn compass(heading: f64) -> f64 {
-    let degrees = heading.to_degrees().rem_euclid(360.0);
-    if degrees < 360.0 { degrees.abs() } else { 0.0 }
 }

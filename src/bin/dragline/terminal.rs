@@ -1,6 +1,6 @@
 //! Text for people. Nothing here panics on a closed stream, as `println!` does.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
@@ -12,10 +12,15 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
-/// A line on standard output, with colours only for a terminal.
+/// A line on standard output, with colours only for a terminal. A reader that has stopped, as
+/// `head` does, is no failure.
 pub fn say(text: &str) -> Result<(), Failure> {
-    writeln!(anstream::stdout(), "{text}")
-        .map_err(|error| Failure::io("write standard output", &error))
+    match writeln!(anstream::stdout(), "{text}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::io("write standard output", &error))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A line on standard error. If that fails, there is nowhere left to say so.

@@ -46,6 +46,11 @@ impl Vessel {
         self.body.drag().side_drag() > 0.0
     }
 
+    /// How a shot leaves the weapon of a ship that is in `state`.
+    pub fn launch(&self, state: State) -> State {
+        state.anchor(self.weapon_anchor).launched(self.weapon_speed, state.heading()).with_spin(0.0)
+    }
+
     pub fn new(table: &Table, stage: &Stage, index: usize) -> Checked<Self> {
         let (radius, team) = (table.number("radius").unwrap_or(0.5), index as u32 + 1);
         let hull = table.blame("radius", Solid::disc(radius))?.with_team(team);

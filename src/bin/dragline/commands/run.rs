@@ -53,7 +53,10 @@ impl Run {
             plot.iter_mut().for_each(|(_, tracks)| tracks.observe(&flight));
             flight.notices[warned..].iter().for_each(terminal::warn);
             warned = flight.notices.len();
-            if flight.is_over() {
+            let is_abandoned = trace.as_ref().is_some_and(Trace::is_abandoned);
+            if is_abandoned && plot.is_none() && !self.json {
+                return Ok(Answer::Yes);
+            } else if flight.is_over() {
                 break;
             }
             flight.step_watched(|flight| {

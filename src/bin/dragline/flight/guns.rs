@@ -44,10 +44,8 @@ impl Flight {
         let (setup, fired) = (&self.scenario.setup, self.guns[gun].fired);
         if let Some(vessel) = setup.ships.get(gun) {
             let ship = self.simulation.body(self.ship_id(gun))?.state();
-            let launch =
-                ship.anchor(vessel.weapon_anchor).launched(vessel.weapon_speed, ship.heading());
             // A ship that is running away to infinity is past firing.
-            let Ok(launch) = launch.with_spin(0.0).checked() else { return Ok(()) };
+            let Ok(launch) = vessel.launch(ship).checked() else { return Ok(()) };
             let id = self.simulation.add(vessel.shot, launch)?;
             self.members.push(Member {
                 name: format!("{}#{fired}", vessel.name),

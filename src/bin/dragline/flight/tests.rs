@@ -1,10 +1,11 @@
 //! No text makes a reader panic or hang, and what is written reads back equal.
 
+use dragline::baseline::Baseline;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::flight::baseline::Baseline;
+use crate::flight::baseline::differences;
 use crate::flight::{Flight, Pinned};
 use crate::scenario::table::{Setting, Value, quoted};
 use crate::scenario::{Scenario, builtin};
@@ -100,6 +101,7 @@ proptest! {
             }
             Ok(scenario) => {
                 prop_assert_eq!(&Scenario::read("written", scenario.to_string().as_bytes())?, &scenario);
+                scenario.replay().take(600).for_each(drop);
                 let mut flight = Flight::new(&scenario, Pinned::default());
                 for _ in 0..40 {
                     flight = flight.and_then(|mut flight| flight.step().map(|()| flight));
@@ -132,7 +134,7 @@ proptest! {
             Err(failure) => prop_assert!(failure.to_string().starts_with("mangled.toml")),
             Ok(baseline) => {
                 prop_assert_eq!(&Baseline::read("written", baseline.to_string().as_bytes())?, &baseline);
-                baseline.differences(&Scenario::read("every-key", EVERY_KEY.as_bytes())?)?;
+                differences(&baseline, &Scenario::read("every-key", EVERY_KEY.as_bytes())?)?;
             }
         }
     }

@@ -21,23 +21,39 @@ const HEADER: [&str; 13] = [
     "torque",
 ];
 
-pub struct Trace(CsvOutput);
+/// How many rows a flight goes on for once nobody reads its trace: enough for an ordinary flight
+/// to reach its end and its exit code, and few enough that `| head` returns in about a second.
+const MOST_UNREAD_ROWS: usize = 100_000;
+
+pub struct Trace {
+    csv: CsvOutput,
+    unread_rows: usize,
+}
 
 impl Trace {
     pub fn new(output: Output) -> Result<Self, Failure> {
         let mut csv = CsvOutput::new(output);
         csv.row(HEADER)?;
-        Ok(Self(csv))
+        Ok(Self { csv, unread_rows: 0 })
+    }
+
+    /// Whether its reader stopped so long ago that the flight should stop too.
+    pub fn is_abandoned(&self) -> bool {
+        self.unread_rows > MOST_UNREAD_ROWS
     }
 
     /// The states at the start of the coming tick, and the loads and integrator during it.
     pub fn write(&mut self, flight: &Flight) -> Result<(), Failure> {
+        if self.csv.is_unread() {
+            self.unread_rows = self.unread_rows.saturating_add(flight.body_count());
+            return Ok(());
+        }
         let (tick, time) = (flight.simulation.tick(), flight.simulation.time());
         flight.bodies().try_for_each(|(member, index, body)| {
             let (state, load, name) = (body.state(), body.load(), member.name_of(index));
             let turning = [compass(state.heading()), state.spin().to_degrees()];
             let names = (as_text(&name), flight.integrator().name());
-            self.0.row((
+            self.csv.row((
                 tick,
                 time,
                 names,
@@ -53,6 +69,6 @@ impl Trace {
     /// Adds the final state, and puts the file in place.
     pub fn finish(mut self, flight: &Flight) -> Result<(), Failure> {
         self.write(flight)?;
-        self.0.commit()
+        self.csv.commit()
     }
 }

@@ -96,7 +96,7 @@ impl Sweep {
         )?;
         let (mut csv, plot) = (Output::create(&self.csv)?, create_output(&self.plot)?);
 
-        let tally = self.fly(&grid, &mut csv)?;
+        let Some(tally) = self.fly(&grid, &mut csv)? else { return Ok(Answer::Yes) };
         csv.commit()?;
         plot.map_or(Ok(()), |plot| plot.write_whole(&draw(&grid, &tally, self.theme)?))?;
 
@@ -136,7 +136,8 @@ impl Sweep {
     }
 
     /// Flies a few stretches at a time and writes them in order, so that memory stays flat.
-    fn fly(&self, grid: &Grid, csv: &mut Output) -> Result<Tally, Failure> {
+    /// Gives up if the rows are all that was asked for, and their reader has stopped.
+    fn fly(&self, grid: &Grid, csv: &mut Output) -> Result<Option<Tally>, Failure> {
         let names = grid.axes.iter().map(|axis| as_text(&axis.path));
         let header: Vec<_> =
             names.chain(["landing_time", "landing_x", "apex_y"].map(Into::into)).collect();
@@ -168,18 +169,22 @@ impl Sweep {
                 let (rows, part) = flown?;
                 tally.add(part);
                 csv.write_bytes(&rows)
-            })
+            })?;
+            Ok::<_, Failure>(csv.is_unread())
         };
         // One thread writes a batch while the rest start on the next.
         let mut batch = Vec::new();
         for first in (0..grid.shots.div_ceil(length)).step_by(at_once) {
-            let (written, next) = pool.join(|| write(batch), || fly_from(first));
-            written?;
+            let (is_unread, next) = pool.join(|| write(batch), || fly_from(first));
+            if is_unread? && self.plot.is_none() && !self.json {
+                progress.finish_and_clear();
+                return Ok(None);
+            }
             batch = next;
         }
         write(batch)?;
         progress.finish_and_clear();
-        Ok(tally)
+        Ok(Some(tally))
     }
 }
 

@@ -1,0 +1,124 @@
+//! A scenario's recorded inputs, handed to a game tick by tick.
+
+use std::sync::Arc;
+
+use super::Scenario;
+use super::input::{Held, Order};
+use super::schema::Section;
+use crate::{Intent, Result};
+
+/// One [`Cue`] for each tick of a scenario. Made by [`Scenario::replay`].
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// The next cue, before its inputs are applied. While no earlier cue is kept, changing it
+    /// copies nothing.
+    cue: Cue,
+    inputs_done: usize,
+    /// The tick and time at which the tick rate last changed. Time is a quotient from there, as
+    /// in a `Simulation`, so that each input falls on the tick that it does in the lab.
+    epoch: (u64, f64),
+}
+
+/// What a recorded flight asks for in one tick.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    tick: u64,
+    time: f64,
+    scenario: Arc<Scenario>,
+    /// One for each ship; or, with no ship, one for the cannon.
+    controls: Arc<Vec<Control>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Control {
+    order: Option<Order>,
+    /// The latest tick in which the trigger was pressed, however briefly.
+    pressed: Option<u64>,
+}
+
+impl Control {
+    fn held(&self) -> Held {
+        if let Some(Order::Keys(held)) = self.order { held } else { Held::default() }
+    }
+}
+
+impl Replay {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        let controls = Arc::new(vec![Control::default(); scenario.setup.ships.len().max(1)]);
+        let cue = Cue { tick: 0, time: 0.0, scenario: Arc::new(scenario.clone()), controls };
+        Self { cue, inputs_done: 0, epoch: (0, 0.0) }
+    }
+}
+
+impl Iterator for Replay {
+    type Item = Cue;
+
+    fn next(&mut self) -> Option<Cue> {
+        let cue = &mut self.cue;
+        let (world, inputs) = (cue.scenario.world(), cue.scenario.inputs.clone());
+        cue.time = self.epoch.1 + (cue.tick - self.epoch.0) as f64 / world.tick_rate();
+        if cue.time >= cue.scenario.setup.stage.duration {
+            return None;
+        }
+        if cue.scenario.setup.ships.is_empty() {
+            // The keys of the tick that has just ended.
+            Arc::make_mut(&mut cue.scenario)
+                .steer_cannon(cue.controls[0].held().arrows(), world.dt());
+        }
+        for input in inputs[self.inputs_done..].iter().take_while(|input| input.at <= cue.time) {
+            let settings = input.settings(&cue.scenario);
+            let changed = Arc::make_mut(&mut cue.scenario).set(&settings);
+            changed.expect("a scenario's inputs are rehearsed when it is read");
+            if input.order.is_some() {
+                let control = &mut Arc::make_mut(&mut cue.controls)[input.ship];
+                control.order.clone_from(&input.order);
+                control.pressed = control.held().fire().then_some(cue.tick).or(control.pressed);
+            }
+            self.inputs_done += 1;
+        }
+        if cue.scenario.world().tick_rate() != world.tick_rate() {
+            self.epoch = (cue.tick, cue.time);
+        }
+        let current = cue.clone();
+        cue.tick += 1;
+        Some(current)
+    }
+}
+
+impl Cue {
+    /// How many ticks came before this one.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// When this tick starts, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The scenario as its inputs have changed it so far: sliders, engine parts, the wind, the
+    /// cannon's barrel.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// What the named ship is asked to do.
+    pub fn intent(&self, ship: &str) -> Result<Intent> {
+        Ok(self.control(ship)?.order.map(Order::intent).unwrap_or_default())
+    }
+
+    /// Whether a trigger is down in this tick: the named ship's, or, in a scenario with no ship,
+    /// the first projectile's. How often a held trigger fires is up to the game.
+    pub fn is_firing(&self, name: &str) -> Result<bool> {
+        let control = if self.scenario.setup.ships.is_empty() {
+            self.controls.get(self.scenario.find(name, &[Section::Projectile])?.1)
+        } else {
+            Some(self.control(name)?)
+        };
+        Ok(control.is_some_and(|it| it.held().fire() || it.pressed == Some(self.tick)))
+    }
+
+    fn control(&self, ship: &str) -> Result<&Control> {
+        Ok(&self.controls[self.scenario.find(ship, &[Section::Ship])?.1])
+    }
+}
