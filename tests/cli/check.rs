@@ -152,3 +152,65 @@ fn accept_keeps_edited_tolerances_and_newer_baselines() {
     folder.write("shot.baseline.toml", &newer).run("check shot.toml --accept").ends(2);
     assert_eq!(folder.read("shot.baseline.toml"), newer);
 }
+
+#[test]
+fn accept_keeps_what_it_can_of_a_damaged_baselines_tolerances_and_says_what_it_cannot() {
+    let folder = accepted();
+    let edited = folder.read("shot.baseline.toml").replace("position = 1e-4", "position = 3e-3");
+    let conflict = edited.replace("diverged", "<<<<<<< HEAD\ndiverged");
+    for damaged in [&conflict, &edited[..edited.len() - 40]] {
+        let ran = folder.write("shot.baseline.toml", damaged).run("check shot.toml --accept");
+        assert_has(ran.ends(0), &["was damaged", "tolerances are kept"]);
+        assert_eq!(folder.read("shot.baseline.toml"), edited);
+    }
+    folder.write("shot.baseline.toml", edited.replace("3e-3", "0,003"));
+    assert_has(
+        folder.run("check shot.toml --accept").ends(0),
+        &["0,003", "tolerances for rapier could not be read"],
+    );
+}
+
+#[test]
+fn a_failure_against_another_versions_baseline_says_that_the_upgrade_may_be_the_cause() {
+    let folder = accepted();
+    let stored = folder.read("shot.baseline.toml");
+    let versions =
+        format!("Dragline {} and Rapier {}", env!("CARGO_PKG_VERSION"), rapier2d::VERSION);
+    let changed = "check shot.toml --set ball.drag=0.09";
+    assert!(!folder.run(changed).ends(1).contains("upgrade"));
+    let older = [
+        (stored.replace(&format!("# Made with {versions}\n"), ""), "an earlier Dragline"),
+        (stored.replace(rapier2d::VERSION, "0.35.0"), "Rapier 0.35.0"),
+    ];
+    for (text, then) in older {
+        folder.write("shot.baseline.toml", text).run("check shot.toml").ends(0);
+        assert_has(folder.run(changed).ends(1), &[then, &versions, "the upgrade may be the cause"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_searched_once_and_a_broken_link_is_warned_of() {
+    let folder = accepted();
+    folder.write("suite/notes.txt", "");
+    for (target, link) in [("../more", "a"), ("../more", "b"), (".", "loop"), ("gone", "c")] {
+        std::os::unix::fs::symlink(target, folder.path("suite").join(link)).unwrap();
+    }
+    let ran = folder.run("check suite");
+    assert_has(ran.ends(0), &["suite/a/ship.toml ... ok", "1 passed, 0 failed, 0 errors"]);
+    assert_has(&ran.err, &["warning[broken-link]", "suite/c"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_baseline_that_links_to_a_scenario_does_not_overwrite_it() {
+    for target in ["shot.toml", "ship.toml"] {
+        let folder = Folder::new();
+        folder.write("shot.toml", SHOT).write("ship.toml", SHIP);
+        std::os::unix::fs::symlink(target, folder.path("shot.baseline.toml")).unwrap();
+        let ran = folder.run("check shot.toml --accept");
+        ran.ends(2);
+        assert_has(&ran.err, &["remove the link"]);
+        assert_eq!([folder.read("shot.toml"), folder.read("ship.toml")], [SHOT, SHIP]);
+    }
+}

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod diagnose;
 mod files;
+mod game;
 mod loops;
 #[cfg(target_os = "linux")]
 mod outputs;

@@ -112,3 +112,81 @@ fn a_trace_streams_in_flat_memory_and_a_closed_pipe_ends_it_quietly() {
     let ran: Ran = child.wait_with_output().unwrap().into();
     assert_eq!((ran.code, ran.err.as_str()), (0, ""));
 }
+
+/// Runs a shell script in which `dragline` is the binary.
+fn shell(folder: &Folder, script: &str) -> Ran {
+    let script = format!("dragline() {{ \"$0\" \"$@\"; }}; {script}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_dragline")]).current_dir(folder.path(""));
+    shell.output().unwrap().into()
+}
+
+#[test]
+fn a_closed_pipe_changes_no_exit_code_and_loses_no_other_output() {
+    let folder = Folder::new();
+    let cases = [
+        ("compare cannon --within 1e-12", 1),
+        ("compare cannon --within 1e-12 --json", 1),
+        ("aim cannon --target 9000,0", 1),
+        ("run stiff --integrator explicit-euler --set pellet.drag=1e4 --csv -", 1),
+        ("sweep cannon --vary ball.angle=5:85:20000 --csv - --plot sweep.svg", 0),
+        ("run ship --set duration=60 --csv - --plot run.svg", 0),
+        ("sweep cannon --vary ball.angle=5:85:1e8 --csv -", 0),
+    ];
+    for (arguments, code) in cases {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        Ran::from(folder.command(arguments).stdout(writer).output().unwrap()).ends(code);
+    }
+    assert_has(&folder.read("sweep.svg"), &["</svg>"]);
+    assert_has(&folder.read("run.svg"), &["</svg>"]);
+}
+
+#[test]
+fn a_log_that_the_shell_appends_to_keeps_its_lines() {
+    let folder = Folder::new();
+    let trace = folder.write("shot.toml", SHOT).run("run shot.toml --csv -").out;
+    for redirected in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>", "/proc/self/fd/1 >>"] {
+        folder.write("log", "kept\n");
+        shell(&folder, &format!("dragline run shot.toml --csv {redirected}log")).ends(0);
+        assert_eq!(folder.read("log"), format!("kept\n{trace}"), "{redirected}");
+    }
+}
+
+#[test]
+fn a_dangling_link_is_written_through() {
+    let folder = Folder::new();
+    shell(&folder, "mkdir a b; ln -s ../b/next a/link; ln -s trace.csv b/next").ends(0);
+    folder.run("run cannon --csv a/link").ends(0);
+    assert!(folder.path("a/link").is_symlink() && folder.read("b/trace.csv").starts_with("tick,"));
+    shell(&folder, "ln -s plot.svg link; dragline run cannon --csv link --plot plot.svg").ends(2);
+}
+
+#[test]
+fn the_command_that_check_suggests_can_be_pasted() {
+    for name in ["my flights/it's $HOME.toml", "-shot.toml"] {
+        let folder = Folder::new();
+        let mut check = folder.write(name, SHOT).command("check --");
+        let ran: Ran = check.arg(name).output().unwrap().into();
+        assert_has(shell(&folder, ran.ends(1).split('`').nth(1).unwrap()).ends(0), &["1 accepted"]);
+    }
+}
+
+#[test]
+fn a_hangup_ends_a_run_unless_it_is_under_nohup() {
+    for (launcher, code) in [("env --default-signal=HUP", 130), ("nohup", 0)] {
+        let mut words = launcher.split(' ');
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).arg(env!("CARGO_BIN_EXE_dragline"));
+        command.args("run ship --set duration=100 --csv -".split(' '));
+        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+        // The trace is larger than a pipe, so the run is under way and cannot end by itself.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        shell(&Folder::new(), &format!("kill -HUP {}", child.id())).ends(0);
+        let status = match code {
+            0 => child.wait_with_output().unwrap().status,
+            _ => child.wait().unwrap(),
+        };
+        assert_eq!(status.code(), Some(code));
+    }
+}
