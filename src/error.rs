@@ -1,6 +1,7 @@
 //! The one error type, and the checks that builders share.
 
 use crate::physics::Vector;
+use crate::simulation::BodyId;
 
 /// Why a call was refused, or why a flight could not go on.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -42,11 +43,13 @@ pub enum Error {
     )]
     NoInertia,
     /// A body's motion grew without bound.
-    #[error("the flight diverged at {time:.3} s: its speed grew without bound")]
+    #[error("the flight of body {} diverged at {time:.3} s: its speed grew without bound", body.0)]
     #[non_exhaustive]
     Diverged {
         /// The end of the tick in which it was found, in seconds.
         time: f64,
+        /// The first that did. Bodies are numbered from 0 as they are added.
+        body: BodyId,
     },
     /// No ship can handle as wished; the text says why.
     #[error("{0}")]
@@ -54,6 +57,24 @@ pub enum Error {
     /// A scenario or baseline cannot be used; the text names the file, the line and the cause.
     #[error("{0}")]
     File(String),
+    /// A [`CustomForce`](crate::CustomForce) gave NaN, or more than f32 can hold.
+    #[error("the custom force is not finite near {position:?}, at {time:.3} s")]
+    #[non_exhaustive]
+    ForceNotFinite {
+        /// The start of that tick, in seconds.
+        time: f64,
+        /// Where the body was then, in metres.
+        position: [f64; 2],
+    },
+    /// A body had a custom force when it was saved, and has not been given it again.
+    #[error("a custom force cannot be saved: call `set_force` again after restoring its body")]
+    ForceNotRestored,
+    /// A plain `Predictor` was asked for, and would leave out attractors or a custom force.
+    #[error("this body feels attractors or a custom force: use `predictor_in`, which sees them")]
+    FieldLeftOut,
+    /// The bridge was used between its `before_step` and its `after_step`.
+    #[error("the bridge is in mid-step: call `after_step` once the world has been stepped")]
+    StepUnfinished,
 }
 
 /// `Result` with [`Error`] filled in.

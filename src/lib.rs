@@ -33,9 +33,10 @@ mod aim;
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 pub mod baseline;
+mod caveat;
 mod choice;
 mod control;
-mod engine;
+pub mod engine;
 mod error;
 mod integrate;
 mod math;
@@ -53,13 +54,15 @@ pub use aim::{Aim, Solution, Trajectory};
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(inline)]
 pub use baseline::Recorder;
+pub use caveat::Caveat;
 pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
 pub use error::{Error, Result};
 pub use integrate::batch::Outcome;
 pub use physics::{
-    Apex, Body, Drag, DragLaw, Integrator, Landing, Load, Parabola, Solid, State, Wall, World,
+    Apex, Attractor, Ball, Body, CustomForce, Drag, DragLaw, Field, Integrator, Landing, Load,
+    Parabola, Solid, State, Wall, World,
 };
-pub use predict::{Caveat, Path, Predictor};
+pub use predict::{Path, Predictor};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
 pub use scenario::{Cue, Replay, Scenario};

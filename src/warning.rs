@@ -1,8 +1,6 @@
 //! What is said when a flight is not what its author is likely to have meant.
 
-use crate::control::{Intent, Ship};
-use crate::integrate::stepper::Stiffness;
-use crate::physics::{Body, DragLaw, World};
+use crate::physics::World;
 
 /// Something wrong with one body's flight. It displays as a sentence that says what to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,15 +25,39 @@ pub enum Warning {
         /// In newtons.
         thrust: f64,
     },
+    /// The engine cut the body's speed.
+    #[non_exhaustive]
+    SpeedCap {
+        /// In m/s.
+        cap: f64,
+    },
+    /// The engine cut the body's spin.
+    #[non_exhaustive]
+    SpinCap {
+        /// In rad/s.
+        cap: f64,
+    },
+    /// f32 is too coarse for the body's motion, so far from the origin: rounding has cost a
+    /// centimetre, and a hundredth of the distance travelled.
+    #[non_exhaustive]
+    Coarse {
+        /// The gap between neighbouring positions there, in metres.
+        spacing: f64,
+        /// Whether the corrected coupling is already in use.
+        is_corrected: bool,
+    },
 }
 
 impl Warning {
-    /// A fixed name for programs to match: `stiff-drag`, `per-axis-drag` or `too-weak`.
+    /// A fixed name for programs to match, such as `stiff-drag` or `too-weak`.
     pub fn code(&self) -> &'static str {
         match self {
             Self::StiffDrag { .. } => "stiff-drag",
             Self::PerAxisDrag => "per-axis-drag",
             Self::TooWeak { .. } => "too-weak",
+            Self::SpeedCap { .. } => "speed-cap",
+            Self::SpinCap { .. } => "spin-cap",
+            Self::Coarse { .. } => "coarse-f32",
         }
     }
 }
@@ -58,6 +80,22 @@ impl std::fmt::Display for Warning {
                 "per-axis drag has no sign, so it speeds up leftward and falling motion; real \
                  drag is quadratic",
             ),
+            Self::SpeedCap { cap } => write!(
+                formatter,
+                "the engine holds the speed at its cap of {cap}; in Rapier, set `length_unit` to \
+                 your units per metre, or raise `normalized_max_linear_velocity`"
+            ),
+            Self::SpinCap { cap } => write!(
+                formatter,
+                "the engine holds the spin at its cap of {cap:.1} rad/s; in Rapier, give the body \
+                 `allow_fast_rotation`"
+            ),
+            Self::Coarse { spacing, is_corrected } => write!(
+                formatter,
+                "f32 positions are {spacing:.1e} m apart here, which is too coarse for this \
+                 motion; {}keep nearer the origin",
+                if is_corrected { "" } else { "use rapier-corrected, or " }
+            ),
             Self::TooWeak { needed, thrust } => write!(
                 formatter,
                 "too weak to hold station: gravity and wind pull with {needed:.2} N, and the \
@@ -65,22 +103,4 @@ impl std::fmt::Display for Warning {
             ),
         }
     }
-}
-
-/// The warnings that apply to one body. `pilot` is its controller and what that has been told.
-pub(crate) fn about(
-    world: &World,
-    body: &Body,
-    stiffness: Option<Stiffness>,
-    pilot: Option<(&Ship, Intent)>,
-) -> [Option<Warning>; 3] {
-    let per_axis = (body.drag.law == DragLaw::PerAxis).then_some(Warning::PerAxisDrag);
-    let stiff =
-        stiffness.map(|Stiffness { z, safe_tick_rate }| Warning::StiffDrag { z, safe_tick_rate });
-    let sent = pilot.filter(|(_, intent)| matches!(intent, Intent::Goto(_)));
-    let weak = sent.and_then(|(ship, _)| {
-        let needed = ship.too_weak_to_hold(world, body)?;
-        Some(Warning::TooWeak { needed, thrust: ship.thrust() })
-    });
-    [per_axis, stiff, weak]
 }

@@ -5,7 +5,7 @@
 //! interval leads away from the target, the distance on that axis can never shrink.
 
 use super::settings::Aim;
-use crate::physics::{State, Vector, left_of};
+use crate::physics::{Field, State, Vector, left_of};
 use crate::predict::Predictor;
 
 #[derive(Clone, Copy, Debug)]
@@ -28,19 +28,21 @@ pub(super) struct Escape {
 
 impl Escape {
     /// None where the forces give no such bound.
-    pub fn new(predictor: &Predictor, aim: &Aim) -> Option<Self> {
+    pub fn new(predictor: &Predictor<Field>, aim: &Aim) -> Option<Self> {
         let stepper = &predictor.stepper;
-        let (motion, model) = (&stepper.motion, &stepper.model);
+        let (motion, model) = (stepper.motion(Default::default()), &stepper.model);
         let (pull, k) = (motion.held.norm(), motion.drag.k);
         let is_exact = stepper.integrator.is_error_controlled();
-        (motion.drag.is_plain() && model.inverse_mass.min() > 0.0).then(|| Self {
+        let is_free = model.is_none_or(|model| model.inverse_mass.min() > 0.0);
+        (motion.drag.is_plain() && predictor.field.is_empty() && is_free).then(|| Self {
             pull,
             down: (pull > 0.0).then(|| motion.held / pull),
             wind: motion.wind,
             target_velocity: aim.target_velocity,
             k,
             terminal: if pull > 0.0 { (pull / k).sqrt() } else { 0.0 },
-            is_damped: model.linear_damping > 0.0 || model.speed_cap.is_some(),
+            is_damped: model
+                .is_some_and(|model| model.linear_damping > 0.0 || model.speed_cap.is_some()),
             stiffest: if is_exact { f64::INFINITY } else { 1.0 / stepper.dt },
         })
     }

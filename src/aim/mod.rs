@@ -21,8 +21,10 @@ mod trial;
 use search::Wanted;
 pub use settings::{Aim, Trajectory};
 
+use crate::caveat::Caveat;
 use crate::error::Result;
-use crate::predict::{Caveat, Predictor};
+use crate::physics::Field;
+use crate::predict::Predictor;
 
 /// A shot that hits, or the one that comes closest.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,7 +55,7 @@ pub struct Solution {
     pub caveats: Vec<Caveat>,
 }
 
-impl Predictor {
+impl<F: Clone + Into<Field>> Predictor<F> {
     /// The shot that hits the target, or else the closest possible one.
     ///
     /// A shot that lands first does not hit; but a target that starts below the body's ground
@@ -74,7 +76,7 @@ impl Predictor {
     pub fn aim(&self, aim: &Aim) -> Result<Solution> {
         let low = aim.trajectory == Trajectory::Low;
         let wanted = if low { Wanted::Earliest } else { Wanted::Latest };
-        Ok(speed::solve(self, aim, wanted)?.swap_remove(0))
+        Ok(speed::solve(&self.general(), aim, wanted)?.swap_remove(0))
     }
 
     /// Every shot that hits, earliest first; none if the target is out of reach. Under gravity and
@@ -82,7 +84,7 @@ impl Predictor {
     ///
     /// At a [fixed angle](Aim::with_angle) there is one for each speed that hits, slowest first.
     pub fn aim_all(&self, aim: &Aim) -> Result<Vec<Solution>> {
-        let mut solutions = speed::solve(self, aim, Wanted::All)?;
+        let mut solutions = speed::solve(&self.general(), aim, Wanted::All)?;
         solutions.retain(|solution| solution.hits);
         Ok(solutions)
     }

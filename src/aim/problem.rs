@@ -3,10 +3,9 @@
 use super::escape::Escape;
 use super::settings::Aim;
 use crate::error::Result;
-use crate::integrate::stepper::PredictionState;
 use crate::math;
-use crate::physics::{State, shorter_way};
-use crate::predict::{Path, Predictor};
+use crate::physics::{Field, Ground, State, shorter_way};
+use crate::predict::{Predictor, Steps};
 
 /// The miss at which refining stops on Rapier, in metres: a little above f32's noise at 100 m.
 const ENGINE_GOAL: f64 = 2e-4;
@@ -24,19 +23,20 @@ pub(super) enum Unknown {
 
 #[derive(Clone, Copy)]
 pub(super) struct AimProblem<'a> {
-    pub predictor: &'a Predictor,
+    pub predictor: &'a Predictor<Field>,
     pub aim: &'a Aim,
     pub unknown: Unknown,
     pub ticks: u64,
     pub dt: f64,
-    pub ground: f64,
+    pub ground: Ground,
     /// The miss at which refining stops, in metres.
     pub goal: f64,
     pub escape: Option<Escape>,
 }
 
 impl<'a> AimProblem<'a> {
-    pub fn new(predictor: &'a Predictor, aim: &'a Aim, unknown: Unknown) -> Result<Self> {
+    pub fn new(predictor: &'a Predictor<Field>, aim: &'a Aim, unknown: Unknown) -> Result<Self> {
+        predictor.check_force(&aim.muzzle.launched(aim.speed, 0.0), 0)?;
         let tolerance = aim.tolerance();
         // A thousandth of the target's size is its centre, in pixels as in metres.
         let goal = if predictor.stepper.integrator.is_engine() {
@@ -50,7 +50,7 @@ impl<'a> AimProblem<'a> {
             unknown,
             ticks: predictor.ticks_in(aim.duration)?,
             dt: predictor.stepper.dt,
-            ground: predictor.ground.map_or(f64::NEG_INFINITY, |ground| ground.min(aim.target.y)),
+            ground: predictor.ground.lowered_to(aim.target),
             goal: goal.min(tolerance / 5.0),
             escape: Escape::new(predictor, aim),
         })
@@ -74,8 +74,8 @@ impl<'a> AimProblem<'a> {
     }
 
     #[inline]
-    pub fn path(&self, launch: State) -> Path {
-        self.predictor.path(launch, PredictionState::new(&launch))
+    pub fn path(&self, launch: State) -> Steps {
+        self.predictor.steps(launch)
     }
 
     pub fn is_engine(&self) -> bool {
@@ -84,7 +84,7 @@ impl<'a> AimProblem<'a> {
 
     /// Whether the forces are the same everywhere and none of them steers the shot.
     pub fn is_uniform(&self) -> bool {
-        true
+        self.predictor.field.is_empty() && self.predictor.stepper.drag.spin.is_none()
     }
 
     /// At least the last bit of any position in the first `time` seconds of a shot, in metres.
@@ -101,7 +101,7 @@ impl<'a> AimProblem<'a> {
     /// The widest gap that f32 can leave between neighbouring paths after `time`, in metres. A
     /// steady velocity rounds the same way in every substep, so a last bit counts many times over.
     pub fn rounding_gap(&self, setting: f64, time: f64) -> f64 {
-        let substeps = f64::from(self.predictor.stepper.model.substeps);
+        let substeps = f64::from(self.predictor.stepper.model.map_or(1, |model| model.substeps));
         self.last_bit(setting, time) * (time / self.dt).ceil() * substeps
     }
 }

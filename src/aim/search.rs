@@ -197,11 +197,12 @@ impl AimProblem<'_> {
     /// `in_reach` is for a shot that is on the target, or that only rounding keeps from it.
     pub fn solution(&self, pass: &Pass, in_reach: bool) -> Solution {
         let ((speed, angle), launch) = (self.shot(pass.setting), self.launch(pass.setting));
-        let model = &self.predictor.stepper.model;
-        let mut path = self.path(launch);
-        if model.speed_cap.is_some() || model.spin_cap.is_some() {
+        // Only a game's own world has anything to notice along the path.
+        let in_game = self.predictor.sleep.and_then(|_| self.predictor.predict(launch).ok());
+        let caveats = in_game.map_or_else(Vec::new, |mut path| {
             path.nth((pass.time / self.dt) as usize);
-        }
+            path.caveats()
+        });
         Solution {
             hits: in_reach,
             angle,
@@ -211,7 +212,7 @@ impl AimProblem<'_> {
             miss: pass.miss,
             arc: self.aim.trajectory,
             bounces: 0,
-            caveats: path.caveats(),
+            caveats,
         }
     }
 

@@ -7,6 +7,7 @@ use super::search::{Findings, Wanted};
 use super::settings::{Aim, HIT};
 use crate::error::Result;
 use crate::math;
+use crate::physics::Field;
 use crate::predict::Predictor;
 
 /// With no range given, speeds are tried up to this many times the [typical](typical_speed) one.
@@ -30,7 +31,11 @@ const PRECISION: f64 = 1e-7;
 const MOST_ROUNDS: u32 = 50;
 
 /// The solutions that were `wanted`, or else the closest shot; never none.
-pub(super) fn solve(predictor: &Predictor, aim: &Aim, wanted: Wanted) -> Result<Vec<Solution>> {
+pub(super) fn solve(
+    predictor: &Predictor<Field>,
+    aim: &Aim,
+    wanted: Wanted,
+) -> Result<Vec<Solution>> {
     if let Some(angle) = aim.angle {
         return at_angle(predictor, aim, angle, wanted);
     }
@@ -47,24 +52,29 @@ pub(super) fn solve(predictor: &Predictor, aim: &Aim, wanted: Wanted) -> Result<
 
 /// Roughly the speed that the shot needs, in m/s: to climb the distance against the pull at the
 /// muzzle, to cover it in the time allowed, and to make up for everything that moves.
-fn typical_speed(predictor: &Predictor, aim: &Aim) -> f64 {
-    let motion = &predictor.stepper.motion;
+fn typical_speed(predictor: &Predictor<Field>, aim: &Aim) -> f64 {
+    let motion = predictor.stepper.motion(Default::default());
     let distance = (aim.target - aim.muzzle.position).norm().max(HIT);
     let moving = (aim.target_velocity - aim.muzzle.velocity).norm() + motion.wind.norm();
     (motion.held.norm() * distance).sqrt() + distance / aim.duration + moving
 }
 
 /// The slowest and fastest speeds to try.
-fn speed_range(predictor: &Predictor, aim: &Aim) -> [f64; 2] {
+fn speed_range(predictor: &Predictor<Field>, aim: &Aim) -> [f64; 2] {
     let stepper = &predictor.stepper;
     // Past this, one tick of drag turns the shot round, and its path means nothing.
-    let stiff = 1.0 / (stepper.motion.drag.k * stepper.dt);
+    let stiff = 1.0 / (stepper.motion(Default::default()).drag.k * stepper.dt);
     let sound = if stepper.integrator.is_error_controlled() { f64::INFINITY } else { stiff };
     let fastest = (FASTEST * typical_speed(predictor, aim)).min(sound).max(aim.speed);
     aim.speed_range.unwrap_or([0.0, fastest.min(crate::error::LARGEST)])
 }
 
-fn at_angle(predictor: &Predictor, aim: &Aim, angle: f64, wanted: Wanted) -> Result<Vec<Solution>> {
+fn at_angle(
+    predictor: &Predictor<Field>,
+    aim: &Aim,
+    angle: f64,
+    wanted: Wanted,
+) -> Result<Vec<Solution>> {
     let (scale, range) = (SLOWEST * typical_speed(predictor, aim), speed_range(predictor, aim));
     if !aim.least_speed && wanted != Wanted::All {
         let own = aim.at_speed(aim.preferred_speed());
@@ -82,7 +92,7 @@ fn at_angle(predictor: &Predictor, aim: &Aim, angle: f64, wanted: Wanted) -> Res
 }
 
 /// Climbs a ladder of speeds until one hits, and then follows that hit down to the edge of range.
-fn least_speed(predictor: &Predictor, aim: &Aim) -> Result<Solution> {
+fn least_speed(predictor: &Predictor<Field>, aim: &Aim) -> Result<Solution> {
     let [slowest, fastest] = speed_range(predictor, aim);
     let first = (SLOWEST * typical_speed(predictor, aim)).clamp(slowest, fastest);
     let rungs = (0..).map(|rung| first * math::powf(RUNG, rung.into()));
@@ -111,7 +121,7 @@ fn least_speed(predictor: &Predictor, aim: &Aim) -> Result<Solution> {
 }
 
 /// The earliest hit at the aim's own speed, which may be zero.
-fn any_hit(predictor: &Predictor, aim: &Aim) -> Result<Option<Solution>> {
+fn any_hit(predictor: &Predictor<Field>, aim: &Aim) -> Result<Option<Solution>> {
     let problem = AimProblem::new(predictor, aim, Unknown::Angle)?;
     if aim.speed == 0.0 {
         let dropped = problem.real_pass(0.0);
@@ -125,7 +135,7 @@ fn any_hit(predictor: &Predictor, aim: &Aim) -> Result<Option<Solution>> {
 /// Short of the edge of range the miss falls in a straight line with the speed, so two misses point
 /// to the edge. Only a miss says how far there is to go, so each step stops a little short of it.
 fn slow_down(
-    predictor: &Predictor,
+    predictor: &Predictor<Field>,
     aim: &Aim,
     mut too_slow: f64,
     mut hit: Solution,

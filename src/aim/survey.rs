@@ -8,8 +8,9 @@ use multiversion::multiversion;
 use super::cell::{Candidate, Cell};
 use super::escape::Escape;
 use super::problem::AimProblem;
-use crate::integrate::columns::{EventFilter, StateColumns};
-use crate::integrate::stepper::{Formation, Stepper};
+use crate::integrate::batch::Batch;
+use crate::integrate::columns::EventFilter;
+use crate::integrate::stepper::Stepper;
 use crate::physics::{
     Integrator, State, Vector, left_of, nearest_on_segment, squared_length, unit,
 };
@@ -76,8 +77,7 @@ enum Pace {
 pub(super) struct Survey<'a> {
     problem: &'a AimProblem<'a>,
     stepper: Stepper,
-    formation: Formation,
-    states: StateColumns,
+    fan: Batch,
     first_angle: f64,
     pub cell_angle: f64,
     tick: u64,
@@ -92,13 +92,17 @@ impl<'a> Survey<'a> {
     /// integrator is near the true path, and long RK4 steps stand in for the ticks.
     pub fn all_round(problem: &'a AimProblem<'a>) -> Self {
         let (mut stepper, aim) = (problem.predictor.stepper, problem.aim);
-        let (pull, drag) = (stepper.motion.held.norm(), stepper.motion.drag);
-        let fastest = aim.speed + aim.muzzle.speed() + stepper.motion.wind.norm();
+        let motion = stepper.motion(Default::default());
+        let (pull, drag) = (motion.held.norm(), motion.drag);
+        let fastest = aim.speed + aim.muzzle.speed() + stepper.wind.norm();
         // Seconds in which the velocity could change by as much as the muzzle speed.
         let change_time = aim.speed / (2.0 * pull + drag.k * fastest * fastest);
-        let is_free = stepper.model.linear_damping == 0.0
-            && stepper.model.inverse_mass.min() > 0.0
-            && stepper.model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into());
+        let is_free = problem.is_uniform()
+            && stepper.model.is_none_or(|model| {
+                model.linear_damping == 0.0
+                    && model.inverse_mass.min() > 0.0
+                    && model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into())
+            });
         // An error-controlled scheme is on the true path, so leaps pay once they span two ticks.
         let is_exact = stepper.integrator.is_error_controlled();
         let longest_ticks = if is_exact { LONGEST_LEAP / 2.0 } else { STAND_IN_ERROR };
@@ -107,7 +111,7 @@ impl<'a> Survey<'a> {
             problem.rounding_gap(0.0, problem.dt) < STAND_IN_ERROR * aim.speed * problem.dt;
         let mut pace = Pace::Ticks { coarseness: LOOK_GROWTH };
         if is_free && is_fine && drag.is_plain() && problem.dt < longest_ticks * change_time {
-            stepper.integrator = Integrator::Rk4;
+            (stepper.integrator, stepper.model) = (Integrator::Rk4, None);
             let closing = fastest + aim.target_velocity.norm();
             let first = (aim.target - aim.muzzle.position).norm() / closing;
             pace =
@@ -150,9 +154,8 @@ impl<'a> Survey<'a> {
         let offset = muzzle.position - problem.aim.target;
         Self {
             problem,
-            formation: Formation::new(&stepper, &starts),
+            fan: Batch::new(&starts),
             stepper,
-            states: StateColumns::new(&starts),
             first_angle,
             cell_angle,
             tick: 0,
@@ -182,20 +185,17 @@ impl<'a> Survey<'a> {
         let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
         let steps = if matches!(self.pace, Pace::Leaps { .. }) { 1 } else { stride };
         self.stepper.dt = self.problem.dt * (stride / steps) as f64;
-        for _ in 0..steps {
-            self.formation.advance(
-                &self.stepper,
-                &mut self.states,
-                &EventFilter::default(),
-                &mut Vec::new(),
-            );
+        let predictor = self.problem.predictor;
+        for step in 0..steps {
+            let field = predictor.field.at(predictor.clock.time_after(self.tick + step));
+            self.fan.advance(&self.stepper, field, &EventFilter::default());
         }
         self.tick += stride;
         let time = self.tick as f64 * self.problem.dt;
         let target = self.problem.aim.target_at(time);
         let front = Front {
-            x: std::array::from_fn(|ray| self.states.x[ray] - target.x),
-            y: std::array::from_fn(|ray| self.states.y[ray] - target.y),
+            x: std::array::from_fn(|ray| self.fan.states.x[ray] - target.x),
+            y: std::array::from_fn(|ray| self.fan.states.y[ray] - target.y),
             time,
         };
         let (distances, covered) = measure(&self.front, &front);
@@ -222,7 +222,7 @@ impl<'a> Survey<'a> {
     /// Whether every shot has left the target behind for good, and all on the same side.
     fn has_gone(&self) -> bool {
         let Some(escape) = self.problem.escape.filter(Escape::has_fixed_axes) else { return false };
-        let kept = |ray: usize| escape.kept(self.front.at(ray), &self.states.get(ray));
+        let kept = |ray: usize| escape.kept(self.front.at(ray), &self.fan.states.get(ray));
         // The middle shot goes straight up and is the last to come down, so it is asked first.
         let middle = kept(RAYS / 2);
         let is_clear = |axis: usize, cell: usize| {

@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::problem::AimProblem;
-use crate::integrate::events::comes_down;
 use crate::physics::{State, Vector, nearest_on_segment, squared_length};
-use crate::predict::Path;
+use crate::predict::Steps;
 
 /// Ticks between the tests of whether a shot has gone for good. One costs about two ticks.
 const ESCAPE_TEST_EVERY: u64 = 16;
@@ -28,7 +27,7 @@ pub(super) struct Pass {
 pub(super) struct Trial<'a> {
     problem: &'a AimProblem<'a>,
     setting: f64,
-    path: Path,
+    path: Steps,
     state: State,
     /// How many ticks it has flown.
     tick: u64,
@@ -73,14 +72,14 @@ impl<'a> Trial<'a> {
     /// Flies one tick, through the ground if need be. False if the path has diverged.
     #[inline(always)]
     fn advance(&mut self) -> bool {
-        let Some(after) = self.path.next() else { return false };
+        let Some(after) = self.path.next(&self.problem.predictor.field) else { return false };
         let (before, ground, dt) = (self.state, self.problem.ground, self.problem.dt);
-        if comes_down(&before, &after, ground) && self.landed_at == f64::INFINITY {
-            let fall = before.position.y - after.position.y;
-            let share = (before.position.y - ground) / fall;
+        if ground.is_reached(&before, &after) && self.landed_at == f64::INFINITY {
+            let fall = (before.position.y - after.position.y) * ground.up;
+            let share = ground.height(before.position) / fall;
             self.landed_at = self.time() + share * dt;
             // A hop from the ground is aloft for this share, though its line dips at once.
-            let rise = before.velocity.y.max(0.0) * dt;
+            let rise = (before.velocity.y * ground.up).max(0.0) * dt;
             self.stopped_at = self.time() + share.max(rise / (rise + fall)) * dt;
         }
         (self.state, self.tick) = (after, self.tick + 1);
@@ -129,7 +128,7 @@ impl<'a> Trial<'a> {
         let miss = point.norm();
         // A target on the ground is hit as the shot lands, give or take the miss.
         let is_level =
-            || (point + problem.aim.target_at(time)).y >= problem.ground - 2.0 * miss - 1e-9;
+            || problem.ground.height(point + problem.aim.target_at(time)) >= -2.0 * miss - 1e-9;
         Pass {
             setting: self.setting,
             time,

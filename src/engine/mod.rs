@@ -1,3 +1,37 @@
-//! One body through one step, whatever the engine.
+//! What Dragline does to one body in one step, whatever the engine.
+//!
+//! A Rapier game wants the [`Bridge`](crate::rapier_0_36::Bridge), which is built on this. To serve
+//! another engine, keep one [`Environment`], and an [`Attachment`] for each body. In every tick:
+//!
+//! 1. **Read** the body and the step's settings from the engine, into a [`Reading`].
+//! 2. **Before** the step, apply the [`Push`] from [`Attachment::before_step`].
+//! 3. **Step** the engine, and [advance](Environment::advance) the environment.
+//! 4. **After** it, set the velocities from [`Attachment::after_step`], if it gives any.
+//!
+//! ```
+//! use dragline::Drag;
+//! use dragline::engine::{Attachment, EngineState, Environment, Reading};
+//!
+//! let (environment, mut ball) = (Environment::new(), Attachment::default());
+//! ball.set_drag(Drag::quadratic(0.02)?);
+//!
+//! let mut reading = Reading::default();
+//! reading.state = EngineState::from_parts([0.0, 5.0], [0.0, -10.0], [1.0, 0.0], 0.0);
+//! let push = ball.before_step(&reading, &environment)?.unwrap();
+//! assert_eq!(push.force, [0.0, 2.0]);
+//! # Ok::<(), dragline::Error>(())
+//! ```
 
-pub(crate) mod entry;
+mod attachment;
+mod environment;
+mod prediction;
+mod reading;
+mod step;
+
+pub use attachment::Attachment;
+pub use environment::Environment;
+pub use reading::Reading;
+pub use step::{Push, Velocities};
+
+pub use crate::integrate::step_model::{EngineState, Solver};
+pub use crate::predict::Sleep;

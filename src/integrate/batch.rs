@@ -1,9 +1,10 @@
-//! Bodies that share their figures, with what has happened to each.
+//! Bodies that share their parameters, with what has happened to each.
 
 use super::columns::{EventCandidate, EventFilter, StateColumns};
 use super::events::{Filling, Span};
-use super::stepper::{Stepper, Stiffness};
-use crate::physics::{Apex, Landing, State, Vector};
+use super::schemes;
+use super::stepper::{PredictionState, Stepper, Stiffness};
+use crate::physics::{Apex, FieldAt, Ground, Landing, State, Vector};
 
 /// How a flight has gone so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,10 @@ pub(crate) struct Batch {
     pub flying: usize,
     /// From the first stiff tick.
     pub stiffness: Option<Stiffness>,
+    /// False only if no member has spin, which allows the fastest loop.
+    pub may_spin: bool,
+    /// One for each member, once the step model has moved them one at a time.
+    predictions: Vec<PredictionState>,
     marks: Vec<Marks>,
 }
 
@@ -43,13 +48,15 @@ impl Batch {
         let blank = Marks {
             landing_time: f64::NAN,
             landing_velocity: Vector::zeros(),
-            apex: Apex { time: f64::NAN, position: [0.0, f64::NEG_INFINITY] },
+            apex: Apex { time: f64::NAN, position: [0.0; 2] },
         };
         Self {
             states: StateColumns::new(states),
             candidates: Vec::new(),
             flying: states.len(),
             stiffness: None,
+            may_spin: states.iter().any(|state| state.spin != 0.0),
+            predictions: Vec::new(),
             marks: vec![blank; states.len()],
         }
     }
@@ -69,30 +76,64 @@ impl Batch {
     }
 
     /// The test for the ticks that [`Self::examine`] must see.
-    pub fn filter(&self, stepper: &Stepper, ground: Option<f64>) -> EventFilter {
-        let drag = stepper.motion.drag;
-        let may_warn = self.stiffness.is_none() && !stepper.integrator.is_error_controlled();
-        let stiff_airspeed = 1.0 / ((drag.k + drag.side_drag) * stepper.dt);
+    pub fn filter(&self, stepper: &Stepper, ground: Ground) -> EventFilter {
         EventFilter {
-            everything: false,
+            everything: ground.up < 0.0,
             events: true,
-            ground: ground.unwrap_or(f64::NEG_INFINITY),
-            wind: stepper.motion.wind,
-            stiff_airspeed_squared: if may_warn { stiff_airspeed.powi(2) } else { f64::INFINITY },
+            ground: ground.level,
+            wind: stepper.wind,
+            stiff_airspeed_squared: match self.stiffness {
+                None => stepper.stiff_airspeed_squared(),
+                Some(_) => f64::INFINITY,
+            },
         }
     }
 
-    /// Finds divergence, stiffness, apexes and landings in the noted bodies' latest tick, which
-    /// began at `time`. Returns whether any diverged.
-    pub fn examine(&mut self, stepper: &Stepper, ground: Option<f64>, time: f64) -> bool {
+    /// One tick of every flying member, with the step model standing in for an engine. Returns the
+    /// force evaluations that a hand-written scheme took.
+    pub fn advance(&mut self, stepper: &Stepper, field: FieldAt, filter: &EventFilter) -> u64 {
+        self.may_spin |= stepper.load.torque != 0.0;
+        let (states, candidates) = (&mut self.states, &mut self.candidates);
+        if states.len() > 1 && stepper.vectorises(field, self.may_spin) {
+            let each = stepper.advance_together(field, self.may_spin, states, filter, candidates);
+            return each * self.flying as u64;
+        }
+        let mut evaluations = 0;
+        if stepper.model.is_none() {
+            let motion = stepper.motion(field);
+            states.advance_each(filter, candidates, |_, state| {
+                let (next, count) = schemes::step(stepper.integrator, &motion, state, stepper.dt);
+                evaluations += count;
+                next
+            });
+            return evaluations;
+        }
+        let missing = self.predictions.len()..states.len();
+        self.predictions.extend(missing.map(|member| PredictionState::new(&states.get(member))));
+        states.advance_each(filter, candidates, |member, state| {
+            stepper.step(state, &mut self.predictions[member], field)
+        });
+        evaluations
+    }
+
+    /// Finds divergence, stiffness, apexes and landings in the candidates' latest tick, which
+    /// began at `time`. Returns the first member that diverged, if any did.
+    pub fn examine(
+        &mut self,
+        stepper: &Stepper,
+        field: FieldAt,
+        ground: Ground,
+        time: f64,
+    ) -> Option<usize> {
         let mut candidates = std::mem::take(&mut self.candidates);
-        let mut any_diverged = false;
+        let motion = &stepper.motion(field);
+        let mut diverged = None;
         for EventCandidate { member, before, touched } in candidates.drain(..) {
             self.stiffness = self.stiffness.or_else(|| stepper.stiffness(&before));
             let after = self.states.get(member);
             if !after.is_bounded() {
                 self.stop(member, &before);
-                any_diverged = true;
+                diverged = diverged.or(Some(member));
                 continue;
             }
             let filling = match (touched, stepper.integrator.is_error_controlled()) {
@@ -100,27 +141,28 @@ impl Batch {
                 (false, true) => Filling::Exact,
                 (false, false) => Filling::Cubic,
             };
-            let span = Span { motion: &stepper.motion, before, after, dt: stepper.dt, filling };
-            self.mark_events(member, &span, ground, time);
+            let span = Span { motion, ground, before, after, dt: stepper.dt, filling };
+            self.mark_events(member, &span, time);
         }
         self.candidates = candidates;
-        any_diverged
+        diverged
     }
 
-    fn mark_events(&mut self, member: usize, span: &Span, ground: Option<f64>, time: f64) {
+    fn mark_events(&mut self, member: usize, span: &Span, time: f64) {
         let marks = &mut self.marks[member];
         let apex = span.apex();
         if let Some(share) = apex {
             let position = span.position(share);
-            if position.y > marks.apex.position[1] {
+            let rise = (position.y - marks.apex.position[1]) * span.ground.up;
+            if marks.apex.time.is_nan() || rise > 0.0 {
                 marks.apex = Apex { time: time + share * span.dt, position: position.into() };
             }
         }
-        let Some(ground) = ground else { return };
-        if let Some(share) = span.landing(ground, apex) {
+        if let Some(share) = span.landing(apex) {
             marks.landing_time = time + share * span.dt;
             marks.landing_velocity = span.velocity(share);
-            let rest = State::at([span.position(share).x, ground]).with_heading(span.after.heading);
+            let rest = State::at([span.position(share).x, span.ground.level])
+                .with_heading(span.after.heading);
             self.stop(member, &rest);
         }
     }

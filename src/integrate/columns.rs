@@ -1,13 +1,12 @@
-//! Bodies that share their figures, stored column by column and stepped with vector instructions.
+//! Bodies that share their parameters, stored column by column and stepped with vector instructions.
 //!
 //! The loops here inline the same functions that step a single body. Vector arithmetic rounds as
 //! scalar arithmetic does, and Rust never fuses a multiply with an add, so the bits are the same.
 
 use multiversion::multiversion;
 
-use super::events::{comes_down, turns_over};
 use super::schemes::Bodies;
-use crate::physics::{State, Vector, squared_length};
+use crate::physics::{Ground, State, Vector, squared_length};
 
 /// Bodies per pass: their old states fit on the stack, and a landed stretch is skipped whole.
 const CHUNK: usize = 64;
@@ -46,8 +45,10 @@ impl StateColumns {
         self.x.len()
     }
 
-    pub fn any_spin(&self) -> bool {
-        self.spin.iter().any(|&spin| spin != 0.0)
+    /// x, y, vx, vy, heading and spin; and which bodies are flying.
+    pub fn parts_mut(&mut self) -> ([&mut [f64]; 6], &[bool]) {
+        let Self { x, y, vx, vy, heading, spin, flying } = self;
+        ([x, y, vx, vy, heading, spin], flying)
     }
 
     #[inline]
@@ -100,7 +101,7 @@ pub(crate) struct EventCandidate {
 /// A test without branches for the few ticks in which something happens.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EventFilter {
-    /// Every tick of every body: something solid is about.
+    /// Report every body: contacts are possible, or y points down.
     pub everything: bool,
     /// Apexes, landings, stiff drag and divergence.
     pub events: bool,
@@ -111,9 +112,10 @@ pub(crate) struct EventFilter {
 
 impl EventFilter {
     #[inline(always)]
-    fn picks(&self, before: &State, after: &State) -> bool {
-        let event = turns_over(before, after)
-            | comes_down(before, after, self.ground)
+    pub fn picks(&self, before: &State, after: &State) -> bool {
+        let ground = Ground { level: self.ground, up: 1.0 };
+        let event = ground.turns_over(before, after)
+            | ground.is_reached(before, after)
             | (squared_length(before.velocity - self.wind) > self.stiff_airspeed_squared)
             | !after.is_bounded();
         self.everything | (self.events & event)
@@ -142,8 +144,8 @@ impl Chunk {
     }
 }
 
-/// [`StateColumns::advance_each`] for a `step` that has no branches and leaves heading and spin alone,
-/// with the widest vector instructions that the processor turns out to have.
+/// [`StateColumns::advance_each`] for a `step` that has no branches and leaves heading and spin
+/// alone, with the widest vector instructions that the processor turns out to have.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
     columns: &mut StateColumns,

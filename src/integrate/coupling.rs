@@ -34,12 +34,12 @@ fn load_for(model: &StepModel, acceleration: Vector, angular: f64) -> Load {
 /// With one substep c = 1, and only one of the two can be had. The step then takes the body to
 /// x', and [`Correction::finish`] gives it v'.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Correction {
     /// What to set the body to before the step.
     pub launch: EngineState,
     /// All the user force and torque that the step must see.
     pub load: Load,
-    pub evaluations: u64,
     /// The accurate state at the end of the tick, before Rapier's damping.
     accurate: State,
 }
@@ -47,19 +47,21 @@ pub(crate) struct Correction {
 /// The accurate state that a corrected step aimed for, and where the engine really put the body.
 /// Going on from the first stops f32's rounding from adding up over a flight.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Carry {
     accurate: State,
     engine: EngineState,
 }
 
 impl Correction {
+    /// Also returns the force evaluations that it took.
     pub fn new(
         model: &StepModel,
         motion: &Motion,
         dt: f64,
         engine: &EngineState,
         carry: Option<&Carry>,
-    ) -> Self {
+    ) -> (Self, u64) {
         let actual = engine.state();
         // A body that anything else has moved starts afresh.
         let start = carry.filter(|carry| carry.engine == *engine).map_or(actual, |c| c.accurate);
@@ -76,12 +78,12 @@ impl Correction {
             (accurate.velocity - acceleration * engine_dt, acceleration)
         };
         let (spin, angular) = spin_for(model, turn, accurate.spin);
-        Self {
+        let correction = Self {
             launch: EngineState { velocity: narrow(velocity), spin: spin as f32, ..*engine },
             load: load_for(model, acceleration, angular),
-            evaluations,
             accurate,
-        }
+        };
+        (correction, evaluations)
     }
 
     /// Whether there is a step to take: false once the true path has run off to infinity.
@@ -89,18 +91,34 @@ impl Correction {
         self.accurate.is_bounded()
     }
 
-    /// Given the body after a step in free flight, sets its velocity and spin to the accurate
-    /// ones, damped as Rapier damps them, and returns what the next tick goes on from. With two
-    /// substeps or more that changes them by rounding only.
-    pub fn finish(&self, model: &StepModel, engine: &mut EngineState) -> Carry {
+    /// Given the body after a step, sets its velocity and spin to the accurate ones, damped as the
+    /// engine damps them, and returns what the next tick goes on from. With two substeps or more
+    /// that changes them by rounding only.
+    ///
+    /// Unless the step `was_free` of contacts and caps, the engine's result stands.
+    pub fn finish(
+        &self,
+        model: &StepModel,
+        engine: &mut EngineState,
+        was_free: bool,
+    ) -> Option<Carry> {
         let damped = |damping: f32| f64::from(1.0 / (1.0 + model.dt * damping));
         let accurate = State {
             velocity: self.accurate.velocity * damped(model.linear_damping),
             spin: self.accurate.spin * damped(model.angular_damping),
             ..self.accurate
         };
+        if !was_free {
+            // Nothing can have changed the spin of a body that cannot turn, so it gets it back.
+            if model.inverse_inertia == 0.0
+                && engine.spin.abs() < model.spin_cap.unwrap_or(f32::MAX)
+            {
+                engine.spin = accurate.spin as f32;
+            }
+            return None;
+        }
         (engine.velocity, engine.spin) = (narrow(accurate.velocity), accurate.spin as f32);
-        Carry { accurate, engine: *engine }
+        Some(Carry { accurate, engine: *engine })
     }
 }
 
@@ -116,7 +134,8 @@ fn spin_for(model: &StepModel, turn: f64, end_spin: f64) -> (f64, f64) {
     // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.
     let turn = if turn.abs() > substeps { shorter_way(turn) } else { turn };
     let steady = math::tan((turn / substeps).clamp(-1.5, 1.5)) / substep;
-    if model.substeps == 1 || (end_spin * substep).abs() > 0.5 || steady == end_spin {
+    let can_accelerate = model.substeps > 1 && model.inverse_inertia > 0.0;
+    if !can_accelerate || (end_spin * substep).abs() > 0.5 || steady == end_spin {
         return (steady, 0.0);
     }
     let turn_error = |gain: f64| {

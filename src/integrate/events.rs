@@ -1,7 +1,7 @@
 //! Apexes and landings, located inside a tick.
 
 use super::reference;
-use crate::physics::{Motion, State, Vector};
+use crate::physics::{Ground, Motion, State, Vector};
 use crate::roots::zero_between;
 
 /// Of a tick.
@@ -18,26 +18,10 @@ pub(crate) enum Filling {
     Straight,
 }
 
-/// Whether the tick from `before` to `after` holds an apex.
-#[inline(always)]
-pub(crate) fn turns_over(before: &State, after: &State) -> bool {
-    (before.velocity.y > 0.0) & (after.velocity.y <= 0.0)
-}
-
-/// Whether the tick from `before` to `after` comes down through the height `ground`.
-///
-/// Rapier rounds a height to f32, which alone can take a body from on the ground to below it.
-/// So the body must also be descending.
-#[inline(always)]
-pub(crate) fn comes_down(before: &State, after: &State, ground: f64) -> bool {
-    (before.position.y >= ground)
-        & (after.position.y < ground)
-        & ((before.velocity.y < 0.0) | (after.velocity.y < 0.0))
-}
-
 /// One body's path through one tick.
 pub(crate) struct Span<'a> {
-    pub motion: &'a Motion,
+    pub motion: &'a Motion<'a>,
+    pub ground: Ground,
     pub before: State,
     pub after: State,
     pub dt: f64,
@@ -47,17 +31,17 @@ pub(crate) struct Span<'a> {
 impl Span<'_> {
     /// The share of the tick at which the body stops rising, if it does.
     pub fn apex(&self) -> Option<f64> {
-        turns_over(&self.before, &self.after).then(|| {
+        self.ground.turns_over(&self.before, &self.after).then(|| {
             let slopes = self.accelerations();
             zero_between(0.0, 1.0, TIME_TOLERANCE, |share| self.velocity_with(slopes, share).y)
         })
     }
 
-    /// The share of the tick at which the body comes down through `ground`, if it does. The
+    /// The share of the tick at which the body comes down through the ground, if it does. The
     /// search starts from the tick's `apex`, since a short hop also starts on the ground.
-    pub fn landing(&self, ground: f64, apex: Option<f64>) -> Option<f64> {
-        comes_down(&self.before, &self.after, ground).then(|| {
-            let height = |share: f64| self.position(share).y - ground;
+    pub fn landing(&self, apex: Option<f64>) -> Option<f64> {
+        self.ground.is_reached(&self.before, &self.after).then(|| {
+            let height = |share: f64| self.ground.height(self.position(share));
             let start = apex.filter(|&share| height(share) > 0.0).unwrap_or(0.0);
             zero_between(start, 1.0, TIME_TOLERANCE, height)
         })
@@ -90,7 +74,10 @@ impl Span<'_> {
     }
 
     fn accelerations(&self) -> [Vector; 2] {
-        [self.before, self.after].map(|end| self.motion.acceleration(end.velocity, end.heading))
+        [
+            self.motion.acceleration(&self.before, 0.0),
+            self.motion.acceleration(&self.after, self.dt),
+        ]
     }
 
     fn integrated(&self, share: f64) -> State {

@@ -1,13 +1,17 @@
 //! Error-controlled steps inside a tick: the Dormand-Prince 5(4) pair.
 
-use super::schemes::advanced;
+use super::schemes::States;
 use crate::physics::{Motion, State};
 
 /// Relative, per inner step: a hundredth of the 1e-10 that is promised of a whole flight.
 const TOLERANCE: f64 = 1e-12;
 /// Bounds the time spent on one tick of a path that runs off to infinity.
 const MOST_STEPS: u64 = 200_000;
+/// Bounds it for a force that is not finite. An overflow takes far fewer to shrink away from.
+const MOST_FAILURES: u32 = 100;
 
+/// When each stage samples the forces, as a share of the step.
+const STAGE_TIMES: [f64; 6] = [1.0 / 5.0, 3.0 / 10.0, 4.0 / 5.0, 8.0 / 9.0, 1.0, 1.0];
 /// Butcher's table. The last row is also the fifth-order result.
 const STAGES: [&[f64]; 6] = [
     &[1.0 / 5.0],
@@ -35,13 +39,13 @@ pub(crate) fn step(motion: &Motion, state: &State, dt: f64) -> (State, u64) {
 
 /// The same, to a chosen relative tolerance.
 pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f64) -> (State, u64) {
-    let (mut state, mut rate) = (*start, motion.rate(start));
-    let (mut elapsed, mut step) = (0.0, dt);
+    let (mut state, mut rate) = (*start, motion.rate(start, 0.0));
+    let (mut elapsed, mut step, mut failures) = (0.0, dt, 0);
     for attempt in 1..=MOST_STEPS {
         let evaluations = 1 + 6 * attempt;
         let is_last = step >= dt - elapsed;
         step = step.min(dt - elapsed);
-        let (next, next_rate, error) = attempt_step(motion, &state, &rate, step);
+        let (next, next_rate, error) = attempt_step(motion, &state, &rate, elapsed, step);
         let scale = state.velocity.norm().max(next.velocity.norm()).max(f64::MIN_POSITIVE);
         let excess = error / scale / tolerance;
         if excess <= 1.0 {
@@ -53,6 +57,10 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
                 return (end, evaluations);
             }
         }
+        failures += u32::from(excess.is_nan());
+        if failures > MOST_FAILURES {
+            return (State::diverged(), evaluations);
+        }
         // The error goes as the fifth power of the step. An overflow gives NaN: shrink most.
         let growth = 0.9 * crate::math::powf(excess, -0.2);
         step *= if excess.is_nan() { 0.1 } else { growth.clamp(0.1, 5.0) };
@@ -63,16 +71,22 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
 /// The state after `step`, its rate, and the estimated error of its velocity. Position is the
 /// integral of velocity and the turn is exact, so that one error controls them all.
 #[inline]
-fn attempt_step(motion: &Motion, state: &State, rate: &State, step: f64) -> (State, State, f64) {
+fn attempt_step(
+    motion: &Motion,
+    state: &State,
+    rate: &State,
+    elapsed: f64,
+    step: f64,
+) -> (State, State, f64) {
     let combined = |weights: &[f64], rates: &[State]| {
         let terms = weights.iter().zip(rates);
-        terms.fold(State::default(), |sum, (&weight, rate)| advanced(&sum, rate, weight))
+        terms.fold(State::default(), |sum, (&weight, rate)| sum.advanced(rate, weight))
     };
     let mut rates = [*rate; 7];
     let mut next = *state;
     for (stage, weights) in STAGES.iter().enumerate() {
-        next = advanced(state, &combined(weights, &rates), step);
-        rates[stage + 1] = motion.rate(&next);
+        next = state.advanced(&combined(weights, &rates), step);
+        rates[stage + 1] = motion.rate(&next, elapsed + STAGE_TIMES[stage] * step);
     }
     (next, rates[6], combined(&ERROR_WEIGHTS, &rates).velocity.norm() * step)
 }

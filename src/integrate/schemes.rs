@@ -2,14 +2,37 @@
 
 use crate::physics::{Integrator, Motion, State};
 
-/// `state`, moved on for `time` at a constant `rate`.
-#[inline(always)]
-pub(crate) fn advanced(state: &State, rate: &State, time: f64) -> State {
-    State {
-        position: state.position + rate.position * time,
-        velocity: state.velocity + rate.velocity * time,
-        heading: state.heading + rate.heading * time,
-        spin: state.spin + rate.spin * time,
+/// The states of one body or of several, or their rates of change: what a scheme works on.
+pub(crate) trait States: Copy {
+    /// The rates of change, `elapsed` seconds into the tick.
+    fn rate(&self, motion: &Motion, elapsed: f64) -> Self;
+
+    /// Moved on for `time` at constant `rates`.
+    fn advanced(&self, rates: &Self, time: f64) -> Self;
+
+    /// These rates, with those of position and heading taken from the velocity and spin of `moving`.
+    fn moving_as(&self, moving: &Self) -> Self;
+}
+
+impl States for State {
+    #[inline(always)]
+    fn rate(&self, motion: &Motion, elapsed: f64) -> Self {
+        motion.rate(self, elapsed)
+    }
+
+    #[inline(always)]
+    fn advanced(&self, rates: &Self, time: f64) -> Self {
+        Self {
+            position: self.position + rates.position * time,
+            velocity: self.velocity + rates.velocity * time,
+            heading: self.heading + rates.heading * time,
+            spin: self.spin + rates.spin * time,
+        }
+    }
+
+    #[inline(always)]
+    fn moving_as(&self, moving: &Self) -> Self {
+        Self { position: moving.velocity, heading: moving.spin, ..*self }
     }
 }
 
@@ -18,74 +41,77 @@ pub(crate) fn advanced(state: &State, rate: &State, time: f64) -> State {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bodies<const N: usize>(pub [State; N]);
 
-impl<const N: usize> Bodies<N> {
+impl<const N: usize> States for Bodies<N> {
     #[inline(always)]
-    fn rate(mut self, motion: &Motion) -> Self {
-        for state in &mut self.0 {
-            *state = motion.rate(state);
+    fn rate(&self, motion: &Motion, elapsed: f64) -> Self {
+        let mut rates = *self;
+        for state in &mut rates.0 {
+            *state = motion.rate(state, elapsed);
         }
-        self
+        rates
     }
 
     #[inline(always)]
-    fn advanced(mut self, rates: &Self, time: f64) -> Self {
-        for (state, rate) in self.0.iter_mut().zip(&rates.0) {
-            *state = advanced(state, rate, time);
+    fn advanced(&self, rates: &Self, time: f64) -> Self {
+        let mut moved = *self;
+        for (state, rate) in moved.0.iter_mut().zip(&rates.0) {
+            *state = state.advanced(rate, time);
         }
-        self
+        moved
+    }
+
+    #[inline(always)]
+    fn moving_as(&self, moving: &Self) -> Self {
+        let mut rates = *self;
+        for (rate, moving) in rates.0.iter_mut().zip(&moving.0) {
+            *rate = rate.moving_as(moving);
+        }
+        rates
     }
 }
 
 /// Euler's update of the velocity, moving with `share` of the new velocity and the rest of the old.
 #[inline(always)]
-fn euler<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64, share: f64) -> Bodies<N> {
-    let mut rates = start.rate(motion);
-    let moving = start.advanced(&rates, share * dt);
-    for (rate, moving) in rates.0.iter_mut().zip(&moving.0) {
-        (rate.position, rate.heading) = (moving.velocity, moving.spin);
-    }
-    start.advanced(&rates, dt)
+fn euler<S: States>(start: &S, rates: &S, dt: f64, share: f64) -> S {
+    start.advanced(&rates.moving_as(&start.advanced(rates, share * dt)), dt)
 }
 
 #[inline(always)]
-pub(crate) fn explicit_euler<const N: usize>(
-    motion: &Motion,
-    start: Bodies<N>,
-    dt: f64,
-) -> Bodies<N> {
-    start.advanced(&start.rate(motion), dt)
+pub(crate) fn explicit_euler<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    start.advanced(&start.rate(motion, 0.0), dt)
 }
 
 #[inline(always)]
-pub(crate) fn semi_implicit_euler<const N: usize>(
-    motion: &Motion,
-    start: Bodies<N>,
-    dt: f64,
-) -> Bodies<N> {
-    euler(motion, start, dt, 1.0)
+pub(crate) fn semi_implicit_euler<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    euler(start, &start.rate(motion, 0.0), dt, 1.0)
 }
 
 #[inline(always)]
-pub(crate) fn averaged_euler<const N: usize>(
-    motion: &Motion,
-    start: Bodies<N>,
-    dt: f64,
-) -> Bodies<N> {
-    euler(motion, start, dt, 0.5)
+pub(crate) fn averaged_euler<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    euler(start, &start.rate(motion, 0.0), dt, 0.5)
+}
+
+/// x' = x + v·dt + a·dt²/2, and v' = v + (a + a')·dt/2. Drag needs a velocity for a', and Euler's
+/// guess at it keeps the scheme second order.
+#[inline(always)]
+pub(crate) fn verlet<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    let first = start.rate(motion, 0.0);
+    let second = euler(start, &first, dt, 0.5).rate(motion, dt);
+    start.advanced(&first.advanced(&second, 1.0), dt / 2.0)
 }
 
 #[inline(always)]
-pub(crate) fn midpoint<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64) -> Bodies<N> {
-    let halfway = start.advanced(&start.rate(motion), dt / 2.0);
-    start.advanced(&halfway.rate(motion), dt)
+pub(crate) fn midpoint<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    let halfway = start.advanced(&start.rate(motion, 0.0), dt / 2.0);
+    start.advanced(&halfway.rate(motion, dt / 2.0), dt)
 }
 
 #[inline(always)]
-pub(crate) fn rk4<const N: usize>(motion: &Motion, start: Bodies<N>, dt: f64) -> Bodies<N> {
-    let first = start.rate(motion);
-    let second = start.advanced(&first, dt / 2.0).rate(motion);
-    let third = start.advanced(&second, dt / 2.0).rate(motion);
-    let fourth = start.advanced(&third, dt).rate(motion);
+pub(crate) fn rk4<S: States>(motion: &Motion, start: &S, dt: f64) -> S {
+    let first = start.rate(motion, 0.0);
+    let second = start.advanced(&first, dt / 2.0).rate(motion, dt / 2.0);
+    let third = start.advanced(&second, dt / 2.0).rate(motion, dt / 2.0);
+    let fourth = start.advanced(&third, dt).rate(motion, dt);
     let weighted = first.advanced(&fourth, 1.0).advanced(&second.advanced(&third, 1.0), 2.0);
     start.advanced(&weighted, dt / 6.0)
 }
@@ -99,6 +125,7 @@ macro_rules! with_scheme {
             ExplicitEuler explicit_euler 1,
             SemiImplicitEuler semi_implicit_euler 1,
             AveragedEuler averaged_euler 1,
+            Verlet verlet 2,
             Midpoint midpoint 2,
             Rk4 rk4 4)
     };
@@ -125,7 +152,7 @@ pub(crate) fn step(
 ) -> (State, u64) {
     with_scheme!(
         integrator,
-        |scheme, evaluations| (scheme(motion, Bodies([*state]), dt).0[0], evaluations),
+        |scheme, evaluations| (scheme(motion, state, dt), evaluations),
         else super::reference::step(motion, state, dt)
     )
 }

@@ -1,7 +1,6 @@
 //! A model of Rapier's step in free flight, equal to the engine bit for bit.
 //!
-//! It serves prediction only. Every operation is Rapier's, in Rapier's order and in f32, so
-//! nothing here may be rearranged.
+//! Every operation is Rapier's, in Rapier's order and in f32, so nothing here may be rearranged.
 
 use crate::physics::{Body, Load, State, Vector, World};
 
@@ -17,18 +16,29 @@ pub(crate) fn widen(vector: Vector32) -> Vector {
     Vector::new(vector.x.into(), vector.y.into())
 }
 
-/// A state as the engine holds it.
+/// The state of a centre of mass as an engine holds it, in f32.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct EngineState {
-    pub position: Vector32,
-    pub velocity: Vector32,
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct EngineState {
+    pub(crate) position: Vector32,
+    pub(crate) velocity: Vector32,
     /// The heading's cosine and sine.
-    pub nose: Vector32,
-    pub spin: f32,
+    pub(crate) nose: Vector32,
+    pub(crate) spin: f32,
 }
 
 impl EngineState {
-    pub fn new(state: &State) -> Self {
+    /// `rotation` is the cosine and sine that the engine keeps: an angle would lose a bit.
+    pub fn from_parts(
+        position: [f32; 2],
+        velocity: [f32; 2],
+        rotation: [f32; 2],
+        spin: f32,
+    ) -> Self {
+        Self { position: position.into(), velocity: velocity.into(), nose: rotation.into(), spin }
+    }
+
+    pub(crate) fn new(state: &State) -> Self {
         Self {
             nose: narrow(crate::physics::unit(state.heading)),
             spin: state.spin as f32,
@@ -38,29 +48,56 @@ impl EngineState {
 
     /// `state` without its heading and spin, which spares the trigonometry.
     #[inline(always)]
-    pub fn translating(state: &State) -> Self {
+    pub(crate) fn translating(state: &State) -> Self {
         let (position, velocity) = (narrow(state.position), narrow(state.velocity));
         Self { position, velocity, nose: Vector32::new(1.0, 0.0), spin: 0.0 }
     }
 
-    pub fn heading(&self) -> f64 {
+    pub(crate) fn heading(&self) -> f64 {
         crate::physics::angle_of(widen(self.nose))
     }
 
     #[inline(always)]
-    pub fn with_heading(&self, heading: f64) -> State {
+    pub(crate) fn with_heading(&self, heading: f64) -> State {
         let (position, velocity) = (widen(self.position), widen(self.velocity));
         State { position, velocity, heading, spin: self.spin.into() }
     }
 
+    /// The same, in f64 and with an angle.
     pub fn state(&self) -> State {
         self.with_heading(self.heading())
     }
 }
 
+/// Which engine's step moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Solver {
+    /// `rapier2d` 0.36.
+    #[default]
+    Rapier,
+}
+
+/// Which of the engine's caps acted in a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Caps {
+    pub speed: bool,
+    pub spin: bool,
+}
+
+impl Caps {
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.speed | self.spin
+    }
+}
+
 /// The settings of the world and the body that Rapier's free flight depends on.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StepModel {
+    pub solver: Solver,
     pub dt: f32,
     pub substeps: u32,
     /// Gravity × mass × gravity scale, in newtons.
@@ -72,6 +109,8 @@ pub(crate) struct StepModel {
     pub angular_damping: f32,
     pub speed_cap: Option<f32>,
     pub spin_cap: Option<f32>,
+    /// How many of the game's units make a metre.
+    pub length_unit: f32,
 }
 
 impl StepModel {
@@ -79,6 +118,7 @@ impl StepModel {
     pub fn new(world: &World, body: &Body) -> Self {
         let inverse_mass = 1.0 / body.mass as f32;
         Self {
+            solver: Solver::Rapier,
             dt: world.dt() as f32,
             substeps: world.substeps,
             weight: narrow(world.gravity) * (1.0 / inverse_mass),
@@ -88,17 +128,33 @@ impl StepModel {
             angular_damping: 0.0,
             speed_cap: None,
             spin_cap: None,
+            length_unit: 1.0,
         }
     }
 
-    /// One step under `load`, which stands for all user forces. Returns whether a cap acted.
+    /// One step under `load`, which stands for all user forces.
     #[inline]
-    pub fn step(&self, state: &mut EngineState, load: &Load) -> bool {
-        self.translate(state, narrow(load.force)) | self.rotate(state, load.torque as f32)
+    pub fn step(&self, state: &mut EngineState, load: &Load) -> Caps {
+        let caps = self.translate(state, narrow(load.force));
+        Caps { spin: self.rotate(state, load.torque as f32), ..caps }
+    }
+
+    /// The caps that act in that step. It is quick where none comes near.
+    #[inline]
+    pub fn caps_in(&self, state: &EngineState, load: &Load) -> Caps {
+        let gain = (narrow(load.force) + self.weight).component_mul(&self.inverse_mass) * self.dt;
+        let speed = state.velocity.abs().sum() + gain.abs().sum();
+        let spin = state.spin.abs() + (self.inverse_inertia * load.torque as f32 * self.dt).abs();
+        let is_near = |bound: f32, cap: Option<f32>| cap.is_some_and(|cap| bound > 0.99 * cap);
+        if is_near(speed, self.speed_cap) || is_near(spin, self.spin_cap) {
+            self.step(&mut { *state }, load)
+        } else {
+            Caps::default()
+        }
     }
 
     #[inline(always)]
-    pub fn translate(&self, state: &mut EngineState, force: Vector32) -> bool {
+    pub fn translate(&self, state: &mut EngineState, force: Vector32) -> Caps {
         let substep = self.dt / self.substeps as f32;
         let gain = (force + self.weight).component_mul(&self.inverse_mass) * substep;
         let mut capped = false;
@@ -114,7 +170,7 @@ impl StepModel {
             state.position += state.velocity * substep;
         }
         state.velocity *= 1.0 / (1.0 + self.dt * self.linear_damping);
-        capped
+        Caps { speed: capped, spin: false }
     }
 
     #[inline]
@@ -139,6 +195,6 @@ impl StepModel {
 }
 
 #[inline(always)]
-fn length(vector: Vector32) -> f32 {
+pub(crate) fn length(vector: Vector32) -> f32 {
     (vector.x * vector.x + vector.y * vector.y).sqrt()
 }

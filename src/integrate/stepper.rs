@@ -1,33 +1,49 @@
-//! One body's figures and one integrator, fixed for a tick or a whole prediction.
+//! One body through one tick, by hand or in an engine.
 
-use super::columns::{EventCandidate, EventFilter, StateColumns, advance_together};
-use super::coupling::{Carry, Correction};
-use super::schemes::{self, with_scheme};
-use super::step_model::{EngineState, StepModel, narrow, widen};
-use crate::physics::{Body, Drag, Integrator, Load, Motion, State, World};
+use super::coupling::{Carry, Correction, accurate_step, mean_load};
+use super::schemes;
+use super::step_model::{Caps, EngineState, StepModel, narrow, widen};
+use crate::physics::{Body, Drag, FieldAt, Integrator, Load, Motion, State, Vector, World};
 
-/// Moves states through ticks. For Rapier it runs the model, or prepares the real engine's step.
+/// A body's parameters and its integrator, fixed for a tick or for a whole prediction.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stepper {
     pub integrator: Integrator,
     pub dt: f64,
-    pub motion: Motion,
-    pub model: StepModel,
+    /// The engine's step. A hand-written scheme has none.
+    pub model: Option<StepModel>,
+    pub gravity: Vector,
+    pub wind: Vector,
+    pub mass: f64,
+    pub inertia: f64,
     pub drag: Drag,
     pub load: Load,
 }
 
-/// What the model keeps between ticks, as the engine does, beyond a [`State`].
+/// What an engine must be given for one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handover {
+    /// All the force and torque that the step must see, apart from gravity.
+    pub load: Load,
+    /// With the corrected coupling, for a body in free flight.
+    pub correction: Option<Correction>,
+    pub evaluations: u64,
+}
+
+/// What a prediction keeps between ticks, as the engine does, beyond a [`State`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PredictionState {
     pub engine: EngineState,
     pub carry: Option<Carry>,
-    /// Whether one of Rapier's caps has acted.
+    /// Whether a contact holds the body as the next tick starts.
+    pub is_held: bool,
+    /// Whether one of the engine's caps has acted.
     pub capped: bool,
 }
 
 /// Drag that is too stiff for a plain scheme.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stiffness {
     pub z: f64,
     pub safe_tick_rate: f64,
@@ -35,7 +51,7 @@ pub(crate) struct Stiffness {
 
 impl PredictionState {
     pub fn new(state: &State) -> Self {
-        Self { engine: EngineState::new(state), carry: None, capped: false }
+        Self { engine: EngineState::new(state), carry: None, is_held: false, capped: false }
     }
 }
 
@@ -44,24 +60,50 @@ impl Stepper {
         Self {
             integrator: world.integrator,
             dt: world.dt(),
-            motion: Motion::new(world, body, load),
-            model: StepModel::new(world, body),
+            model: world.integrator.is_engine().then(|| StepModel::new(world, body)),
+            gravity: world.gravity,
+            wind: world.wind,
+            mass: body.mass,
+            inertia: body.inertia,
             drag: body.drag,
             load: *load,
         }
     }
 
+    #[inline]
+    pub fn motion<'a>(&self, field: FieldAt<'a>) -> Motion<'a> {
+        Motion {
+            held: self.gravity + self.load.force / self.mass,
+            angular: self.load.torque / self.inertia,
+            drag: self.drag.per_mass(self.mass),
+            wind: self.wind,
+            field,
+            mass: self.mass,
+        }
+    }
+
+    /// The square of the airspeed under which no tick is too stiff, in m²/s².
+    #[inline]
+    pub fn stiff_airspeed_squared(&self) -> f64 {
+        let spare = self.mass - self.drag.linear * self.dt;
+        match self.integrator.is_error_controlled() {
+            true => f64::INFINITY,
+            false if spare <= 0.0 => 0.0,
+            false => (spare / (self.drag.largest_k() * self.dt)).powi(2),
+        }
+    }
+
     /// How stiff the tick from `state` is, if too much so for this integrator.
     pub fn stiffness(&self, state: &State) -> Option<Stiffness> {
-        let motion = &self.motion;
+        let motion = self.motion(FieldAt::default());
         let z = motion.stiffness(state) * self.dt;
         (z > 1.0 && !self.integrator.is_error_controlled()).then(|| {
             // The airspeed never rises past the larger of its present and terminal values. Half
             // of z's limit also keeps the approach to terminal speed from oscillating.
-            let worst = motion.drag.k + motion.drag.side_drag;
+            let worst = motion.drag.largest_k();
             let terminal = (motion.held.norm() * worst).sqrt();
             let rate = (worst * (state.velocity - motion.wind).norm()).max(terminal);
-            Stiffness { z, safe_tick_rate: (2.0 * rate).ceil() }
+            Stiffness { z, safe_tick_rate: (2.0 * (rate + motion.drag.linear)).ceil() }
         })
     }
 
@@ -87,15 +129,44 @@ impl Stepper {
         }
     }
 
-    /// The user load for a plain Rapier step from `engine`, whose heading is `heading`.
+    /// The load for a plain engine step from `state`: every force, frozen for the tick.
     #[inline(always)]
-    pub fn plain_load(&self, engine: &EngineState, heading: f64) -> Load {
-        let drag = self.drag.against(widen(engine.velocity) - self.motion.wind, heading);
-        Load { force: self.load.force + drag, ..self.load }
+    pub fn plain_load(&self, state: &State, field: FieldAt) -> Load {
+        let mut force = self.load.force + self.drag.on(state, self.wind);
+        if !field.is_empty() {
+            force += field.add_to(Vector::zeros(), state, 0.0, self.mass) * self.mass;
+        }
+        Load { force, ..self.load }
     }
 
-    pub fn correction(&self, engine: &EngineState, carry: Option<&Carry>) -> Correction {
-        Correction::new(&self.model, &self.motion, self.dt, engine, carry)
+    /// What to give the engine for the step from `engine`, whose heading is `heading`. The
+    /// bridge, the lab and predictions all come through here. A body `is_held` by a contact or a
+    /// joint. There is no step to take once the true path has run off to infinity.
+    #[inline(always)]
+    pub fn hand_over(
+        &self,
+        engine: &EngineState,
+        heading: f64,
+        carry: Option<&Carry>,
+        is_held: bool,
+        field: FieldAt,
+    ) -> Option<Handover> {
+        let state = engine.with_heading(heading);
+        let (Some(model), Integrator::RapierCorrected) = (&self.model, self.integrator) else {
+            let load = self.plain_load(&state, field);
+            return Some(Handover { load, correction: None, evaluations: 1 });
+        };
+        let motion = self.motion(field);
+        if is_held {
+            // The correction would lift a resting body a little in every step, and keep it awake.
+            let (end, evaluations) = accurate_step(&motion, &state, self.dt);
+            let load = mean_load(model, &state, &end);
+            return end.is_bounded().then_some(Handover { load, correction: None, evaluations });
+        }
+        let (correction, evaluations) = Correction::new(model, &motion, self.dt, engine, carry);
+        let handover =
+            Handover { load: correction.load, correction: Some(correction), evaluations };
+        correction.is_bounded().then_some(handover)
     }
 
     /// The state that an engine step from `before` ended in.
@@ -104,127 +175,38 @@ impl Stepper {
         if self.turns(before) { engine.state() } else { engine.with_heading(before.heading) }
     }
 
-    /// One tick of the model of plain Rapier, for a body that does not [turn](Self::turns).
-    /// Returns whether the speed cap acted.
+    /// One tick of plain `rapier` with plain drag, for a body that does not [turn](Self::turns).
     #[inline(always)]
-    pub fn translate(&self, engine: &mut EngineState) -> bool {
-        let force = narrow(self.plain_load(engine, 0.0).force);
-        self.model.translate(engine, force)
+    pub fn translate(&self, model: &StepModel, engine: &mut EngineState) -> Caps {
+        let drag = self.drag.assume_plain().against(widen(engine.velocity) - self.wind, 0.0);
+        model.translate(engine, narrow(self.load.force + drag))
     }
 
-    /// One tick of one body.
-    pub fn step(&self, state: &State, memory: &mut PredictionState) -> State {
-        if !self.integrator.is_engine() {
-            return schemes::step(self.integrator, &self.motion, state, self.dt).0;
-        }
+    /// One tick of one body, with the step model standing in for the engine.
+    pub fn step(&self, state: &State, memory: &mut PredictionState, field: FieldAt) -> State {
+        let Some(model) = &self.model else {
+            return schemes::step(self.integrator, &self.motion(field), state, self.dt).0;
+        };
         let mut engine = self.resume(state, &memory.engine);
-        if self.integrator == Integrator::Rapier {
-            let load = self.plain_load(&engine, state.heading);
-            memory.capped |= self.model.step(&mut engine, &load);
-        } else {
-            let correction = self.correction(&engine, memory.carry.as_ref());
-            if !correction.is_bounded() {
-                return State::diverged();
-            }
-            engine = correction.launch;
-            let capped = self.model.step(&mut engine, &correction.load);
-            memory.capped |= capped;
-            memory.carry = (!capped).then(|| correction.finish(&self.model, &mut engine));
+        let (carry, is_held) = (memory.carry.take(), std::mem::take(&mut memory.is_held));
+        let Some(handover) = self.hand_over(&engine, state.heading, carry.as_ref(), is_held, field)
+        else {
+            return State::diverged();
+        };
+        engine = handover.correction.map_or(engine, |correction| correction.launch);
+        let capped = model.step(&mut engine, &handover.load).any();
+        memory.capped |= capped;
+        if let Some(correction) = &handover.correction {
+            memory.carry = correction.finish(model, &mut engine, !capped);
         }
         memory.engine = engine;
         self.result(state, &engine)
     }
 
-    /// Whether [`Self::advance_together`] can step bodies that have no spin.
-    pub fn vectorises(&self) -> bool {
-        let branchless = match self.integrator {
-            Integrator::Rapier => self.model.speed_cap.is_none(),
-            other => !other.is_error_controlled(),
-        };
-        branchless && self.drag.is_plain() && self.load.torque == 0.0
-    }
-
-    /// One tick of a swarm with no spin, where [`Self::vectorises`] holds. Returns the force
-    /// evaluations per body.
-    pub fn advance_together(
-        &self,
-        columns: &mut StateColumns,
-        filter: &EventFilter,
-        candidates: &mut Vec<EventCandidate>,
-    ) -> u64 {
-        let this = *self;
-        // A count known at compile time lets the substeps unroll, and so the loop vectorise.
-        macro_rules! with_substeps {
-            ($substeps:expr) => {
-                advance_together(
-                    columns,
-                    filter,
-                    candidates,
-                    #[inline(always)]
-                    move |mut bodies| {
-                        let model =
-                            StepModel { substeps: $substeps, speed_cap: None, ..this.model };
-                        let plain = Self { model, drag: this.drag.assume_plain(), ..this };
-                        for state in &mut bodies.0 {
-                            let mut engine = EngineState::translating(state);
-                            plain.translate(&mut engine);
-                            *state = engine.with_heading(0.0);
-                        }
-                        bodies
-                    },
-                )
-            };
-        }
-        with_scheme!(self.integrator, |scheme, evaluations| {
-            advance_together(columns, filter, candidates, #[inline(always)] move |bodies| {
-                let motion = Motion { drag: this.motion.drag.assume_plain(), ..this.motion };
-                scheme(&motion, bodies, this.dt)
-            });
-            evaluations
-        }, else {
-            match self.model.substeps {
-                1 => with_substeps!(1),
-                2 => with_substeps!(2),
-                4 => with_substeps!(4),
-                8 => with_substeps!(8),
-                _ => with_substeps!(this.model.substeps),
-            }
-            1
+    /// Whether the tick from `state` fails because the custom force is not finite.
+    pub fn has_bad_force(&self, state: &State, field: FieldAt) -> bool {
+        field.fails_in(|field| {
+            self.step(state, &mut PredictionState::new(state), field);
         })
-    }
-}
-
-/// Bodies that a [`Stepper`] moves outside any simulation, together where it can.
-pub(crate) struct Formation {
-    /// Empty when the bodies are stepped together.
-    memories: Vec<PredictionState>,
-}
-
-impl Formation {
-    pub fn new(stepper: &Stepper, starts: &[State]) -> Self {
-        let together = stepper.vectorises() && starts.iter().all(|start| start.spin == 0.0);
-        Self {
-            memories: if together {
-                Vec::new()
-            } else {
-                starts.iter().map(PredictionState::new).collect()
-            },
-        }
-    }
-
-    pub fn advance(
-        &mut self,
-        stepper: &Stepper,
-        columns: &mut StateColumns,
-        filter: &EventFilter,
-        candidates: &mut Vec<EventCandidate>,
-    ) {
-        if self.memories.is_empty() {
-            stepper.advance_together(columns, filter, candidates);
-        } else {
-            columns.advance_each(filter, candidates, |member, state| {
-                stepper.step(state, &mut self.memories[member])
-            });
-        }
     }
 }

@@ -38,7 +38,8 @@ impl Body {
         drag, with_drag: Drag;
     }
 
-    /// The height, in metres, at which it lands and stops when it comes down through it.
+    /// The height, in metres, at which it lands and stops when it comes down through it. Where
+    /// gravity pulls toward +y, as on a screen, that is down.
     pub fn ground(&self) -> Option<f64> {
         self.ground
     }

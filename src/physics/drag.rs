@@ -1,7 +1,7 @@
 //! Drag laws: forces that are functions of the state.
 
-use super::{State, Vector, left_of, squared_length, unit};
-use crate::error::{Result, non_negative, positive};
+use super::{Ball, SpinForce, SpinLaw, State, Vector, left_of, squared_length, unit};
+use crate::error::{Result, finite, non_negative, positive};
 
 named_choice! {
     /// How drag depends on u, the velocity relative to the wind.
@@ -15,7 +15,7 @@ named_choice! {
     }
 }
 
-/// A body's drag. The default is none.
+/// What the air does to a body: drag, and lift from spin. The default is none.
 ///
 /// ```
 /// use dragline::{Drag, State};
@@ -30,6 +30,8 @@ pub struct Drag {
     pub(crate) k: f64,
     pub(crate) side_drag: f64,
     pub(crate) law: DragLaw,
+    pub(crate) linear: f64,
+    pub(crate) spin: Option<SpinForce>,
 }
 
 impl Drag {
@@ -45,7 +47,37 @@ impl Drag {
         Self::quadratic(density * non_negative("drag_coefficient", drag_coefficient)? * area / 2.0)
     }
 
-    /// The law's constant, in kg/m.
+    /// A real ball's drag and lift. Give it [`Ball::radius`], or another size in your own units.
+    pub fn ball(ball: Ball, radius: f64, air_density: f64) -> Result<Self> {
+        let sphere = Self::sphere(ball.drag_coefficient(), radius, air_density)?;
+        sphere.with_spin_law(SpinLaw::Ball(ball), radius, air_density)
+    }
+
+    /// Adds lift from spin, at right angles to the airflow: to its left for anticlockwise spin.
+    ///
+    /// The lift coefficient is `lift` × S, where S is the speed of the rim over the airspeed.
+    /// About 1 suits most balls. It takes the place of a [`Self::ball`]'s own response to spin.
+    pub fn with_lift(self, lift: f64, radius: f64, air_density: f64) -> Result<Self> {
+        self.with_spin_law(SpinLaw::Proportional(finite("lift", lift)?), radius, air_density)
+    }
+
+    fn with_spin_law(self, law: SpinLaw, radius: f64, air_density: f64) -> Result<Self> {
+        let air = Self::sphere(1.0, radius, air_density)?.k;
+        let acts = air > 0.0 && law != SpinLaw::Proportional(0.0);
+        Ok(Self { spin: acts.then_some(SpinForce { law, air, radius }), ..self })
+    }
+
+    /// b, in kg/s, of a further force -b·u: the drag of slow motion through a thick fluid.
+    pub fn linear(&self) -> f64 {
+        self.linear
+    }
+
+    /// Sets [`Self::linear`].
+    pub fn with_linear(self, linear: f64) -> Result<Self> {
+        Ok(Self { linear: non_negative("linear_drag", linear)?, ..self })
+    }
+
+    /// The law's constant with no spin, in kg/m.
     pub fn k(&self) -> f64 {
         self.k
     }
@@ -60,17 +92,47 @@ impl Drag {
         law, with_law: DragLaw;
     }
 
-    /// The world-frame force on a body in `state`, in newtons. `wind` is in m/s.
+    /// The world-frame force on a body in `state`, lift included, in newtons. `wind` is in m/s.
     pub fn force(&self, state: &State, wind: impl Into<[f64; 2]>) -> [f64; 2] {
-        self.against(state.velocity - Vector::from(wind.into()), state.heading).into()
+        self.on(state, wind.into().into()).into()
     }
 
-    /// The force for the velocity `airspeed` relative to the wind.
+    /// The part of [`Self::force`] that is lift, in newtons.
+    pub fn lift(&self, state: &State, wind: impl Into<[f64; 2]>) -> [f64; 2] {
+        let airspeed = state.velocity - Vector::from(wind.into());
+        let across = left_of(airspeed).try_normalize(0.0).unwrap_or_default();
+        (across * self.of_spin(airspeed, state.spin).dot(&across)).into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn on(&self, state: &State, wind: Vector) -> Vector {
+        let airspeed = state.velocity - wind;
+        let without_spin = self.against(airspeed, state.heading);
+        match self.spin {
+            Some(_) => without_spin + self.of_spin(airspeed, state.spin),
+            None => without_spin,
+        }
+    }
+
+    /// What `spin` adds to the force.
+    #[inline(always)]
+    pub(crate) fn of_spin(&self, airspeed: Vector, spin: f64) -> Vector {
+        match &self.spin {
+            Some(force) => force.on(airspeed, squared_length(airspeed).sqrt(), spin),
+            None => Vector::zeros(),
+        }
+    }
+
+    /// The force with no spin, for the velocity `airspeed` relative to the wind.
     #[inline(always)]
     pub(crate) fn against(&self, airspeed: Vector, heading: f64) -> Vector {
         let hull = match self.law {
-            DragLaw::Quadratic => airspeed * (-self.k * squared_length(airspeed).sqrt()),
-            DragLaw::PerAxis => airspeed.component_mul(&airspeed) * -self.k,
+            DragLaw::Quadratic => {
+                airspeed * (-self.k * squared_length(airspeed).sqrt() - self.linear)
+            }
+            DragLaw::PerAxis => {
+                airspeed.component_mul(&airspeed) * -self.k - airspeed * self.linear
+            }
         };
         if self.side_drag == 0.0 {
             return hull;
@@ -81,18 +143,36 @@ impl Drag {
     }
 
     /// The same law, giving an acceleration in place of a force.
+    #[inline]
     pub(crate) fn per_mass(self, mass: f64) -> Self {
-        Self { k: self.k / mass, side_drag: self.side_drag / mass, ..self }
+        Self {
+            k: self.k / mass,
+            side_drag: self.side_drag / mass,
+            linear: self.linear / mass,
+            spin: self.spin.map(|force| SpinForce { air: force.air / mass, ..force }),
+            ..self
+        }
+    }
+
+    /// The most that the quadratic constant can be, in kg/m. Spin adds less than 1 to a ball's Cd.
+    #[inline]
+    pub(crate) fn largest_k(&self) -> f64 {
+        self.k + self.side_drag + self.spin.map_or(0.0, |force| force.air)
+    }
+
+    /// Whether the force is the same whichever way the body or the axes point.
+    pub(crate) fn is_round(&self) -> bool {
+        self.law == DragLaw::Quadratic && self.side_drag == 0.0
     }
 
     /// Whether the force is -k·|u|·u and nothing else.
     pub(crate) fn is_plain(&self) -> bool {
-        self.law == DragLaw::Quadratic && self.side_drag == 0.0
+        self.is_round() && self.linear == 0.0 && self.spin.is_none()
     }
 
-    /// This drag with the law and the keel as constants, so that a loop has no branch on them.
+    /// This drag with all but k as constants, so that a loop has no branch on them.
     #[inline(always)]
     pub(crate) fn assume_plain(self) -> Self {
-        Self { k: self.k, side_drag: 0.0, law: DragLaw::Quadratic }
+        Self { k: self.k, side_drag: 0.0, law: DragLaw::Quadratic, linear: 0.0, spin: None }
     }
 }

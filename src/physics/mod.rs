@@ -1,19 +1,29 @@
 //! States, bodies, forces and the equation of motion.
 
 mod body;
+mod clock;
 mod drag;
+mod field;
+mod ground;
 mod motion;
 mod parabola;
 mod solid;
+mod spin;
 mod state;
 mod world;
 
 pub use body::{Body, Load};
+pub(crate) use clock::Clock;
 pub use drag::{Drag, DragLaw};
+pub(crate) use field::FieldAt;
+pub use field::{Attractor, CustomForce, Field};
+pub(crate) use ground::Ground;
 pub(crate) use motion::Motion;
 pub use parabola::Parabola;
 pub(crate) use solid::Shape;
 pub use solid::{Solid, Wall};
+pub use spin::Ball;
+pub(crate) use spin::{SpinForce, SpinLaw};
 pub use state::{Apex, Landing, State};
 pub use world::{Integrator, World};
 

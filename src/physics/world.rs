@@ -12,9 +12,11 @@ named_choice! {
         /// Real Rapier bodies, given the velocity and force that make the step land on an
         /// accurate one. Its error is f32's rounding.
         RapierCorrected = "rapier-corrected",
-        /// Move with the old velocity, then update it. First order.
+        /// Move with the old velocity, then update it. First order. Also read as `euler` and
+        /// `forward-euler`.
         ExplicitEuler = "explicit-euler",
-        /// Update the velocity, then move with it. First order.
+        /// Update the velocity, then move with it. First order. Also read as `euler-cromer` and
+        /// `symplectic-euler`.
         SemiImplicitEuler = "semi-implicit-euler",
         /// Move with the mean of the old and new velocities. Exact without drag, else first order.
         AveragedEuler = "averaged-euler",
@@ -24,6 +26,8 @@ named_choice! {
         Rk4 = "rk4",
         /// Error-controlled steps inside each tick: the truth that errors are measured against.
         Reference = "reference",
+        /// Velocity Verlet. Second order, and it keeps an orbit's energy.
+        Verlet = "verlet",
     }
 }
 

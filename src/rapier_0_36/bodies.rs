@@ -5,6 +5,7 @@ use rapier2d::prelude::{
     Vector as RapierVector,
 };
 
+use crate::engine::Velocities;
 use crate::integrate::step_model::{EngineState, Vector32, narrow};
 use crate::physics::{Body, Load, Vector, World};
 
@@ -64,20 +65,25 @@ pub(crate) fn write(rigid: &mut RigidBody, state: &EngineState) {
     }
     rigid.set_translation(to_rapier(state.position), false);
     rigid.set_rotation(Rotation::from_cos_sin_unchecked(state.nose.x, state.nose.y), false);
-    write_velocities(rigid, state);
+    set_velocities(rigid, Velocities::of(state));
 }
 
 #[inline]
-pub(crate) fn write_velocities(rigid: &mut RigidBody, state: &EngineState) {
-    rigid.set_linvel(to_rapier(state.velocity), false);
-    rigid.set_angvel(state.spin, false);
+pub(crate) fn set_velocities(rigid: &mut RigidBody, velocities: Velocities) {
+    rigid.set_linvel(velocities.linear.into(), false);
+    rigid.set_angvel(velocities.angular, false);
+}
+
+#[inline]
+pub(crate) fn replace_load(rigid: &mut RigidBody, load: &Load) {
+    replace_forces(rigid, narrow(load.force).into(), load.torque as f32);
 }
 
 /// Replaces the user force and torque, which Rapier would otherwise keep and add to.
 #[inline]
-pub(crate) fn replace_load(rigid: &mut RigidBody, load: &Load) {
+pub(crate) fn replace_forces(rigid: &mut RigidBody, force: [f32; 2], torque: f32) {
     rigid.reset_forces(false);
     rigid.reset_torques(false);
-    rigid.add_force(rounded(load.force), false);
-    rigid.add_torque(load.torque as f32, false);
+    rigid.add_force(force.into(), false);
+    rigid.add_torque(torque, false);
 }

@@ -1,84 +1,123 @@
-//! A game's bodies and settings, in Dragline's terms.
+//! A game's bodies and settings, in the core's terms.
 
-use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle};
+use rapier2d::prelude::{
+    ColliderSet, ContactPair, LockedAxes, MassProperties, RigidBody, RigidBodyHandle, RigidBodySet,
+};
 
 use super::bodies::{self, from_rapier};
+use super::{Sets, mass};
+use crate::engine::{EngineState, Reading, Sleep, Solver};
 use crate::error::{Error, Result};
-use crate::integrate::step_model::{EngineState, StepModel, widen};
-use crate::integrate::stepper::Stepper;
-use crate::physics::{Body, Drag, Integrator, Load, World};
+use crate::physics::Drag;
 
-/// A copy of a dynamic body with its mass up to date, which Rapier sees to only in a step.
-pub(super) fn with_mass(world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<RigidBody> {
-    let mut rigid = world.bodies.get(handle).ok_or(Error::NoSuchBody)?.clone();
-    rigid.recompute_mass_properties_from_colliders(&world.colliders);
-    if takes_forces(&rigid) { Ok(rigid) } else { Err(Error::NoMass) }
+/// A dynamic body, with the mass that it will have in the coming step.
+#[derive(Clone, Copy)]
+pub(super) struct Massive<'a> {
+    pub rigid: &'a RigidBody,
+    pub mass: MassProperties,
 }
 
-pub(super) fn takes_forces(rigid: &RigidBody) -> bool {
-    rigid.is_dynamic() && rigid.mass() > 0.0
+impl<'a> Massive<'a> {
+    #[inline]
+    pub fn new(rigid: &'a RigidBody, mass: MassProperties) -> Result<Self> {
+        let takes_forces = rigid.is_dynamic() && mass.inv_mass > 0.0;
+        if takes_forces { Ok(Self { rigid, mass }) } else { Err(Error::NoMass) }
+    }
+
+    pub fn find(
+        bodies: &'a RigidBodySet,
+        colliders: &ColliderSet,
+        handle: RigidBodyHandle,
+    ) -> Result<Self> {
+        let rigid = bodies.get(handle).ok_or(Error::NoSuchBody)?;
+        Self::new(rigid, mass::in_world(rigid, colliders))
+    }
+
+    #[inline]
+    pub fn centre(&self) -> EngineState {
+        let position = from_rapier(self.mass.world_com(self.rigid.position()));
+        EngineState { position, ..bodies::read(self.rigid) }
+    }
+
+    /// For a step of `dt`. Whether it is held is left for the caller, since that is slow to find.
+    #[inline]
+    pub fn reading(&self, sets: &Sets, dt: f32, drag: &Drag) -> Reading {
+        let (rigid, parameters) = (self.rigid, sets.integration_parameters);
+        let (locks, activation) = (rigid.locked_axes(), rigid.activation());
+        let can_turn = !locks.contains(LockedAxes::ROTATION_LOCKED_Z);
+        let is_capped = !rigid.is_fast_rotation_allowed() && drag.spin.is_none();
+        let substeps = parameters.num_solver_iterations + rigid.additional_solver_iterations();
+        Reading {
+            solver: Solver::Rapier,
+            dt: dt.into(),
+            substeps: substeps.try_into().unwrap_or(u32::MAX),
+            gravity: sets.gravity.into(),
+            gravity_scale: rigid.gravity_scale(),
+            length_unit: parameters.length_unit,
+            state: self.centre(),
+            inverse_mass: self.mass.inv_mass,
+            inverse_inertia: if can_turn { self.mass.inv_principal_inertia } else { 0.0 },
+            locked_axes: [LockedAxes::TRANSLATION_LOCKED_X, LockedAxes::TRANSLATION_LOCKED_Y]
+                .map(|axis| locks.contains(axis)),
+            linear_damping: rigid.linear_damping(),
+            angular_damping: rigid.angular_damping(),
+            speed_cap: Some(parameters.max_linear_velocity()).filter(|&cap| cap != f32::MAX),
+            spin_cap: is_capped.then(|| std::f32::consts::FRAC_PI_4 * (1.0 / dt)),
+            force: rigid.user_force().into(),
+            torque: rigid.user_torque(),
+            is_held: false,
+            is_asleep: activation.sleeping,
+            sleep: Sleep {
+                // Rapier compares half of a step's move with its threshold.
+                speed: (2.0 * activation.normalized_linear_threshold * parameters.length_unit)
+                    .max(0.0),
+                delay: activation.time_until_sleep,
+                still_for: activation.time_since_can_sleep,
+            },
+        }
+    }
 }
 
-pub(super) fn centre_of(rigid: &RigidBody) -> EngineState {
-    EngineState { position: from_rapier(rigid.center_of_mass()), ..bodies::read(rigid) }
-}
+impl Sets<'_> {
+    /// Refuses a time step, substeps or gravity that are out of range.
+    pub(super) fn check(&self) -> Result<()> {
+        let parameters = self.integration_parameters;
+        let substeps = parameters.num_solver_iterations.try_into().unwrap_or(u32::MAX);
+        Reading::check_world(parameters.dt.into(), substeps, self.gravity.into())
+    }
 
-/// The world as one body feels it, and that body's figures.
-pub(super) fn figures_of(air: &World, rigid: &RigidBody, drag: Drag) -> (World, Body) {
-    let mass = rigid.mass_properties();
-    let is_locked = mass.effective_inv_mass.min_element() == 0.0;
-    let air = World {
-        gravity: air.gravity * f64::from(rigid.gravity_scale()),
-        substeps: air.substeps + rigid.additional_solver_iterations() as u32,
-        // The correction moves a body by its velocity, which a locked axis would not hold back.
-        integrator: if is_locked { Integrator::Rapier } else { air.integrator },
-        ..*air
-    };
-    let body = Body {
-        mass: 1.0 / f64::from(mass.local_mprops.inv_mass),
-        // A body that cannot turn takes no notice of torque.
-        inertia: (1.0 / f64::from(mass.effective_world_inv_inertia)).min(1e30),
-        drag,
-        ..Body::default()
-    };
-    (air, body)
-}
+    /// Whether a contact pushed a body in the latest step, or it hangs from a joint.
+    pub(super) fn is_held(&self, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
+        self.contacts(rigid).any(|pair| pair.total_impulse_magnitude() > 0.0)
+            || self.is_jointed(handle)
+    }
 
-pub(super) fn own_load(rigid: &RigidBody) -> Load {
-    Load { force: widen(from_rapier(rigid.user_force())), torque: rigid.user_torque().into() }
-}
+    pub(super) fn is_touching(&self, rigid: &RigidBody) -> bool {
+        self.contacts(rigid).next().is_some()
+    }
 
-pub(super) fn stepper_for(
-    world: &PhysicsWorld,
-    rigid: &RigidBody,
-    air: &World,
-    body: &Body,
-    ours: &Load,
-) -> Stepper {
-    let (parameters, mass, own) =
-        (&world.integration_parameters, rigid.mass_properties(), own_load(rigid));
-    let load = Load { force: own.force + ours.force, torque: own.torque + ours.torque };
-    let speed_cap = parameters.max_linear_velocity();
-    let model = StepModel {
-        dt: parameters.dt,
-        substeps: air.substeps,
-        weight: from_rapier(world.gravity * mass.effective_mass() * rigid.gravity_scale()),
-        inverse_mass: from_rapier(mass.effective_inv_mass),
-        inverse_inertia: mass.effective_world_inv_inertia,
-        linear_damping: rigid.linear_damping(),
-        angular_damping: rigid.angular_damping(),
-        speed_cap: (speed_cap != f32::MAX).then_some(speed_cap),
-        spin_cap: (!rigid.is_fast_rotation_allowed())
-            .then(|| std::f32::consts::FRAC_PI_4 * parameters.inv_dt()),
-    };
-    Stepper { model, ..Stepper::new(air, body, &load) }
-}
+    fn contacts(&self, rigid: &RigidBody) -> impl Iterator<Item = &ContactPair> {
+        let colliders = rigid.colliders().iter();
+        let pairs = colliders.flat_map(|&collider| self.narrow_phase.contact_pairs_with(collider));
+        pairs.filter(|pair| pair.has_any_active_contact())
+    }
 
-/// Whether a body touches something, or hangs from a joint.
-pub(super) fn is_held(world: &PhysicsWorld, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
-    let mut pairs =
-        rigid.colliders().iter().flat_map(|&collider| world.contact_pairs_with(collider));
-    pairs.any(|pair| pair.has_any_active_contact())
-        || world.impulse_joints_with(handle).next().is_some()
-        || world.multibody_joints_with(handle).next().is_some()
+    pub(super) fn is_jointed(&self, handle: RigidBodyHandle) -> bool {
+        // A pooled body's joints come back with it, though they read as disabled until a step.
+        let acts = |(first, second, _, joint): (_, _, _, &rapier2d::prelude::ImpulseJoint)| {
+            let other: RigidBodyHandle = if first == handle { second } else { first };
+            joint.data.enabled != rapier2d::prelude::JointEnabled::Disabled
+                && self.bodies.get(other).is_some_and(RigidBody::is_enabled)
+        };
+        self.impulse_joints.attached_joints(handle).any(acts)
+            || self.multibody_joints.attached_joints(handle).next().is_some()
+    }
+
+    /// Whether one body can change how Rapier cuts up another's step.
+    pub(super) fn shares_steps(&self) -> bool {
+        let has_extra =
+            || self.bodies.iter().any(|(_, rigid)| rigid.additional_solver_iterations() > 0);
+        self.integration_parameters.max_ccd_substeps > 1
+            || (self.multibody_joints.multibodies().next().is_some() && has_extra())
+    }
 }

@@ -1,15 +1,15 @@
 //! The view of one body that users get.
 
+use super::entry::{Entry, Tick};
 use crate::control::Intent;
-use crate::engine::entry::Entry;
 use crate::integrate::batch::Outcome;
-use crate::physics::{Body, Load, State, World};
+use crate::physics::{Body, Load, State};
 
 /// One body of a [`Simulation`](crate::Simulation), as it is now.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyRef<'a> {
     pub(super) entry: &'a Entry,
-    pub(super) world: &'a World,
+    pub(super) tick: Tick<'a>,
     pub(super) member: usize,
 }
 
@@ -33,7 +33,7 @@ impl BodyRef<'_> {
 
     /// The load that it will hold during the next tick; for a ship, its controller's.
     pub fn load(&self) -> Load {
-        self.entry.next_load(self.world).unwrap_or(self.entry.load)
+        self.entry.next_load(&self.tick)
     }
 
     /// Its landing and apex so far.
@@ -43,11 +43,11 @@ impl BodyRef<'_> {
 
     /// What it has been told to do, if it is a ship.
     pub fn intent(&self) -> Option<Intent> {
-        self.entry.pilot.as_ref().map(|pilot| pilot.intent)
+        self.entry.attachment.pilot.as_ref().map(|pilot| pilot.intent)
     }
 
     /// When its present unbroken stay at its order's point or heading began, in seconds.
     pub fn arrived_at(&self) -> Option<f64> {
-        self.entry.pilot.as_ref()?.arrived_at
+        self.entry.attachment.pilot.as_ref()?.arrived_at
     }
 }

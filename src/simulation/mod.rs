@@ -2,18 +2,19 @@
 
 mod backend;
 mod body_ref;
+pub(crate) mod entry;
 
 pub use body_ref::BodyRef;
-
-pub use crate::engine::entry::BodyId;
+pub use entry::BodyId;
 
 use crate::control::{Intent, Pilot, Ship};
-use crate::engine::entry::Entry;
 use crate::error::{Error, Result};
-use crate::physics::{Body, Load, State, Wall, World};
+use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
+use crate::predict::Predictor;
 use crate::rapier_0_36::contacts::{self, Contacts};
 use crate::warning::Warning;
 use backend::Backend;
+use entry::{Entry, Tick};
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.
 ///
@@ -39,11 +40,11 @@ pub struct Simulation {
     entries: Vec<Entry>,
     next_key: u64,
     walls: Vec<Wall>,
+    attractors: Vec<Attractor>,
     backend: Backend,
     contacts: Contacts,
     tick: u64,
-    /// The tick and time at which the tick rate last changed.
-    epoch: (u64, f64),
+    clock: Clock,
     last_contact: Option<f64>,
     evaluations: u64,
     body_ticks: u64,
@@ -57,10 +58,11 @@ impl Simulation {
             entries: Vec::new(),
             next_key: 0,
             walls: Vec::new(),
+            attractors: Vec::new(),
             backend: Backend::Manual,
             contacts: Contacts::default(),
             tick: 0,
-            epoch: (0, 0.0),
+            clock: Clock::starting_at(0.0, world.tick_rate),
             last_contact: None,
             evaluations: 0,
             body_ticks: 0,
@@ -73,6 +75,7 @@ impl Simulation {
         Self {
             entries: self.entries.clone(),
             walls: self.walls.clone(),
+            attractors: self.attractors.clone(),
             backend: Backend::Manual,
             contacts: Contacts::default(),
             ..*self
@@ -87,9 +90,7 @@ impl Simulation {
     /// Changes the world from the next tick on. No state changes, so a new integrator takes over
     /// with no jump.
     pub fn set_world(&mut self, world: World) {
-        if world.tick_rate != self.world.tick_rate {
-            self.epoch = (self.tick, self.time());
-        }
+        self.clock = self.clock.at_rate(world.tick_rate);
         self.world = world;
     }
 
@@ -100,7 +101,7 @@ impl Simulation {
 
     /// When the next tick starts, in seconds. It is a quotient, so it gathers no rounding.
     pub fn time(&self) -> f64 {
-        self.epoch.1 + (self.tick - self.epoch.0) as f64 / self.world.tick_rate
+        self.clock.time()
     }
 
     /// Adds one body.
@@ -144,9 +145,33 @@ impl Simulation {
         self.walls = walls.into_iter().collect();
     }
 
+    /// The attractors, which pull every body.
+    pub fn attractors(&self) -> &[Attractor] {
+        &self.attractors
+    }
+
+    /// Replaces the attractors.
+    pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
+        self.attractors = attractors.into_iter().collect();
+    }
+
+    /// Gives a body or a swarm a force of your own, or takes it away.
+    pub fn set_force(&mut self, id: BodyId, force: impl Into<Option<CustomForce>>) -> Result<()> {
+        self.entry_mut(id)?.attachment.set_force(force);
+        Ok(())
+    }
+
+    /// Predicts and aims for a `body` that is added now, with these attractors and at this time.
+    pub fn predictor(&self, body: &Body) -> Predictor<Field> {
+        let predictor = Predictor::new(&self.world, body).with_attractors(&self.attractors);
+        Predictor { clock: self.clock, ..predictor }
+    }
+
     /// Changes a body's mass, drag or shape in flight.
     pub fn set_body(&mut self, id: BodyId, body: Body) -> Result<()> {
-        if std::mem::replace(&mut self.entry_mut(id)?.body, body) != body {
+        let entry = self.entry_mut(id)?;
+        entry.attachment.set_drag(body.drag);
+        if std::mem::replace(&mut entry.body, body) != body {
             self.backend.forget(id);
         }
         Ok(())
@@ -154,7 +179,7 @@ impl Simulation {
 
     /// Holds `load` on a body until it is replaced. A ship's controller replaces it every tick.
     pub fn set_load(&mut self, id: BodyId, load: Load) -> Result<()> {
-        self.entry_mut(id)?.load = load;
+        self.entry_mut(id)?.attachment.load = load;
         Ok(())
     }
 
@@ -182,8 +207,8 @@ impl Simulation {
 
     /// The bodies with this id, in the order in which they were given.
     pub fn swarm(&self, id: BodyId) -> Result<impl ExactSizeIterator<Item = BodyRef<'_>>> {
-        let (entry, world) = (&self.entries[self.index_of(id)?], &self.world);
-        Ok((0..entry.batch.states.len()).map(move |member| BodyRef { entry, world, member }))
+        let (entry, tick) = (&self.entries[self.index_of(id)?], self.next_tick());
+        Ok((0..entry.batch.states.len()).map(move |member| BodyRef { entry, tick, member }))
     }
 
     /// How many bodies have neither landed nor diverged.
@@ -203,32 +228,40 @@ impl Simulation {
 
     /// What is wrong with the flight, body by body.
     pub fn warnings(&self) -> impl Iterator<Item = (BodyId, Warning)> {
-        self.entries.iter().flat_map(|entry| entry.warnings(&self.world).map(|w| (entry.id, w)))
+        self.entries.iter().flat_map(|entry| {
+            entry.warnings(&self.next_tick()).into_iter().map(|warning| (entry.id, warning))
+        })
     }
 
     /// One tick: call each controller, advance, settle contacts, and find apexes and landings.
     ///
     /// # Errors
-    /// [`Error::Diverged`] if a body's motion grew without bound. That body stays in its last
-    /// good state; the rest have had their tick, and can go on.
+    /// [`Error::Diverged`] if a body's motion grew without bound, or [`Error::ForceNotFinite`].
+    /// That body stays in its last good state; the rest have had their tick, and can go on.
     pub fn step(&mut self) -> Result<()> {
         let start = self.time();
+        let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
         for entry in &mut self.entries {
-            entry.hold_command(&self.world);
+            entry.run_pilot(&tick);
         }
         let crowded = contacts::are_possible(&self.walls, &self.entries);
         self.body_ticks += self.flying() as u64;
-        self.evaluations += self.backend.advance(&self.world, &mut self.entries, crowded);
+        self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded);
         if crowded && self.contacts.settle(&self.world, &self.walls, &mut self.entries) {
             self.last_contact = Some(start);
         }
         self.tick += 1;
+        self.clock.ticks += 1;
         let end = self.time();
-        let mut diverged = false;
+        let mut result = Ok(());
         for entry in &mut self.entries {
-            diverged |= entry.finish_tick(&self.world, start, end);
+            result = result.and(entry.finish_tick(&tick, end));
         }
-        if diverged { Err(Error::Diverged { time: end }) } else { Ok(()) }
+        result
+    }
+
+    fn next_tick(&self) -> Tick<'_> {
+        Tick { world: &self.world, attractors: &self.attractors, time: self.time() }
     }
 
     fn index_of(&self, id: BodyId) -> Result<usize> {
@@ -241,7 +274,7 @@ impl Simulation {
     }
 
     fn pilot_mut(&mut self, id: BodyId) -> Result<&mut Pilot> {
-        Ok(self.entry_mut(id)?.pilot.get_or_insert_default())
+        Ok(self.entry_mut(id)?.attachment.pilot.get_or_insert_default())
     }
 }
 

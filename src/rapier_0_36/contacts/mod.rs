@@ -9,13 +9,12 @@ use rapier2d::prelude::{
 };
 
 use super::bodies::{self, rounded};
-use crate::engine::entry::Entry;
 use crate::integrate::coupling::mean_load;
-use crate::integrate::events::comes_down;
 use crate::integrate::step_model::{EngineState, StepModel};
 use crate::physics::{
-    Body, Load, Shape, Solid, State, Vector, Wall, World, angle_of, nearest_on_segment,
+    Body, Ground, Load, Shape, Solid, State, Vector, Wall, World, angle_of, nearest_on_segment,
 };
+use crate::simulation::entry::Entry;
 
 /// Rapier pairs up all colliders that overlap, even those that pass through each other, so a
 /// dense fan would cost the square of its size. Shots go through in batches instead.
@@ -120,7 +119,7 @@ impl Contacts {
                 (state.heading, state.spin) = (free.heading, free.spin);
             }
             entry.batch.states.set(candidate.member, &state);
-            entry.may_spin |= state.spin != 0.0;
+            entry.batch.may_spin |= state.spin != 0.0;
             any_hit = true;
         }
         any_hit
@@ -174,10 +173,8 @@ impl Contacts {
                 }
                 // A sweep that stops a body below its ground met something only after the landing.
                 let has_landed = after.velocity == free.velocity
-                    && mover
-                        .body
-                        .ground
-                        .is_some_and(|ground| comes_down(&mover.before, &after.state(), ground));
+                    && Ground::new(mover.body.ground, world.gravity)
+                        .is_reached(&mover.before, &after.state());
                 if (after != free && !has_landed) || mover.hit.is_some() {
                     mover.hit = Some(after.state());
                     (mover.launch.velocity, mover.launch.spin) = (after.velocity, after.spin);

@@ -1,0 +1,85 @@
+//! Why a prediction may not be exact, or not what was expected.
+
+/// Why a prediction for a game's own world may not be what was expected. With no caveat, a path
+/// is the engine's bit for bit, until the body touches something or the game changes something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Caveat {
+    /// The engine's cap on speed or spin acts on this path, so it is not the one that the forces
+    /// give. Without the corrected coupling it is still the one that the engine will fly.
+    Capped,
+    /// The centre of mass is off the body's origin. The path is the centre of mass's, and the
+    /// engine's will differ from it by rounding.
+    OffCentreMass,
+    /// f32 is too coarse for this motion, so far from the origin. The path is still the engine's.
+    Coarse,
+    /// The body touches something, which may push it. The path leaves that out.
+    Touching,
+    /// The body has a joint, which the path leaves out.
+    Jointed,
+    /// The body is asleep or disabled, or slow enough to fall asleep on the way, and so to stop.
+    Asleep,
+    /// A ship's controller will change the load that the path holds fixed.
+    Piloted,
+    /// The game is paused. The path assumes that it goes on with its last steady time step.
+    Paused,
+    /// The time step changes from tick to tick. The path assumes that the present one stays.
+    VaryingStep,
+    /// Other bodies can change this one's step: `max_ccd_substeps` is over 1, or the world has a
+    /// multibody and some body asks for extra solver iterations.
+    SharedStep,
+    /// The path ends early, because the custom force is not finite there.
+    ForceNotFinite,
+}
+
+impl std::fmt::Display for Caveat {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Capped => "the engine's cap on speed or spin acts on this path",
+            Self::OffCentreMass => {
+                "the centre of mass is off the body's origin, so the path is not exact"
+            }
+            Self::Coarse => "f32 is too coarse for this motion, so far from the origin",
+            Self::Touching => "the body touches something, which may push it off this path",
+            Self::Jointed => "the body has a joint, which this path leaves out",
+            Self::Asleep => "the body is asleep or disabled, or falls asleep on this path",
+            Self::Piloted => "the ship's controller will change the load that this path holds",
+            Self::Paused => "the game is paused, so this path assumes its last steady time step",
+            Self::VaryingStep => "the time step varies, so no path is exact; use a fixed one",
+            Self::SharedStep => {
+                "other bodies can change this one's step, through max_ccd_substeps or through \
+                 extra solver iterations in a world with a multibody"
+            }
+            Self::ForceNotFinite => "the custom force is not finite where this path ends",
+        })
+    }
+}
+
+/// The caveats that are known before a path is flown. A set, so that it is `Copy`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Caveats(u32);
+
+impl Caveats {
+    const ALL: [Caveat; 11] = [
+        Caveat::Capped,
+        Caveat::OffCentreMass,
+        Caveat::Coarse,
+        Caveat::Touching,
+        Caveat::Jointed,
+        Caveat::Asleep,
+        Caveat::Piloted,
+        Caveat::Paused,
+        Caveat::VaryingStep,
+        Caveat::SharedStep,
+        Caveat::ForceNotFinite,
+    ];
+
+    #[inline]
+    pub fn add_if(&mut self, applies: bool, caveat: Caveat) {
+        self.0 |= u32::from(applies) << caveat as u32;
+    }
+
+    pub fn list(self) -> Vec<Caveat> {
+        Self::ALL.into_iter().filter(|&caveat| self.0 >> caveat as u32 & 1 == 1).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! What all of a game's bodies share: the wind, the attractors, the coupling and the time.
+
+use crate::error::{Result, finite_vector};
+use crate::physics::{Attractor, Clock, Integrator, Vector};
+
+/// A step shorter than this counts as paused in predictions, in seconds. It is a world's limit of
+/// 100,000 Hz, less f32's rounding.
+pub(super) const SHORTEST_STEP: f64 = 0.999e-5;
+/// How many equal steps in a row make a steady one. Easing into a pause can repeat a value once.
+const STEADY_RUN: u32 = 3;
+
+/// The wind, the attractors, the coupling and the time, which all of a game's bodies share.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Environment {
+    pub(crate) wind: Vector,
+    pub(crate) attractors: Vec<Attractor>,
+    pub(crate) integrator: Integrator,
+    pub(super) clock: Clock,
+    /// The latest step that was not zero, and how many in a row were that long.
+    latest: (f64, u32),
+    /// What a paused game is expected to go on with, in seconds.
+    steady: Option<f64>,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            wind: Vector::zeros(),
+            attractors: Vec::new(),
+            integrator: Integrator::Rapier,
+            clock: Clock::starting_at(0.0, 60.0),
+            latest: (0.0, 0),
+            steady: None,
+        }
+    }
+}
+
+impl Environment {
+    /// Still air. Each force is worked out once in a step, and held through it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Still air, with the corrected coupling: free flight is accurate to f32's rounding, and
+    /// stable however stiff the drag is.
+    pub fn corrected() -> Self {
+        Self { integrator: Integrator::RapierCorrected, ..Self::default() }
+    }
+
+    /// Sets the velocity of the air, or of the water, in m/s.
+    pub fn set_wind(&mut self, wind: impl Into<[f64; 2]>) -> Result<()> {
+        self.wind = finite_vector("wind", wind)?;
+        Ok(())
+    }
+
+    /// Replaces the attractors, which pull every attached body.
+    pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
+        self.attractors = attractors.into_iter().collect();
+    }
+
+    /// The sum of the steps so far, in seconds: the time that a custom force is given.
+    pub fn time(&self) -> f64 {
+        self.clock.time()
+    }
+
+    /// Counts a step of `dt` seconds. Call it once for each of the engine's steps, after it.
+    pub fn advance(&mut self, dt: f64) {
+        if !dt.is_normal() || dt < 0.0 {
+            return;
+        }
+        self.clock = self.clock.at_rate(1.0 / dt);
+        self.clock.ticks += 1;
+        let run = match self.latest {
+            (_, 0) => STEADY_RUN,
+            (latest, run) if latest == dt => run.saturating_add(1),
+            _ => 1,
+        };
+        self.latest = (dt, run);
+        if run >= STEADY_RUN && dt >= SHORTEST_STEP {
+            self.steady = Some(dt);
+        }
+    }
+
+    /// Whether the latest two steps differed.
+    pub(super) fn step_varies(&self) -> bool {
+        self.latest.1 == 1
+    }
+
+    /// The step to predict with, given the engine's. A paused game is expected to go on with its
+    /// last steady one, or with 1/60 s if it has had none.
+    pub(crate) fn predicted_step(&self, dt: f64) -> f64 {
+        if dt >= SHORTEST_STEP { dt } else { self.steady.unwrap_or(f64::from(1.0_f32 / 60.0)) }
+    }
+
+    /// The same time and steps, for a body that Dragline adds nothing to.
+    pub(crate) fn bare(&self) -> Self {
+        Self { attractors: Vec::new(), integrator: Integrator::Rapier, ..*self }
+    }
+}

@@ -1,0 +1,51 @@
+//! Notices when f32 is too coarse for a body's motion.
+//!
+//! An engine adds each substep's move to the position, and rounds the sum. Far from the origin
+//! that loses part of a slow move, or all of it, and always the same part.
+
+use super::step_model::{EngineState, StepModel, Vector32};
+
+/// Rounding is reported once it has cost this much, in metres...
+const NOTICEABLE: f32 = 0.01;
+/// ...and this share of the distance travelled. Less than either goes unseen in a game.
+const SHARE: f32 = 0.01;
+
+/// What rounding has done to one body lately.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct RoundingLoss {
+    lost: Vector32,
+    travelled: f32,
+}
+
+impl RoundingLoss {
+    /// Counts the step from `state`. Returns the spacing of f32 there, if that is too coarse.
+    #[inline(always)]
+    pub fn note(
+        &mut self,
+        model: &StepModel,
+        state: &EngineState,
+        is_corrected: bool,
+    ) -> Option<f32> {
+        let size = |vector: Vector32| vector.x.abs().max(vector.y.abs());
+        let most_lost = size(state.position) * f32::EPSILON * model.substeps as f32;
+        if most_lost <= SHARE * size(state.velocity) * model.dt {
+            return None;
+        }
+        let spacing = size(state.position).next_up() - size(state.position);
+        let noticeable = NOTICEABLE * model.length_unit;
+        if is_corrected {
+            // It goes on from the accurate position, so its error does not add up.
+            return (spacing > noticeable && size(state.velocity) > 0.0).then_some(spacing);
+        }
+        let substeps = model.substeps as f32;
+        let wanted = state.velocity * (model.dt / substeps);
+        self.lost += (wanted - ((state.position + wanted) - state.position)) * substeps;
+        self.travelled += size(wanted) * substeps;
+        let is_coarse = size(self.lost) > noticeable.max(SHARE * self.travelled);
+        if !is_coarse && SHARE * self.travelled > noticeable {
+            *self = Self::default();
+        }
+        is_coarse.then_some(spacing)
+    }
+}

@@ -1,0 +1,77 @@
+//! The bridge's attachments, by handle.
+
+use rapier2d::prelude::RigidBodyHandle;
+
+use crate::engine::Attachment;
+use crate::physics::Load;
+
+/// A sorted list. Bodies must be touched in the same order in every run, or the game would lose
+/// its determinism; and a list of small items is the quickest way past many sleeping bodies.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Attachments {
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Slot {
+    /// The handle's raw parts, which need no feature of Rapier's to be saved.
+    key: (u32, u32),
+    /// True only if nothing in the attachment could wake its body.
+    pub is_passive: bool,
+    pub attachment: Box<Attachment>,
+}
+
+impl Slot {
+    #[inline]
+    pub fn handle(&self) -> RigidBodyHandle {
+        RigidBodyHandle::from_raw_parts(self.key.0, self.key.1)
+    }
+
+    #[inline]
+    pub fn update_passive(&mut self) {
+        self.is_passive =
+            self.attachment.pilot.is_none() && self.attachment.load == Load::default();
+    }
+}
+
+impl Attachments {
+    fn find(&self, handle: RigidBodyHandle) -> Result<usize, usize> {
+        self.slots.binary_search_by_key(&handle.into_raw_parts(), |slot| slot.key)
+    }
+
+    pub fn get(&self, handle: RigidBodyHandle) -> Option<&Attachment> {
+        Some(&self.slots[self.find(handle).ok()?].attachment)
+    }
+
+    /// A body's attachment, which is made if it has none.
+    pub fn entry(&mut self, handle: RigidBodyHandle) -> &mut Attachment {
+        let index = self.find(handle).unwrap_or_else(|index| {
+            let key = handle.into_raw_parts();
+            self.slots.insert(index, Slot { key, is_passive: false, attachment: Box::default() });
+            index
+        });
+        let slot = &mut self.slots[index];
+        slot.is_passive = false;
+        &mut slot.attachment
+    }
+
+    /// Quick when `guess` is the body's place in the list.
+    #[inline]
+    pub fn get_mut_near(
+        &mut self,
+        handle: RigidBodyHandle,
+        guess: usize,
+    ) -> Option<&mut Attachment> {
+        let is_right = self.slots.get(guess).is_some_and(|slot| slot.handle() == handle);
+        let index = if is_right { guess } else { self.find(handle).ok()? };
+        Some(&mut self.slots[index].attachment)
+    }
+
+    pub fn remove(&mut self, handle: RigidBodyHandle) {
+        if let Ok(index) = self.find(handle) {
+            self.slots.remove(index);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Previews and aim for a game's bodies, and for shots that have yet to be fired.
+
+use rapier2d::prelude::{Collider, PhysicsWorld, RigidBodyHandle};
+
+use super::reading::Massive;
+use super::{Bridge, Sets, Shot, mass};
+use crate::aim::Aim;
+use crate::caveat::Caveat;
+use crate::engine::{Attachment, Reading};
+use crate::error::{Error, Result};
+use crate::physics::{Field, State};
+use crate::predict::{Path, Predictor};
+
+impl Bridge {
+    /// The state of a body's centre of mass.
+    pub fn state(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<State> {
+        self.state_in(world, handle)
+    }
+
+    /// [`Self::state`], for separate sets too.
+    pub fn state_in<'a>(
+        &self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+    ) -> Result<State> {
+        let sets = sets.into();
+        Ok(Massive::find(sets.bodies, sets.colliders, handle)?.centre().state())
+    }
+
+    /// A body's free flight from now on, with its present forces held. A ship's controller does
+    /// not run along the path: its latest load is held too.
+    pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
+        self.predict_in(world, handle)
+    }
+
+    /// [`Self::predict`], for separate sets too.
+    pub fn predict_in<'a>(
+        &self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+    ) -> Result<Path> {
+        let sets = sets.into();
+        let (mut predictor, reading) = self.predictor_of(&sets, handle)?;
+        predictor.caveats.add_if(!sets.bodies[handle].is_enabled(), Caveat::Asleep);
+        self.attachment_or_none(handle).path_of(predictor, &reading)
+    }
+
+    /// Predicts and aims for this body, with its present forces held.
+    ///
+    /// # Errors
+    /// This kind of predictor cannot hold attractors or a custom force. If the body feels any,
+    /// use [`Self::predictor_in`].
+    pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
+        let predictor = self.predictor_in(world, handle)?;
+        if predictor.field.is_empty() {
+            Ok(predictor.holding(()))
+        } else {
+            Err(Error::FieldLeftOut)
+        }
+    }
+
+    /// [`Self::predictor`], with attractors and a custom force, and for separate sets too.
+    pub fn predictor_in<'a>(
+        &self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+    ) -> Result<Predictor<Field>> {
+        Ok(self.predictor_of(&sets.into(), handle)?.0)
+    }
+
+    /// Predicts and aims a shot before it exists. [`Self::fire`] gives it that very path.
+    pub fn shot_predictor<'a>(
+        &self,
+        sets: impl Into<Sets<'a>>,
+        shot: &Shot,
+    ) -> Result<Predictor<Field>> {
+        let (sets, body) = (sets.into(), shot.massive()?);
+        let reading = self.reading_to_predict(&sets, &body, &shot.attachment)?;
+        self.build_predictor(&sets, &body, shot.colliders.iter(), &shot.attachment, &reading)
+    }
+
+    /// An [`Aim`] from where a body is now. Its velocity is left out, since the shot's replaces it.
+    pub fn aim_at<'a>(
+        &self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        speed: f64,
+        target: impl Into<[f64; 2]>,
+    ) -> Result<Aim> {
+        Aim::new(self.state_in(sets, handle)?.with_velocity([0.0, 0.0]), speed, target)
+    }
+
+    /// An [`Aim`] from where a body is now, with its present velocity added to the shot's, as a
+    /// moving gun's is. For a body that is itself the shot, and may still have the velocity of
+    /// the last one, use [`Self::aim_at`].
+    pub fn aim_from(
+        &self,
+        world: &PhysicsWorld,
+        handle: RigidBodyHandle,
+        speed: f64,
+        target: impl Into<[f64; 2]>,
+    ) -> Result<Aim> {
+        Aim::new(self.state(world, handle)?, speed, target)
+    }
+
+    /// A body with no attachment gets nothing from us, not even the pull of attractors.
+    fn attachment_or_none(&self, handle: RigidBodyHandle) -> std::borrow::Cow<'_, Attachment> {
+        self.attachments.get(handle).map(std::borrow::Cow::Borrowed).unwrap_or_default()
+    }
+
+    fn predictor_of(
+        &self,
+        sets: &Sets,
+        handle: RigidBodyHandle,
+    ) -> Result<(Predictor<Field>, Reading)> {
+        let body = Massive::find(sets.bodies, sets.colliders, handle)?;
+        let attachment = self.attachment_or_none(handle);
+        let mut reading = self.reading_to_predict(sets, &body, &attachment)?;
+        reading.is_held = sets.is_held(handle, body.rigid);
+        let colliders = body.rigid.colliders().iter().filter_map(|&each| sets.colliders.get(each));
+        let mut predictor = match self.attachments.get(handle) {
+            Some(_) => self.build_predictor(sets, &body, colliders, &attachment, &reading)?,
+            None => self.bare().build_predictor(sets, &body, colliders, &attachment, &reading)?,
+        };
+        predictor.caveats.add_if(sets.is_touching(body.rigid), Caveat::Touching);
+        predictor.caveats.add_if(sets.is_jointed(handle), Caveat::Jointed);
+        Ok((predictor, reading))
+    }
+
+    /// This bridge as a body with no attachment meets it: no attractors, and no correction.
+    fn bare(&self) -> Self {
+        Self { environment: self.environment.bare(), ..Self::default() }
+    }
+
+    fn reading_to_predict(
+        &self,
+        sets: &Sets,
+        body: &Massive,
+        attachment: &Attachment,
+    ) -> Result<Reading> {
+        self.check_between_steps()?;
+        sets.check()?;
+        let dt = f64::from(sets.integration_parameters.dt);
+        // The cap on spin depends on the step that will really be taken.
+        let predicted = self.environment.predicted_step(dt) as f32;
+        Ok(Reading { dt, ..body.reading(sets, predicted, &attachment.drag) })
+    }
+
+    fn build_predictor<'a>(
+        &self,
+        sets: &Sets,
+        body: &Massive,
+        colliders: impl Iterator<Item = &'a Collider>,
+        attachment: &Attachment,
+        reading: &Reading,
+    ) -> Result<Predictor<Field>> {
+        let mut predictor = attachment.predictor(reading, &self.environment)?;
+        let centre = body.mass.local_com;
+        predictor.caveats.add_if(centre.length_squared() > 0.0, Caveat::OffCentreMass);
+        predictor.caveats.add_if(sets.shares_steps(), Caveat::SharedStep);
+        let reach = |collider: &Collider| {
+            let shape = collider.shape();
+            let sphere = shape.compute_bounding_sphere(mass::offset_of(collider));
+            f64::from((sphere.center - centre).length() + sphere.radius)
+        };
+        predictor.radius =
+            colliders.filter(|collider| !collider.is_sensor()).map(reach).fold(0.0, f64::max);
+        Ok(predictor)
+    }
+}

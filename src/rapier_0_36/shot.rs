@@ -1,0 +1,82 @@
+//! A body that has yet to be fired.
+
+use rapier2d::prelude::{Collider, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet};
+
+use super::reading::Massive;
+use super::{Bridge, bodies, mass};
+use crate::engine::{Attachment, EngineState};
+use crate::error::Result;
+use crate::physics::{CustomForce, Drag, State};
+
+/// What a gun fires: a body and its colliders, in no world yet. Preview and aim it with
+/// [`Bridge::shot_predictor`], and fire it as often as you like with [`Bridge::fire`].
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub(super) rigid: RigidBody,
+    pub(super) colliders: Vec<Collider>,
+    pub(super) attachment: Attachment,
+}
+
+impl Shot {
+    /// Takes Rapier's builders. The body's position and velocity are set when it is fired.
+    pub fn new(body: impl Into<RigidBody>, collider: impl Into<Collider>) -> Self {
+        Self {
+            rigid: body.into(),
+            colliders: vec![collider.into()],
+            attachment: Attachment::default(),
+        }
+    }
+
+    /// Adds another collider.
+    #[must_use]
+    pub fn with_collider(mut self, collider: impl Into<Collider>) -> Self {
+        self.colliders.push(collider.into());
+        self
+    }
+
+    /// Gives it drag and lift.
+    #[must_use]
+    pub fn with_drag(mut self, drag: Drag) -> Self {
+        self.attachment.set_drag(drag);
+        self
+    }
+
+    /// Gives it a force of the game's own.
+    #[must_use]
+    pub fn with_force(mut self, force: CustomForce) -> Self {
+        self.attachment.set_force(force);
+        self
+    }
+
+    pub(super) fn massive(&self) -> Result<Massive<'_>> {
+        Massive::new(&self.rigid, mass::with_colliders(&self.rigid, self.colliders.iter()))
+    }
+
+    /// Its body, awake, with its centre of mass in the state `launch`.
+    pub(super) fn launched(&self, launch: State) -> Result<RigidBody> {
+        let (mut rigid, centre) = (self.rigid.clone(), self.massive()?.mass.local_com);
+        bodies::write(&mut rigid, &EngineState::new(&launch.checked()?));
+        rigid.set_translation(rigid.translation() - *rigid.rotation() * centre, false);
+        rigid.set_enabled(true);
+        rigid.wake_up(true);
+        Ok(rigid)
+    }
+}
+
+impl Bridge {
+    /// Puts a copy of `shot` into the world, with its centre of mass in the state `launch`.
+    pub fn fire(
+        &mut self,
+        bodies: &mut RigidBodySet,
+        colliders: &mut ColliderSet,
+        shot: &Shot,
+        launch: State,
+    ) -> Result<RigidBodyHandle> {
+        let handle = bodies.insert(shot.launched(launch)?);
+        for collider in &shot.colliders {
+            colliders.insert_with_parent(collider.clone(), handle, bodies);
+        }
+        *self.attachments.entry(handle) = shot.attachment.clone();
+        Ok(handle)
+    }
+}

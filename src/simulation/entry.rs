@@ -1,0 +1,127 @@
+//! One body or swarm in a simulation.
+
+use crate::control::Conditions;
+use crate::engine::Attachment;
+use crate::error::{Error, Result};
+use crate::integrate::batch::Batch;
+use crate::integrate::columns::EventFilter;
+use crate::integrate::stepper::Stepper;
+use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
+use crate::warning::Warning;
+
+/// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
+/// and hold in its forks, but mean nothing in any other simulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub(crate) u64);
+
+/// What all bodies share during one tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tick<'a> {
+    pub world: &'a World,
+    pub attractors: &'a [Attractor],
+    /// When it starts, in seconds.
+    pub time: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub id: BodyId,
+    pub body: Body,
+    /// Its load, pilot and custom force. A swarm shares one.
+    pub attachment: Attachment,
+    pub batch: Batch,
+    /// From the first tick in which f32 was too coarse.
+    pub coarse: Option<Warning>,
+}
+
+impl Entry {
+    pub fn new(id: BodyId, body: Body, states: &[State]) -> Self {
+        let mut attachment = Attachment::default();
+        attachment.set_drag(body.drag);
+        Self { id, body, attachment, batch: Batch::new(states), coarse: None }
+    }
+
+    pub fn stepper(&self, world: &World) -> Stepper {
+        Stepper::new(world, &self.body, &self.attachment.load)
+    }
+
+    pub fn field<'a>(&'a self, tick: &Tick<'a>) -> FieldAt<'a> {
+        self.attachment.field(tick.attractors, tick.time)
+    }
+
+    pub fn ground(&self, world: &World) -> Ground {
+        Ground::new(self.body.ground, world.gravity)
+    }
+
+    /// The ticks to look at again. When `crowded`, that is all of a solid body's.
+    pub fn filter(&self, stepper: &Stepper, crowded: bool) -> EventFilter {
+        let mut filter = self.batch.filter(stepper, Ground::new(self.body.ground, stepper.gravity));
+        filter.everything |= crowded && self.body.solid.is_some();
+        filter
+    }
+
+    /// For a ship: its state, and what its controller is told.
+    fn situation(&self, tick: &Tick) -> Option<(Conditions, State)> {
+        let is_ship = self.attachment.pilot.is_some() && self.batch.states.len() > 0;
+        let state = is_ship.then(|| self.batch.states.get(0))?;
+        let conditions = Conditions::new(tick.world, &self.body);
+        Some((self.attachment.felt(conditions, &state, self.field(tick)), state))
+    }
+
+    pub fn warnings(&self, tick: &Tick) -> Vec<Warning> {
+        let mut warnings: Vec<_> = self.attachment.drag_warnings(self.batch.stiffness).collect();
+        if let (Some(pilot), Some((felt, _))) = (&self.attachment.pilot, self.situation(tick)) {
+            pilot.warn(&felt, &mut warnings);
+        }
+        warnings.extend(self.coarse);
+        warnings
+    }
+
+    /// The load that it will hold during the tick.
+    pub fn next_load(&self, tick: &Tick) -> Load {
+        let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) else {
+            return self.attachment.load;
+        };
+        let mut copy = self.attachment.clone();
+        copy.run_pilot(&felt, &state);
+        copy.load
+    }
+
+    pub fn run_pilot(&mut self, tick: &Tick) {
+        if let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
+            self.attachment.run_pilot(&felt, &state);
+        }
+    }
+
+    /// Returns the force evaluations that it took.
+    pub fn advance_by_hand(&mut self, tick: &Tick, crowded: bool) -> u64 {
+        let stepper = self.stepper(tick.world);
+        let filter = self.filter(&stepper, crowded);
+        self.batch.advance(&stepper, self.attachment.field(tick.attractors, tick.time), &filter)
+    }
+
+    /// Looks over the tick, which has ended at `end`. Fails if a body diverged in it.
+    pub fn finish_tick(&mut self, tick: &Tick, end: f64) -> Result<()> {
+        self.batch.may_spin |= self.attachment.load.torque != 0.0;
+        let result =
+            if self.batch.candidates.is_empty() { Ok(()) } else { self.examine(tick, end) };
+        if let Some(pilot) = self.attachment.pilot.as_mut().filter(|_| self.batch.flying > 0) {
+            pilot.note_arrival(&self.batch.states.get(0), end);
+        }
+        result
+    }
+
+    fn examine(&mut self, tick: &Tick, end: f64) -> Result<()> {
+        let (stepper, ground) = (self.stepper(tick.world), self.ground(tick.world));
+        let field = self.attachment.field(tick.attractors, tick.time);
+        let Some(member) = self.batch.examine(&stepper, field, ground, tick.time) else {
+            return Ok(());
+        };
+        let last = self.batch.states.get(member);
+        Err(if stepper.has_bad_force(&last, field) {
+            Error::ForceNotFinite { time: tick.time, position: last.position() }
+        } else {
+            Error::Diverged { time: end, body: self.id }
+        })
+    }
+}
