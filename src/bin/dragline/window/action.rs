@@ -2,15 +2,13 @@
 
 use dragline::Integrator;
 
-use super::camera::Camera;
-use super::clock::Clock;
-use super::lab::Lab;
-use super::platform::Host;
-use super::{App, panels};
+use super::panels::Dialog;
+use super::{App, link};
 use crate::failure::Failure;
+use crate::scenario::Scenario;
 use crate::scenario::input::Input;
 use crate::scenario::setup::EnginePart;
-use crate::scenario::{Scenario, builtin};
+use crate::scenario::table::{Setting, Value};
 
 /// Flight seconds per real second.
 const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
@@ -18,43 +16,64 @@ const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
 #[derive(Clone, Debug)]
 pub enum Action {
     Act(Input),
+    /// Changes from the control called `label`, which any error will name.
+    Tune {
+        label: String,
+        set: Vec<Setting>,
+    },
+    /// Says why what was typed is no number.
+    Refuse(String),
     SendTo([f64; 2]),
+    /// Between sending the ship to a click and turning it to face one.
+    SwapClick,
     Toggle,
     Choose(Integrator),
     NextScheme,
+    /// One of the scenario's engine parts; past the last of them, the user's own.
+    FitEngine(usize),
     NextEngine,
+    /// Which projectile the panel tunes; none for all of them.
+    TuneShot(Option<usize>),
     SnapGhosts,
     Pause,
     Step,
     NextSpeed,
     Restart,
-    Scene(usize),
-    /// Back to the file that the window was opened with.
-    Reopen,
     Fit,
-    Help,
+    Scene(usize),
+    NextScene(isize),
+    Undo,
+    Redo,
+    Reset,
+    ChooseFile,
+    CopyLink,
     SaveScenario,
     SaveRecording,
-    Quit,
+    /// Opens it, or closes it if it is open.
+    Dialog(Dialog),
+    DismissToast,
+    DismissDescription,
+    /// Closes whatever is open; and with nothing open, the window.
+    Escape,
 }
 
 impl App {
     pub(super) fn perform(&mut self, action: Action) -> Result<(), Failure> {
+        if !matches!(action, Action::Dialog(_) | Action::Escape) {
+            self.panels.dialog.take_if(|dialog| *dialog == Dialog::Menu);
+        }
         match action {
-            Action::Act(input) => {
-                self.lab.act(input)?;
-                self.toast.take_if(|toast| toast.is_fault);
-            }
+            Action::Act(input) => self.act(input)?,
+            Action::Tune { label, set } => self.tune(&label, set)?,
+            Action::Refuse(why) => return Err(why.into()),
             Action::SendTo(point) => self.lab.send_to(point)?,
+            Action::SwapClick => self.click_faces ^= true,
             Action::Toggle => self.lab.drive_with(self.lab.standby)?,
             Action::Choose(integrator) => self.lab.choose(integrator)?,
-            Action::NextScheme => {
-                let after = Integrator::ALL.iter().cycle().skip(self.lab.side(false) as usize + 1);
-                let mut schemes =
-                    after.filter(|next| !next.is_engine() && **next != Integrator::Reference);
-                schemes.next().map_or(Ok(()), |&next| self.lab.choose(next))?;
-            }
-            Action::NextEngine => self.swap_engine()?,
+            Action::NextScheme => self.next_scheme()?,
+            Action::FitEngine(part) => self.fit_engine(part)?,
+            Action::NextEngine => self.next_engine()?,
+            Action::TuneShot(shot) => self.panels.tuned_shot = shot,
             Action::SnapGhosts => self.lab.snap_ghosts(),
             Action::Pause => self.clock.is_paused ^= true,
             Action::Step => self.clock.step(),
@@ -62,59 +81,104 @@ impl App {
                 self.clock.speed =
                     SPEEDS.into_iter().find(|&speed| speed < self.clock.speed).unwrap_or(SPEEDS[0]);
             }
-            Action::Restart => self.replace_lab(self.lab.restarted()?)?,
-            Action::Scene(index) => {
-                self.open(builtin::ALL[index].0.to_owned(), builtin::load(index)?)?
+            Action::Restart => {
+                self.keep_tuning();
+                self.replace_lab(self.lab.restarted()?)?;
             }
             Action::Fit => self.camera.release(),
-            Action::Help => self.shows_help ^= true,
+            Action::Scene(index) => self.pick_scene(index)?,
+            Action::NextScene(by) => {
+                let count = self.scenes.all.len();
+                self.pick_scene((self.scenes.index + count).saturating_add_signed(by) % count)?;
+            }
+            Action::Undo => self.undo()?,
+            Action::Redo => self.redo()?,
+            Action::Reset => self.reset()?,
+            Action::ChooseFile if self.host.is_page() => self.host.choose_file(),
+            Action::ChooseFile => self.tell("To open a file, drop it on this window.".to_owned()),
+            Action::CopyLink => {
+                self.host.copy_link(&link::write(&self.scenes.current().name, &self.lab.tuned)?)
+            }
             Action::SaveScenario => self.save("tuned", &self.lab.tuned.clone())?,
             Action::SaveRecording => self.save("flight", &self.lab.recording()?)?,
-            Action::Reopen => self.host.reopen(),
-            // egui closes the list on the same key.
-            Action::Quit if self.has_open_list => {}
-            Action::Quit if self.shows_help => self.shows_help = false,
-            Action::Quit => self.is_closing = Host::CAN_QUIT,
+            Action::Dialog(dialog) => {
+                self.panels.dialog = Some(dialog).filter(|_| self.panels.dialog != Some(dialog))
+            }
+            Action::DismissToast => self.toast = None,
+            Action::DismissDescription => self.panels.shows_description = false,
+            Action::Escape => self.is_closing = !self.panels.close() && !self.host.is_page(),
         }
         Ok(())
     }
 
-    /// Which of the scenario's engine parts the first ship has, if any.
-    pub(super) fn fitted_engine(&self) -> Option<usize> {
-        let setup = &self.lab.scenario().setup;
-        let figures = EnginePart::figures_of(&setup.ships.first()?.ship);
-        setup.engines.iter().position(|engine| engine.figures == figures)
-    }
-
-    fn swap_engine(&mut self) -> Result<(), Failure> {
-        let setup = &self.lab.scenario().setup;
-        if setup.engines.is_empty() || setup.ships.is_empty() {
-            return Ok(());
-        }
-        let next = self.fitted_engine().map_or(0, |fitted| (fitted + 1) % setup.engines.len());
-        self.tell(format!("Engine part: {}", setup.engines[next].name), false);
-        self.lab.act(Input { engine: Some(next), ..Input::default() })
-    }
-
-    pub(super) fn open(&mut self, scene: String, scenario: Scenario) -> Result<(), Failure> {
-        let lab = Lab::new(scenario)?;
-        if scene != self.scene {
-            (self.scene, self.camera, self.clock) = (scene, Camera::default(), Clock::default());
-            self.plot = panels::Quantity::first_for(&lab);
-        }
-        self.replace_lab(lab)
-    }
-
-    fn replace_lab(&mut self, lab: Lab) -> Result<(), Failure> {
-        (self.preview, self.toast) = (None, None);
-        let kept = self.host.flight_ended(&std::mem::replace(&mut self.lab, lab))?;
-        kept.into_iter().for_each(|news| self.tell(news, false));
+    fn act(&mut self, input: Input) -> Result<(), Failure> {
+        self.lab.act(input)?;
+        self.toast.take_if(|toast| toast.is_fault);
         Ok(())
+    }
+
+    /// The scenario's errors name its keys, as in `` `max_speed` ``; the user sees only labels.
+    fn tune(&mut self, label: &str, set: Vec<Setting>) -> Result<(), Failure> {
+        let keys: Vec<&str> = (set.iter())
+            .filter_map(|setting| Some(self.lab.scenario().resolve(&setting.path).ok()?.field.0))
+            .collect();
+        self.act(Input { set, ..Input::default() }).map_err(|failure| {
+            let why = failure.to_string();
+            let rest = keys.iter().find_map(|key| why.strip_prefix(&format!("`{key}`")));
+            let text = rest.map_or(format!("{label}: {why}"), |rest| format!("{label}{rest}"));
+            Failure::new(text.replace('`', "").replace('_', " "))
+        })
+    }
+
+    fn next_scheme(&mut self) -> Result<(), Failure> {
+        let current = self.lab.side(false);
+        let after = Integrator::ALL.iter().cycle().skip_while(|&&each| each != current).skip(1);
+        let mut schemes = after.filter(|next| !next.is_engine() && **next != Integrator::Reference);
+        schemes.next().map_or(Ok(()), |&next| self.lab.choose(next))
+    }
+
+    /// The first ship's choice of engines, with the user's own last, and which of them is fitted.
+    pub(super) fn engine_parts(&self) -> Option<(Vec<&str>, usize)> {
+        let setup = &self.lab.scenario().setup;
+        let figures = EnginePart::figures_of(
+            &setup.ships.first().filter(|_| !setup.engines.is_empty())?.ship,
+        );
+        let stock = setup.engines.iter().position(|engine| engine.figures == figures);
+        let has_own = stock.is_none() || self.scenes.current().own_engine.is_some();
+        let names = setup.engines.iter().map(|engine| engine.name.as_str());
+        Some((
+            names.chain(has_own.then_some("custom")).collect(),
+            stock.unwrap_or(setup.engines.len()),
+        ))
+    }
+
+    fn next_engine(&mut self) -> Result<(), Failure> {
+        let Some((names, fitted)) = self.engine_parts() else { return Ok(()) };
+        let next = (fitted + 1) % names.len();
+        self.tell(format!("Engine part: {}", names[next]));
+        self.fit_engine(next)
+    }
+
+    fn fit_engine(&mut self, part: usize) -> Result<(), Failure> {
+        let Some((_, fitted)) = self.engine_parts() else { return Ok(()) };
+        let (setup, own) = (&self.lab.scenario().setup, &mut self.scenes.current_mut().own_engine);
+        if fitted == setup.engines.len() {
+            let vessel = &setup.ships[0];
+            let setting = |(key, number)| Setting::new(&vessel.name, key, Value::Number(number));
+            *own = Some(EnginePart::figures_of(&vessel.ship).map(setting).to_vec());
+        }
+        let input = if part < setup.engines.len() {
+            Input { engine: Some(part), ..Input::default() }
+        } else {
+            Input { set: own.clone().unwrap_or_default(), ..Input::default() }
+        };
+        self.act(input)
     }
 
     fn save(&mut self, kind: &str, scenario: &Scenario) -> Result<(), Failure> {
-        let news = self.host.save(&format!("{}-{kind}", self.scene), &scenario.to_string())?;
-        self.tell(news, false);
+        let name = self.scenes.current().name.replace(".toml", "").replace(" (link)", "");
+        let news = self.host.save(&format!("{name}-{kind}"), &scenario.to_string())?;
+        self.tell(news);
         Ok(())
     }
 }

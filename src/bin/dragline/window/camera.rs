@@ -99,10 +99,11 @@ impl Camera {
 
     /// Keeps `point` in the middle, with `height` metres in view.
     pub fn follow(&mut self, point: [f64; 2], height: f64, frame_time: f64) {
-        let scale = f64::from(self.frame.height()).max(100.0) / height * self.magnification;
+        let extent = f64::from(self.frame.height().min(1.2 * self.frame.width())).max(100.0);
+        let scale = extent / height * self.magnification;
         self.glide((point, scale), frame_time);
         // However fast the ship or close the zoom, it stays in the middle half of the view.
-        let slack = f64::from(self.frame.height()).max(0.0) / 4.0 / self.scale;
+        let slack = extent / 4.0 / self.scale;
         if !self.is_free {
             self.centre = [0, 1]
                 .map(|axis| self.centre[axis].max(point[axis] - slack).min(point[axis] + slack));
@@ -112,7 +113,9 @@ impl Camera {
     /// Shows all of `bounds`, clear of the text at the top and bottom. The view moves only when it
     /// must, so that a small change of the shot is seen as a change.
     pub fn fit(&mut self, bounds: Bounds, frame_time: f64) {
-        let (top, bottom, side) = ((self.covered_top + 30.0).max(110.0), 90.0, 60.0);
+        // Room for the labels of an apex, of two ranges, and of the cannon.
+        let (top, bottom) = (self.covered_top + 32.0, 62.0 + self.covered_bottom.max(28.0));
+        let side = (0.09 * self.frame.width()).min(70.0);
         let room = [self.frame.width() - 2.0 * side, self.frame.height() - top - bottom]
             .map(|r| f64::from(r).max(60.0));
         let size = [0, 1].map(|axis| (bounds.high[axis] - bounds.low[axis]).max(1e-3));

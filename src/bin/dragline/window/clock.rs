@@ -9,11 +9,13 @@ pub struct Clock {
     pub speed: f64,
     /// Ticks that are due, and the share of the next one that has passed.
     owed: f64,
+    /// Single ticks that have been asked for. Unlike those that are owed, none is ever dropped.
+    steps: u32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { is_paused: false, speed: 1.0, owed: 0.0 }
+        Self { is_paused: false, speed: 1.0, owed: 0.0, steps: 0 }
     }
 }
 
@@ -29,10 +31,14 @@ impl Clock {
 
     /// Pauses, and makes one tick due.
     pub fn step(&mut self) {
-        (self.is_paused, self.owed) = (true, self.owed.fract() + 1.0);
+        (self.is_paused, self.steps) = (true, self.steps + 1);
     }
 
     pub fn take_tick(&mut self) -> bool {
+        if self.steps > 0 {
+            self.steps -= 1;
+            return true;
+        }
         let is_due = self.owed >= 1.0;
         self.owed -= f64::from(u8::from(is_due));
         is_due

@@ -1,17 +1,24 @@
-//! The window: read the keys, run the ticks that are due, draw.
+//! The window. Each frame takes in events, runs the ticks that are due, draws, and then does what
+//! was asked. Only `shell` and `platform` need a display, so tests run the rest without one.
 
 mod action;
 mod camera;
 mod clock;
+mod devices;
 mod draw;
 mod framing;
-mod keys;
 mod lab;
+mod link;
 mod panels;
 pub mod platform;
 mod pointer;
 mod preview;
+mod scenes;
+mod shell;
+#[cfg(test)]
+mod tests;
 mod theme;
+mod typing;
 
 use macroquad::miniquad::date::now;
 
@@ -21,111 +28,112 @@ use crate::scenario::input::Held;
 use action::Action;
 use camera::Camera;
 use clock::Clock;
-use keys::Keyboard;
+use devices::{Devices, Pointer};
 use lab::Lab;
+use panels::Panels;
 use platform::Host;
 use preview::Preview;
+use scenes::Scenes;
+use typing::Typing;
 
 /// Seconds of a frame that ticks may take. Past that the flight slows, and the window stays alive.
 const TICK_BUDGET: f64 = 0.04;
-/// In points.
-const SMALLEST_LAYOUT: [f32; 2] = [1024.0, 540.0];
+/// Seconds for which good news shows. A fault stays until it is dismissed or mended.
+const NEWS_TIME: f64 = 5.0;
 
 /// A line that shows for a while over the scene.
 struct Toast {
     text: String,
     is_fault: bool,
-    until: f64,
+    seconds_left: f64,
 }
 
 pub struct App {
-    host: Host,
+    host: Box<dyn Host>,
+    scenes: Scenes,
     lab: Lab,
-    /// A built-in scenario's name, or a file's.
-    scene: String,
     clock: Clock,
     camera: Camera,
-    keyboard: Keyboard,
     preview: Option<Preview>,
-    plot: panels::Quantity,
+    devices: Devices,
+    typing: Typing,
+    panels: Panels,
+    /// What the panels and the pointer, and then the keys, have asked for in this frame.
+    clicked: Vec<Action>,
+    keyed: Vec<Action>,
+    /// In seconds.
+    frame_time: f64,
     toast: Option<Toast>,
     /// Why the scenario's file, as it now stands, cannot be flown.
     broken_edit: Option<String>,
-    shows_help: bool,
     dragged: Option<pointer::Handle>,
-    /// Whether a number is being typed into a box, which then has the keyboard.
-    is_typing: bool,
+    /// Whether a click turns the ship to face a point, rather than sending it there.
+    click_faces: bool,
     is_pointing_at_scene: bool,
-    has_open_list: bool,
     is_closing: bool,
 }
 
-fn configuration() -> macroquad::window::Conf {
-    macroquad::window::Conf {
-        window_title: "Dragline".to_owned(),
-        window_width: 1280,
-        window_height: 720,
-        high_dpi: true,
-        ..Default::default()
-    }
-}
-
 impl App {
-    fn new(host: Host, scene: String, scenario: Scenario) -> Result<Self, Failure> {
-        let lab = Lab::new(scenario)?;
-        Ok(Self {
+    fn new(host: Box<dyn Host>, name: String, scenario: Scenario) -> Result<Self, Failure> {
+        let mut app = Self {
+            lab: Lab::new(scenario.clone())?,
+            scenes: Scenes::built_in(host.as_ref())?,
+            devices: Devices::new(host.has_touch_screen()),
             host,
-            plot: panels::Quantity::first_for(&lab),
-            lab,
-            scene,
             clock: Clock::default(),
             camera: Camera::default(),
-            keyboard: Keyboard::default(),
             preview: None,
+            typing: Typing::default(),
+            panels: Panels::default(),
+            clicked: Vec::new(),
+            keyed: Vec::new(),
+            frame_time: 0.0,
             toast: None,
             broken_edit: None,
-            shows_help: false,
             dragged: None,
-            is_typing: false,
+            click_faces: false,
             is_pointing_at_scene: false,
-            has_open_list: false,
             is_closing: false,
-        })
+        };
+        app.open(name, scenario)?;
+        app.panels.start_scene(&app.lab);
+        Ok(app)
     }
 
-    /// Runs until the window is closed.
-    async fn run(&mut self) {
-        macroquad::input::prevent_quit();
-        egui_macroquad::cfg(theme::install);
-        self.host.window_opened();
-        while !self.is_closing
-            && !macroquad::input::is_quit_requested()
-            && !self.host.is_interrupted()
-        {
-            let flown = self.fly();
-            self.report(flown);
-            self.show();
-            self.host.frame_done(&self.scene, &self.lab);
-            macroquad::window::next_frame().await;
-        }
+    /// The first part of a frame. Returns what the pointer has done, which is for egui.
+    fn advance(&mut self, frame_time: f64) -> Vec<Pointer> {
+        self.frame_time = frame_time;
+        // A stall does not use up a message's time.
+        self.toast.iter_mut().for_each(|toast| toast.seconds_left -= frame_time.min(0.1));
+        self.toast.take_if(|toast| !toast.is_fault && toast.seconds_left < 0.0);
+        let pointer = self.take_events();
+        let flown = self.reload().and_then(|()| self.fly());
+        self.report(flown);
+        self.preview = Preview::refreshed(
+            self.preview.take(),
+            &self.lab.scenario().setup,
+            self.lab.driver.flight.simulation.world(),
+            self.lab.time(),
+        );
+        pointer
     }
 
     fn fly(&mut self) -> Result<(), Failure> {
-        self.reload()?;
-        self.clock.pass(
-            macroquad::time::get_frame_time().into(),
-            self.lab.driver.flight.simulation.world().tick_rate(),
-        );
-        self.is_typing &= !keys::leave_typing(self.is_pointing_at_scene);
-        if !self.is_typing {
-            keys::actions().try_for_each(|action| self.perform(action))?;
+        let tick_rate = self.lab.driver.flight.simulation.world().tick_rate();
+        self.clock.pass(self.frame_time, tick_rate);
+        let mut held = self.devices.held();
+        if self.clock.is_paused && self.lab.has_cannon() {
+            // There are no ticks to move the barrel, so the frames do.
+            self.lab.move_barrel(held.arrows(), self.frame_time.min(0.1))?;
+            self.devices.ticked();
+            held = Held([false, false, false, false, held.fire()]);
         }
-        self.lab.hold(if self.is_typing { Held::default() } else { self.keyboard.held() })?;
+        self.lab.hold(held)?;
         let deadline = now() + TICK_BUDGET;
         while now() < deadline && self.clock.take_tick() {
             let mut traced = Ok(());
             self.lab.tick(|flight| traced = self.host.trace(flight))?;
-            self.keyboard.ticked();
+            self.devices.ticked();
             traced?;
         }
         Ok(())
@@ -136,7 +144,7 @@ impl App {
             Some(Ok((name, scenario))) => {
                 self.broken_edit = None;
                 self.open(name, scenario)?;
-                self.tell("Reloaded the scenario.".to_owned(), false);
+                self.tell("Reloaded the scenario.".to_owned());
             }
             Some(Err(failure)) => {
                 (self.broken_edit, self.toast) = (Some(failure.to_string()), None)
@@ -146,88 +154,52 @@ impl App {
         Ok(())
     }
 
-    fn show(&mut self) {
-        let is_afloat = self.lab.scenario().setup.is_afloat();
-        let [red, green, blue, _] =
-            if is_afloat { theme::WATER } else { theme::BACKGROUND }.to_array();
-        macroquad::window::clear_background(macroquad::color::Color::from_rgba(
-            red, green, blue, 255,
-        ));
-        let simulation = &self.lab.driver.flight.simulation;
-        self.preview = Preview::refreshed(
-            self.preview.take(),
-            &self.lab.scenario().setup,
-            simulation.world(),
-            simulation.time(),
-        );
-
-        let mut actions = Vec::new();
-        egui_macroquad::ui(|context| {
-            context.set_pixels_per_point(pixels_per_point());
-            if !self.is_typing {
-                context.memory_mut(|memory| memory.stop_text_input());
+    /// The second part, which egui may run twice to settle a layout.
+    fn show(&mut self, context: &egui::Context) {
+        let mut actions = std::mem::take(&mut self.clicked);
+        panels::show(context, self, &mut actions);
+        egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
+            let response =
+                ui.interact(ui.max_rect(), egui::Id::new("scene"), egui::Sense::click_and_drag());
+            (self.camera.frame, self.is_pointing_at_scene) = (response.rect, response.hovered());
+            pointer::respond(self, &response, &mut actions);
+            if self.dragged.is_none() {
+                self.frame_the_action(self.frame_time);
             }
-            panels::show(context, self, &mut actions);
-            egui::CentralPanel::default().frame(egui::Frame::NONE).show(context, |ui| {
-                let response = ui.interact(
-                    ui.max_rect(),
-                    egui::Id::new("scene"),
-                    egui::Sense::click_and_drag(),
-                );
-                (self.camera.frame, self.is_pointing_at_scene) =
-                    (response.rect, response.hovered());
-                pointer::respond(self, &response, &mut actions);
-                if self.dragged.is_none() {
-                    self.frame_the_action(macroquad::time::get_frame_time().into());
-                }
-                draw::scene(ui.painter(), self, response.hover_pos());
-                self.camera.covered_top = panels::overlay(ui, self, &mut actions);
-                let corner = response.rect.right_top() + egui::vec2(-190.0, 50.0);
-                let place = egui::Rect::from_min_size(corner, egui::vec2(150.0, 130.0));
-                let (blend, scale) = (self.clock.blend(), self.camera.scale);
-                let is_shown = draw::inset::draw(ui.painter(), place, &self.lab, blend, scale);
-                self.camera.covered = is_shown.then_some(place).into_iter().collect();
-            });
-            self.is_typing = keeps_keyboard(context);
-            self.has_open_list = context.memory(|memory| memory.any_popup_open());
+            let labels = draw::scene(ui.painter(), self, response.hover_pos());
+            panels::overlay(ui, self, &mut actions);
+            labels.paint(ui.painter(), &self.camera);
         });
-        egui_macroquad::draw();
-        let performed = actions.into_iter().try_for_each(|action| self.perform(action));
-        self.report(performed);
+        self.clicked = actions;
     }
 
-    fn tell(&mut self, text: String, is_fault: bool) {
-        self.toast =
-            Some(Toast { text, is_fault, until: now() + if is_fault { 8.0 } else { 4.0 } });
+    /// The last part. Keys come after the panels, so that Ctrl+S saves a number just typed.
+    fn finish(&mut self) {
+        let actions: Vec<Action> = self.clicked.drain(..).chain(self.keyed.drain(..)).collect();
+        for action in actions {
+            let performed = self.perform(action);
+            self.report(performed);
+        }
+        // A whole drag, or a held key, is one change to undo.
+        if self.devices.is_idle() {
+            self.keep_tuning();
+        }
+        let message = self.toast.as_ref().map(|toast| toast.text.as_str());
+        self.host.frame_done(&self.scenes.current().name, &self.lab, message);
+    }
+
+    fn background(&self) -> egui::Color32 {
+        if self.lab.is_afloat() { theme::WATER } else { theme::BACKGROUND }
+    }
+
+    fn tell(&mut self, text: String) {
+        self.toast = Some(Toast { text, is_fault: false, seconds_left: NEWS_TIME });
     }
 
     fn report(&mut self, result: Result<(), Failure>) {
         if let Err(failure) = result {
-            self.tell(failure.to_string(), true);
+            self.toast =
+                Some(Toast { text: failure.to_string(), is_fault: true, seconds_left: 0.0 });
         }
     }
-}
-
-/// The screen's own scale, or less where the layout would not fit.
-fn pixels_per_point() -> f32 {
-    let (width, height) = macroquad::miniquad::window::screen_size();
-    let fitting = (width / SMALLEST_LAYOUT[0]).min(height / SMALLEST_LAYOUT[1]);
-    // In steps, since each new scale draws the fonts afresh.
-    macroquad::window::screen_dpi_scale().min(((fitting * 16.0).floor() / 16.0).max(0.5))
-}
-
-/// Takes the focus from everything but a box that was clicked to be typed in, so that Tab and the
-/// arrows never work the panels. Returns whether such a box has it.
-fn keeps_keyboard(context: &egui::Context) -> bool {
-    let Some(focused) = context.memory(|memory| memory.focused()) else { return false };
-    let was_clicked = egui::Id::new("clicked to type");
-    if context.input(|input| input.pointer.any_released()) {
-        context.data_mut(|data| data.insert_temp(was_clicked, focused));
-    }
-    let has_tabbed = context.input(|input| input.key_pressed(egui::Key::Tab));
-    let keeps = !has_tabbed && context.data(|data| data.get_temp(was_clicked)) == Some(focused);
-    if !keeps {
-        context.memory_mut(|memory| memory.surrender_focus(focused));
-    }
-    keeps
 }

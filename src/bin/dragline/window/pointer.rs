@@ -2,6 +2,7 @@
 
 use egui::{CursorIcon, PointerButton, Pos2, Response};
 
+use super::devices::Pinch;
 use super::{Action, App};
 use crate::scenario::input::{Input, Order};
 use crate::scenario::table::{Setting, Value};
@@ -19,6 +20,16 @@ pub enum Handle {
 pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
     let (pressed_at, scroll) =
         response.ctx.input(|input| (input.pointer.press_origin(), input.smooth_scroll_delta.y));
+    if let Some(Pinch { centre, shift, zoom }) = app.devices.fingers.pinch.take() {
+        app.camera.zoom(zoom.into(), centre, app.is_following());
+        if app.camera.is_free {
+            app.camera.pan(shift);
+        }
+    }
+    if app.devices.fingers.is_pinching {
+        app.dragged = None;
+        return;
+    }
     if response.drag_started() {
         app.dragged = pressed_at.and_then(|at| handle_at(app, at));
     }
@@ -37,9 +48,9 @@ pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
         } else if let Some(preview) = app.preview.as_ref().filter(|_| response.clicked()) {
             let handle = if preview.cannon.aim.is_some() { Handle::Target } else { Handle::Barrel };
             actions.extend(move_handle(app, handle, point));
-        } else if response.clicked() {
+        } else if response.clicked() && !app.click_faces {
             actions.push(Action::SendTo(point));
-        } else if response.clicked_by(PointerButton::Secondary) {
+        } else if response.clicked() || response.clicked_by(PointerButton::Secondary) {
             actions.extend(face(app, point));
         } else if has_moved {
             app.camera.pan(response.drag_delta());

@@ -24,27 +24,42 @@ pub const THRUST: Color32 = rgb([255, 214, 150]);
 pub const DRAG: Color32 = rgb([255, 140, 170]);
 pub const CAUTION: Color32 = rgb([255, 205, 110]);
 pub const FAULT: Color32 = rgb([255, 140, 125]);
+pub const LAND: Color32 = rgb([36, 54, 40]);
+pub const TRIGGER: Color32 = rgb([150, 66, 38]);
+pub const SELECTED: Color32 = rgb([58, 88, 138]);
+pub const HOVERED: Color32 = rgb([60, 75, 102]);
+
+/// The height of a control for fingers, in points.
+const LARGE_CONTROL: f32 = 36.0;
 
 pub fn lane(integrator: Integrator) -> Color32 {
     rgb(style::colour(integrator))
 }
 
-pub fn install(context: &egui::Context) {
+/// Whether controls are sized for fingers. They then show no keys.
+pub fn is_large(style: &egui::Style) -> bool {
+    style.spacing.interact_size.y == LARGE_CONTROL
+}
+
+pub fn install(context: &egui::Context, is_large: bool) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| {
-        options.line_scroll_speed = super::platform::scroll_speed();
-        options.zoom_with_keyboard = false;
+        // The wheel is already in points.
+        options.line_scroll_speed = 1.0;
+        options.input_options.max_click_dist = if is_large { 12.0 } else { 6.0 };
     });
     context.style_mut(|style| {
         let sizes = [
             (TextStyle::Body, 14.0),
-            (TextStyle::Button, 14.0),
+            (TextStyle::Button, if is_large { 15.0 } else { 14.0 }),
             (TextStyle::Small, 12.0),
             (TextStyle::Heading, 18.0),
         ];
         style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
         style.spacing.item_spacing = egui::vec2(6.0, 5.0);
-        style.spacing.button_padding = egui::vec2(6.0, 2.0);
+        style.spacing.button_padding = egui::vec2(if is_large { 10.0 } else { 7.0 }, 2.0);
+        style.spacing.interact_size.y = if is_large { LARGE_CONTROL } else { 20.0 };
+        style.spacing.combo_height = 400.0;
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
 
@@ -53,15 +68,14 @@ pub fn install(context: &egui::Context) {
             (PANEL, PANEL, BACKGROUND);
         (visuals.window_shadow, visuals.popup_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
         (visuals.slider_trailing_fill, visuals.indent_has_left_vline) = (true, false);
-        visuals.selection.bg_fill = rgb([58, 88, 138]);
+        visuals.selection.bg_fill = SELECTED;
         visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
         visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;
         let widgets = &mut visuals.widgets;
-        for (widget, fill) in
-            [(&mut widgets.inactive, RAISED), (&mut widgets.hovered, rgb([60, 75, 102]))]
-        {
+        for (widget, fill) in [(&mut widgets.inactive, RAISED), (&mut widgets.hovered, HOVERED)] {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+            widget.corner_radius = 5.into();
         }
     });
 }

@@ -1,11 +1,14 @@
 //! What does not move with the bodies: the grid and its scale, the ground, the wind and the walls.
 
-use dragline::World;
-use egui::{Align2, Stroke, pos2, vec2};
+use dragline::{Wall, World};
+use egui::{Align2, Shape, Stroke, pos2, vec2};
 
 use super::pen::Pen;
 use crate::scenario::setup::Setup;
 use crate::window::theme;
+
+/// In the boat's radii. A shorter wall is a pier, with water on both sides.
+const SHORTEST_BANK: f64 = 50.0;
 
 pub fn draw(pen: &Pen, setup: &Setup, world: &World, time: f64) {
     let (camera, frame) = (pen.camera, pen.camera.frame);
@@ -17,11 +20,31 @@ pub fn draw(pen: &Pen, setup: &Setup, world: &World, time: f64) {
     let step = crate::style::round_step(55.0 / camera.scale);
     grid(pen, step);
     wind(pen, world.wind(), step, time, setup.stage.ground.unwrap_or(f64::NEG_INFINITY));
+    // Over the current, which does not flow on land.
+    if pen.is_afloat {
+        banks(pen, setup);
+    }
     if let Some(surface) = surface {
         pen.painter.hline(frame.x_range(), surface, Stroke::new(1.5, theme::SOLID));
     }
     for wall in &setup.walls {
         pen.path(wall.ends(), Stroke::new(4.0, theme::SOLID), None);
+    }
+}
+
+/// Land behind each long wall, on the side that the first boat did not start on.
+fn banks(pen: &Pen, setup: &Setup) {
+    let Some(boat) = setup.ships.first() else { return };
+    for [from, to] in setup.walls.iter().map(Wall::ends) {
+        let along = [to[0] - from[0], to[1] - from[1]];
+        let [x, y] = [0, 1].map(|axis| boat.start.position()[axis] - from[axis]);
+        if along[0].hypot(along[1]) > SHORTEST_BANK * boat.radius {
+            let side = (along[0] * y - along[1] * x).signum();
+            let inland = |[x, y]: [f64; 2]| [x + side * along[1], y - side * along[0]];
+            let corners =
+                [from, to, inland(to), inland(from)].map(|corner| pen.camera.screen(corner));
+            pen.painter.add(Shape::convex_polygon(corners.to_vec(), theme::LAND, Stroke::NONE));
+        }
     }
 }
 

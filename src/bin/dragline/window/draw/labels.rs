@@ -3,6 +3,7 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
+use crate::window::camera::Camera;
 use crate::window::theme;
 
 /// More than this could not be read, and would be slow to place.
@@ -30,7 +31,9 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub fn paint(mut self, painter: &Painter, view: Rect) {
+    pub fn paint(mut self, painter: &Painter, camera: &Camera) {
+        let view = camera.frame;
+        self.taken.extend(&camera.covered);
         let in_view = self.wanted.into_iter().filter(|label| view.expand(8.0).contains(label.at));
         let (mut leaders, mut placed) = (Vec::new(), Vec::new());
         for Label { at, anchor, text, colour } in in_view.take(MOST_LABELS) {

@@ -16,10 +16,12 @@ pub use pen::dashed;
 
 use super::App;
 use super::lab::Lane;
+use labels::Labels;
 use pen::Pen;
 
-pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
-    let pen = Pen::new(painter, &app.camera);
+/// Returns its labels, to be painted once it is known what else covers it.
+pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
+    let pen = Pen::new(painter, &app.camera, app.lab.is_afloat());
     let (lab, blend) = (&app.lab, app.clock.blend());
     let world = lab.driver.flight.simulation.world();
     backdrop::draw(&pen, &lab.scenario().setup, &world, lab.time() - (1.0 - blend) * world.dt());
@@ -44,5 +46,5 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) {
     if let Some(pointer) = pointer.filter(|_| app.dragged.is_none()) {
         trails::read_out(&pen, lab, pointer);
     }
-    pen.finish();
+    pen.into_labels()
 }

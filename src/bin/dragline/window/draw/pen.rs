@@ -11,6 +11,8 @@ use crate::window::theme;
 pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub camera: &'a Camera,
+    /// Whether the scene is water, on which ships are boats.
+    pub is_afloat: bool,
     labels: RefCell<Labels>,
 }
 
@@ -24,14 +26,12 @@ pub fn dashed(painter: &Painter, points: Vec<Pos2>, stroke: Stroke, dashes: Opti
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(painter: &'a Painter, camera: &'a Camera) -> Self {
-        let labels = Labels { taken: camera.covered.clone(), ..Labels::default() };
-        Self { painter, camera, labels: RefCell::new(labels) }
+    pub fn new(painter: &'a Painter, camera: &'a Camera, is_afloat: bool) -> Self {
+        Self { painter, camera, is_afloat, labels: RefCell::default() }
     }
 
-    /// Paints the labels, over all that has been drawn.
-    pub fn finish(self) {
-        self.labels.into_inner().paint(self.painter, self.camera.frame);
+    pub fn into_labels(self) -> Labels {
+        self.labels.into_inner()
     }
 
     /// Only what is in view is drawn: a far point would otherwise cost dashes without end.

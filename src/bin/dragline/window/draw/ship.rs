@@ -47,7 +47,7 @@ pub fn drawn_radius(pen: &Pen, vessel: &Vessel) -> f64 {
 /// The faces on the screen from far to near, with their brightness.
 fn faces(pen: &Pen, vessel: &Vessel, state: &State) -> Vec<([Pos2; 3], f32)> {
     let (hull, roll) =
-        if vessel.is_boat() { (BOAT_FACES, 0.0) } else { (FACES, Ship::bank(state.heading())) };
+        if pen.is_afloat { (BOAT_FACES, 0.0) } else { (FACES, Ship::bank(state.heading())) };
     let (radius, (sin, cos)) = (drawn_radius(pen, vessel), roll.sin_cos());
     let mut faces: Vec<(f64, [Pos2; 3], f32)> = Vec::new();
     for (side, (corners, brightness)) in

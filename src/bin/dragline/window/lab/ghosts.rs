@@ -1,15 +1,22 @@
 //! The lanes that fly beside the driver, and each lane's gap from the reference.
 
-use dragline::Integrator;
+use dragline::{BodyId, Integrator};
 
 use super::{History, Lab, Lane};
 use crate::scenario::schema::Section;
+
+/// The subject's first contact in any lane. A bounce magnifies any difference, so the gaps stop.
+pub struct Contact {
+    subject: BodyId,
+    /// What hit what, and when.
+    pub text: String,
+}
 
 impl Lab {
     /// Puts the ghosts back on the driver, and starts the error figures again.
     pub fn snap_ghosts(&mut self) {
         self.ghosts.clear();
-        (self.contact_at, self.snapped_at) = (None, self.time());
+        (self.contact, self.snapped_at) = (None, self.time());
         self.follow_driver(self.integrator());
         self.driver.gap = None;
     }
@@ -62,12 +69,11 @@ impl Lab {
                 continue;
             }
             let reference = old.iter().find(|ghost| ghost.is_reference());
-            let ghost =
-                match reference.filter(|_| integrator != before && self.contact_at.is_none()) {
-                    Some(reference) => reference.fork(integrator, fresh),
-                    None if self.driver.is_reference() => self.driver.fork(integrator, fresh),
-                    None => self.driver.fork(integrator, self.driver.history),
-                };
+            let ghost = match reference.filter(|_| integrator != before && self.contact.is_none()) {
+                Some(reference) => reference.fork(integrator, fresh),
+                None if self.driver.is_reference() => self.driver.fork(integrator, fresh),
+                None => self.driver.fork(integrator, self.driver.history),
+            };
             old.push(ghost);
         }
         if before != now {
@@ -84,13 +90,19 @@ impl Lab {
         self.ghosts = old;
     }
 
+    fn contact_in(&self, lane: &Lane) -> Option<Contact> {
+        let member = lane.subject_member()?;
+        let time = lane.flight.simulation.last_contact().filter(|&time| time >= self.snapped_at)?;
+        Some(Contact { subject: member.id, text: format!("first contact at {time:.1} s") })
+    }
+
     pub(super) fn observe(&mut self) {
-        let contacts = self.lanes().filter_map(|lane| lane.flight.simulation.last_contact());
-        self.contact_at =
-            self.contact_at.or(contacts.filter(|&time| time >= self.snapped_at).reduce(f64::min));
+        let subject = self.driver.subject_member().map(|member| member.id);
+        let old = self.contact.take().filter(|contact| Some(contact.subject) == subject);
+        self.contact = old.or_else(|| self.lanes().find_map(|lane| self.contact_in(lane)));
         let reference = self.lanes().find(|lane| lane.is_reference());
         let reference =
-            reference.filter(|lane| self.contact_at.is_none() && lane.flight.diverged_at.is_none());
+            reference.filter(|lane| self.contact.is_none() && lane.flight.diverged_at.is_none());
         let gap = |lane: &Lane| lane.flight.gap_of(lane.subject_member()?.id, &reference?.flight);
         let gaps: Vec<Option<f64>> = self.lanes().map(gap).collect();
         for (lane, gap) in std::iter::once(&mut self.driver).chain(&mut self.ghosts).zip(gaps) {

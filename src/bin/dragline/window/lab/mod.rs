@@ -6,8 +6,9 @@ mod passes;
 #[cfg(test)]
 mod tests;
 
-use dragline::Integrator;
+use dragline::{Integrator, Keys};
 
+pub use ghosts::Contact;
 pub use lane::{History, Lane, Reading, TrailPoint};
 pub use passes::{Pass, Passes};
 
@@ -16,16 +17,19 @@ use crate::flight::{Flight, Pinned, other_side};
 use crate::scenario::Scenario;
 use crate::scenario::input::{Held, Input, Order};
 use crate::scenario::schema::Section;
+use crate::scenario::setup::Projectile;
 use crate::scenario::table::{Setting, Value};
 
 pub struct Lab {
     pub driver: Lane,
     pub ghosts: Vec<Lane>,
-    /// When the error figures stopped because something was hit, if they have.
-    pub contact_at: Option<f64>,
+    /// What has stopped the gaps, if anything has.
+    pub contact: Option<Contact>,
     pub passes: Passes,
     /// Whether anyone has done anything since the flight began.
     pub is_touched: bool,
+    /// Whether `tuned` may have changed since this was last cleared.
+    pub is_retuned: bool,
     /// The scenario as the flight began.
     start: Scenario,
     /// The same with the user's changes: what a restart flies, and what is saved.
@@ -44,12 +48,13 @@ impl Lab {
     pub fn new(scenario: Scenario) -> Result<Self, Failure> {
         let flight = Flight::new(&scenario, Pinned::default())?;
         let mut lab = Self {
-            standby: other_side(flight.integrator()),
+            standby: standby_in(&scenario),
             driver: Lane::new(flight),
             ghosts: Vec::new(),
-            contact_at: None,
+            contact: None,
             passes: Passes::default(),
             is_touched: false,
+            is_retuned: false,
             start: scenario.clone(),
             tuned: scenario,
             journal: Vec::new(),
@@ -57,18 +62,14 @@ impl Lab {
             snapped_at: 0.0,
             held: Held::default(),
         };
-        lab.follow_driver(lab.integrator());
+        lab.follow_driver(lab.start.setup.stage.world.integrator());
         lab.observe();
         Ok(lab)
     }
 
     /// The same flight from its start, with the figures and schemes that have been chosen.
     pub fn restarted(&self) -> Result<Self, Failure> {
-        let mut lab = Self::new(self.tuned.clone())?;
-        if self.standby.is_engine() != lab.integrator().is_engine() {
-            lab.choose(self.standby)?;
-        }
-        Ok(lab)
+        Self::new(self.tuned.clone())
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -89,6 +90,12 @@ impl Lab {
 
     pub fn has_cannon(&self) -> bool {
         self.scenario().setup.ships.is_empty() && !self.scenario().setup.projectiles.is_empty()
+    }
+
+    /// Whether the scene is drawn as water, with its wind as a current.
+    pub fn is_afloat(&self) -> bool {
+        let backdrop = self.scenario().tables_in(Section::View)[0].text("backdrop");
+        backdrop.map_or(self.scenario().setup.is_afloat(), |name| name == "water")
     }
 
     /// Where the cannon's target is, if the scenario has one.
@@ -135,8 +142,15 @@ impl Lab {
         self.journal.push(input.clone());
         self.is_touched = true;
         self.follow_driver(before);
-        self.tuned.set(&input.settings(&self.tuned))?;
-        Ok(())
+        self.retune(&input.settings(&self.tuned))?;
+        if before != self.integrator() { self.keep_standby() } else { Ok(()) }
+    }
+
+    /// What held arrows would do to the barrel in `seconds`, done at once.
+    pub fn move_barrel(&mut self, arrows: Keys, seconds: f64) -> Result<(), Failure> {
+        let cannon = &self.scenario().setup.projectiles[0];
+        let Some((speed, angle)) = cannon.steered(arrows, seconds) else { return Ok(()) };
+        self.act(Input { set: barrel_settings(cannon, speed, angle), ..Input::default() })
     }
 
     /// Tells the flight of a change in the keys that are down.
@@ -181,7 +195,7 @@ impl Lab {
         }
         self.standby = integrator;
         self.follow_driver(self.integrator());
-        Ok(())
+        self.keep_standby()
     }
 
     /// A scenario that replays the flight so far.
@@ -206,14 +220,40 @@ impl Lab {
         self.arrange_ghosts(before);
     }
 
-    fn keep_barrel(&mut self) -> Result<(), Failure> {
-        let cannon = &self.driver.flight.scenario.setup.projectiles[0];
-        let figures = [
-            Some(("speed", cannon.speed)),
-            cannon.aim.is_none().then_some(("angle", cannon.angle)),
-        ];
-        let setting = |(key, number)| Setting::new(&cannon.name, key, Value::Number(number));
-        self.tuned.set(&figures.into_iter().flatten().map(setting).collect::<Vec<_>>())?;
+    fn retune(&mut self, settings: &[Setting]) -> Result<(), Failure> {
+        self.tuned.set(settings)?;
+        self.is_retuned |= !settings.is_empty();
         Ok(())
     }
+
+    fn keep_barrel(&mut self) -> Result<(), Failure> {
+        let cannon = &self.scenario().setup.projectiles[0];
+        self.retune(&barrel_settings(cannon, cannon.speed, cannon.angle))
+    }
+
+    /// Writes the toggle's other side into the tuning, unless it goes without saying.
+    fn keep_standby(&mut self) -> Result<(), Failure> {
+        if standby_in(&self.tuned) == self.standby {
+            return Ok(());
+        }
+        self.retune(&[Setting::new(
+            "view",
+            "other_side",
+            Value::Text(self.standby.name().to_owned()),
+        )])
+    }
+}
+
+/// The integrator that a scenario's toggle leads to at its start.
+fn standby_in(scenario: &Scenario) -> Integrator {
+    let first = scenario.setup.stage.world.integrator();
+    let named: Option<Integrator> = scenario.tables_in(Section::View)[0].choice("other_side");
+    named.filter(|named| named.is_engine() != first.is_engine()).unwrap_or(other_side(first))
+}
+
+/// A cannon that aims itself goes on doing so.
+fn barrel_settings(cannon: &Projectile, speed: f64, angle: f64) -> Vec<Setting> {
+    let figures = [Some(("speed", speed)), cannon.aim.is_none().then_some(("angle", angle))];
+    let setting = |(key, number)| Setting::new(&cannon.name, key, Value::Number(number));
+    figures.into_iter().flatten().map(setting).collect()
 }

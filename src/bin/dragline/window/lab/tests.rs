@@ -97,14 +97,14 @@ fn a_busy_flight_replays_to_the_same_bits_and_so_does_its_reference_ghost() {
         deed(&mut lab);
         fly(&mut lab, 83);
     }
-    assert!(lab.contact_at.is_some() && lab.driver.flight.members.len() > 6);
+    assert!(lab.contact.is_some() && lab.driver.flight.members.len() > 6);
     assert_eq!(states(&replayed(&lab, None)), states(&lab.driver.flight));
     let reference = &lab.ghosts.last().unwrap().flight;
     assert_eq!(states(&replayed(&lab, Some(Integrator::Reference))), states(reference));
 
     lab.snap_ghosts();
     assert!(
-        lab.contact_at.is_none()
+        lab.contact.is_none()
             && lab.ghosts.iter().all(|ghost| states(&ghost.flight) == states(&lab.driver.flight))
     );
 }

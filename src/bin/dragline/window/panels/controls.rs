@@ -2,24 +2,38 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, Layout, SliderClamping, Ui, vec2};
+use egui::{Align, Align2, FontId, Id, Layout, Rect, Sense, SliderClamping, Stroke, Ui, vec2};
 
 use crate::scenario::table::{Setting, Value};
 use crate::style::figure;
+use crate::window::typing::{self, Field, Typing};
+use crate::window::{Action, theme};
 
+/// In points.
 const LABEL_WIDTH: f32 = 84.0;
-const SLIDER_WIDTH: f32 = 84.0;
-const LIST_WIDTH: f32 = 164.0;
+const NUMBER_WIDTH: f32 = 84.0;
+
+/// What the controls have asked for in one frame.
+#[derive(Default)]
+pub struct Edits {
+    pub changes: Vec<Setting>,
+    /// The control that the changes came from.
+    pub label: String,
+    pub actions: Vec<Action>,
+    pub typing: Typing,
+    /// Whether the latest press was a finger's, which types on the keypad.
+    pub is_touch: bool,
+}
 
 /// The controls for one table.
 pub struct Controls<'a> {
     pub ui: &'a mut Ui,
     pub owner: &'a str,
-    pub changes: &'a mut Vec<Setting>,
+    pub edits: &'a mut Edits,
 }
 
 /// A label of fixed width, with a control beside it.
-pub fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(
             vec2(LABEL_WIDTH, 20.0),
@@ -34,79 +48,151 @@ pub fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> T) -> T
     row.inner
 }
 
-/// A drop-down list. Returns the index of a name that was picked.
-pub fn list(ui: &mut Ui, label: &str, shown: &str, names: &[&str]) -> Option<usize> {
-    row(ui, label, |ui| {
-        let list =
-            egui::ComboBox::from_id_salt(label).width(LIST_WIDTH).truncate().selected_text(shown);
-        let picks = list.show_ui(ui, |ui| {
-            let clicks: Vec<bool> = names
-                .iter()
-                .map(|name| ui.selectable_label(*name == shown, *name).clicked())
-                .collect();
-            clicks.iter().position(|&is_clicked| is_clicked)
-        });
-        picks.inner.flatten()
-    })
-}
-
 impl Controls<'_> {
-    pub fn set(&mut self, key: &str, value: Value) {
-        self.changes.push(Setting::new(self.owner, key, value));
+    /// The controls for another table, in the same place.
+    pub fn of<'a>(&'a mut self, owner: &'a str) -> Controls<'a> {
+        Controls { ui: self.ui, owner, edits: self.edits }
     }
 
-    /// A range that spans decades is logarithmic. A typed number may lie outside it.
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.edits.changes.push(Setting::new(self.owner, key, value));
+    }
+
+    /// A drop-down list. Returns the index of a name that was picked.
+    pub fn list(&mut self, label: &str, shown: &str, names: &[&str]) -> Option<usize> {
+        let picked = row(self.ui, label, |ui| {
+            let list =
+                egui::ComboBox::from_id_salt((self.owner, label)).width(ui.available_width());
+            let picks = list.truncate().selected_text(shown).show_ui(ui, |ui| {
+                let clicks: Vec<bool> = names
+                    .iter()
+                    .map(|name| ui.selectable_label(*name == shown, *name).clicked())
+                    .collect();
+                clicks.iter().position(|&is_clicked| is_clicked)
+            });
+            picks.inner.flatten()
+        });
+        picked.inspect(|_| self.edits.label = label.to_owned())
+    }
+
+    pub fn choice(&mut self, label: &str, key: &str, shown: &str, names: &[&str]) {
+        if let Some(index) = self.list(label, shown, names) {
+            self.set(key, Value::Text(names[index].to_owned()));
+        }
+    }
+
     pub fn slider(
         &mut self,
         label: &str,
         key: &str,
         unit: &str,
         range: RangeInclusive<f64>,
-        mut value: f64,
+        value: f64,
     ) {
+        self.changed_slider(label, key, unit, range, value);
+    }
+
+    /// A slider whose new value, which it returns, bears on other keys too. A range that spans
+    /// decades is logarithmic. A typed number may lie outside it.
+    pub fn changed_slider(
+        &mut self,
+        label: &str,
+        key: &str,
+        unit: &str,
+        range: RangeInclusive<f64>,
+        old: f64,
+    ) -> Option<f64> {
         let is_wide =
             *range.start() >= 0.0 && (*range.end() >= 100.0 || matches!(unit, "kg/m" | "m"));
         let is_whole = matches!(key, "substeps" | "count" | "tick_rate");
         let smallest = range.end() * if unit == "kg/m" { 1e-6 } else { 1e-4 };
-        let old = value;
-        row(self.ui, label, |ui| {
-            ui.spacing_mut().slider_width = SLIDER_WIDTH;
-            ui.style_mut()
-                .text_styles
-                .insert(egui::TextStyle::Button, egui::FontId::proportional(12.0));
-            ui.spacing_mut().button_padding.x = 3.0;
+        let (mut value, id) = (old, Id::new((self.owner, key)));
+        let typed = row(self.ui, label, |ui| {
+            ui.spacing_mut().slider_width =
+                ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
             let slider = egui::Slider::new(&mut value, range)
                 .clamping(SliderClamping::Never)
                 .logarithmic(is_wide && unit != "°")
                 .smallest_positive(smallest)
                 .show_value(false);
-            let has_slid = ui.add(slider).changed();
-            value = if has_slid && is_whole { value.round() } else { value };
-
-            // A number counts only once it is typed in full, and one left as shown is no change.
-            let text =
-                move |number: f64| if is_whole { number.to_string() } else { figure(number) };
-            let shown = text(value);
-            let number = egui::DragValue::new(&mut value)
-                .update_while_editing(false)
-                .speed(0.0)
-                .suffix(if unit.is_empty() || unit.starts_with('°') {
-                    unit.to_owned()
-                } else {
-                    format!(" {unit}")
-                })
-                .custom_formatter(move |number, _| text(number))
-                .custom_parser(move |typed| typed.trim().parse().ok().filter(|_| typed != shown));
-            ui.add(number).on_hover_cursor(egui::CursorIcon::Text);
+            let height = ui.spacing().interact_size.y;
+            ui.spacing_mut().interact_size.y = height.min(28.0);
+            if ui.add(slider).changed() && is_whole {
+                value = value.round();
+            }
+            let shown = if is_whole { value.to_string() } else { figure(value) };
+            number_box(ui, self.edits, id, [label, &shown, unit], height.min(32.0))
         });
-        if value != old {
+        match typed.map(|text| typing::parse(&text, unit)) {
+            Some(Ok(number)) => value = number,
+            Some(Err(why)) => self.edits.actions.push(Action::Refuse(format!("{label} {why}"))),
+            None => {}
+        }
+        (value != old).then(|| {
+            self.edits.label = label.to_owned();
             self.set(key, Value::Number(value));
-        }
+            value
+        })
     }
+}
 
-    pub fn choice(&mut self, label: &str, key: &str, shown: &str, names: &[&str]) {
-        if let Some(index) = list(self.ui, label, shown, names) {
-            self.set(key, Value::Text(names[index].to_owned()));
-        }
+/// A number with its unit, which a click opens for typing. Returns what has been entered in it.
+fn number_box(
+    ui: &mut Ui,
+    edits: &mut Edits,
+    id: Id,
+    [label, shown, unit]: [&str; 3],
+    height: f32,
+) -> Option<String> {
+    let (place, _) = ui.allocate_exact_size(vec2(NUMBER_WIDTH, height), Sense::hover());
+    let response = ui.interact(place, id, Sense::click()).on_hover_cursor(egui::CursorIcon::Text);
+    let typing = &mut edits.typing;
+    let is_open = |typing: &Typing| typing.field.as_ref().is_some_and(|field| field.id == id);
+    // On the press, so that the number is in before any button is let go.
+    let is_left = ui.input(|input| input.pointer.any_pressed()) && !response.contains_pointer();
+    if is_left && is_open(typing) && typing.field.as_ref().is_some_and(|field| !field.has_keypad) {
+        typing.enter();
     }
+    let (entered, is_tabbed_to) = typing.visit(id);
+    if is_tabbed_to || (response.clicked() && !is_open(typing)) {
+        let title = if unit.is_empty() { label.to_owned() } else { format!("{label}, in {unit}") };
+        typing.field =
+            Some(Field::new(id, title, shown.to_owned(), edits.is_touch && !is_tabbed_to));
+        ui.scroll_to_rect(place, None);
+    }
+    if let Some(field) = typing.field.as_ref().filter(|field| field.id == id) {
+        paint_field(ui, place, field, 13.0);
+    } else {
+        let gap = if unit.is_empty() || unit.starts_with('°') { "" } else { " " };
+        let (painter, fill) = (ui.painter_at(place), ui.style().interact(&response).weak_bg_fill);
+        painter.rect_filled(place, 5.0, fill);
+        let text = format!("{shown}{gap}{unit}");
+        painter.text(
+            place.center(),
+            Align2::CENTER_CENTER,
+            text,
+            FontId::proportional(12.5),
+            theme::TEXT,
+        );
+    }
+    entered
+}
+
+/// What is being typed, with its selection or its caret.
+pub fn paint_field(ui: &Ui, place: Rect, field: &Field, size: f32) {
+    let (painter, stroke) = (ui.painter_at(place), Stroke::new(1.0, theme::TEXT));
+    painter.rect(place, 5.0, theme::BACKGROUND, stroke, egui::StrokeKind::Inside);
+    let lay_out =
+        |text: String| painter.layout_no_wrap(text, FontId::proportional(size), theme::TEXT);
+    let caret = lay_out(field.letters[..field.caret].iter().collect()).size().x;
+    let galley = lay_out(field.text());
+    // A long number slides left, to keep its caret in sight.
+    let start = place.left_center() + vec2((place.width() - 6.0 - caret).min(6.0), 0.0);
+    let text = Align2::LEFT_CENTER.anchor_size(start, galley.size());
+    if field.is_selected {
+        painter.rect_filled(text, 0.0, theme::SELECTED);
+    } else {
+        painter.vline(text.left() + caret, text.y_range(), stroke);
+    }
+    painter.galley(text.min.round(), galley, theme::TEXT);
 }

@@ -1,15 +1,14 @@
 //! The help card.
 
-use egui::{Align2, RichText};
+use egui::{RichText, Ui};
 
-use super::button;
-use crate::window::{Action, theme};
+use crate::window::{App, theme};
 
 const IDEA: &str = "A physics engine moves in ticks, so it drifts from the true path. Here the Rapier engine and a \
     hand-written scheme fly side by side on the same keys. One drives; the other follows as a ghost, and so does an \
     accurate reference. The gap is each one's distance from that reference. Lower the tick rate to make it grow.";
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: &[(&str, &str)] = &[
     ("Arrows", "Fly the ship; or move the barrel and set the speed"),
     ("Space, Left Ctrl", "Fire"),
     ("Click", "Send the ship there; or point the cannon"),
@@ -21,30 +20,35 @@ const KEYS: [(&str, &str); 13] = [
     ("P  .  S  R", "Pause, step one tick, slow motion, restart"),
     ("Wheel, drag, F", "Zoom, pan, fit"),
     ("Hover a trail", "Read its time, position and speed"),
-    ("1 to 9", "Pick a scene"),
-    ("Esc", "Quit"),
+    ("1 to 9, 0", "Pick a scene; see them all"),
+    ("Tab", "Type in the next slider's box"),
+    ("Ctrl+Z, Ctrl+Y", "Undo and redo a change of tuning"),
+    ("Ctrl+S", "Save the scenario"),
+    ("Drop a file", "Open a scenario or a recording"),
 ];
 
-pub fn show(context: &egui::Context, actions: &mut Vec<Action>) {
-    let card = egui::Window::new("help")
-        .title_bar(false)
-        .resizable(false)
-        .anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
-    card.frame(egui::Frame::window(&context.style()).inner_margin(18)).show(context, |ui| {
-        ui.set_width(480.0);
-        ui.heading("Engine against manual");
-        ui.label(IDEA);
-        ui.separator();
-        egui::Grid::new("keys").spacing([18.0, 3.0]).show(ui, |ui| {
-            for (key, effect) in
-                KEYS.iter().filter(|(key, _)| *key != "Esc" || crate::window::Host::CAN_QUIT)
-            {
-                ui.label(RichText::new(*key).color(theme::THRUST));
-                ui.label(*effect);
-                ui.end_row();
-            }
+const TOUCHES: &[(&str, &str)] = &[
+    ("Hold a button", "Fly the ship, move the barrel, or fire"),
+    ("Tap the scene", "Send the ship there; or point the cannon"),
+    ("Pinch, drag", "Zoom and pan; Fit goes back"),
+    ("Hold a trail", "Read its time, position and speed"),
+    ("Tap a number", "Type a new one"),
+    ("Reset", "Put the scene's tuning back as it came"),
+];
+
+pub fn show(ui: &mut Ui, app: &App) {
+    ui.label(IDEA);
+    ui.separator();
+    let has_fingers = app.devices.fingers.has_touch_screen;
+    let quit = (!app.host.is_page()).then_some(&("Esc", "Quit"));
+    ui.spacing_mut().interact_size.y = 16.0;
+    for (input, effect) in (if has_fingers { TOUCHES } else { KEYS }).iter().chain(quit) {
+        ui.horizontal_top(|ui| {
+            ui.scope(|ui| {
+                ui.set_min_width(112.0);
+                ui.label(RichText::new(*input).color(theme::THRUST));
+            });
+            ui.add(egui::Label::new(*effect).wrap());
         });
-        ui.separator();
-        button(ui, "Close", "H", Action::Help, actions);
-    });
+    }
 }

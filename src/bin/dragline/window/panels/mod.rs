@@ -1,68 +1,168 @@
-//! The panels round the scene, and the text over it.
+//! The panels round the scene, laid out for the size of the screen, and the text over it.
 
+mod bars;
+mod cannon;
 mod controls;
+mod dialogs;
 mod help;
+mod legend;
 mod overlay;
+mod pads;
 mod plots;
 mod tuning;
 
-use egui::{Align, Layout, RichText};
+use egui::{Frame, Margin, RichText, SidePanel, TopBottomPanel, Ui, Vec2};
 
+pub use dialogs::Dialog;
 pub use overlay::overlay;
-pub use plots::Quantity;
 
+use super::lab::Lab;
 use super::{Action, App, theme};
-use crate::scenario::builtin;
+use plots::Quantity;
 
-pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
-    let frame = egui::Frame::NONE.fill(theme::PANEL).inner_margin(egui::Margin::symmetric(10, 6));
-    egui::TopBottomPanel::top("scenes").frame(frame).show(context, |ui| scenes(ui, app, actions));
-    egui::SidePanel::right("tuning").frame(frame).resizable(false).exact_width(292.0).show(
-        context,
-        |ui| {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| tuning::show(ui, app, actions));
-        },
-    );
-    let height = (0.24 * context.screen_rect().height()).clamp(150.0, 240.0);
-    let plots =
-        egui::TopBottomPanel::bottom("plots").frame(frame).resizable(false).exact_height(height);
-    plots.show(context, |ui| plots::show(ui, app, actions));
-    if app.shows_help {
-        help::show(context, actions);
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    /// Tuning beside the scene, and the plot under it.
+    Wide,
+    /// Both under the scene, as on an upright tablet.
+    Tall,
+    /// One of them at a time, and only when asked for.
+    Phone,
+}
+
+impl Layout {
+    fn of(screen: Vec2) -> Self {
+        if screen.x >= 860.0 && screen.y >= 500.0 && screen.x > screen.y {
+            Self::Wide
+        } else if screen.x >= 700.0 && screen.y >= 700.0 {
+            Self::Tall
+        } else {
+            Self::Phone
+        }
     }
 }
 
-fn scenes(ui: &mut egui::Ui, app: &App, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| {
-        ui.label(
-            RichText::new("Dragline").heading().color(theme::lane(dragline::Integrator::Rapier)),
-        );
-        ui.add_space(8.0);
-        for (index, (name, _)) in builtin::ALL.iter().enumerate() {
-            if ui.selectable_label(app.scene == *name, format!("{} {name}", index + 1)).clicked() {
-                actions.push(Action::Scene(index));
+/// What a phone shows beside its scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drawer {
+    Tune,
+    Plot,
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub dialog: Option<Dialog>,
+    pub drawer: Option<Drawer>,
+    pub plot: Quantity,
+    /// Which of several projectiles the panel tunes; none for all of them.
+    pub tuned_shot: Option<usize>,
+    pub shows_description: bool,
+    /// Whether a drop-down list is open, and has not been told to close.
+    has_open_list: bool,
+    /// Whether the theme in use is the one for fingers.
+    is_large: Option<bool>,
+}
+
+impl Panels {
+    pub fn start_scene(&mut self, lab: &Lab) {
+        (self.plot, self.tuned_shot) = (Quantity::first_for(lab), None);
+        (self.dialog, self.shows_description) = (None, true);
+    }
+
+    /// Closes a list or a dialog. Returns whether there was one.
+    pub fn close(&mut self) -> bool {
+        std::mem::take(&mut self.has_open_list) || self.dialog.take().is_some()
+    }
+}
+
+pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
+    let screen = context.screen_rect().size();
+    let layout = Layout::of(screen);
+    let is_large = app.devices.fingers.has_touch_screen || layout == Layout::Phone;
+    if app.panels.is_large.replace(is_large) != Some(is_large) {
+        theme::install(context, is_large);
+    }
+    if !app.panels.has_open_list {
+        context.memory_mut(|memory| memory.close_popup());
+    }
+    app.typing.begin_boxes();
+
+    let frame = Frame::NONE.fill(theme::PANEL).inner_margin(Margin::symmetric(8, 5));
+    let width = if is_large { 330.0 } else { 300.0 };
+    let side = |name: &'static str| {
+        SidePanel::right(name).frame(frame).resizable(false).exact_width(width)
+    };
+    let bottom = |name: &'static str| TopBottomPanel::bottom(name).frame(frame).resizable(false);
+    // On its side, a phone has no height to spare for a second bar.
+    let has_one_bar = layout == Layout::Phone && screen.x >= 720.0;
+    TopBottomPanel::top("bar")
+        .frame(frame)
+        .show(context, |ui| bars::top(ui, app, layout, has_one_bar, actions));
+    match layout {
+        Layout::Wide => {
+            side("tuning").show(context, |ui| tuning::show(ui, app, actions));
+            let height = (0.24 * screen.y).clamp(150.0, 240.0) + if is_large { 16.0 } else { 0.0 };
+            bottom("plots")
+                .exact_height(height)
+                .show(context, |ui| clock_and_plot(ui, app, actions));
+        }
+        Layout::Tall => {
+            bottom("both").frame(Frame::NONE).exact_height(0.36 * screen.y).show(context, |ui| {
+                side("tuning below").show_inside(ui, |ui| tuning::show(ui, app, actions));
+                egui::CentralPanel::default()
+                    .frame(frame)
+                    .show_inside(ui, |ui| clock_and_plot(ui, app, actions));
+            });
+        }
+        Layout::Phone => {
+            if !has_one_bar {
+                bottom("clock")
+                    .show(context, |ui| ui.horizontal(|ui| bars::clock(ui, app, actions)));
+            }
+            if let Some(drawer) = app.panels.drawer {
+                let fill = |ui: &mut Ui| match drawer {
+                    Drawer::Tune => tuning::show(ui, app, actions),
+                    Drawer::Plot => {
+                        ui.horizontal(|ui| plots::tabs(ui, app));
+                        plots::show(ui, app);
+                    }
+                };
+                if screen.x > screen.y {
+                    side("drawer").show(context, fill);
+                } else {
+                    bottom("drawer below").exact_height(0.34 * screen.y).show(context, fill);
+                }
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            button(ui, "Help", "H", Action::Help, actions);
-            if let Some(name) = app.host.file_name() {
-                let tab = egui::Button::new(name).selected(app.scene == name).truncate();
-                actions.extend(ui.add(tab).clicked().then_some(Action::Reopen));
-            }
-        });
+    }
+    if layout != Layout::Phone {
+        app.panels.drawer = None;
+    }
+    dialogs::show(context, app, actions);
+    app.panels.has_open_list = context.memory(|memory| memory.any_popup_open());
+}
+
+/// The clock's buttons share a row with the plot's tabs where there is room.
+fn clock_and_plot(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
+    let has_room = ui.available_width() >= if theme::is_large(ui.style()) { 675.0 } else { 720.0 };
+    if !has_room {
+        ui.horizontal(|ui| bars::clock(ui, app, actions));
+    }
+    ui.horizontal(|ui| {
+        plots::tabs(ui, app);
+        if has_room {
+            bars::clock(ui, app, actions);
+        }
     });
+    plots::show(ui, app);
 }
 
 /// A button that shows the key which does the same.
-fn button(ui: &mut egui::Ui, text: &str, key: &str, action: Action, actions: &mut Vec<Action>) {
-    let button = egui::Button::new(text);
-    let button = if key.is_empty() {
-        button
-    } else {
-        button.shortcut_text(RichText::new(key).color(theme::MUTED))
-    };
+fn button(ui: &mut Ui, text: &str, key: &str, action: Action, actions: &mut Vec<Action>) {
+    let mut button = egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend);
+    if !key.is_empty() && !theme::is_large(ui.style()) {
+        button = button.shortcut_text(RichText::new(key).color(theme::MUTED));
+    }
     if ui.add(button).clicked() {
         actions.push(action);
     }

@@ -1,209 +1,169 @@
-//! Text over the scene: what to try, who is driving, the gaps, warnings, and the keys.
+//! What lies over the scene: the legend, the magnifier, messages and the flight controls.
 
-use dragline::{Drive, Integrator, Intent};
-use egui::{Align, Color32, Frame, Layout, RichText, Sense, Stroke, Ui, UiBuilder, vec2};
-use macroquad::miniquad::date::now;
+use egui::{Color32, Frame, Id, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2};
 
-use super::button;
-use crate::style::{self, figure};
-use crate::window::draw::dashed;
-use crate::window::lab::Lane;
+use super::{legend, pads};
+use crate::scenario::schema::shorten;
+use crate::window::draw::inset;
 use crate::window::{Action, App, theme};
 
-/// Returns how far down the scene its lasting messages reach, in points.
-pub fn overlay(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) -> f32 {
-    let mut covered = 0.0;
-    let inside = app.camera.frame.shrink2(vec2(10.0, 8.0));
-    ui.scope_builder(UiBuilder::new().max_rect(inside), |ui| {
-        ui.horizontal_top(|ui| {
-            card().show(ui, |ui| ui.vertical(|ui| lanes(ui, app, actions)));
-            ui.vertical(|ui| {
-                ui.set_max_width(ui.available_width() - 30.0);
-                messages(ui, app);
-                covered = ui.min_rect().bottom() - app.camera.frame.top();
-                passing_messages(ui, app);
-            });
-        });
-    });
-    let foot = inside.with_max_y(inside.bottom() - 10.0).with_max_x(inside.right() - 150.0);
-    ui.scope_builder(
-        UiBuilder::new().max_rect(foot).layout(Layout::left_to_right(Align::Max)),
-        |ui| keys(ui, app),
-    );
-    covered
+/// In points: round the edge of the scene, and between cards.
+const GAP: f32 = 6.0;
+/// In points. In a narrower scene the messages go under the legend, not beside it.
+const ROOM_FOR_ONE_ROW: f32 = 660.0;
+/// In points. A narrow scene that is also lower than this keeps only what it must.
+const ROOM_FOR_CARDS: f32 = 400.0;
+
+struct Message {
+    text: String,
+    colour: Color32,
+    /// What a click on it does.
+    dismissal: Option<Action>,
 }
 
-fn card() -> Frame {
-    Frame::NONE
-        .fill(theme::PANEL.gamma_multiply(0.88))
-        .corner_radius(6)
-        .inner_margin(egui::Margin::symmetric(8, 6))
-}
+/// Also tells the camera what is covered, and the fingers where the controls are.
+pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
+    let frame = app.camera.frame;
+    let inside = frame.shrink(GAP);
+    let is_narrow = frame.width() < ROOM_FOR_ONE_ROW;
+    let is_cramped = is_narrow && frame.height() < ROOM_FOR_CARDS;
 
-fn lanes(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
-    let lab = &app.lab;
-    ui.spacing_mut().item_spacing.y = 2.0;
-    ui.spacing_mut().interact_size.y = 15.0;
-    ui.horizontal(|ui| {
-        let (side, other) = if lab.integrator().is_engine() {
-            ("ENGINE", "To manual")
-        } else {
-            ("MANUAL", "To engine")
-        };
-        let badge = Frame::NONE
-            .fill(theme::lane(lab.integrator()))
-            .corner_radius(4)
-            .inner_margin(egui::Margin::symmetric(7, 2));
-        badge.show(ui, |ui| {
-            ui.label(RichText::new(format!("{side} drives")).color(Color32::BLACK).size(15.0))
-        });
-        button(ui, other, "M", Action::Toggle, actions);
-    });
-    ui.add_space(2.0);
-    egui::Grid::new("lanes").spacing(vec2(7.0, 1.0)).min_col_width(0.0).min_row_height(15.0).show(
+    let legend = card(
         ui,
+        Id::new("legend"),
+        inside.with_max_x(inside.left() + legend::WIDTH + 16.0),
         |ui| {
-            if lab.ghosts.is_empty() {
-                // With no gaps to show, what each integrator has cost while it drove.
-                let costs = Integrator::ALL
-                    .iter()
-                    .filter_map(|each| Some((*each, lab.driver.tick_costs.get(each)?)));
-                costs.for_each(|(integrator, cost)| {
-                    legend_row(
-                        ui,
-                        integrator,
-                        &format!("{} ns a body, each tick", figure(cost.each() * 1e9)),
-                    )
-                });
-            } else {
-                lab.lanes().for_each(|lane| {
-                    legend_row(
-                        ui,
-                        lane.flight.integrator(),
-                        &(status(lane)
-                            + &lab
-                                .gap_note(lane)
-                                .filter(|_| !lane.is_reference())
-                                .map_or(String::new(), |note| format!(", {note}"))),
-                    )
-                });
+            legend::toggle(ui, &app.lab, actions);
+            if !is_cramped {
+                legend::lanes(ui, &app.lab, actions);
             }
         },
     );
-    if let Some(time) = lab.contact_at.filter(|_| !lab.ghosts.is_empty()) {
-        ui.label(
-            RichText::new(format!("Gaps stopped at first contact, {time:.1} s."))
-                .small()
-                .color(theme::CAUTION),
-        );
-        button(ui, "Snap ghosts back", "G", Action::SnapGhosts, actions);
+    let mut covered = vec![legend.rect];
+    let width = (inside.right() - legend.rect.right() - GAP).min(160.0);
+    let magnifier = egui::Align2::RIGHT_TOP
+        .anchor_size(inside.right_top(), vec2(width, (0.85 * width).max(104.0)));
+    let (blend, scale) = (app.clock.blend(), app.camera.scale);
+    if !is_cramped && inset::draw(ui.painter(), magnifier, &app.lab, blend, scale) {
+        covered.push(ui.interact(magnifier, Id::new("magnifier"), Sense::drag()).rect);
     }
+
+    let mut room = if is_narrow {
+        inside.with_min_y(covered.iter().map(Rect::bottom).fold(0.0, f32::max) + GAP)
+    } else {
+        inside.with_min_x(legend.rect.right() + GAP).with_max_x(magnifier.left() - GAP)
+    };
+    let mut say = |messages: Vec<Message>| {
+        for Message { text, colour, dismissal } in messages {
+            let response = message(
+                ui,
+                Id::new(("message", covered.len())),
+                room,
+                &text,
+                colour,
+                dismissal.is_some(),
+            );
+            actions.extend(dismissal.filter(|_| response.clicked()));
+            room.min.y = response.rect.bottom() + GAP;
+            covered.push(response.rect);
+        }
+        room.top() - frame.top()
+    };
+    // The view makes way for what lasts, but does not jump for what passes.
+    let covered_top = say(lasting_messages(app, is_cramped));
+    say(passing_messages(app));
+
+    let pads = pads::show(ui, app, actions);
+    let pads_top = pads.iter().map(|(place, _)| place.top()).fold(frame.bottom(), f32::min);
+    covered.extend(pads.iter().map(|(place, _)| *place));
+    let camera = &mut app.camera;
+    camera.covered_top =
+        if is_narrow { covered_top } else { covered_top.max(0.14 * frame.height()) };
+    camera.covered_bottom =
+        if theme::is_large(ui.style()) { frame.bottom() - pads_top - 12.0 } else { 0.0 };
+    camera.covered = covered;
+
+    let is_behind = app.panels.dialog.is_some()
+        || app.panels.has_open_list
+        || app.typing.field.as_ref().is_some_and(|field| field.has_keypad);
+    let fingers = &mut app.devices.fingers;
+    fingers.scene = (!is_behind).then_some(frame);
+    let holds = pads.into_iter().filter_map(|(place, held)| Some((place.expand(2.5), held?)));
+    fingers.pads = holds.filter(|_| !is_behind).collect();
 }
 
-fn status(lane: &Lane) -> String {
-    match (lane.flight.diverged_at, lane.gap) {
-        (Some(time), _) => format!("diverged at {time:.2} s"),
-        _ if lane.flight.integrator() == Integrator::Reference => "the true path".to_owned(),
-        (_, Some(gap)) => format!("{} m off", figure(gap)),
-        (_, None) => String::new(),
-    }
+/// A card at the top of `room`. It takes clicks, which would otherwise work the scene behind it.
+fn card(ui: &mut Ui, id: Id, room: Rect, fill: impl FnOnce(&mut Ui)) -> Response {
+    let frame = Frame::NONE.fill(theme::PANEL.gamma_multiply(0.94)).corner_radius(6);
+    let builder = UiBuilder::new().id_salt(id).max_rect(room).sense(Sense::click());
+    let mut inside = ui.new_child(builder);
+    frame.inner_margin(egui::Margin::symmetric(8, 6)).show(&mut inside, fill);
+    inside.response()
 }
 
-fn legend_row(ui: &mut Ui, integrator: Integrator, status: &str) {
-    let (colour, (swatch, _)) =
-        (theme::lane(integrator), ui.allocate_exact_size(vec2(34.0, 12.0), Sense::hover()));
-    dashed(
-        ui.painter(),
-        vec![swatch.left_center(), swatch.right_center()],
-        Stroke::new(2.0, colour),
-        style::dashes(integrator),
-    );
-    ui.label(RichText::new(integrator.name()).size(13.0).color(colour));
-    ui.scope(|ui| {
-        ui.set_min_width(84.0);
-        ui.label(RichText::new(status).size(13.0));
-    });
-    ui.end_row();
+fn message(
+    ui: &mut Ui,
+    id: Id,
+    room: Rect,
+    text: &str,
+    colour: Color32,
+    can_close: bool,
+) -> Response {
+    card(ui, id, room, |ui| {
+        ui.spacing_mut().interact_size.y = 0.0;
+        ui.horizontal_top(|ui| {
+            ui.scope(|ui| {
+                ui.set_max_width(room.width() - 36.0);
+                ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
+            });
+            if can_close {
+                ui.label(RichText::new("×").color(theme::MUTED));
+            }
+        });
+    })
 }
 
-fn say(ui: &mut Ui, text: &str, colour: Color32) {
-    card().show(ui, |ui| ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap()));
-}
-
-fn messages(ui: &mut Ui, app: &App) {
+fn lasting_messages(app: &App, is_cramped: bool) -> Vec<Message> {
     let flight = &app.lab.driver.flight;
-    if !flight.scenario.description.is_empty() {
-        say(ui, &flight.scenario.description.chars().take(300).collect::<String>(), theme::TEXT);
+    let mut messages = Vec::new();
+    let mut say =
+        |text: String, colour, dismissal| messages.push(Message { text, colour, dismissal });
+    if app.panels.shows_description && !is_cramped && !flight.scenario.description.is_empty() {
+        let text = flight.scenario.description.chars().take(300).collect();
+        say(text, theme::TEXT, Some(Action::DismissDescription));
     }
     if let Some(why) = &app.broken_edit {
-        say(ui, &format!("{why}\nThe flight goes on with the last good version."), theme::FAULT);
+        say(format!("{why}\nThe flight goes on with the last good version."), theme::FAULT, None);
     }
     if let Some(message) = flight.divergence() {
-        say(ui, &format!("{message}. R restarts."), theme::FAULT);
+        say(format!("{message}. Restart to fly again."), theme::FAULT, None);
     }
     // Only what holds for the ships and for the latest shot, so that a remedy is seen to work.
     let subject = app.lab.driver.subject_member().map(|member| member.id);
     let mut shown = Vec::new();
-    for (id, warning) in flight.simulation.warnings() {
+    for (id, warning) in flight.simulation.warnings().filter(|_| !is_cramped) {
         let Some(member) = flight.member(id) else { continue };
         let is_current = Some(id) == subject
             || !member.role.is_ballistic()
             || flight.bodies_of(id).any(|body| body.is_flying());
         if is_current && !shown.contains(&warning.code()) {
             shown.push(warning.code());
-            say(
-                ui,
-                &format!(
-                    "Warning for {}: {warning}.",
-                    crate::scenario::schema::shorten(&member.name)
-                ),
-                theme::CAUTION,
-            );
+            say(format!("Warning for {}: {warning}.", shorten(&member.name)), theme::CAUTION, None);
         }
     }
+    messages
 }
 
-fn passing_messages(ui: &mut Ui, app: &App) {
-    if let Some(toast) = app.toast.as_ref().filter(|toast| now() < toast.until) {
-        say(ui, &toast.text, if toast.is_fault { theme::FAULT } else { theme::VELOCITY });
-    }
-    if app.clock.is_paused {
-        say(ui, "Paused. P resumes, and . steps one tick.", theme::CAUTION);
-    }
-}
-
-fn keys(ui: &mut Ui, app: &App) {
-    let intent = app.lab.driver.subject().and_then(|body| body.intent());
-    let hints: &[(&str, &str)] = match intent {
-        _ if app.lab.has_cannon() => {
-            &[("Space", "fire"), ("Up Down", "barrel"), ("Left Right", "speed"), ("Click", "point")]
-        }
-        Some(Intent::Keys(_)) => &[
-            ("Up", "thrust"),
-            ("Left Right", "turn"),
-            ("Down", "brake"),
-            ("Space", "fire"),
-            ("Click", "autopilot"),
-        ],
-        Some(_) => &[("Any arrow", "take control from the autopilot"), ("Click", "send elsewhere")],
-        None => &[],
-    };
-    let ships = &app.lab.scenario().setup.ships;
-    let can_brake = ships.first().is_none_or(|vessel| vessel.ship.drive() != Drive::Forward);
-    for (key, effect) in hints.iter().filter(|(_, effect)| can_brake || *effect != "brake") {
-        let cap = Frame::NONE
-            .fill(theme::RAISED)
-            .corner_radius(3)
-            .inner_margin(egui::Margin::symmetric(5, 1));
-        ui.spacing_mut().item_spacing.x = 0.0;
-        cap.show(ui, |ui| ui.label(RichText::new(*key).size(13.0)));
-        ui.spacing_mut().item_spacing.x = 8.0;
-        Frame::NONE
-            .fill(theme::PANEL)
-            .corner_radius(3)
-            .inner_margin(egui::Margin::symmetric(5, 1))
-            .show(ui, |ui| {
-                ui.label(RichText::new(*effect).size(13.0).color(theme::MUTED));
-            });
-    }
+fn passing_messages(app: &App) -> Vec<Message> {
+    let toast = app.toast.as_ref().map(|toast| Message {
+        text: toast.text.clone(),
+        colour: if toast.is_fault { theme::FAULT } else { theme::VELOCITY },
+        dismissal: Some(Action::DismissToast),
+    });
+    let paused = app.clock.is_paused.then(|| Message {
+        text: "Paused".to_owned(),
+        colour: theme::CAUTION,
+        dismissal: Some(Action::Pause),
+    });
+    toast.into_iter().chain(paused).collect()
 }

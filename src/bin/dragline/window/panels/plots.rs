@@ -1,16 +1,16 @@
-//! The bottom panel: the clock's buttons, and the subject's figures against time.
+//! The subject's figures against the time since its launch.
 
 use dragline::Integrator;
-use egui::{Align, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
 
-use super::button;
 use crate::style::{self, figure};
 use crate::window::lab::{Lab, Reading};
-use crate::window::{Action, App, theme};
+use crate::window::{App, theme};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Quantity {
+    #[default]
     Error,
     Speed,
     Force,
@@ -48,31 +48,17 @@ impl Quantity {
     }
 }
 
-pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| {
-        let force = if app.lab.has_cannon() { "Drag force" } else { "Thrust" };
-        let tabs =
-            [Quantity::Error, Quantity::Speed, Quantity::Force, Quantity::Spin, Quantity::Energy];
-        for (quantity, name) in tabs.into_iter().zip(["Error", "Speed", force, "Spin", "Energy"]) {
-            ui.selectable_value(&mut app.plot, quantity, name);
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            button(ui, "Fit", "F", Action::Fit, actions);
-            button(ui, "Restart", "R", Action::Restart, actions);
-            button(ui, &format!("{}×", app.clock.speed), "S", Action::NextSpeed, actions);
-            button(ui, "Step", ".", Action::Step, actions);
-            button(
-                ui,
-                if app.clock.is_paused { "Resume" } else { "Pause" },
-                "P",
-                Action::Pause,
-                actions,
-            );
-            ui.label(RichText::new(format!("{:.2} s", app.lab.time())).color(theme::MUTED));
-        });
-    });
+pub fn tabs(ui: &mut Ui, app: &mut App) {
+    let force = if app.lab.has_cannon() { "Drag" } else { "Thrust" };
+    let tabs =
+        [Quantity::Error, Quantity::Speed, Quantity::Force, Quantity::Spin, Quantity::Energy];
+    for (quantity, name) in tabs.into_iter().zip(["Error", "Speed", force, "Spin", "Energy"]) {
+        ui.selectable_value(&mut app.panels.plot, quantity, name);
+    }
+}
 
-    let quantity = app.plot;
+pub fn show(ui: &mut Ui, app: &App) {
+    let quantity = app.panels.plot;
     let mut lines: Vec<(Integrator, Vec<[f64; 2]>)> = Vec::new();
     for lane in app.lab.lanes().rev() {
         let mut previous = None;
@@ -94,8 +80,8 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             "none" => {
                 "Errors are measured against the reference ghost. Turn Ghosts on to see them."
             }
-            _ if app.lab.contact_at.is_some() => {
-                "Errors stopped at the first contact. G starts them again."
+            _ if app.lab.contact.is_some() => {
+                "Errors stopped at the first contact. Snap the ghosts back to start them again."
             }
             _ => "No error to show: it is measured while a body flies in both lanes.",
         };
@@ -103,7 +89,7 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
         return;
     }
     ui.visuals_mut().override_text_color = Some(theme::MUTED);
-    plot(quantity, &lines).show(ui, |plot| {
+    plot(quantity, &lines, ui.available_width()).show(ui, |plot| {
         for (integrator, points) in lines {
             let dashes = style::dashes(integrator)
                 .map_or(LineStyle::Solid, |[length, _]| LineStyle::Dashed { length });
@@ -117,7 +103,7 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     });
 }
 
-fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'static> {
+fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], width: f32) -> Plot<'static> {
     let points = || lines.iter().flat_map(|(_, points)| points);
     let start = points().map(|point| point[0]).fold(f64::MAX, f64::min);
     let top = points().map(|point| point[1]).fold(f64::MIN, f64::max);
@@ -151,7 +137,7 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)]) -> Plot<'stat
         ])
         // Lines fade in over this range of spacings, so a long one keeps them all faint.
         .grid_spacing(0.0..=1500.0)
-        .x_grid_spacer(|input| marks(input, 10, false))
+        .x_grid_spacer(move |input| marks(input, (width / 80.0).clamp(3.0, 10.0) as u32, false))
         .y_grid_spacer(move |input| marks(input, 5, is_logarithmic))
         .label_formatter(move |name, point| {
             format!("{name}\n{} at {:.2} s", quantity.text(point.y), point.x)

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use macroquad::window::{request_new_screen_size, screen_dpi_scale, screen_width};
 
+use super::Host;
 use crate::answer::{Answer, exit_code};
 use crate::failure::Failure;
 use crate::flight::Flight;
@@ -17,7 +18,7 @@ use crate::output::{self, Output};
 use crate::scenario::{Scenario, builtin};
 use crate::terminal;
 use crate::window::lab::Lab;
-use crate::window::{App, configuration};
+use crate::window::{App, shell};
 
 const RELOAD_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -30,16 +31,10 @@ pub struct Request {
     pub json: bool,
 }
 
-/// Points per step of the wheel as egui-macroquad reports it, which is after dividing by 90. X11
-/// sends 1 for a notch, and the others about 120.
-pub fn scroll_speed() -> f32 {
-    if cfg!(target_os = "linux") { 3600.0 } else { 30.0 }
-}
-
 /// Opens the window, and ends the program when it closes. Returns only to say why it could not.
 pub fn open(request: Request) -> Result<String, Failure> {
     let (scene, scenario) = request.load()?;
-    let mut app = App::new(Host::new(request)?, scene, scenario)?;
+    let mut app = App::new(Box::new(Desktop::new(request)?), scene, scenario)?;
     if cfg!(target_os = "linux")
         && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty())
     {
@@ -50,12 +45,12 @@ pub fn open(request: Request) -> Result<String, Failure> {
     panic::set_hook(Box::new(|_| {}));
     let (opened, has_opened) = std::sync::mpsc::channel();
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        macroquad::Window::from_config(configuration(), async move {
+        macroquad::Window::from_config(shell::configuration(), async move {
             panic::set_hook(usual_hook);
             let _ = opened.send(());
-            app.run().await;
+            shell::run(&mut app).await;
             // Not every system's event loop returns, so the program ends here.
-            std::process::exit(exit_code(app.host.close(&app.lab)).into());
+            std::process::exit(exit_code(app.host.close(&app.lab).map(|()| Answer::Yes)).into());
         });
     }));
     match outcome {
@@ -81,7 +76,7 @@ impl Request {
     }
 }
 
-pub struct Host {
+struct Desktop {
     request: Request,
     trace: Option<Trace>,
     /// An output that failed in flight, to be reported again on closing.
@@ -93,9 +88,7 @@ pub struct Host {
     warned: usize,
 }
 
-impl Host {
-    pub const CAN_QUIT: bool = true;
-
+impl Desktop {
     fn new(request: Request) -> Result<Self, Failure> {
         output::check_clashes(
             Some(&request.scenario),
@@ -118,30 +111,42 @@ impl Host {
         })
     }
 
+    fn open_trace(&mut self) -> Result<Option<&mut Trace>, Failure> {
+        if self.trace.is_none() {
+            self.trace = create_output(&self.request.csv)?.map(Trace::new).transpose()?;
+        }
+        Ok(self.trace.as_mut())
+    }
+
+    fn record(&self, lab: &Lab) -> Result<(), Failure> {
+        let Some(path) = &self.request.record else { return Ok(()) };
+        let text = lab.recording()?.to_string();
+        Output::create(path).and_then(|output| output.write_whole(&text)).map_err(|failure| {
+            match write_new(&std::env::temp_dir(), "dragline-flight", &text) {
+                Ok(rescued) => {
+                    format!("{failure}; the recording is in {} instead", rescued.display()).into()
+                }
+                Err(_) => failure,
+            }
+        })
+    }
+}
+
+impl Host for Desktop {
     /// X11 sizes a new window in pixels, whatever the screen's scale.
-    pub fn window_opened(&mut self) {
+    fn window_opened(&mut self) {
         self.opened = Instant::now();
         if screen_dpi_scale() > 1.25 && screen_width() < 1024.0 {
             request_new_screen_size(1120.0, 630.0);
         }
     }
 
-    /// The scenario's file, if it has one.
-    pub fn file_name(&self) -> Option<&str> {
-        self.stamp.and(self.request.scenario.file_name()?.to_str())
-    }
-
-    /// Makes the file count as edited.
-    pub fn reopen(&mut self) {
-        self.stamp = self.stamp.map(|(modified, _)| (modified, 0));
-    }
-
-    pub fn is_interrupted(&self) -> bool {
+    fn is_interrupted(&self) -> bool {
         interrupt::is_pending()
     }
 
     /// The scenario's file, if it has changed since it was last read.
-    pub fn edited_scenario(&mut self) -> Option<Result<(String, Scenario), Failure>> {
+    fn edited_scenario(&mut self) -> Option<Result<(String, Scenario), Failure>> {
         if self.stamped.elapsed() < RELOAD_INTERVAL {
             return None;
         }
@@ -154,7 +159,7 @@ impl Host {
     }
 
     /// Adds the coming tick to the trace. After a failure the flight goes on without one.
-    pub fn trace(&mut self, flight: &Flight) -> Result<(), Failure> {
+    fn trace(&mut self, flight: &Flight) -> Result<(), Failure> {
         let written =
             self.open_trace().and_then(|trace| trace.map_or(Ok(()), |trace| trace.write(flight)));
         written.inspect_err(|failure| {
@@ -163,14 +168,7 @@ impl Host {
         })
     }
 
-    fn open_trace(&mut self) -> Result<Option<&mut Trace>, Failure> {
-        if self.trace.is_none() {
-            self.trace = create_output(&self.request.csv)?.map(Trace::new).transpose()?;
-        }
-        Ok(self.trace.as_mut())
-    }
-
-    pub fn frame_done(&mut self, _scene: &str, lab: &Lab) {
+    fn frame_done(&mut self, _scene: &str, lab: &Lab, _message: Option<&str>) {
         self.frames += 1;
         let notices = &lab.driver.flight.notices;
         notices.iter().skip(self.warned).for_each(terminal::warn);
@@ -179,7 +177,7 @@ impl Host {
 
     /// A restart begins the trace and the recording afresh. What someone flew before it is kept
     /// beside the recording, under a numbered name. Returns what to tell them.
-    pub fn flight_ended(&mut self, lab: &Lab) -> Result<Option<String>, Failure> {
+    fn flight_ended(&mut self, lab: &Lab) -> Result<Option<String>, Failure> {
         self.warned = 0;
         if !self.request.csv.as_deref().is_some_and(output::is_standard) {
             self.trace = None;
@@ -202,12 +200,12 @@ impl Host {
     }
 
     /// Writes a new file in the current folder. Returns what to tell the user.
-    pub fn save(&self, name: &str, text: &str) -> Result<String, Failure> {
-        let path = write_new(Path::new(""), &name.replace(".toml", ""), text)?;
+    fn save(&mut self, name: &str, text: &str) -> Result<String, Failure> {
+        let path = write_new(Path::new(""), name, text)?;
         Ok(format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display()))
     }
 
-    fn close(&mut self, lab: &Lab) -> Result<Answer, Failure> {
+    fn close(&mut self, lab: &Lab) -> Result<(), Failure> {
         let (flight, seconds) = (&lab.driver.flight, self.opened.elapsed().as_secs_f64());
         let recorded = self.record(lab);
         let traced = self
@@ -220,20 +218,7 @@ impl Host {
             report.frames_per_second = Some(self.frames as f64 / seconds);
             Output::standard()?.write_json(&report)?;
         }
-        self.failure.take().map_or(Ok(Answer::Yes), |message| Err(message.into()))
-    }
-
-    fn record(&self, lab: &Lab) -> Result<(), Failure> {
-        let Some(path) = &self.request.record else { return Ok(()) };
-        let text = lab.recording()?.to_string();
-        Output::create(path).and_then(|output| output.write_whole(&text)).map_err(|failure| {
-            match write_new(&std::env::temp_dir(), "dragline-flight", &text) {
-                Ok(rescued) => {
-                    format!("{failure}; the recording is in {} instead", rescued.display()).into()
-                }
-                Err(_) => failure,
-            }
-        })
+        self.failure.take().map_or(Ok(()), |message| Err(message.into()))
     }
 }
 

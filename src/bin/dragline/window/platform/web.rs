@@ -1,101 +1,120 @@
 //! The window in a browser. `assets/web/dragline.js` holds the other half.
 
+use super::Host;
 use crate::failure::Failure;
-use crate::flight::Flight;
 use crate::scenario::{Scenario, builtin};
 use crate::style::compass;
 use crate::window::lab::Lab;
-use crate::window::{App, configuration};
+use crate::window::{App, link, shell};
 
 // SAFETY: the page's functions touch only the bytes that they are given, and only during the call.
 #[allow(unsafe_code)]
 unsafe extern "C" {
-    /// Copies the address's `scene` into the buffer, and returns its length.
-    safe fn dragline_scene(buffer: *mut u8, capacity: usize) -> usize;
-    safe fn dragline_download(
-        name: *const u8,
-        name_length: usize,
-        text: *const u8,
-        text_length: usize,
-    );
-    safe fn dragline_describe(text: *const u8, length: usize);
+    /// Takes a service's name and arguments, with a zero byte between each and the next. Returns
+    /// the length of the answer.
+    safe fn dragline_ask(request: *const u8, length: usize) -> usize;
+    /// Copies that answer into the buffer.
+    safe fn dragline_answer(buffer: *mut u8, length: usize);
 }
 
-/// Points per step of the wheel as egui-macroquad reports it: the browser's pixels, over 30.
-pub fn scroll_speed() -> f32 {
-    12.0
+/// Calls one of the script's `services`. An empty answer means none, or no.
+fn ask(request: &[&str]) -> Option<String> {
+    let request = request.join("\0");
+    let mut answer = vec![0; dragline_ask(request.as_ptr(), request.len())];
+    dragline_answer(answer.as_mut_ptr(), answer.len());
+    String::from_utf8(answer).ok().filter(|answer| !answer.is_empty())
 }
 
 pub fn open() {
-    let mut buffer = [0; 64];
-    let length = dragline_scene(buffer.as_mut_ptr(), buffer.len());
-    let asked = String::from_utf8_lossy(&buffer[..length.min(buffer.len())]).into_owned();
-    macroquad::Window::from_config(configuration(), async move {
-        let found = if asked.is_empty() { Ok(0) } else { builtin::find(&asked) };
-        let index = *found.as_ref().unwrap_or(&0);
-        match builtin::load(index)
-            .map_err(Failure::from)
-            .and_then(|scenario| App::new(Host::default(), builtin::ALL[index].0.into(), scenario))
-        {
-            Ok(mut app) => {
-                app.report(found.map(|_| ()).map_err(Failure::from));
-                app.run().await;
-            }
+    macroquad::Window::from_config(shell::configuration(), async {
+        let start = |(name, scenario)| App::new(Box::new(Page::default()), name, scenario);
+        // A bad address still gives a lab, with the reason on top.
+        let started = addressed().and_then(start).or_else(|failure| {
+            let mut app = built_in(0).and_then(start)?;
+            app.report(Err(failure));
+            Ok::<App, Failure>(app)
+        });
+        match started {
+            Ok(mut app) => shell::run(&mut app).await,
             Err(failure) => macroquad::logging::error!("{}", failure),
         }
     });
 }
 
-/// A page has no files to watch or trace to, and is closed by its tab.
-#[derive(Default)]
-pub struct Host {
-    description: String,
+/// The scene that the page's address asks for.
+fn addressed() -> Result<(String, Scenario), Failure> {
+    match (ask(&["fragment"]), ask(&["scene"])) {
+        (Some(fragment), _) => link::read(&fragment),
+        (None, Some(name)) => built_in(builtin::find(&name)?),
+        (None, None) => built_in(0),
+    }
 }
 
-impl Host {
-    pub const CAN_QUIT: bool = false;
+fn built_in(index: usize) -> Result<(String, Scenario), Failure> {
+    Ok((builtin::ALL[index].0.to_owned(), builtin::load(index)?))
+}
 
-    pub fn window_opened(&mut self) {}
+#[derive(Default)]
+struct Page {
+    description: String,
+    has_failed_to_remember: bool,
+}
 
-    pub fn file_name(&self) -> Option<&str> {
-        None
-    }
-
-    pub fn reopen(&mut self) {}
-
-    pub fn is_interrupted(&self) -> bool {
-        false
-    }
-
-    pub fn edited_scenario(&mut self) -> Option<Result<(String, Scenario), Failure>> {
-        None
-    }
-
-    pub fn trace(&mut self, _flight: &Flight) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    pub fn flight_ended(&mut self, _lab: &Lab) -> Result<Option<String>, Failure> {
-        Ok(None)
+impl Host for Page {
+    fn save(&mut self, name: &str, text: &str) -> Result<String, Failure> {
+        let name = format!("{name}.toml");
+        ask(&["download", &name, text]);
+        Ok(format!("Downloaded {name}"))
     }
 
     /// Puts the picture into words, for the canvas's label.
-    pub fn frame_done(&mut self, scene: &str, lab: &Lab) {
+    fn frame_done(&mut self, scene: &str, lab: &Lab, message: Option<&str>) {
         let state = lab.driver.subject().map(|body| body.state()).unwrap_or_default();
+        let name = lab.driver.subject_member().map_or("nothing", |member| &member.name);
         let ([x, y], heading, integrator) =
             (state.position(), compass(state.heading()), lab.integrator());
         let text = format!(
-            "Scene {scene}, driven by {integrator}: at {x:.1}, {y:.1} m, heading {heading:.0}°"
+            "Scene {scene}, driven by {integrator}: {name} at {x:.1}, {y:.1} m, heading {heading:.0}°. {}",
+            message.unwrap_or_default()
         );
         if text != self.description {
-            dragline_describe(text.as_ptr(), text.len());
+            ask(&["describe", &text]);
             self.description = text;
         }
     }
 
-    pub fn save(&self, name: &str, text: &str) -> Result<String, Failure> {
-        let name = format!("{name}.toml");
-        dragline_download(name.as_ptr(), name.len(), text.as_ptr(), text.len());
-        Ok(format!("Downloaded {name}"))
+    fn is_page(&self) -> bool {
+        true
+    }
+
+    fn has_touch_screen(&self) -> bool {
+        ask(&["hasTouchScreen"]).is_some()
+    }
+
+    fn choose_file(&mut self) {
+        ask(&["chooseFile"]);
+    }
+
+    fn show_address(&mut self, ending: &str) {
+        ask(&["showAddress", ending]);
+    }
+
+    fn copy_link(&mut self, ending: &str) {
+        ask(&["copyLink", ending]);
+    }
+
+    /// Says only once that it cannot.
+    fn remember(&mut self, key: &str, text: Option<&str>) -> Result<(), Failure> {
+        let is_kept = ask(&["remember", key, text.unwrap_or_default()]).is_some();
+        if is_kept || std::mem::replace(&mut self.has_failed_to_remember, true) {
+            return Ok(());
+        }
+        Err(Failure::new(
+            "This browser will not keep your tuning for next time. Save it, or copy a link.",
+        ))
+    }
+
+    fn recall(&self, key: &str) -> Option<String> {
+        ask(&["recall", key])
     }
 }

@@ -1,0 +1,201 @@
+//! The scenes that can be picked, each with its tuning and the steps that led to it.
+
+use super::platform::Host;
+use super::{App, Camera, Clock, Lab, link};
+use crate::failure::Failure;
+use crate::scenario::schema::shorten;
+use crate::scenario::table::Setting;
+use crate::scenario::{Scenario, builtin};
+
+/// How many changes can be undone.
+const MOST_STEPS: usize = 100;
+
+pub struct Scene {
+    /// A built-in scenario's name, or a file's.
+    pub name: String,
+    pub original: Scenario,
+    pub tuned: Scenario,
+    pub undo: Vec<Scenario>,
+    pub redo: Vec<Scenario>,
+    /// The ship's engine as it was tuned, while a stock part is fitted in its place.
+    pub own_engine: Option<Vec<Setting>>,
+    /// Whether its tuning is from an earlier visit, and the user has yet to be told.
+    is_recalled: bool,
+    /// What the host remembers its tuning under. Two files of one name do not share it.
+    key: String,
+}
+
+impl Scene {
+    fn new(name: String, original: Scenario, host: &dyn Host) -> Self {
+        let checksum = miniz_oxide::mz_adler32_oxide(1, original.to_string().as_bytes());
+        let key = format!("{name} {checksum:08x}");
+        let recalled =
+            host.recall(&key).and_then(|text| Scenario::read(&name, text.as_bytes()).ok());
+        Self {
+            name,
+            is_recalled: recalled.is_some(),
+            tuned: recalled.unwrap_or_else(|| original.clone()),
+            original,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            own_engine: None,
+            key,
+        }
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.tuned != self.original
+    }
+
+    fn retune(&mut self, tuned: Scenario) {
+        if self.undo.len() == MOST_STEPS {
+            self.undo.remove(0);
+        }
+        self.undo.push(std::mem::replace(&mut self.tuned, tuned));
+        self.redo.clear();
+    }
+
+    /// The end of an address that opens it as it was before any tuning, if one can.
+    fn address(&self) -> Option<String> {
+        let built_in = builtin::find(&self.name).ok().and_then(|index| builtin::load(index).ok());
+        if built_in.as_ref() == Some(&self.original) {
+            return Some(format!("?scene={}", self.name));
+        }
+        link::write(&self.name, &self.original).ok()
+    }
+}
+
+/// The built-in scenes, and then those that have been opened.
+pub struct Scenes {
+    pub all: Vec<Scene>,
+    pub index: usize,
+}
+
+impl Scenes {
+    pub fn built_in(host: &dyn Host) -> Result<Self, Failure> {
+        let scenes = builtin::ALL.iter().enumerate().map(|(index, (name, _))| {
+            Ok(Scene::new((*name).to_owned(), builtin::load(index)?, host))
+        });
+        Ok(Self { all: scenes.collect::<Result<_, Failure>>()?, index: 0 })
+    }
+
+    pub fn current(&self) -> &Scene {
+        &self.all[self.index]
+    }
+
+    pub fn current_mut(&mut self) -> &mut Scene {
+        &mut self.all[self.index]
+    }
+}
+
+impl App {
+    /// Opens a scenario or a recording that has been picked or dropped.
+    pub(super) fn open_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
+        let name = shorten(name);
+        self.open(name.clone(), Scenario::read(&name, bytes)?)?;
+        if self.toast.is_none() {
+            self.tell(format!("Opened {name}"));
+        }
+        Ok(())
+    }
+
+    /// Shows a scenario as a scene. It replaces any of the same name, whose tuning Undo brings back.
+    pub(super) fn open(&mut self, name: String, scenario: Scenario) -> Result<(), Failure> {
+        self.keep_tuning();
+        let mut scene = Scene::new(name, scenario, self.host.as_ref());
+        let lab = Lab::new(scene.tuned.clone())?;
+        let scenes = &mut self.scenes.all;
+        let index =
+            scenes.iter().position(|other| other.name == scene.name).unwrap_or(scenes.len());
+        if let Some(old) = scenes.get_mut(index) {
+            scene.undo = std::mem::take(&mut old.undo);
+            scene
+                .undo
+                .extend((old.is_tuned() && old.tuned != scene.tuned).then(|| old.tuned.clone()));
+            *old = scene;
+        } else {
+            scenes.push(scene);
+        }
+        self.enter_scene(index, lab)
+    }
+
+    pub(super) fn pick_scene(&mut self, index: usize) -> Result<(), Failure> {
+        self.panels.dialog = None;
+        self.keep_tuning();
+        let Some(scene) = self.scenes.all.get(index).filter(|_| index != self.scenes.index) else {
+            return Ok(());
+        };
+        self.enter_scene(index, Lab::new(scene.tuned.clone())?)
+    }
+
+    fn enter_scene(&mut self, index: usize, lab: Lab) -> Result<(), Failure> {
+        if std::mem::replace(&mut self.scenes.index, index) != index {
+            (self.camera, self.clock) = (Camera::default(), Clock::default());
+            self.click_faces = false;
+            self.panels.start_scene(&lab);
+        }
+        if self.host.is_page() {
+            self.host.show_address(&self.scenes.current().address().unwrap_or_default());
+        }
+        self.replace_lab(lab)?;
+        if std::mem::take(&mut self.scenes.current_mut().is_recalled) {
+            self.tell("This scene is as you last tuned it. Reset puts it back.".to_owned());
+        }
+        Ok(())
+    }
+
+    pub(super) fn replace_lab(&mut self, lab: Lab) -> Result<(), Failure> {
+        (self.preview, self.toast, self.typing.field) = (None, None, None);
+        let kept = self.host.flight_ended(&std::mem::replace(&mut self.lab, lab))?;
+        kept.into_iter().for_each(|news| self.tell(news));
+        Ok(())
+    }
+
+    /// Makes what has been tuned since the last call one step to undo.
+    pub(super) fn keep_tuning(&mut self) {
+        let scene = self.scenes.current_mut();
+        if std::mem::take(&mut self.lab.is_retuned) && self.lab.tuned != scene.tuned {
+            scene.retune(self.lab.tuned.clone());
+            self.remember_tuning();
+        }
+    }
+
+    fn remember_tuning(&mut self) {
+        let scene = self.scenes.current();
+        if self.host.is_page() {
+            let text = scene.is_tuned().then(|| scene.tuned.to_string());
+            let kept = self.host.remember(&scene.key, text.as_deref());
+            self.report(kept);
+        }
+    }
+
+    pub(super) fn undo(&mut self) -> Result<(), Failure> {
+        self.restart_with(|scene| {
+            let earlier = scene.undo.pop()?;
+            scene.redo.push(std::mem::replace(&mut scene.tuned, earlier));
+            Some(())
+        })
+    }
+
+    pub(super) fn redo(&mut self) -> Result<(), Failure> {
+        self.restart_with(|scene| {
+            let later = scene.redo.pop()?;
+            scene.undo.push(std::mem::replace(&mut scene.tuned, later));
+            Some(())
+        })
+    }
+
+    pub(super) fn reset(&mut self) -> Result<(), Failure> {
+        self.restart_with(|scene| scene.is_tuned().then(|| scene.retune(scene.original.clone())))
+    }
+
+    /// Flies the scene from its start, if `change` finds something to change in its tuning.
+    fn restart_with(&mut self, change: fn(&mut Scene) -> Option<()>) -> Result<(), Failure> {
+        self.keep_tuning();
+        if change(self.scenes.current_mut()).is_some() {
+            self.replace_lab(Lab::new(self.scenes.current().tuned.clone())?)?;
+            self.remember_tuning();
+        }
+        Ok(())
+    }
+}

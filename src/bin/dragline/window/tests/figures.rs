@@ -1,0 +1,191 @@
+//! What the window shows is true, and can be read.
+
+use dragline::Integrator;
+
+use super::*;
+
+/// The number that follows `prefix` in the first text that has it.
+#[track_caller]
+fn figure_after(screen: &Screen, prefix: &str) -> f64 {
+    screen.must_show(prefix);
+    let rest =
+        screen.words().into_iter().find_map(|text| Some(text.split_once(prefix)?.1)).unwrap();
+    rest.split([' ', '×']).next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn with_no_air_both_flights_take_the_textbooks_time() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.pick("Manual", "rk4");
+    screen.send(keys("m"));
+    screen.tune("Drag", "0.002");
+    screen.tune("Air density", "0");
+    // v²·sin(2θ)/g and 2·v·sin(θ)/g, at 30 m/s and 50°.
+    screen.place_of("range 90.3 m in 4.69 s");
+    screen.place_of("no drag: range 90.3 m in 4.69 s");
+    screen.tune("Air density", "1.225");
+    assert!((screen.setup().projectiles[0].body.drag().k() - 0.002).abs() < 1e-15);
+}
+
+#[test]
+fn a_shots_times_count_from_its_launch_and_an_arrivals_from_its_order() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.ticks(600);
+    screen.tune("Angle", "20");
+    screen.send(keys(" "));
+    screen.ticks(60);
+    let halfway = screen.app.lab.driver.subject().unwrap().state().position();
+    screen.ticks(30);
+    screen.send([Event::Mouse(Pointer::Move(screen.app.camera.screen(halfway)))]);
+    screen.must_show(" at 1.00 s");
+    assert!((screen.app.lab.driver.readings.back().unwrap().point.time - 1.5).abs() < 1e-9);
+
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.ticks(600);
+    screen.app.lab.send_to([-3.0, 9.0]).unwrap();
+    screen.ticks(300);
+    let arrival = screen.app.lab.driver.subject().unwrap().arrived_at().unwrap();
+    screen.must_show(&format!("arrived in {:.2} s", arrival - 10.0));
+}
+
+#[test]
+fn a_scheme_picked_in_flight_shows_its_own_error() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.ticks(120);
+    screen.send(keys("ii"));
+    screen.ticks(30);
+    let gap = |wanted| {
+        screen.app.lab.lanes().find(|lane| lane.flight.integrator() == wanted).unwrap().gap.unwrap()
+    };
+    assert!(gap(Integrator::Rapier) > 0.01 && gap(Integrator::Rk4) < 1e-8);
+    screen.must_show("since 2.0 s");
+    screen.send(keys("m"));
+    screen.must_show("took over from rapier at 2.5 s");
+}
+
+#[test]
+fn a_promised_hit_is_a_hit_even_as_the_target_starts_again() {
+    let mut screen = Screen::new("target", DESKTOP);
+    screen.pick("Aim", "hit it: high arc");
+    screen.ticks(22 * 60);
+    let mut hits = 0;
+    for _ in 0..6 {
+        let is_promised = screen.shows("hits in");
+        screen.send(keys(" "));
+        // On to one second later in the target's next round.
+        screen.ticks(10 * 60);
+        assert_eq!(screen.shows("Hit, "), is_promised, "at {} s", screen.app.lab.time());
+        assert_eq!(screen.shows("Missed by"), !is_promised);
+        hits += u32::from(is_promised);
+        screen.ticks(21 * 60 + 30);
+    }
+    assert!(hits >= 3, "{hits}");
+}
+
+#[test]
+fn the_target_stays_for_a_try_by_hand_and_can_be_hit_on_the_ground() {
+    let mut screen = Screen::new("target", DESKTOP);
+    let aimed = |screen: &Screen| screen.app.preview.as_ref().unwrap().cannon.angle;
+    let leading = aimed(&screen);
+    screen.tune("Velocity x", "0");
+    assert!(aimed(&screen) != leading);
+    screen.click_at(screen.app.camera.screen([40.0, 0.0]) + vec2(0.0, 8.0));
+    screen.send(keys(" "));
+    screen.ticks(120);
+    screen.must_show("Hit, ");
+
+    screen.tune("Angle", "30");
+    screen.send(keys(" "));
+    screen.ticks(300);
+    assert!(figure_after(&screen, "Missed by ") > 10.0);
+    screen.must_show("Velocity x");
+}
+
+#[test]
+fn one_slider_tunes_every_shot_or_the_one_that_is_picked() {
+    let mut screen = Screen::new("per-axis", DESKTOP);
+    screen.tune("Angle", "150");
+    screen.pick("Tune", "right");
+    screen.tune("Speed", "9");
+    let shots: Vec<[f64; 2]> =
+        screen.setup().projectiles.iter().map(|shot| [shot.speed, shot.angle]).collect();
+    assert_eq!(shots, [[8.0, 150.0], [9.0, 30.0], [8.0, 150.0], [8.0, 30.0]]);
+}
+
+#[test]
+fn the_keel_makes_neither_a_river_nor_space() {
+    for (scene, keel, wind) in [("boat", "0", "Current x"), ("ship", "5", "Wind x")] {
+        let mut screen = Screen::new(scene, DESKTOP);
+        screen.tune("Keel", keel);
+        screen.send(keys("r"));
+        screen.must_show(wind);
+    }
+}
+
+#[test]
+fn the_inset_shows_lanes_that_the_ship_hides() {
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.send([key_down(KeyCode::Up, None, false), key_down(KeyCode::Left, None, false)]);
+    screen.ticks(120);
+    screen.frames(30);
+    let places: Vec<dragline::State> =
+        screen.app.lab.lanes().map(|lane| lane.subject().unwrap().state()).collect();
+    let apart = places[0].distance_to(&places[1]).max(places[0].distance_to(&places[2]))
+        * screen.app.camera.scale;
+    let magnified = apart * figure_after(&screen, "magnified ");
+    assert!(
+        apart < 2.0 && (18.0..50.0).contains(&magnified),
+        "{apart} points, and then {magnified}"
+    );
+}
+
+#[track_caller]
+fn assert_legible(screen: &Screen) {
+    let whole = Rect::from_min_size(Pos2::ZERO, screen.size);
+    let texts: Vec<&(String, Rect)> =
+        screen.texts.iter().filter(|(text, _)| !text.is_empty()).collect();
+    for (index, (text, place)) in texts.iter().enumerate() {
+        let (scene, size) = (&screen.app.scenes.current().name, screen.size);
+        assert!(
+            whole.x_range().contains(place.left()) && place.right() <= size.x,
+            "{text:?} in {scene} at {size:?}"
+        );
+        for (other, other_place) in &texts[..index] {
+            assert!(
+                !place.shrink(1.0).intersects(*other_place),
+                "{text:?} on {other:?} in {scene} at {size:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_text_covers_another_in_any_scene_at_any_size() {
+    for (scene, _) in builtin::ALL {
+        for size in [DESKTOP, TABLET, PHONE, PHONE_ON_ITS_SIDE] {
+            let mut screen = Screen::new(scene, size);
+            for _ in 0..3 {
+                screen.ticks(20);
+                screen.frames(1);
+                assert_legible(&screen);
+            }
+        }
+    }
+}
+
+#[test]
+fn shots_straight_up_and_straight_down_can_be_read() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.tune("Speed", "100");
+    screen.tune("Angle", "90");
+    screen.frames(60);
+    screen.place_of("apex 165 m");
+    screen.must_show("range 0 m in");
+    screen.place_of("no drag: apex 510 m");
+    assert_legible(&screen);
+
+    screen.tune("Angle", "-90");
+    screen.send(keys("rf"));
+    let ball = 2.0 * screen.setup().projectiles[0].radius * screen.app.camera.scale;
+    assert!(ball < 0.05 * f64::from(screen.app.camera.frame.height()), "{ball} points");
+}
