@@ -1,16 +1,17 @@
 //! Declarations that would otherwise be written out dozens of times.
 
-/// An enum whose variants have the names used in files, flags and reports.
+/// An enum whose variants have the names used in files, flags and reports. `Variant[n]` fixes its
+/// number, so that one added before it does not change what `as usize` gives.
 macro_rules! named_choice {
     (
         $(#[$meta:meta])*
-        $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+ }
+        $name:ident { $($(#[$variant_meta:meta])* $variant:ident $([$number:literal])? = $text:literal,)+ }
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
-        pub enum $name { $($(#[$variant_meta])* $variant,)+ }
+        pub enum $name { $($(#[$variant_meta])* $variant $(= $number)?,)+ }
 
         impl $name {
             /// Every choice.
@@ -20,7 +21,7 @@ macro_rules! named_choice {
 
             /// The name used in files, flags and reports.
             pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
+                match self { $(Self::$variant => $text,)+ }
             }
         }
 

@@ -24,10 +24,10 @@ named_choice! {
         Midpoint = "midpoint",
         /// Classical Runge-Kutta. Fourth order.
         Rk4 = "rk4",
-        /// Error-controlled steps inside each tick: the truth that errors are measured against.
-        Reference = "reference",
         /// Velocity Verlet. Second order, and it keeps an orbit's energy.
-        Verlet = "verlet",
+        Verlet[8] = "verlet",
+        /// Error-controlled steps inside each tick: the truth that errors are measured against.
+        Reference[7] = "reference",
     }
 }
 

@@ -34,6 +34,11 @@ impl Scenario {
         &self.setup.walls
     }
 
+    /// Every `[[attractor]]`.
+    pub fn attractors(&self) -> &[crate::Attractor] {
+        &self.setup.attractors
+    }
+
     /// The handling of the `[[ship]]` of this name. A ship with no `name` is `scout`.
     pub fn ship(&self, name: &str) -> Result<Ship> {
         Ok(self.setup.ships[self.find(name, &[Section::Ship])?.1].ship)
@@ -68,8 +73,12 @@ impl Scenario {
             (Section::Ship, index) => (setup.ships[index].body, setup.ships[index].start),
             (Section::Crate, index) => (setup.crates[index].body, setup.crates[index].start),
             (_, index) => {
-                let (shot, _) =
-                    setup.projectiles[index].aimed(&self.world(), &setup.target, 0.0)?;
+                let (shot, _) = setup.projectiles[index].aimed(
+                    &self.world(),
+                    &setup.attractors,
+                    &setup.target,
+                    0.0,
+                )?;
                 (shot.body, shot.launch())
             }
         })

@@ -1,6 +1,6 @@
 //! The tables and keys of a scenario file. Reading, writing, `--set` and sweeps all follow this.
 
-use crate::{Arrival, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
+use crate::{Arrival, Ball, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -33,11 +33,12 @@ pub enum Section {
     Ship,
     Wall,
     Crate,
+    Attractor,
     Input,
 }
 
 impl Section {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::World,
         Self::View,
         Self::Target,
@@ -46,12 +47,23 @@ impl Section {
         Self::Ship,
         Self::Wall,
         Self::Crate,
+        Self::Attractor,
         Self::Input,
     ];
 
     pub fn name(self) -> &'static str {
-        ["world", "view", "target", "projectile", "engine", "ship", "wall", "crate", "input"]
-            [self as usize]
+        [
+            "world",
+            "view",
+            "target",
+            "projectile",
+            "engine",
+            "ship",
+            "wall",
+            "crate",
+            "attractor",
+            "input",
+        ][self as usize]
     }
 
     /// Whether a file may hold many, as `[[name]]`.
@@ -131,6 +143,10 @@ impl Section {
                 ("drag", Number),
                 ("drag_coefficient", Number),
                 ("drag_law", Choice(DragLaw::NAMES)),
+                ("linear_drag", Number),
+                ("spin", Number),
+                ("lift", Number),
+                ("ball", Choice(Ball::NAMES)),
                 ("count", Whole),
                 ("spread", Number),
             ],
@@ -153,6 +169,7 @@ impl Section {
                 ("drag", Number),
                 ("drag_coefficient", Number),
                 ("drag_law", Choice(DragLaw::NAMES)),
+                ("linear_drag", Number),
                 ("side_drag", Number),
                 ("thrust", Number),
                 ("torque", Number),
@@ -195,9 +212,13 @@ impl Section {
                 ("size", Vector),
                 ("mass", Number),
                 ("drag", Number),
+                ("linear_drag", Number),
                 ("restitution", Number),
                 ("friction", Number),
             ],
+            Self::Attractor => {
+                &[("name", Text), ("position", Vector), ("strength", Number), ("radius", Number)]
+            }
             Self::Input => &[
                 ("at", Number),
                 ("ship", Text),

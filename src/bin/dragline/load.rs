@@ -102,11 +102,13 @@ pub fn lone_projectile(scenario: &Scenario, index: usize) -> Result<&Projectile,
         .get(index)
         .ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?;
     let changes_course = scenario.inputs.iter().any(|input| !input.settings(scenario).is_empty());
+    let has_surface = setup.attractors.iter().any(|attractor| attractor.radius() > 0.0);
     if changes_course
+        || has_surface
         || !(setup.walls.is_empty() && setup.crates.is_empty() && setup.ships.is_empty())
     {
         let message =
-            "this is free flight: walls, crates, ships and inputs are left out".to_owned();
+            "this is free flight: walls, crates, ships and inputs are left out, and nothing bounces".to_owned();
         terminal::warn(&Notice { code: "free-flight", message, body: projectile.name.clone() });
     }
     Ok(projectile)

@@ -4,9 +4,9 @@ mod obstacle;
 mod projectile;
 mod vessel;
 
-use crate::{Body, Drag, Solid, State, Wall, World};
+use crate::{Attractor, Ball, Body, Drag, Solid, State, Wall, World};
 
-pub use obstacle::Crate;
+pub use obstacle::{Crate, attractor};
 pub use projectile::{Projectile, Target};
 pub use vessel::{EnginePart, Vessel};
 
@@ -28,6 +28,7 @@ pub struct Setup {
     /// Where each `[[wall]]`'s share of `walls` starts.
     pub wall_starts: Vec<usize>,
     pub crates: Vec<Crate>,
+    pub attractors: Vec<Attractor>,
 }
 
 impl Setup {
@@ -72,6 +73,7 @@ impl Setup {
             Section::Ship => place(&mut self.ships, index, Vessel::new(table, &self.stage, index)?),
             Section::Wall => self.place_walls(index, obstacle::walls(table)?),
             Section::Crate => place(&mut self.crates, index, Crate::new(table)?),
+            Section::Attractor => place(&mut self.attractors, index, attractor(table)?),
             Section::View | Section::Input => {}
         }
         Ok(())
@@ -125,11 +127,33 @@ fn start(table: &Table, default_heading: f64) -> State {
 }
 
 fn body(table: &Table, stage: &Stage, radius: f64) -> Checked<Body> {
-    let body = table.apply("mass", Body::default(), Body::with_mass)?;
+    let ball: Option<Ball> = table.choice("ball");
+    let usual = table.blame("ball", Body::new(ball.map_or(1.0, Ball::mass)))?;
+    let body = table.apply("mass", usual, Body::with_mass)?;
     table.blame("radius", Solid::disc(radius))?;
+    let drag = match ball {
+        Some(ball) => ball_drag(table, ball, radius, stage.air_density)?,
+        None => given_drag(table, radius, stage.air_density)?,
+    };
+    Ok(body.with_drag(table.apply("linear_drag", drag, Drag::with_linear)?))
+}
+
+fn given_drag(table: &Table, radius: f64, air_density: f64) -> Checked<Drag> {
     let drag = table.apply("drag", Drag::default(), |_, k| Drag::quadratic(k))?;
-    let drag = table
-        .apply("drag_coefficient", drag, |_, cd| Drag::sphere(cd, radius, stage.air_density))?;
+    let drag =
+        table.apply("drag_coefficient", drag, |_, cd| Drag::sphere(cd, radius, air_density))?;
+    let drag = table.apply("lift", drag, |drag, lift| drag.with_lift(lift, radius, air_density))?;
     let drag = table.apply("side_drag", drag, Drag::with_side_drag)?;
-    Ok(body.with_drag(drag.with_law(table.choice("drag_law").unwrap_or_default())))
+    Ok(drag.with_law(table.choice("drag_law").unwrap_or_default()))
+}
+
+fn ball_drag(table: &Table, ball: Ball, radius: f64, air_density: f64) -> Checked<Drag> {
+    let keys = ["drag", "drag_coefficient", "drag_law", "lift"];
+    match keys.into_iter().find(|key| table.get(key).is_some()) {
+        Some(key) => {
+            let why = "a real ball has its own drag and lift, so keep only one of them";
+            fault(key, format!("`ball` and `{key}` clash: {why}"))
+        }
+        None => table.blame("radius", Drag::ball(ball, radius, air_density)),
+    }
 }

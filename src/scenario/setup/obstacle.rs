@@ -1,6 +1,6 @@
-//! Walls and crates.
+//! Walls, crates and attractors.
 
-use crate::{Body, Solid, State, Wall};
+use crate::{Attractor, Body, Solid, State, Wall};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table, fault};
@@ -39,6 +39,15 @@ pub fn walls(table: &Table) -> Checked<Vec<Wall>> {
     };
     let finish = |wall| surface(table, wall, Wall::with_restitution, Wall::with_friction);
     walls.into_iter().map(finish).collect()
+}
+
+pub fn attractor(table: &Table) -> Checked<Attractor> {
+    let Some(strength) = table.number("strength") else {
+        return fault("strength", "an [[attractor]] needs a `strength`: G·M, in m³/s²");
+    };
+    let position = table.vector("position").unwrap_or_default();
+    let point = table.blame("strength", Attractor::new(position, strength))?;
+    table.apply("radius", point, Attractor::with_radius)
 }
 
 fn surface<T>(table: &Table, bare: T, restitution: Builder<T>, friction: Builder<T>) -> Checked<T> {

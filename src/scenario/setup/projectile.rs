@@ -1,6 +1,6 @@
 //! Projectiles, and the target that they can aim at.
 
-use crate::{Aim, Body, Predictor, Solid, Solution, State, Trajectory, World};
+use crate::{Aim, Attractor, Ball, Body, Predictor, Solid, Solution, State, Trajectory, World};
 
 use super::{BODY_LIMIT, Stage, body};
 use crate::math;
@@ -62,6 +62,8 @@ pub struct Projectile {
     pub speed: f64,
     /// In degrees.
     pub angle: f64,
+    /// In degrees per second, anticlockwise.
+    pub spin: f64,
     /// Given in place of speed and angle, and kept to the bit.
     velocity: Option<[f64; 2]>,
     pub towards: Option<[f64; 2]>,
@@ -99,7 +101,8 @@ impl Projectile {
             .or(table.number("angle"))
             .unwrap_or(0.0);
 
-        let radius = table.number("radius").unwrap_or(0.1);
+        let radius =
+            table.number("radius").or(table.choice("ball").map(Ball::radius)).unwrap_or(0.1);
         let mut body =
             body(table, stage, radius)?.with_solid(table.blame("radius", Solid::shot(radius))?);
         if let Some(ground) = stage.ground {
@@ -128,6 +131,7 @@ impl Projectile {
             position,
             speed,
             angle,
+            spin: table.number("spin").unwrap_or(0.0),
             velocity,
             towards,
             aim: table.choice("aim"),
@@ -152,9 +156,14 @@ impl Projectile {
         }
     }
 
+    /// The shot before it is given its velocity.
+    pub fn muzzle(&self) -> State {
+        State::at(self.position).with_spin(self.spin.to_radians())
+    }
+
     /// The shot down the middle of the fan.
     pub fn launch(&self) -> State {
-        let muzzle = State::at(self.position);
+        let muzzle = self.muzzle();
         self.velocity.map_or_else(
             || muzzle.launched(self.speed, self.angle.to_radians()),
             |v| muzzle.with_velocity(v),
@@ -169,7 +178,7 @@ impl Projectile {
         let angle =
             |index: usize| self.angle + self.spread * (index as f64 / (count - 1) as f64 - 0.5);
         (0..count)
-            .map(|index| State::at(self.position).launched(self.speed, angle(index).to_radians()))
+            .map(|index| self.muzzle().launched(self.speed, angle(index).to_radians()))
             .collect()
     }
 
@@ -177,6 +186,7 @@ impl Projectile {
     pub fn aimed(
         &self,
         world: &World,
+        attractors: &[Attractor],
         target: &Target,
         time: f64,
     ) -> crate::Result<(Self, Option<Solution>)> {
@@ -184,13 +194,12 @@ impl Projectile {
         let point = target.at(time);
         // Long enough for a shot straight up to come back down, and never past the tick limit.
         let duration = (3.0 * self.speed / world.gravity()[1].abs()).clamp(10.0, 120.0);
-        let predictor = Predictor::new(world, &self.body);
+        let predictor = Predictor::new(world, &self.body).with_attractors(attractors);
         // Aims at the line that the target is on after it has jumped back so many times.
         let solve = |jumps: f64| {
             let start =
                 [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
-            let aim =
-                Aim::new(State::at(self.position), self.speed, start)?.with_duration(duration)?;
+            let aim = Aim::new(self.muzzle(), self.speed, start)?.with_duration(duration)?;
             predictor.aim(&aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory))
         };
         let mut solution = solve(0.0)?;
@@ -199,7 +208,7 @@ impl Projectile {
             solution = solve(jumps)?;
             if target.jumps(time, solution.time) != jumps {
                 // Aimed at either line, the shot arrives while the target is on the other.
-                let launch = State::at(self.position).with_velocity(solution.velocity);
+                let launch = self.muzzle().with_velocity(solution.velocity);
                 let path = predictor.predict(launch)?.take(world.ticks_in(duration) as usize);
                 let passes = path.zip(1..).map(|(state, tick)| {
                     let after = f64::from(tick) * world.dt();

@@ -75,7 +75,8 @@ impl AimCommand {
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;
         let muzzle = projectile.launch().with_velocity(self.shooter_velocity);
         let aim = self.aim(projectile, muzzle)?.with_duration(stage.duration)?;
-        let predictor = Predictor::new(&stage.world, &body);
+        let predictor =
+            Predictor::new(&stage.world, &body).with_attractors(&scenario.setup.attractors);
 
         let mut shots = if self.finds_speed() { Vec::new() } else { predictor.aim_all(&aim)? };
         match shots.len() {
@@ -169,7 +170,12 @@ impl AimCommand {
 }
 
 /// The high arc, if it hits after the scenario's duration.
-fn later_lob(predictor: &Predictor, aim: &Aim, stage: &Stage, speed: f64) -> Option<Solution> {
+fn later_lob(
+    predictor: &Predictor<dragline::Field>,
+    aim: &Aim,
+    stage: &Stage,
+    speed: f64,
+) -> Option<Solution> {
     let [x, y] = stage.world.gravity();
     // Half as long again as a shot straight up takes to come back; no more, so that it is quick.
     let longest = (3.0 * speed / x.hypot(y)).min(100.0 * stage.duration);

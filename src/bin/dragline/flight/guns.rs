@@ -66,8 +66,12 @@ impl Flight {
         role: Role,
     ) -> Result<(), Failure> {
         let (setup, world) = (&self.scenario.setup, self.simulation.world());
-        let (shot, solution) =
-            setup.projectiles[projectile].aimed(&world, &setup.target, self.simulation.time())?;
+        let (shot, solution) = setup.projectiles[projectile].aimed(
+            &world,
+            &setup.attractors,
+            &setup.target,
+            self.simulation.time(),
+        )?;
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
         let member = Member { name: name.clone(), id, role, count: shot.count };
         if let Some(closest) = solution.filter(|solution| !solution.hits) {

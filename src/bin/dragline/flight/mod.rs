@@ -127,6 +127,7 @@ impl Flight {
         };
         flight.update_world()?;
         flight.simulation.set_walls(setup.walls.iter().copied());
+        flight.simulation.set_attractors(setup.attractors.iter().copied());
         for (index, projectile) in setup.projectiles.iter().enumerate() {
             flight.launch(index, projectile.name.clone(), Role::Projectile(index))?;
         }
@@ -270,6 +271,9 @@ impl Flight {
                 Section::World => self.update_world()?,
                 Section::Ship => self.update_ship(place.index)?,
                 Section::Wall => self.simulation.set_walls(setup.walls.iter().copied()),
+                Section::Attractor => {
+                    self.simulation.set_attractors(setup.attractors.iter().copied())
+                }
                 Section::Crate => {
                     let member =
                         &self.members[setup.projectiles.len() + setup.ships.len() + place.index];

@@ -1,6 +1,6 @@
 //! Where the cannon's next shot will go.
 
-use dragline::{Apex, Integrator, Landing, Parabola, Predictor, Solution, State, World};
+use dragline::{Apex, Attractor, Integrator, Landing, Parabola, Predictor, Solution, State, World};
 
 use super::camera::Bounds;
 use crate::scenario::setup::{Projectile, Setup, Target};
@@ -44,6 +44,7 @@ pub struct Preview {
 struct Inputs {
     shots: Vec<Projectile>,
     world: World,
+    attractors: Vec<Attractor>,
     /// The target and where it now is, if anything aims at it.
     target: Option<(Target, [f64; 2])>,
 }
@@ -58,26 +59,33 @@ impl Preview {
         let inputs = Inputs {
             shots,
             world,
+            attractors: setup.attractors.clone(),
             target: is_aiming.then(|| (setup.target, setup.target.at(time))),
         };
         if old.as_ref().is_some_and(|old| old.inputs == inputs) {
             return old;
         }
-        let (cannon, solution) = first.aimed(&world, &setup.target, time).ok()?;
+        let (cannon, solution) =
+            first.aimed(&world, &setup.attractors, &setup.target, time).ok()?;
         let rays = cannon.fan(cannon.count.min(FAN_RAYS));
         let launches =
             [cannon.launch()].into_iter().chain(rays.into_iter().filter(|_| cannon.count > 1));
-        let paths: Vec<Path> =
-            launches.filter_map(|launch| flown(&world, &cannon, launch)).collect();
+        let paths: Vec<Path> = launches
+            .filter_map(|launch| flown(&world, &setup.attractors, &cannon, launch))
+            .collect();
         let ideal = ideal(&world, &cannon);
 
         let others = inputs.shots[1..].iter().filter_map(|other| {
-            let (other, _) = other.aimed(&world, &setup.target, time).ok()?;
-            flown(&world, &other, other.launch())
+            let (other, _) = other.aimed(&world, &setup.attractors, &setup.target, time).ok()?;
+            flown(&world, &setup.attractors, &other, other.launch())
         });
         let others: Vec<Path> = others.collect();
         let exact = world.with_integrator(Integrator::Reference);
-        let exact = cannon.aim.is_none().then(|| flown(&exact, &cannon, cannon.launch())).flatten();
+        let exact = cannon
+            .aim
+            .is_none()
+            .then(|| flown(&exact, &setup.attractors, &cannon, cannon.launch()))
+            .flatten();
         let real = || {
             paths.iter().chain(&others).chain(&exact).flat_map(|path| path.points.iter().copied())
         };
@@ -120,10 +128,15 @@ impl Preview {
     }
 }
 
-fn flown(world: &World, shot: &Projectile, launch: State) -> Option<Path> {
+fn flown(
+    world: &World,
+    attractors: &[Attractor],
+    shot: &Projectile,
+    launch: State,
+) -> Option<Path> {
     let seconds = if shot.body.ground().is_some() { 300.0 } else { SECONDS_WITHOUT_GROUND };
     let seconds = seconds.min(MOST_TICKS as f64 * world.dt());
-    let predictor = Predictor::new(world, &shot.body);
+    let predictor = Predictor::new(world, &shot.body).with_attractors(attractors);
     let outcome = *predictor.outcomes(&[launch], seconds).ok()?.first()?;
     let until =
         outcome.landing.map_or(seconds.min(4.0 * SECONDS_WITHOUT_GROUND), |landing| landing.time);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dragline::{Body, Outcome, Predictor, State};
+use dragline::{Attractor, Body, Outcome, Predictor, State};
 
 use crate::failure::Failure;
 use crate::scenario::schema::{Kind, Section, shorten};
@@ -40,8 +40,13 @@ impl Axis {
             return Err(format!("`{key}` is a vector: vary {path}.x or {path}.y"));
         } else if !matches!(kind, Kind::Number | Kind::Whole) || matches!(key, "count" | "spread") {
             return Err(format!("`{key}` is not a number of a single shot"));
-        } else if !matches!(place.section, Section::World | Section::Projectile) {
-            return Err("only the keys of a projectile or of the world can be varied".to_owned());
+        } else if !matches!(
+            place.section,
+            Section::World | Section::Projectile | Section::Attractor
+        ) {
+            return Err(
+                "only the keys of a projectile, an attractor or the world can be varied".to_owned()
+            );
         } else if !(count >= 1.0 && count.fract() == 0.0) {
             return Err(format!("the count must be a whole number, 1 or more, not {count}"));
         }
@@ -85,13 +90,14 @@ pub struct Grid {
     pub shots: u64,
     /// Which of the scenario's projectiles is flown.
     pub projectile: usize,
-    /// The world's, and the projectile's.
-    tables: [Table; 2],
+    /// The world's, the projectile's, and each attractor's.
+    tables: Vec<Table>,
     target: Target,
 }
 
 pub struct Shot {
     pub stage: Stage,
+    pub attractors: Vec<Attractor>,
     pub body: Body,
     pub launch: State,
 }
@@ -139,7 +145,8 @@ impl Grid {
         }
         let table = scenario.tables_in(Section::Projectile).get(projectile);
         let table = table.ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?.clone();
-        let tables = [scenario.tables_in(Section::World)[0].clone(), table];
+        let mut tables = vec![scenario.tables_in(Section::World)[0].clone(), table];
+        tables.extend_from_slice(scenario.tables_in(Section::Attractor));
         Ok(Self { axes, shots, projectile, tables, target: scenario.setup.target })
     }
 
@@ -167,27 +174,38 @@ impl Grid {
         pairs.collect::<Vec<_>>().join(", ")
     }
 
-    fn build(&self, shot: u64, [world, projectile]: &mut [Table; 2]) -> Result<Shot, Failure> {
+    fn build(&self, shot: u64, tables: &mut [Table]) -> Result<Shot, Failure> {
         let refuse = |why: String| Failure::new(format!("at {}: {why}", self.describe(shot)));
         for (axis, number) in self.axes.iter().zip(self.values(shot)) {
-            let table =
-                if axis.place.section == Section::World { &mut *world } else { &mut *projectile };
+            let table = &mut tables[match axis.place.section {
+                Section::World => 0,
+                Section::Projectile => 1,
+                _ => 2 + axis.place.index,
+            }];
             axis.place.put(table, value::checked_number(axis.place.field, number).map_err(refuse)?);
         }
-        let stage = Stage::new(world).map_err(|fault| refuse(fault.message))?;
+        let stage = Stage::new(&tables[0]).map_err(|fault| refuse(fault.message))?;
         let mut projectile =
-            Projectile::new(projectile, &stage).map_err(|fault| refuse(fault.message))?;
+            Projectile::new(&tables[1], &stage).map_err(|fault| refuse(fault.message))?;
+        let attractors = tables[2..].iter().map(crate::scenario::setup::attractor);
+        let attractors: Vec<Attractor> =
+            attractors.collect::<Result<_, _>>().map_err(|fault| refuse(fault.message))?;
         if projectile.aim.is_some() {
-            projectile = projectile.aimed(&stage.world, &self.target, 0.0)?.0;
+            projectile = projectile.aimed(&stage.world, &attractors, &self.target, 0.0)?.0;
         }
-        Ok(Shot { stage, body: projectile.body, launch: projectile.launch() })
+        Ok(Shot { stage, attractors, body: projectile.body, launch: projectile.launch() })
     }
 
     /// Each shot's starting x, and how it ended. Those that differ only in their launch fly as
     /// one swarm, wherever in the stretch they lie.
     pub fn fly(&self, stretch: Range<u64>) -> Result<Vec<(f64, Outcome)>, Failure> {
-        let is_launch =
-            |axis: &Axis| matches!(axis.place.field.0, "speed" | "angle" | "velocity" | "position");
+        let is_launch = |axis: &Axis| {
+            axis.place.section == Section::Projectile
+                && matches!(
+                    axis.place.field.0,
+                    "speed" | "angle" | "velocity" | "position" | "spin"
+                )
+        };
         let shared = |shot: u64| -> u64 {
             self.axes
                 .iter()
@@ -201,13 +219,14 @@ impl Grid {
         let mut tables = self.tables.clone();
         let mut flown = Vec::with_capacity(order.len());
         for swarm in order.chunk_by(|a, b| a.0 == b.0) {
-            let Shot { stage, body, launch } = self.build(swarm[0].1, &mut tables)?;
+            let Shot { stage, attractors, body, launch } = self.build(swarm[0].1, &mut tables)?;
             let rest =
                 swarm[1..].iter().map(|&(_, shot)| Ok(self.build(shot, &mut tables)?.launch));
             let launches: Vec<State> =
                 [Ok(launch)].into_iter().chain(rest).collect::<Result<_, Failure>>()?;
-            let outcomes =
-                Predictor::new(&stage.world, &body).outcomes(&launches, stage.duration)?;
+            let outcomes = Predictor::new(&stage.world, &body)
+                .with_attractors(&attractors)
+                .outcomes(&launches, stage.duration)?;
             let starts = launches.iter().map(|launch| launch.position()[0]);
             flown.extend(swarm.iter().map(|&(_, shot)| shot).zip(starts.zip(outcomes)));
         }
