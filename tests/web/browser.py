@@ -10,6 +10,7 @@ import shutil
 import tempfile
 import threading
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 
 from selenium import webdriver
@@ -24,17 +25,26 @@ FLAGS = (
 )
 
 
+Point = tuple[int, int]
+
+# Places on a 1280×720 page, and on a 390×700 phone.
+OPEN, SAVE_SCENARIO, SAVE_RECORDING, COPY_LINK = (905, 15), (980, 15), (1085, 15), (1185, 15)
+SPEED_SLIDER, SPEED_NUMBER = (1130, 208), (1230, 208)
+PHONE_LEFT, PHONE_THRUST, PHONE_FIRE, PHONE_SCENES, PHONE_SECOND_SCENE = (36, 610), (293, 610), (354, 610), (60, 22), (190, 210)
+FALLING = "[[projectile]]\nname = 'stone'\nposition = [7, 0]\n"
+
+
 class PlainServer(http.server.SimpleHTTPRequestHandler):
     """Like many servers, it does not know WebAssembly's type."""
 
     extensions_map = {".wasm": "application/octet-stream"}
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass
 
 
 class Browser(unittest.TestCase):
-    def open(self, query="", flags=""):
+    def open(self, query: str = "", flags: str = "", is_phone: bool = False) -> None:
         handler = functools.partial(PlainServer, directory=TARGET)
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -50,21 +60,65 @@ class Browser(unittest.TestCase):
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         self.page = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         self.addCleanup(self.page.quit)
+        width, height = (390, 700) if is_phone else (1280, 720)
+        screen = {"width": width, "height": height, "deviceScaleFactor": 2 if is_phone else 1, "mobile": is_phone}
+        self.page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        self.page.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": is_phone, "maxTouchPoints": 5})
         self.address = f"http://127.0.0.1:{server.server_port}/web/"
         self.page.get(self.address + query)
 
-    def label(self):
-        return self.page.find_element("id", "glcanvas").get_attribute("aria-label")
+    def label(self) -> str:
+        return self.page.execute_script("return document.getElementById('glcanvas')?.ariaLabel ?? ''")
 
-    def wait_for(self, condition):
+    def wait_for(self, condition: Callable[[], object]) -> None:
         WebDriverWait(self.page, 60, 0.1).until(lambda _: condition())
 
-    def position(self):
+    def wait_for_label(self, part: str) -> None:
+        self.wait_for(lambda: part in self.label())
+        self.wait_frames()
+
+    def wait_frames(self, count: int = 4) -> None:
+        script = "const [count, done] = arguments; (function next(n) { n ? requestAnimationFrame(() => next(n - 1)) : done() })(count)"
+        self.page.execute_async_script(script, count)
+
+    def position(self) -> list[float]:
         return [float(part) for part in re.search(r"at (\S+), (\S+) m", self.label()).groups()]
 
-    def test_arrows_move_the_ship_and_m_toggles_with_a_clean_console(self):
+    def mouse(self, kind: str, point: Point, button: str = "left") -> None:
+        event = {"type": f"mouse{kind}", "x": point[0], "y": point[1], "button": button, "clickCount": 1}
+        self.page.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+        self.wait_frames(2)
+
+    def click(self, point: Point) -> None:
+        self.mouse("Pressed", point)
+        self.mouse("Released", point)
+
+    def touch(self, kind: str, *points: Point) -> None:
+        """`points` are all the fingers that are then down."""
+        fingers = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(points)]
+        self.page.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+        self.wait_frames()
+
+    def tap(self, point: Point) -> None:
+        self.touch("Start", point)
+        self.touch("End")
+
+    def type_speed(self, text: str) -> None:
+        self.click(SPEED_NUMBER)
+        ActionChains(self.page).send_keys(text + Keys.ENTER).perform()
+        self.wait_frames(len(text) + 4)
+
+    def saved(self, button: Point = SAVE_SCENARIO, name: str = "cannon-tuned.toml") -> str:
+        self.click(button)
+        file = self.downloads / name
+        self.wait_for(lambda: file.exists() and file.stat().st_size)
+        text = file.read_text()
+        file.unlink()
+        return text
+
+    def test_arrows_move_the_ship_and_m_toggles_with_a_clean_console(self) -> None:
         self.open()
-        self.wait_for(lambda: "Scene ship, driven by rapier" in self.label())
+        self.wait_for_label("Scene ship, driven by rapier")
         self.assertFalse(self.page.find_element("id", "status").is_displayed())
         self.page.execute_script("addEventListener('keydown', e => window.scrolls ||= !e.defaultPrevented)")
         # Unflown, the ship drifts straight up.
@@ -82,22 +136,99 @@ class Browser(unittest.TestCase):
             self.assertTrue(loaded.startswith(self.address), loaded)
         self.assertEqual([entry for entry in self.page.get_log("browser") if entry["level"] == "SEVERE"], [])
 
-    def test_the_address_picks_a_scene_and_saving_downloads(self):
+    def test_the_address_picks_a_scene_and_follows_it_and_saving_downloads(self) -> None:
         self.open("?scene=cannon")
-        self.wait_for(lambda: "Scene cannon" in self.label())
-        width = self.page.execute_script("return innerWidth")
-        for from_right, name in [(240, "cannon-tuned.toml"), (130, "cannon-flight.toml")]:
-            actions = ActionChains(self.page)
-            actions.w3c_actions.pointer_action.move_to_location(width - from_right, 50)
-            actions.pause(0.5).click().perform()
-            self.wait_for((self.downloads / name).exists)
-            self.assertIn("drag_coefficient = 0.33", (self.downloads / name).read_text())
+        self.wait_for_label("Scene cannon")
+        self.assertIn("drag_coefficient = 0.33", self.saved())
+        self.assertIn("[[input]]", self.saved(SAVE_RECORDING, "cannon-flight.toml"))
+        ActionChains(self.page).send_keys("4").perform()
+        self.wait_for(lambda: self.page.current_url == self.address + "?scene=boat")
 
-    def test_it_says_when_webgl_is_missing(self):
+    def test_tuning_outlasts_a_reload_and_travels_in_a_link(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("Scene cannon")
+        self.type_speed("41,5")
+        self.page.refresh()
+        self.wait_for_label("as you last tuned it")
+        self.assertIn("speed = 41.5\n", self.saved())
+        self.click(COPY_LINK)
+        self.wait_for(self.page.find_element("id", "share").is_displayed)
+        link = self.page.find_element("id", "link").get_property("value")
+
+        self.page.execute_script("localStorage.clear()")
+        self.page.get(link)
+        self.wait_for_label("Scene cannon (link)")
+        self.assertIn("speed = 41.5\n", self.saved())
+        self.page.get(link[:-9])
+        self.wait_for_label("damaged or cut short")
+
+    def test_a_file_opens_by_the_button_and_by_a_drop(self) -> None:
+        self.open()
+        self.wait_for_label("Scene ship")
+        self.page.execute_script("file.onclick = (event) => { event.preventDefault(); window.isAsked = true }")
+        self.click(OPEN)
+        self.wait_for(lambda: self.page.execute_script("return window.isAsked"))
+        (self.downloads / "хлеб.toml").write_text(FALLING)
+        self.page.find_element("id", "file").send_keys(str(self.downloads / "хлеб.toml"))
+        self.wait_for_label("Scene хлеб.toml, driven by rapier: stone at 7.0")
+        self.page.refresh()
+        self.wait_for_label("Scene хлеб.toml")
+
+        for name, text, shown in [("bad.toml", FALLING + "mass = 0,5", "bad.toml:4:"), ("é.toml", FALLING, "Scene é.toml")]:
+            (self.downloads / name).write_text(text)
+            dragged = {"items": [], "files": [str(self.downloads / name)], "dragOperationsMask": 1}
+            for kind in ["dragEnter", "dragOver", "drop"]:
+                self.page.execute_cdp_cmd("Input.dispatchDragEvent", {"type": kind, "x": 400, "y": 300, "data": dragged})
+            self.wait_for_label(shown)
+
+    def test_a_phone_flies_picks_a_scene_and_fires_by_touch_alone(self) -> None:
+        self.open(is_phone=True)
+        self.wait_for_label("Scene ship")
+        self.touch("Start", PHONE_THRUST)
+        self.touch("Start", PHONE_THRUST, PHONE_LEFT)
+        self.wait_for(lambda: self.position()[0] < -2)
+        self.touch("End")
+        self.tap(PHONE_SCENES)
+        self.wait_frames(10)
+        self.tap(PHONE_SECOND_SCENE)
+        self.wait_for_label("Scene cannon")
+        self.tap(PHONE_FIRE)
+        # Where the scene's own shot lands: the tap has not moved the barrel.
+        self.wait_for_label("ball#2 at 64.1, 0.0 m")
+        self.page.save_screenshot(str(TARGET / "phone.png"))
+
+    def test_the_browser_keeps_its_own_keys_and_a_drag_ends_outside_the_page(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("Scene cannon")
+        is_taken = "return !glcanvas.dispatchEvent(new KeyboardEvent(arguments[0], {...arguments[1], cancelable: true}))"
+        self.assertFalse(self.page.execute_script(is_taken, "keydown", {"key": "F5", "code": "F5"}))
+        self.assertFalse(self.page.execute_script(is_taken, "keydown", {"key": "r", "code": "KeyR", "ctrlKey": True}))
+        self.assertTrue(self.page.execute_script(is_taken, "contextmenu", {}))
+
+        self.mouse("Pressed", SPEED_SLIDER)
+        self.mouse("Moved", (1400, SPEED_SLIDER[1]))
+        self.mouse("Released", (1400, SPEED_SLIDER[1]))
+        self.mouse("Moved", (1080, SPEED_SLIDER[1]), "none")
+        ActionChains(self.page).key_down(Keys.CONTROL).send_keys("s").key_up(Keys.CONTROL).perform()
+        self.wait_for_label("Downloaded cannon-tuned.toml")
+        self.wait_for((self.downloads / "cannon-tuned.toml").exists)
+        self.assertIn("speed = 900\n", (self.downloads / "cannon-tuned.toml").read_text())
+        self.assertIn(": ball at", self.label())
+
+    def test_a_lost_context_says_so_and_comes_back_with_its_tuning(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("Scene cannon")
+        self.type_speed("41")
+        self.page.execute_script("window.loss = gl.getExtension('WEBGL_lose_context'); loss.loseContext()")
+        self.wait_for(lambda: "your tuning is kept" in self.page.find_element("id", "status").text)
+        self.page.execute_script("loss.restoreContext()")
+        self.wait_for_label("as you last tuned it")
+
+    def test_it_says_when_webgl_is_missing(self) -> None:
         self.open(flags="--disable-3d-apis")
         self.wait_for(lambda: "needs WebGL" in self.page.find_element("id", "status").text)
 
-    def test_it_is_under_two_and_a_half_megabytes_gzipped(self):
+    def test_it_is_under_two_and_a_half_megabytes_gzipped(self) -> None:
         sizes = [len(gzip.compress(path.read_bytes())) for path in (TARGET / "web").iterdir()]
         self.assertTrue(1_000_000 < sum(sizes) < 2_500_000, sum(sizes))
 

@@ -14,10 +14,10 @@ use support::*;
 
 const SHIP: &str = "[world]\ngravity = [0, 0]\n[[ship]]\nmass = 2\n";
 /// Places in the 1280×720 window.
-const SAVE_SCENARIO: &str = "1040 50";
-const THRUST_SLIDER: [&str; 2] = ["1130 262", "1146 262"];
-const THRUST_NUMBER: &str = "1198 262";
-const ENGINE_LIST: &str = "1160 100";
+const SAVE_SCENARIO: &str = "1055 15";
+const THRUST_SLIDER: [&str; 2] = ["1130 233", "1152 233"];
+const THRUST_NUMBER: &str = "1230 233";
+const ENGINE_LIST: &str = "1160 70";
 const RIGHT_OF_THE_SHIP: &str = "700 290";
 
 /// A child that does not outlive its test.
@@ -84,6 +84,11 @@ impl<'a> Window<'a> {
             .env("DISPLAY", &self.display)
             .output();
         assert!(output.unwrap().status.success(), "xdotool {script}");
+    }
+
+    fn use_layout(&self, layout: &str) {
+        let set = Command::new("setxkbmap").arg(layout).env("DISPLAY", &self.display).status();
+        assert!(set.expect("setxkbmap").success());
     }
 
     /// Presses keys a few frames apart.
@@ -173,15 +178,21 @@ fn a_flight_in_real_time_replays_exactly_in_run_and_in_play_and_an_interrupt_kee
 fn the_cannon_turns_fires_and_follows_a_click() {
     let folder = Folder::new();
     let window = Window::open(&folder, "cannon");
-    window.press("p r Up period Up period space");
-    window.click("600 150");
+    window.press("p r");
+    window.xdotool("keydown Up sleep 0.5 keyup Up sleep 0.3");
+    window.press("space ctrl+s");
+    window.click("600 200");
     window.press("Control_L period");
     let (ran, trace) = window.quit();
     let launch = |name: &str| {
         let row = column(&trace, "body").iter().position(|body| body == name).unwrap();
         numbers(&trace, "vy")[row].atan2(numbers(&trace, "vx")[row]).to_degrees()
     };
-    assert!((launch("ball#2") - 51.0).abs() < 1e-9);
+    // The barrel moves while paused, for as long as the key is really down.
+    assert!(launch("ball#2") > 51.0);
+    let saved = folder.read("cannon-tuned.toml");
+    let angle = saved.lines().find_map(|line| line.strip_prefix("angle = ")).unwrap();
+    assert!((launch("ball#2") - angle.parse::<f64>().unwrap()).abs() < 1e-9);
     assert!((20.0..40.0).contains(&launch("ball#3")));
     assert_eq!(ran.json(0)["bodies"].as_array().unwrap().len(), 3);
 }
@@ -198,7 +209,7 @@ fn a_slider_tunes_the_ship_and_panels_never_take_the_arrows() {
     window.click(THRUST_NUMBER);
     window.press("1 e 3 0 Return");
     window.click(THRUST_NUMBER);
-    window.press("Up period Tab Tab Up period");
+    window.press("Up period Tab Tab 2 Escape Up period");
     window.click(SAVE_SCENARIO);
     let (_, trace) = window.quit();
     let thrust = numbers(&trace, "fy")[0];
@@ -240,4 +251,20 @@ fn an_edit_reloads_and_a_broken_one_leaves_the_flight_going() {
     let (ran, trace) = window.quit();
     assert_eq!(numbers(&trace, "fy")[..2], [33.0, 33.0]);
     assert!(ran.err.contains("scout.toml:5:"), "{}", ran.err);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn keys_work_by_their_places_in_french_and_in_russian() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "ship");
+    // xdotool takes a number as a key's X11 code. These are a US keyboard's 4, 6 and M.
+    window.use_layout("fr");
+    window.press("13 ctrl+s 15");
+    window.use_layout("ru");
+    window.press("58");
+    let (_, trace) = window.quit();
+    assert!(folder.read("boat-tuned.toml").contains("side_drag"));
+    assert_eq!(column(&trace, "body")[0], "shell");
+    assert_eq!(column(&trace, "integrator").last().unwrap(), "averaged-euler");
 }

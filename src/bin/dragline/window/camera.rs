@@ -18,6 +18,9 @@ impl Bounds {
     }
 }
 
+/// In points. Cards that reach no further down than this leave a followed ship in the middle.
+const HEADROOM: f32 = 80.0;
+
 pub struct Camera {
     /// The part of the screen that shows the scene.
     pub frame: Rect,
@@ -101,7 +104,8 @@ impl Camera {
     pub fn follow(&mut self, point: [f64; 2], height: f64, frame_time: f64) {
         let extent = f64::from(self.frame.height().min(1.2 * self.frame.width())).max(100.0);
         let scale = extent / height * self.magnification;
-        self.glide((point, scale), frame_time);
+        let lift = f64::from(self.covered_top - self.covered_bottom - HEADROOM).max(0.0) / 2.0;
+        self.glide(([point[0], point[1] + lift / scale], scale), frame_time);
         // However fast the ship or close the zoom, it stays in the middle half of the view.
         let slack = extent / 4.0 / self.scale;
         if !self.is_free {
@@ -112,7 +116,7 @@ impl Camera {
 
     /// Shows all of `bounds`, clear of the text at the top and bottom. The view moves only when it
     /// must, so that a small change of the shot is seen as a change.
-    pub fn fit(&mut self, bounds: Bounds, frame_time: f64) {
+    pub fn fit(&mut self, bounds: Bounds, has_ground: bool, frame_time: f64) {
         // Room for the labels of an apex, of two ranges, and of the cannon.
         let (top, bottom) = (self.covered_top + 32.0, 62.0 + self.covered_bottom.max(28.0));
         let side = (0.09 * self.frame.width()).min(70.0);
@@ -128,10 +132,12 @@ impl Camera {
             let reach = |axis: usize| (middle(scale)[axis] - centre[axis]).abs() + size[axis] / 2.0;
             scale > 0.4 * snug && (0..2).all(|axis| reach(axis) * scale <= room[axis] / 2.0)
         };
-        self.glide(
-            self.goal.filter(still_fits).unwrap_or((middle(0.92 * snug), 0.92 * snug)),
-            frame_time,
-        );
+        let (mut centre, scale) = (middle(0.92 * snug), 0.92 * snug);
+        if has_ground {
+            // Most of any spare height goes to the sky.
+            centre[1] += 0.4 * (room[1] / scale - size[1]);
+        }
+        self.glide(self.goal.filter(still_fits).unwrap_or((centre, scale)), frame_time);
     }
 
     fn glide(&mut self, (centre, scale): ([f64; 2], f64), frame_time: f64) {

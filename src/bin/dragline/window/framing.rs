@@ -26,7 +26,7 @@ impl App {
                 self.camera.follow(state.position(), height, frame_time);
             }
         } else if let Some(bounds) = Bounds::of(self.vessels().chain(self.shots())) {
-            self.camera.fit(bounds, frame_time);
+            self.camera.fit(bounds, self.lab.scenario().setup.stage.ground.is_some(), frame_time);
         }
     }
 

@@ -168,7 +168,7 @@ impl App {
             }
             let labels = draw::scene(ui.painter(), self, response.hover_pos());
             panels::overlay(ui, self, &mut actions);
-            labels.paint(ui.painter(), &self.camera);
+            labels.paint(ui.painter(), &self.camera, self.background());
         });
         self.clicked = actions;
     }

@@ -7,6 +7,8 @@ use super::pen::Pen;
 use crate::scenario::setup::Setup;
 use crate::window::theme;
 
+/// In points.
+const SMALL_VIEW: f32 = 400.0;
 /// In the boat's radii. A shorter wall is a pier, with water on both sides.
 const SHORTEST_BANK: f64 = 50.0;
 
@@ -74,8 +76,12 @@ fn grid(pen: &Pen, step: f64) {
         pen.tick(
             pos2(frame.right() - 4.0, at - 1.0),
             Align2::RIGHT_BOTTOM,
-            format!("{y:.decimals$}"),
+            format!("{y:.decimals$} m"),
         );
+    }
+    // In a small view the bar would be in the way, and the grid's numbers are enough.
+    if frame.width() < SMALL_VIEW || frame.height() < SMALL_VIEW {
+        return;
     }
     let right = frame.right_bottom() - vec2(44.0, 24.0 + pen.camera.covered_bottom);
     let (left, rise) = (right - vec2(pen.points(step), 0.0), vec2(0.0, -5.0));

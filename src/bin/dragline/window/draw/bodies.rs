@@ -172,12 +172,14 @@ pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
     ];
     // A ship's arrows start at its rim, where they do not hide it.
     let rim = setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen, vessel));
+    // Shorter in a small view.
+    let shrink = f64::from(pen.camera.frame.size().min_elem() / 500.0).powi(2).clamp(0.5, 1.0);
     for (vector, scale, colour, name, unit) in arrows {
         let size = vector[0].hypot(vector[1]);
         let (text, from) = (
             format!("{name} {} {unit}", figure(size)),
             state.with_heading(vector[1].atan2(vector[0])),
         );
-        pen.arrow(from.anchor([rim, 0.0]).position(), vector, size * scale, colour, &text);
+        pen.arrow(from.anchor([rim, 0.0]).position(), vector, size * scale * shrink, colour, &text);
     }
 }

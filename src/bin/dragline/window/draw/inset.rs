@@ -5,11 +5,14 @@ use egui::{Align2, FontId, Id, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, v
 
 use super::pen::dashed;
 use crate::style::{self, figure};
+use crate::window::camera::Bounds;
 use crate::window::lab::Lab;
 use crate::window::theme;
 
 /// In metres. Lanes that are nearer than this differ by Rapier's rounding, which would only jitter.
 const LEAST_REACH: f64 = 1e-4;
+/// In points: the room for the title, the scale bar, and half a marker at each.
+const MARGINS: f32 = 52.0;
 /// Under this magnification the scene itself shows the lanes apart.
 const LEAST_GAIN: f64 = 1.5;
 
@@ -28,11 +31,14 @@ fn subjects(lab: &Lab, blend: f64) -> Vec<(Integrator, State)> {
 /// `scene_scale` is in points per metre. Returns whether there was anything to magnify.
 pub fn draw(painter: &Painter, place: Rect, lab: &Lab, blend: f64, scene_scale: f64) -> bool {
     let subjects = subjects(lab, blend);
-    let [(_, driver), _, ..] = subjects[..] else { return false };
-    let furthest = subjects.iter().map(|(_, state)| state.distance_to(&driver));
-    let reach = style::round_step(furthest.fold(LEAST_REACH, f64::max));
+    let places = subjects.iter().map(|(_, state)| state.position());
+    let Some(Bounds { low, high }) = Bounds::of(places).filter(|_| subjects.len() > 1) else {
+        return false;
+    };
+    let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
+    let reach = style::round_step((high[0] - low[0]).max(high[1] - low[1]).max(LEAST_REACH));
     let eased = painter.ctx().animate_value_with_time(Id::new("inset"), reach.ln() as f32, 0.25);
-    let scale = f64::from(0.36 * place.height()) / f64::from(eased).exp();
+    let scale = f64::from(place.height() - MARGINS) / f64::from(eased).exp();
     if scale < LEAST_GAIN * scene_scale {
         return false;
     }
@@ -41,7 +47,7 @@ pub fn draw(painter: &Painter, place: Rect, lab: &Lab, blend: f64, scene_scale: 
     let inside = painter.with_clip_rect(place.shrink(2.0));
     let has_heading = !lab.scenario().setup.ships.is_empty();
     for (index, (integrator, state)) in subjects.iter().enumerate() {
-        let [x, y] = [0, 1].map(|axis| (state.position()[axis] - driver.position()[axis]) * scale);
+        let [x, y] = [0, 1].map(|axis| (state.position()[axis] - middle[axis]) * scale);
         let (at, colour) = (place.center() + vec2(x as f32, -y as f32), theme::lane(*integrator));
         // At this size a path is a straight line along the velocity.
         let back = vec2(-state.velocity()[0] as f32, state.velocity()[1] as f32).normalized();

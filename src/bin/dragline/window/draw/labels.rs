@@ -4,7 +4,6 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 use crate::window::camera::Camera;
-use crate::window::theme;
 
 /// More than this could not be read, and would be slow to place.
 const MOST_LABELS: usize = 48;
@@ -31,7 +30,7 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub fn paint(mut self, painter: &Painter, camera: &Camera) {
+    pub fn paint(mut self, painter: &Painter, camera: &Camera, background: Color32) {
         let view = camera.frame;
         self.taken.extend(&camera.covered);
         let in_view = self.wanted.into_iter().filter(|label| view.expand(8.0).contains(label.at));
@@ -51,7 +50,7 @@ impl Labels {
             painter.line_segment(ends, Stroke::new(1.0, colour));
         }
         for (place, galley, colour) in placed {
-            painter.rect_filled(place, 4.0, theme::BACKGROUND);
+            painter.rect_filled(place, 4.0, background);
             painter.galley((place.min + PADDING).round(), galley, colour);
         }
         for Label { at, anchor, text, colour } in self.ticks {

@@ -54,7 +54,7 @@ pub(super) fn top(
     let has_room = layout != Layout::Phone && ui.available_width() >= ROOM_FOR_ALL;
     ui.horizontal(|ui| {
         if layout == Layout::Phone {
-            picker(ui, app, (ui.available_width() - 236.0).min(140.0), actions);
+            picker(ui, app, (ui.available_width() - 246.0).min(140.0), actions);
         } else {
             let title = RichText::new("Dragline").heading();
             ui.label(title.color(theme::lane(dragline::Integrator::Rapier)));

@@ -115,11 +115,7 @@ fn background(ui: &Ui, response: &Response, is_down: bool, is_fire: bool) {
         () if response.hovered() => theme::HOVERED,
         () => theme::RAISED,
     };
-    ui.painter().rect_filled(
-        response.rect,
-        response.rect.height() / 5.0,
-        fill.gamma_multiply(0.92),
-    );
+    ui.painter().rect_filled(response.rect, response.rect.height() / 5.0, fill);
 }
 
 fn triangle(ui: &Ui, centre: Pos2, arrow: usize, size: f32) {

@@ -134,7 +134,7 @@ fn the_inset_shows_lanes_that_the_ship_hides() {
         * screen.app.camera.scale;
     let magnified = apart * figure_after(&screen, "magnified ");
     assert!(
-        apart < 2.0 && (18.0..50.0).contains(&magnified),
+        apart < 2.0 && (30.0..120.0).contains(&magnified),
         "{apart} points, and then {magnified}"
     );
 }
