@@ -1,13 +1,15 @@
 //! `diagnose` on traces that other code made.
 
+use std::f64::consts::PI;
+
 use serde_json::Value;
 
 use crate::loops::{DRAG, Law, Row, THROW, VACUUM, csv, fly, fly_by, launch, noisy, uniform};
 use crate::support::{Folder, Ran};
 use crate::{SHIP, assert_has, assert_near};
 
-const SCHEMES: [&str; 5] =
-    ["explicit-euler", "semi-implicit-euler", "averaged-euler", "midpoint", "rk4"];
+const SCHEMES: [&str; 6] =
+    ["explicit-euler", "semi-implicit-euler", "averaged-euler", "verlet", "midpoint", "rk4"];
 
 pub fn diagnose(trace: impl AsRef<[u8]>, flags: &str) -> Ran {
     let folder = Folder::new();
@@ -137,7 +139,7 @@ fn says_which_schemes_it_cannot_tell_apart() {
     // With no drag, every scheme that averages the velocity is exact.
     let trace = csv(&fly("midpoint", VACUUM, 20.0), None);
     let exact = report(&trace, "--set ball.drag=0");
-    assert_eq!(candidates(&exact), ["averaged-euler", "midpoint", "reference", "rk4"]);
+    assert_eq!(candidates(&exact), ["averaged-euler", "midpoint", "reference", "rk4", "verlet"]);
     assert_has(diagnose(&trace, "--set ball.drag=0").ends(0), &["true path", "cannot tell", "rk4"]);
 
     // And each of Rapier's four substeps is a tick of semi-implicit Euler.
@@ -260,4 +262,34 @@ fn a_fit_that_cannot_be_trusted_says_why() {
         ran.ends(code);
         assert_has(&ran.err, &[message]);
     }
+}
+
+#[test]
+fn knows_orbits_and_fits_lift_and_linear_drag() {
+    let pull = |[x, y]: [f64; 2]| [x, y].map(|along| -3000.0 * along / x.hypot(y).powi(3));
+    let (mut position, mut velocity, mut orbit) = ([30.0, 0.0], [0.0, 8.0], Vec::new());
+    for tick in 0..600 {
+        orbit.push([f64::from(tick) / 20.0, position[0], position[1]]);
+        // Kick, drift, kick.
+        let kick = |v: [f64; 2], at| [0, 1].map(|axis| v[axis] + pull(at)[axis] / 40.0);
+        velocity = kick(velocity, position);
+        position = [0, 1].map(|axis| position[axis] + velocity[axis] / 20.0);
+        velocity = kick(velocity, position);
+    }
+    let scenario = "[world]\ngravity = [0, 0]\n[[attractor]]\nposition = [0, 0]\nstrength = 3000\n\
+                    [[projectile]]\nposition = [30, 0]\nvelocity = [0, 8]\n";
+    let folder = Folder::new();
+    folder.write("orbit.toml", scenario).write("orbit.csv", csv(&every(5, orbit), Some([2, 6])));
+    assert_match(&folder.run("diagnose orbit.toml orbit.csv --json").json(0), "verlet", 20.0);
+
+    // Lift turns the course at ½·ρ·A·r·lift·w/m, here with r = 0.1 m, lift = 0.8 and w = 20π rad/s.
+    let spinning: Law = |[x, y]| {
+        let turn = 0.5 * 1.225 * (PI * 0.01) * 0.1 * 0.8 * (20.0 * PI) / 0.5;
+        [-0.3 * x - turn * y, -9.81 - 0.3 * y + turn * x]
+    };
+    let flags = "--set ball.drag=0 --set ball.spin=3600 --fit lift,linear_drag";
+    let report = report(csv(&fly("midpoint", spinning, 10.0), Some([1, 8])), flags);
+    assert!(candidates(&report).contains(&"midpoint"), "{report}");
+    assert_near(&report["fitted"]["ball.lift"]["value"], 0.8, 1e-6);
+    assert_near(&report["fitted"]["ball.linear_drag"]["value"], 0.15, 1e-6);
 }

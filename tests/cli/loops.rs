@@ -25,6 +25,7 @@ fn step(scheme: &str, law: Law, (p, v): (Pair, Pair), dt: f64) -> (Pair, Pair) {
         "explicit-euler" => (plus(p, v, dt), next),
         "semi-implicit-euler" => (plus(p, next, dt), next),
         "averaged-euler" => (plus(p, plus(v, next, 1.0), dt / 2.0), next),
+        "verlet" => (plus(plus(p, v, dt), a, dt * dt / 2.0), plus(half, law(next), dt / 2.0)),
         "midpoint" => (plus(p, half, dt), plus(v, law(half), dt)),
         "ralston" => {
             let late = plus(v, a, dt * 2.0 / 3.0);
