@@ -28,6 +28,9 @@ pub enum Caveat {
     /// Other bodies can change this one's step: `max_ccd_substeps` is over 1, or the world has a
     /// multibody and some body asks for extra solver iterations.
     SharedStep,
+    /// The path has the bridge's attractors and corrected coupling, but the body will get neither
+    /// until it is attached.
+    NotAttached,
     /// The path ends early, because the custom force is not finite there.
     ForceNotFinite,
 }
@@ -50,6 +53,9 @@ impl std::fmt::Display for Caveat {
                 "other bodies can change this one's step, through max_ccd_substeps or through \
                  extra solver iterations in a world with a multibody"
             }
+            Self::NotAttached => {
+                "the body will fly this path only once it is attached to the bridge"
+            }
             Self::ForceNotFinite => "the custom force is not finite where this path ends",
         })
     }
@@ -60,7 +66,7 @@ impl std::fmt::Display for Caveat {
 pub(crate) struct Caveats(u32);
 
 impl Caveats {
-    const ALL: [Caveat; 11] = [
+    const ALL: [Caveat; 12] = [
         Caveat::Capped,
         Caveat::OffCentreMass,
         Caveat::Coarse,
@@ -71,6 +77,7 @@ impl Caveats {
         Caveat::Paused,
         Caveat::VaryingStep,
         Caveat::SharedStep,
+        Caveat::NotAttached,
         Caveat::ForceNotFinite,
     ];
 

@@ -93,8 +93,8 @@ impl Environment {
         if dt >= SHORTEST_STEP { dt } else { self.steady.unwrap_or(f64::from(1.0_f32 / 60.0)) }
     }
 
-    /// The same time and steps, for a body that Dragline adds nothing to.
-    pub(crate) fn bare(&self) -> Self {
-        Self { attractors: Vec::new(), integrator: Integrator::Rapier, ..*self }
+    /// Whether it changes the flight even of a body whose attachment is empty.
+    pub(crate) fn acts_on_all(&self) -> bool {
+        self.integrator != Integrator::Rapier || !self.attractors.is_empty()
     }
 }

@@ -9,6 +9,8 @@ use super::step_model::{EngineState, StepModel, Vector32};
 const NOTICEABLE: f32 = 0.01;
 /// ...and this share of the distance travelled. Less than either goes unseen in a game.
 const SHARE: f32 = 0.01;
+/// A loss slower than this, in m/s, is not counted: a ship on its station has one for ever.
+const CREEP: f32 = 0.001;
 
 /// What rounding has done to one body lately.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +42,10 @@ impl RoundingLoss {
         }
         let substeps = model.substeps as f32;
         let wanted = state.velocity * (model.dt / substeps);
-        self.lost += (wanted - ((state.position + wanted) - state.position)) * substeps;
+        let lost = (wanted - ((state.position + wanted) - state.position)) * substeps;
+        if size(lost) > CREEP * model.length_unit * model.dt {
+            self.lost += lost;
+        }
         self.travelled += size(wanted) * substeps;
         let is_coarse = size(self.lost) > noticeable.max(SHARE * self.travelled);
         if !is_coarse && SHARE * self.travelled > noticeable {

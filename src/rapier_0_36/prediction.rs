@@ -103,7 +103,6 @@ impl Bridge {
         Aim::new(self.state(world, handle)?, speed, target)
     }
 
-    /// A body with no attachment gets nothing from us, not even the pull of attractors.
     fn attachment_or_none(&self, handle: RigidBodyHandle) -> std::borrow::Cow<'_, Attachment> {
         self.attachments.get(handle).map(std::borrow::Cow::Borrowed).unwrap_or_default()
     }
@@ -118,18 +117,12 @@ impl Bridge {
         let mut reading = self.reading_to_predict(sets, &body, &attachment)?;
         reading.is_held = sets.is_held(handle, body.rigid);
         let colliders = body.rigid.colliders().iter().filter_map(|&each| sets.colliders.get(each));
-        let mut predictor = match self.attachments.get(handle) {
-            Some(_) => self.build_predictor(sets, &body, colliders, &attachment, &reading)?,
-            None => self.bare().build_predictor(sets, &body, colliders, &attachment, &reading)?,
-        };
+        let mut predictor = self.build_predictor(sets, &body, colliders, &attachment, &reading)?;
+        let is_left_out = self.attachments.get(handle).is_none() && self.environment.acts_on_all();
+        predictor.caveats.add_if(is_left_out, Caveat::NotAttached);
         predictor.caveats.add_if(sets.is_touching(body.rigid), Caveat::Touching);
         predictor.caveats.add_if(sets.is_jointed(handle), Caveat::Jointed);
         Ok((predictor, reading))
-    }
-
-    /// This bridge as a body with no attachment meets it: no attractors, and no correction.
-    fn bare(&self) -> Self {
-        Self { environment: self.environment.bare(), ..Self::default() }
     }
 
     fn reading_to_predict(
