@@ -2,7 +2,7 @@
 
 use dragline::Integrator;
 
-use super::measure::Lane;
+use super::measure::Measurement;
 use crate::commands::chart::{self, Chart, Curve, Marks, Theme};
 use crate::failure::Failure;
 use crate::output::{CsvOutput, Output};
@@ -11,7 +11,7 @@ use crate::scenario::schema::shorten;
 const HEADER: &str = "integrator,tick_rate,step,max_error,final_error,order,diverged_at,\
                       evaluations_per_tick,measured_until,within";
 
-pub fn write_csv(lanes: &[Lane], output: Output) -> Result<(), Failure> {
+pub fn write_csv(lanes: &[Measurement], output: Output) -> Result<(), Failure> {
     let mut csv = CsvOutput::new(output);
     csv.row(HEADER.split(',').collect::<Vec<_>>())?;
     for lane in lanes {
@@ -27,7 +27,7 @@ pub fn write_csv(lanes: &[Lane], output: Output) -> Result<(), Failure> {
 }
 
 /// `lanes` are by integrator, then in the order of `rates`.
-pub fn draw(lanes: &[Lane], rates: &[f64], theme: Theme) -> Result<String, Failure> {
+pub fn draw(lanes: &[Measurement], rates: &[f64], theme: Theme) -> Result<String, Failure> {
     let by_integrator = lanes.chunks(rates.len());
     let contestants = by_integrator.clone().filter(|own| own[0].scheme != Integrator::Reference);
     let body = lanes.first().map(|lane| shorten(&lane.followed)).unwrap_or_default();
@@ -44,7 +44,8 @@ pub fn draw(lanes: &[Lane], rates: &[f64], theme: Theme) -> Result<String, Failu
 
     if rates.len() > 1 {
         let curves = contestants.map(|own| {
-            let point = |lane: &Lane| (1.0 / lane.tick_rate, lane.max_error.unwrap_or(f64::NAN));
+            let point =
+                |lane: &Measurement| (1.0 / lane.tick_rate, lane.max_error.unwrap_or(f64::NAN));
             let mut points: Vec<_> = own.iter().map(point).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
             Curve { marks: Marks::LineAndDots, ..Curve::of(own[0].scheme, points) }

@@ -13,7 +13,7 @@ use crate::scenario::Scenario;
 
 /// One integrator at one tick rate.
 #[derive(Default, Serialize)]
-pub struct Lane {
+pub struct Measurement {
     pub integrator: &'static str,
     pub tick_rate: f64,
     /// In metres; none for a lane that diverged.
@@ -41,7 +41,7 @@ pub struct Lane {
     rounding: f64,
 }
 
-impl Lane {
+impl Measurement {
     /// Force evaluations per second of flight.
     pub fn cost(&self) -> f64 {
         self.evaluations_per_tick * self.tick_rate
@@ -99,7 +99,7 @@ pub fn all(
     scenario: &Scenario,
     integrators: &[Integrator],
     rates: &[f64],
-) -> Result<Vec<Lane>, Failure> {
+) -> Result<Vec<Measurement>, Failure> {
     let mut warned = HashSet::new();
     let mut lanes = Vec::new();
     for &rate in rates {
@@ -120,18 +120,18 @@ fn at_rate(
     integrators: &[Integrator],
     rate: f64,
     warned: &mut HashSet<(String, &str)>,
-) -> Result<Vec<Lane>, Failure> {
+) -> Result<Vec<Measurement>, Failure> {
     let launch = |integrator| {
         Flight::new(scenario, Pinned { integrator: Some(integrator), tick_rate: Some(rate) })
     };
     let mut flights: Vec<Flight> =
         integrators.iter().map(|&integrator| launch(integrator)).collect::<Result<_, _>>()?;
-    let mut lanes: Vec<Lane> = (integrators.iter())
-        .map(|&scheme| Lane {
+    let mut lanes: Vec<Measurement> = (integrators.iter())
+        .map(|&scheme| Measurement {
             integrator: scheme.name(),
             scheme,
             tick_rate: rate,
-            ..Lane::default()
+            ..Measurement::default()
         })
         .collect();
     let reference = integrators.iter().take_while(|&&one| one != Integrator::Reference).count();

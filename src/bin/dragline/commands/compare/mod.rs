@@ -17,7 +17,7 @@ use crate::output::{self, Output};
 use crate::scenario::Scenario;
 use crate::scenario::setup::check_ticks;
 use crate::style::figure;
-use measure::Lane;
+use measure::Measurement;
 
 /// Measure every integrator against the reference, at several tick rates
 #[derive(clap::Args, Default)]
@@ -121,7 +121,7 @@ impl Compare {
         Ok(self.tick_rates.clone())
     }
 
-    fn describe(&self, lanes: &[Lane], cheapest: Option<&Lane>) -> String {
+    fn describe(&self, lanes: &[Measurement], cheapest: Option<&Measurement>) -> String {
         let limit = self.within.map(|within| format!("within {within} m"));
         let mut header = vec![
             "integrator",
