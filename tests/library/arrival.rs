@@ -186,6 +186,23 @@ proptest! {
     }
 
     #[test]
+    fn a_forward_boat_arrives_in_any_current(
+        trip in trips(), drag_share in magnitudes(0.2, 1.5), keel in magnitudes(2.0, 40.0),
+        current in 0.03..0.5, heading in -PI..PI,
+    ) {
+        let stiffest = 0.2 * trip.top_speed * trip.tick_rate / trip.push / keel;
+        let trip = Trip { drag_share: drag_share.min(stiffest), ..trip };
+        let river = trip.world().with_wind([current * trip.top_speed, 0.0])?;
+        let (k, ship) = (trip.c() * trip.mass, trip.ship(Drive::Forward));
+        let hull = ball(trip.mass, 0.0).with_inertia(trip.mass)?;
+        let hull = hull.with_drag(Drag::quadratic(k)?.with_side_drag(keel * k)?);
+        let start = State::default().with_heading(heading);
+        let mut solo = Solo::ship(river, hull, start, ship, Intent::Goto(trip.point()));
+        let patience = 10.0 * trip.least_time() + 40.0 * trip.turn_time(PI);
+        prop_assert!(arrival_within(&mut solo, patience) < 0.8 * patience);
+    }
+
+    #[test]
     fn a_heading_is_reached_the_shorter_way_in_one_swing(trip in trips(), turns in -2..3) {
         let ship = trip.ship(Drive::Steer);
         let mut solo = trip.launch(trip.world(), ship, State::default());

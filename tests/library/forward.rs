@@ -36,14 +36,18 @@ fn plain_time(trip: &Trip, heading: f64) -> f64 {
     trip.turn_time(first_turn) + trip.least_time() + trip.turn_time(PI)
 }
 
-/// Flies the trip with a keel of `keel` times the hull's drag, and checks every promise.
-fn check(trip: Trip, world: World, keel: f64, heading: f64) -> Solo {
+/// The ship at rest, with a keel of `keel` times the hull's drag.
+fn launch(trip: Trip, world: World, keel: f64, heading: f64) -> Solo {
     let (k, ship) = (trip.c() * trip.mass, trip.ship(Drive::Forward));
     let drag = Drag::quadratic(k).unwrap().with_side_drag(keel * k).unwrap();
     let hull = ball(trip.mass, 0.0).with_inertia(trip.mass).unwrap().with_drag(drag);
     let start = State::default().with_heading(heading);
-    let mut solo = Solo::ship(world, hull, start, ship, Intent::Goto(trip.point()));
+    Solo::ship(world, hull, start, ship, Intent::Goto(trip.point()))
+}
 
+/// Flies the trip, and checks every promise.
+fn check(trip: Trip, world: World, keel: f64, heading: f64) -> Solo {
+    let mut solo = launch(trip, world, keel, heading);
     let plain = plain_time(&trip, heading);
     let fastest = solo.fly(4.0 * plain).iter().map(State::speed).fold(0.0, f64::max);
     let time = solo.body().arrived_at().unwrap_or(f64::INFINITY);
@@ -100,6 +104,29 @@ proptest! {
         let heading = fair_heading(&trip, gravity, heading) + down + PI / 2.0;
         let chatter = chatter(&mut check(trip, world, 0.0, heading), &trip.ship(Drive::Forward));
         prop_assert!(chatter < 1e-2, "{chatter}");
+    }
+
+    #[test]
+    fn so_is_one_with_fins_unless_the_wind_blows_upward(
+        trip in short_trips(), drag_share in magnitudes(0.02, 1.0), keel in magnitudes(2.0, 40.0),
+        weight in magnitudes(0.003, 0.7), wind in [-0.2..0.2, -0.2..0.0], heading in -PI..PI,
+    ) {
+        let (trip, gravity) = (with_room_for(keel, trip, drag_share), weight * trip.push);
+        let world = trip.world().with_gravity([0.0, -gravity])?;
+        let world = world.with_wind(wind.map(|share| share * trip.top_speed))?;
+        check(trip, world, keel, fair_heading(&trip, gravity, heading));
+    }
+}
+
+/// Each turn tosses the ship up, and it can come down no faster than it sinks, so this has no bound.
+#[test]
+fn a_rocket_with_fins_settles_in_an_updraught_that_all_but_carries_it() {
+    for share in [0.8, 0.95, 1.05, 1.2, 1.5] {
+        let trip = Trip { drag_share: 0.2, ..boat(Rapier, 12.0, 0.7) };
+        let world = trip.world().with_gravity([0.0, -share * trip.c() * 4.0]).unwrap();
+        let mut solo = launch(trip, world.with_wind([0.2, 2.0]).unwrap(), 20.0, 0.0);
+        solo.fly(300.0);
+        assert!(solo.body().arrived_at().is_some_and(|time| time < 200.0), "{share}");
     }
 }
 

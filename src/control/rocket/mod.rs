@@ -80,6 +80,7 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
         return cruise();
     }
     if !memory.navigator.is_busy() && hover::will_stay(&chase, upright) {
+        memory.navigator = Navigator::default();
         return without_a_plan();
     }
     memory.navigator.fly(&chase, upright).unwrap_or_else(without_a_plan)

@@ -4,7 +4,7 @@
 use super::chase::Chase;
 use super::manoeuvre::Manoeuvre;
 use super::planner::{GUESSES, Planner, Tried};
-use crate::physics::Load;
+use crate::physics::{Load, Vector};
 
 /// How many steps the planner may take in one tick.
 const STEPS: usize = 3;
@@ -14,6 +14,9 @@ const HASTENINGS: usize = 3;
 const RECHECK: f64 = 0.08;
 /// The pause between searches, as a share of a half turn. Little can change in less.
 const PATIENCE: f64 = 0.1;
+/// After this many times the expected time, the ship stops planning and hovers, which is slow but
+/// sure. Fins in an updraught need it: each turn tosses the ship up, and only its weight can undo that.
+const GIVE_UP: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -25,6 +28,10 @@ pub(super) struct Navigator {
     recheck: f64,
     /// Seconds until another search may begin.
     patience: f64,
+    /// Seconds spent on a goal that has kept its velocity.
+    spent: f64,
+    /// The longest that the planner has expected the job to take, in seconds.
+    expected: f64,
 }
 
 impl Navigator {
@@ -40,6 +47,11 @@ impl Navigator {
         self.patience -= chase.now.dt;
 
         let planner = Planner::new(chase, upright);
+        let is_steady = chase.goal.acceleration == Vector::zeros()
+            && chase.tolerance == chase.now.ship.tolerance();
+        self.spent = if is_steady { self.spent + chase.now.dt } else { 0.0 };
+        self.expected = self.expected.max(planner.time);
+        let has_given_up = self.spent > GIVE_UP * self.expected;
         let needs_a_plan = match self.plan {
             Some(mut plan) if self.recheck <= 0.0 => {
                 plan.split_last_burn(chase);
@@ -49,7 +61,7 @@ impl Navigator {
             }
             plan => plan.is_none(),
         };
-        if self.search.is_some() || (needs_a_plan && self.patience <= 0.0) {
+        if self.search.is_some() || (needs_a_plan && self.patience <= 0.0 && !has_given_up) {
             self.search_on(chase, &planner);
         }
 

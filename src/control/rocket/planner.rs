@@ -27,7 +27,7 @@ pub(super) struct Planner<'a> {
     chase: &'a Chase<'a>,
     upright: Option<f64>,
     /// In seconds.
-    time: f64,
+    pub time: f64,
     /// In metres.
     length: f64,
     /// In m/s².
