@@ -33,6 +33,9 @@ pub enum Caveat {
     NotAttached,
     /// The path ends early, because the custom force is not finite there.
     ForceNotFinite,
+    /// Aim stopped searching early, because the paths are chaotic. A hit that it gives is a hit,
+    /// but it may have missed others.
+    SearchCutShort,
 }
 
 impl std::fmt::Display for Caveat {
@@ -57,6 +60,7 @@ impl std::fmt::Display for Caveat {
                 "the body will fly this path only once it is attached to the bridge"
             }
             Self::ForceNotFinite => "the custom force is not finite where this path ends",
+            Self::SearchCutShort => "the paths are chaotic, so aim may have missed some hits",
         })
     }
 }
@@ -79,6 +83,7 @@ impl Caveats {
         Caveat::SharedStep,
         Caveat::NotAttached,
         Caveat::ForceNotFinite,
+        Caveat::SearchCutShort,
     ];
 
     #[inline]

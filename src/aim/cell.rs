@@ -49,6 +49,15 @@ impl Cell {
         inside(a, b, c) | inside(d, c, b)
     }
 
+    /// Moved by one vector at the earlier look, and by another at the later.
+    #[inline]
+    pub fn shifted(&self, [earlier, later]: [Vector; 2]) -> Self {
+        Self {
+            old: self.old.map(|point| point + earlier),
+            new: self.new.map(|point| point + later),
+        }
+    }
+
     /// Whether any of it is within `distance` of the origin.
     #[inline]
     pub fn is_within(&self, distance: f64) -> bool {

@@ -7,6 +7,8 @@ use super::trial::Pass;
 
 /// Shots all round, where the miss changes smoothly with the angle.
 const SPREAD: usize = 64;
+/// With no gravity the shots stay on a circle, so a few will do; and each may fly for all the time.
+const WEIGHTLESS_SPREAD: usize = 12;
 /// How many of the nearest dips are refined. Two can tie, as the low and high arcs do.
 const DIPS: usize = 3;
 /// Golden sections alone take a whole turn to f64's last bit in this many flights.
@@ -16,8 +18,10 @@ const GOLDEN: f64 = 0.381_966_011_250_105;
 
 /// An even spread of angles, once round.
 pub(super) fn all_round(problem: &AimProblem) -> Vec<Pass> {
-    let angle = |index: usize| TAU * index as f64 / SPREAD as f64 - PI;
-    (0..=SPREAD).map(|index| problem.real_pass(angle(index))).collect()
+    let is_weightless = problem.escape.is_some_and(|escape| !escape.has_fixed_axes());
+    let count = if is_weightless { WEIGHTLESS_SPREAD } else { SPREAD };
+    let angle = |index: usize| TAU * index as f64 / count as f64 - PI;
+    (0..=count).map(|index| problem.real_pass(angle(index))).collect()
 }
 
 /// The best of `spread`, which is in order of setting and not empty, refined between its neighbours.

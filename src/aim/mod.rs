@@ -8,9 +8,11 @@
 mod cell;
 mod closest;
 mod escape;
+mod leap;
 mod problem;
 mod ray;
 mod refine;
+mod run_up;
 mod scan;
 mod search;
 mod settings;

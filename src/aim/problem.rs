@@ -36,7 +36,6 @@ pub(super) struct AimProblem<'a> {
 
 impl<'a> AimProblem<'a> {
     pub fn new(predictor: &'a Predictor<Field>, aim: &'a Aim, unknown: Unknown) -> Result<Self> {
-        predictor.check_force(&aim.muzzle.launched(aim.speed, 0.0), 0)?;
         let tolerance = aim.tolerance();
         // A thousandth of the target's size is its centre, in pixels as in metres.
         let goal = if predictor.stepper.integrator.is_engine() {
@@ -84,7 +83,7 @@ impl<'a> AimProblem<'a> {
 
     /// Whether the forces are the same everywhere and none of them steers the shot.
     pub fn is_uniform(&self) -> bool {
-        self.predictor.field.is_empty() && self.predictor.stepper.drag.spin.is_none()
+        self.predictor.field.is_empty() && !has_lift(self.predictor, self.aim)
     }
 
     /// At least the last bit of any position in the first `time` seconds of a shot, in metres.
@@ -104,4 +103,9 @@ impl<'a> AimProblem<'a> {
         let substeps = f64::from(self.predictor.stepper.model.map_or(1, |model| model.substeps));
         self.last_bit(setting, time) * (time / self.dt).ceil() * substeps
     }
+}
+
+pub(super) fn has_lift(predictor: &Predictor<Field>, aim: &Aim) -> bool {
+    let stepper = &predictor.stepper;
+    stepper.drag.spin.is_some() && (aim.muzzle.spin != 0.0 || stepper.load.torque != 0.0)
 }

@@ -1,5 +1,7 @@
 //! From a candidate to a hit on the exact path.
 
+use std::ops::RangeInclusive;
+
 use super::cell::Candidate;
 use super::problem::AimProblem;
 use super::settings::HIT;
@@ -14,6 +16,9 @@ const MOST_FLIGHTS: u32 = MOST_TO_BRACKET + 64;
 const ENGINE_RESOLUTION: f64 = 1e-9;
 /// The same in f64.
 const MANUAL_RESOLUTION: f64 = 1e-15;
+/// How far apart the first three shots are, as a share of the reach. That is about how far out a
+/// survey's candidate is, so the parabola through them is at its best where it is needed.
+const ABREAST: f64 = 0.02;
 
 /// How the shots near a hit pass the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,9 +45,10 @@ pub(super) fn refine(problem: &AimProblem, candidate: &Candidate, reach: f64) ->
     let ([sweep, travel], window) = (candidate.crossing?, candidate.window(problem.dt));
     let resolution = if problem.is_engine() { ENGINE_RESOLUTION } else { MANUAL_RESOLUTION };
     let rounding = || problem.rounding_gap(candidate.setting, *window.end());
-    let mut pass = problem.pass(candidate.setting, &window);
+    let (mut pass, measured_slope) = first_pass(problem, candidate, reach, &window);
     let expected_slope = pass.closing.perp(&sweep) / pass.closing.norm();
-    let (mut slope, mut best, mut near_enough) = (expected_slope, pass, HIT.max(problem.goal));
+    let mut slope = measured_slope.unwrap_or(expected_slope);
+    let (mut best, mut near_enough) = (pass, HIT.max(problem.goal));
     // The latest passes on the negative and on the positive side.
     let mut sides: [Option<Pass>; 2] = [None; 2];
     let mut stride = 1.0;
@@ -90,6 +96,32 @@ pub(super) fn refine(problem: &AimProblem, candidate: &Candidate, reach: f64) ->
     let crossing = if turn > 0.0 { Crossing::Direct } else { Crossing::Reversed };
     (best.miss <= near_enough && turn * travel.perp(&sweep) > 0.0)
         .then_some(Hit { pass: best, crossing })
+}
+
+/// The pass to start from, and the slope of the miss there if that was measured.
+///
+/// A parabola through the misses of three shots flown abreast nearly always points to a hit, where
+/// the secant method would take four flights.
+fn first_pass(
+    problem: &AimProblem,
+    candidate: &Candidate,
+    reach: f64,
+    window: &RangeInclusive<f64>,
+) -> (Pass, Option<f64>) {
+    let (setting, apart) = (candidate.setting, ABREAST * reach);
+    let sides = problem.sides_abreast([setting - apart, setting, setting + apart], window);
+    let root = sides.map(|[below, middle, above]| {
+        let slope = (above - below) / (2.0 * apart);
+        let curve = (above - 2.0 * middle + below) / (2.0 * apart * apart);
+        let slope_at_root = (slope * slope - 4.0 * curve * middle).sqrt().copysign(slope);
+        (-2.0 * middle / (slope + slope_at_root), slope_at_root)
+    });
+    match root {
+        Some((step, slope)) if step.abs() < reach / 2.0 => {
+            (problem.pass(setting + step, window), Some(slope))
+        }
+        _ => (problem.pass(setting, window), None),
+    }
 }
 
 /// The miss that rounding accounts for, where neighbouring settings pass either side of the target.

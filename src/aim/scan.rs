@@ -25,6 +25,9 @@ const STRIPS: usize = 64;
 const MARGIN: f64 = 8.0;
 /// Halvings after which a strip is 1e-7 rad wide, the last bit of an f32 launch.
 const DEEPEST: u32 = 20;
+/// A strip is halved down to this width, in radians, if it holds an attractor. That is a centimetre
+/// at 100 m.
+const NARROW: f64 = 1e-4;
 /// Halvings after which a crooked strip's candidates are tried anyway: rounding never straightens.
 const PATIENCE: u32 = 6;
 /// The ticks that the first round covers when the earliest hit will do. Each round is four times
@@ -103,7 +106,11 @@ impl Scan<'_, '_> {
         // Widest first, so that a budget that runs out has been spent evenly.
         let mut strips: VecDeque<Strip> = rays.windows(2).map(strip).collect();
         let mut spent = 0;
-        while let Some(mut strip) = strips.pop_front().filter(|_| spent < BUDGET) {
+        while let Some(mut strip) = strips.pop_front() {
+            if spent > BUDGET {
+                self.findings.is_cut_short = true;
+                break;
+            }
             self.leave_out_the_unwanted(&mut strip);
             if strip.open.is_empty() {
                 continue;
@@ -160,7 +167,7 @@ impl Scan<'_, '_> {
         let last_flown = rays.iter().map(|ray| ray.last_look()).max().unwrap_or(0);
         let looks = strip.open.start..strip.open.end.min(last_flown + 1);
         let mut open: Option<Range<usize>> = None;
-        for approach in approaches(rays, looks) {
+        for approach in approaches(rays, looks.clone()) {
             // Halving cannot show more once the bend is well inside a hit.
             let is_last = MARGIN * approach.bend < HIT || strip.depth == DEEPEST;
             if approach.is_straight || is_last || strip.depth >= PATIENCE {
@@ -170,7 +177,28 @@ impl Scan<'_, '_> {
                 open = Some(open.map_or(approach.looks.start, |o| o.start)..approach.looks.end);
             }
         }
-        open
+        // A shot that passes close to an attractor can go anywhere, though its neighbours do not.
+        match self.straddles_attractor(rays, looks) {
+            Some(look) => Some(open.map_or(look, |open| open.start.min(look))..strip.open.end),
+            None => open,
+        }
+    }
+
+    /// The first of `looks` at which a wide strip passes on both sides of an attractor's centre.
+    fn straddles_attractor(&self, rays: [&Ray; 3], mut looks: Range<usize>) -> Option<usize> {
+        let (problem, [left, middle, right]) = (self.problem, rays);
+        let attractors = problem.predictor.field.attractors();
+        if attractors.is_empty() || right.setting() - left.setting() < NARROW {
+            return None;
+        }
+        looks.find(|&look| {
+            let targets = [look, look + 1].map(|look| problem.aim.target_at(self.looks.time(look)));
+            attractors.iter().any(|attractor| {
+                let shifts = targets.map(|target| target - attractor.position);
+                let halves = [cell(left, middle, look), cell(middle, right, look)];
+                halves.iter().any(|half| half.shifted(shifts).covers_origin())
+            })
+        })
     }
 
     /// Whether a known hit lies in this approach, or so near that the strip has none of its own.

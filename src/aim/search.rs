@@ -11,6 +11,8 @@ use super::scan;
 use super::settings::{HIT, Trajectory};
 use super::survey::Survey;
 use super::trial::Pass;
+use crate::caveat::Caveat;
+use crate::error::Result;
 use crate::physics::shorter_way;
 
 /// How many times a survey may narrow. Each is about ten times finer than the last, and after three
@@ -40,14 +42,23 @@ pub(super) struct Findings<'a> {
     just_outside: Option<Pass>,
     /// The shots that a scan flew, from which to look for the closest.
     pub spread: Vec<Pass>,
+    /// Whether a scan ran out of its budget.
+    pub is_cut_short: bool,
     effort_left: u32,
 }
 
 impl<'a> Findings<'a> {
     pub fn search(problem: &'a AimProblem<'a>, wanted: Wanted) -> Self {
         let (hits, spread) = (Vec::new(), Vec::new());
-        let mut findings =
-            Self { problem, wanted, hits, just_outside: None, spread, effort_left: MOST_EFFORT };
+        let mut findings = Self {
+            problem,
+            wanted,
+            hits,
+            just_outside: None,
+            spread,
+            is_cut_short: false,
+            effort_left: MOST_EFFORT,
+        };
         let (aim, by_angle) = (problem.aim, matches!(problem.unknown, Unknown::Angle));
         if (aim.target - aim.muzzle.position).norm() < HIT.min(aim.tolerance()) {
             // Every shot hits a target on the muzzle. Straight up is the one that is always free.
@@ -150,10 +161,16 @@ impl<'a> Findings<'a> {
     }
 
     /// The hits that were wanted, in order; or else the closest shot alone.
-    pub fn solutions(mut self) -> Vec<Solution> {
-        if self.hits.is_empty() {
-            return vec![self.closest()];
+    pub fn solutions(mut self) -> Result<Vec<Solution>> {
+        let mut solutions =
+            if self.hits.is_empty() { vec![self.closest()?] } else { self.chosen() };
+        for solution in solutions.iter_mut().filter(|_| self.is_cut_short) {
+            solution.caveats.push(Caveat::SearchCutShort);
         }
+        Ok(solutions)
+    }
+
+    fn chosen(&mut self) -> Vec<Solution> {
         let by_angle = matches!(self.problem.unknown, Unknown::Angle);
         let order = |hit: &Hit| if by_angle { hit.pass.time } else { hit.pass.setting };
         self.hits.sort_by(|a, b| order(a).total_cmp(&order(b)));
@@ -176,20 +193,28 @@ impl<'a> Findings<'a> {
         chosen.map(solution).collect()
     }
 
-    fn closest(mut self) -> Solution {
+    fn closest(&mut self) -> Result<Solution> {
         let problem = self.problem;
         if self.spread.is_empty() {
             self.spread = closest::all_round(problem);
         }
+        // "Out of reach" would be a guess, if a custom force that is not finite cut shots short.
+        if let Some((setting, tick)) =
+            self.spread.iter().find_map(|pass| Some((pass.setting, pass.diverged_in?)))
+        {
+            let launch = problem.launch(setting);
+            let before = problem.predictor.predict(launch)?.take(tick as usize).last();
+            problem.predictor.check_force(&before.unwrap_or(launch), tick)?;
+        }
         let pass = closest::closest(problem, &self.spread);
         let is_within = pass.miss <= problem.aim.tolerance();
-        match self.just_outside.filter(|_| !is_within) {
+        Ok(match self.just_outside.filter(|_| !is_within) {
             Some(near) => {
                 let nearest = if near.miss < pass.miss { near } else { pass };
                 Solution { hits: false, ..problem.solution(&nearest, true) }
             }
             None => problem.solution(&pass, is_within),
-        }
+        })
     }
 }
 
@@ -199,10 +224,14 @@ impl AimProblem<'_> {
         let ((speed, angle), launch) = (self.shot(pass.setting), self.launch(pass.setting));
         // Only a game's own world has anything to notice along the path.
         let in_game = self.predictor.sleep.and_then(|_| self.predictor.predict(launch).ok());
-        let caveats = in_game.map_or_else(Vec::new, |mut path| {
+        let mut caveats = in_game.map_or_else(Vec::new, |mut path| {
             path.nth((pass.time / self.dt) as usize);
             path.caveats()
         });
+        let is_coarse = in_reach && self.is_engine() && pass.miss > self.aim.tolerance();
+        if is_coarse && !caveats.contains(&Caveat::Coarse) {
+            caveats.push(Caveat::Coarse);
+        }
         Solution {
             hits: in_reach,
             angle,

@@ -7,7 +7,7 @@ use super::search::{Findings, Wanted};
 use super::settings::{Aim, HIT};
 use crate::error::Result;
 use crate::math;
-use crate::physics::Field;
+use crate::physics::{Field, State};
 use crate::predict::Predictor;
 
 /// With no range given, speeds are tried up to this many times the [typical](typical_speed) one.
@@ -36,6 +36,7 @@ pub(super) fn solve(
     aim: &Aim,
     wanted: Wanted,
 ) -> Result<Vec<Solution>> {
+    predictor.check_force(&aim.muzzle.launched(aim.speed, 0.0), 0)?;
     if let Some(angle) = aim.angle {
         return at_angle(predictor, aim, angle, wanted);
     }
@@ -44,7 +45,7 @@ pub(super) fn solve(
         let problem = AimProblem::new(predictor, &own, Unknown::Angle)?;
         let findings = Findings::search(&problem, wanted);
         if aim.speed_range.is_none() || !findings.hits.is_empty() {
-            return Ok(findings.solutions());
+            return findings.solutions();
         }
     }
     Ok(vec![least_speed(predictor, aim)?])
@@ -53,18 +54,17 @@ pub(super) fn solve(
 /// Roughly the speed that the shot needs, in m/s: to climb the distance against the pull at the
 /// muzzle, to cover it in the time allowed, and to make up for everything that moves.
 fn typical_speed(predictor: &Predictor<Field>, aim: &Aim) -> f64 {
-    let motion = predictor.stepper.motion(Default::default());
+    let motion = predictor.stepper.motion(predictor.field.at(predictor.clock.time()));
     let distance = (aim.target - aim.muzzle.position).norm().max(HIT);
     let moving = (aim.target_velocity - aim.muzzle.velocity).norm() + motion.wind.norm();
-    (motion.held.norm() * distance).sqrt() + distance / aim.duration + moving
+    let pull = motion.acceleration(&State::at(aim.muzzle.position).with_velocity(motion.wind), 0.0);
+    (pull.norm() * distance).sqrt() + distance / aim.duration + moving
 }
 
 /// The slowest and fastest speeds to try.
 fn speed_range(predictor: &Predictor<Field>, aim: &Aim) -> [f64; 2] {
-    let stepper = &predictor.stepper;
     // Past this, one tick of drag turns the shot round, and its path means nothing.
-    let stiff = 1.0 / (stepper.motion(Default::default()).drag.k * stepper.dt);
-    let sound = if stepper.integrator.is_error_controlled() { f64::INFINITY } else { stiff };
+    let sound = predictor.stepper.stiff_airspeed_squared().sqrt();
     let fastest = (FASTEST * typical_speed(predictor, aim)).min(sound).max(aim.speed);
     aim.speed_range.unwrap_or([0.0, fastest.min(crate::error::LARGEST)])
 }
@@ -88,7 +88,7 @@ fn at_angle(
         }
     }
     let problem = AimProblem::new(predictor, aim, Unknown::Speed { angle, scale, range })?;
-    Ok(Findings::search(&problem, wanted).solutions())
+    Findings::search(&problem, wanted).solutions()
 }
 
 /// Climbs a ladder of speeds until one hits, and then follows that hit down to the edge of range.
@@ -128,7 +128,7 @@ fn any_hit(predictor: &Predictor<Field>, aim: &Aim) -> Result<Option<Solution>> 
         return Ok((dropped.miss <= problem.goal).then(|| problem.solution(&dropped, true)));
     }
     let findings = Findings::search(&problem, Wanted::Earliest);
-    Ok((!findings.hits.is_empty()).then(|| findings.solutions().remove(0)))
+    Ok(if findings.hits.is_empty() { None } else { findings.solutions()?.pop() })
 }
 
 /// The least speed, between `too_slow` and that of `hit`, at which a shot like `hit` still hits.

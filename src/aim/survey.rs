@@ -7,16 +7,14 @@ use multiversion::multiversion;
 
 use super::cell::{Candidate, Cell};
 use super::escape::Escape;
+use super::leap::{LeapingFan, leap};
 use super::problem::AimProblem;
 use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
-use crate::integrate::stepper::Stepper;
-use crate::physics::{
-    Integrator, State, Vector, left_of, nearest_on_segment, squared_length, unit,
-};
+use crate::physics::{State, Vector, left_of, nearest_on_segment, squared_length, unit};
 
 /// Shots in the fan: whole vectors on any processor, and enough that a cell is nearly straight.
-const RAYS: usize = 32;
+pub(super) const RAYS: usize = 32;
 const CELLS: usize = RAYS - 1;
 /// How far the true front may stand out from a cell's side, as a share of that side. A circle does
 /// by a fortieth; wind and drag sharpen parts of the front to several times that.
@@ -74,10 +72,15 @@ enum Pace {
     Leaps { first: f64, longest: f64 },
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would be the survey's only allocation")]
+enum Fan {
+    Ticking(Batch),
+    Leaping(LeapingFan),
+}
+
 pub(super) struct Survey<'a> {
     problem: &'a AimProblem<'a>,
-    stepper: Stepper,
-    fan: Batch,
+    fan: Fan,
     first_angle: f64,
     pub cell_angle: f64,
     tick: u64,
@@ -91,13 +94,13 @@ impl<'a> Survey<'a> {
     /// All round, for the whole duration. Where a tick changes the velocity little, every
     /// integrator is near the true path, and long RK4 steps stand in for the ticks.
     pub fn all_round(problem: &'a AimProblem<'a>) -> Self {
-        let (mut stepper, aim) = (problem.predictor.stepper, problem.aim);
+        let (stepper, aim) = (&problem.predictor.stepper, problem.aim);
         let motion = stepper.motion(Default::default());
         let (pull, drag) = (motion.held.norm(), motion.drag);
         let fastest = aim.speed + aim.muzzle.speed() + stepper.wind.norm();
         // Seconds in which the velocity could change by as much as the muzzle speed.
-        let change_time = aim.speed / (2.0 * pull + drag.k * fastest * fastest);
-        let is_free = problem.is_uniform()
+        let change_time = aim.speed / (2.0 * pull + (drag.k * fastest + drag.linear) * fastest);
+        let is_free = drag.is_round()
             && stepper.model.is_none_or(|model| {
                 model.linear_damping == 0.0
                     && model.inverse_mass.min() > 0.0
@@ -110,8 +113,7 @@ impl<'a> Survey<'a> {
         let is_fine =
             problem.rounding_gap(0.0, problem.dt) < STAND_IN_ERROR * aim.speed * problem.dt;
         let mut pace = Pace::Ticks { coarseness: LOOK_GROWTH };
-        if is_free && is_fine && drag.is_plain() && problem.dt < longest_ticks * change_time {
-            (stepper.integrator, stepper.model) = (Integrator::Rk4, None);
+        if is_free && is_fine && problem.dt < longest_ticks * change_time {
             let closing = fastest + aim.target_velocity.norm();
             let first = (aim.target - aim.muzzle.position).norm() / closing;
             pace =
@@ -119,25 +121,17 @@ impl<'a> Survey<'a> {
         }
         let half_turn = std::f64::consts::PI;
         // The seam is straight down, where hits are rarest.
-        Self::new(problem, stepper, half_turn / 2.0, half_turn, problem.ticks, pace)
+        Self::new(problem, half_turn / 2.0, half_turn, problem.ticks, pace)
     }
 
     /// Within `half_width` of `angle`, on the exact path, until `time`.
     pub fn around(problem: &'a AimProblem<'a>, angle: f64, half_width: f64, time: f64) -> Self {
         let last_tick = ((time / problem.dt).ceil() as u64).min(problem.ticks);
-        Self::new(
-            problem,
-            problem.predictor.stepper,
-            angle,
-            half_width,
-            last_tick,
-            Pace::Ticks { coarseness: 0.0 },
-        )
+        Self::new(problem, angle, half_width, last_tick, Pace::Ticks { coarseness: 0.0 })
     }
 
     fn new(
         problem: &'a AimProblem<'a>,
-        stepper: Stepper,
         angle: f64,
         half_width: f64,
         last_tick: u64,
@@ -154,8 +148,10 @@ impl<'a> Survey<'a> {
         let offset = muzzle.position - problem.aim.target;
         Self {
             problem,
-            fan: Batch::new(&starts),
-            stepper,
+            fan: match pace {
+                Pace::Ticks { .. } => Fan::Ticking(Batch::new(&starts)),
+                Pace::Leaps { .. } => Fan::Leaping(LeapingFan::new(&starts)),
+            },
             first_angle,
             cell_angle,
             tick: 0,
@@ -183,21 +179,26 @@ impl<'a> Survey<'a> {
             }
         };
         let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
-        let steps = if matches!(self.pace, Pace::Leaps { .. }) { 1 } else { stride };
-        self.stepper.dt = self.problem.dt * (stride / steps) as f64;
-        let predictor = self.problem.predictor;
-        for step in 0..steps {
-            let field = predictor.field.at(predictor.clock.time_after(self.tick + step));
-            self.fan.advance(&self.stepper, field, &EventFilter::default());
-        }
+        let stepper = &self.problem.predictor.stepper;
+        let (x, y) = match &mut self.fan {
+            Fan::Ticking(batch) => {
+                for _ in 0..stride {
+                    batch.advance(stepper, Default::default(), &EventFilter::default());
+                }
+                (&batch.states.x[..RAYS], &batch.states.y[..RAYS])
+            }
+            Fan::Leaping(fan) => {
+                leap(fan, &stepper.motion(Default::default()), stride as f64 * self.problem.dt);
+                (&fan.x[..], &fan.y[..])
+            }
+        };
         self.tick += stride;
         let time = self.tick as f64 * self.problem.dt;
         let target = self.problem.aim.target_at(time);
-        let front = Front {
-            x: std::array::from_fn(|ray| self.fan.states.x[ray] - target.x),
-            y: std::array::from_fn(|ray| self.fan.states.y[ray] - target.y),
-            time,
-        };
+        let mut front = Front { time, ..self.front };
+        for ray in 0..RAYS {
+            (front.x[ray], front.y[ray]) = (x[ray] - target.x, y[ray] - target.y);
+        }
         let (distances, covered) = measure(&self.front, &front);
         let crossed = covered.contains(&true);
         if crossed {
@@ -222,7 +223,11 @@ impl<'a> Survey<'a> {
     /// Whether every shot has left the target behind for good, and all on the same side.
     fn has_gone(&self) -> bool {
         let Some(escape) = self.problem.escape.filter(Escape::has_fixed_axes) else { return false };
-        let kept = |ray: usize| escape.kept(self.front.at(ray), &self.fan.states.get(ray));
+        let state = |ray: usize| match &self.fan {
+            Fan::Ticking(batch) => batch.states.get(ray),
+            Fan::Leaping(fan) => fan.get(ray),
+        };
+        let kept = |ray: usize| escape.kept(self.front.at(ray), &state(ray));
         // The middle shot goes straight up and is the last to come down, so it is asked first.
         let middle = kept(RAYS / 2);
         let is_clear = |axis: usize, cell: usize| {
@@ -241,9 +246,8 @@ impl<'a> Survey<'a> {
         crossed: bool,
         candidates: &mut Vec<Candidate>,
     ) {
-        let nearest =
-            |best: usize, cell: usize| if distances[cell] < distances[best] { cell } else { best };
-        let cell = (1..CELLS).fold(0, nearest);
+        let least = distances.iter().fold(f64::INFINITY, |a, &b| if b < a { b } else { a });
+        let cell = distances.iter().position(|&distance| distance == least).unwrap_or(0);
         let width = (front.at(cell + 1) - front.at(cell)).norm();
         let travel = (front.at(cell) - self.front.at(cell)).norm();
         let distance = distances[cell].sqrt();

@@ -58,18 +58,12 @@ impl Problem {
             let launch = self.muzzle.launched(self.speed, f64::from(i) * TAU / 720.0);
             self.relative(predictor.predict(launch).unwrap().take(ticks))
         };
-        let covers = |corners: [[f64; 2]; 3]| {
-            let turns = [0, 1, 2].map(|i| {
-                corners[i][0] * corners[(i + 1) % 3][1] - corners[i][1] * corners[(i + 1) % 3][0]
-            });
-            turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0)
-        };
         let paths: Vec<_> = (0..=720).map(path).collect();
         let cells = paths
             .windows(2)
             .flat_map(|pair| (0..ticks).map(move |tick| (&pair[0], &pair[1], tick)));
         let hits = cells.filter(|&(a, b, k)| {
-            covers([a[k], b[k], a[k + 1]]) || covers([b[k], a[k + 1], b[k + 1]])
+            covers_origin([a[k], b[k], a[k + 1]]) || covers_origin([b[k], a[k + 1], b[k + 1]])
         });
         hits.map(|(_, _, tick)| (tick as f64 + 0.5) * self.world.dt()).collect()
     }

@@ -56,6 +56,47 @@ fn a_shot_that_closes_slowly_is_one_hit() {
 }
 
 #[test]
+fn far_from_the_origin_a_gap_between_paths_is_a_hit_with_a_caveat_unless_a_radius_forbids_it() {
+    let (world, body, muzzle, target) =
+        (space(Rapier, 60.0), ball(1.0, 0.0), [2500.0, 2500.0], [2320.0, 2100.0]);
+    let (predictor, aim) =
+        (Predictor::new(&world, &body), Aim::new(State::at(muzzle), 300.0, target).unwrap());
+    let shot = predictor.aim(&aim).unwrap();
+    assert!(shot.hits && shot.miss > 1e-3 && shot.caveats == [Caveat::Coarse], "{shot:?}");
+    assert_near(flown_miss(world, body, muzzle, &shot, target), shot.miss, 1e-9);
+
+    let strict = predictor.aim(&aim.with_hit_radius(1e-3).unwrap()).unwrap();
+    assert!(!strict.hits && strict.caveats == [Caveat::Coarse], "{strict:?}");
+    let roomy = predictor.aim(&aim.with_hit_radius(0.5).unwrap()).unwrap();
+    assert!(roomy.hits && roomy.caveats.is_empty(), "{roomy:?}");
+}
+
+#[test]
+fn with_y_down_in_pixels_the_shots_are_those_with_y_up_in_metres() {
+    let hits = |unit: f64, up: f64, target: [f64; 2], sinking: f64| {
+        let place = |[x, y]: [f64; 2]| [unit * x, unit * (up * y + 9.0)];
+        let world = World::default().with_gravity([0.0, -G * up * unit]).unwrap();
+        let predictor = Predictor::new(&world, &ball(1.0, 0.006 / unit));
+        let aim = Aim::new(State::at(place([0.0, 0.0])), 40.0 * unit, place(target)).unwrap();
+        let aim = aim.with_target_velocity([0.0, -sinking * up * unit]).unwrap();
+        predictor.with_ground(9.0 * unit).unwrap().aim_all(&aim).unwrap()
+    };
+    for (target, sinking, count) in [
+        ([50.0, 0.0], 0.0, 2),
+        ([50.0, 9.0], 0.0, 2),
+        ([50.0, -7.0], 0.0, 2),
+        ([50.0, 6.0], 2.0, 1),
+    ] {
+        let (metres, pixels) = (hits(1.0, 1.0, target, sinking), hits(50.0, -1.0, target, sinking));
+        assert_eq!([metres.len(), pixels.len()], [count; 2], "{target:?}");
+        for (one, other) in metres.iter().zip(&pixels) {
+            assert_near(one.angle, -other.angle, 1e-4);
+            assert_eq!(one.arc, other.arc);
+        }
+    }
+}
+
+#[test]
 fn the_hit_radius_decides_what_hits_and_aim_still_goes_for_the_centre() {
     let predictor = textbook().with_ground(0.0).unwrap();
     let shot = |x: f64, radius: f64| {
@@ -161,7 +202,7 @@ fn a_long_duration_changes_no_answer() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn any_shot_is_found_again_from_its_angle_and_none_slower_than_the_least_hits(
@@ -199,7 +240,7 @@ proptest! {
         let body = ball(1.0, k / unit);
         let aim = Aim::new(State::at(muzzle), speed * unit, target)?.with_trajectory(arc);
         let shot = Predictor::new(&world, &body).aim(&aim)?;
-        prop_assert!(shot.hits, "{shot:?}");
+        prop_assert!(shot.hits && (shot.miss > 1e-3) == shot.caveats.contains(&Caveat::Coarse), "{shot:?}");
         prop_assert!((flown_miss(world, body, muzzle, &shot, target) - shot.miss).abs() < 1e-6);
     }
 }

@@ -2,6 +2,7 @@
 
 mod aim;
 mod aim_choices;
+mod aim_curved;
 mod arrival;
 mod bridge;
 mod contacts;

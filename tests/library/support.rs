@@ -113,3 +113,10 @@ pub fn closest_approach(points: impl IntoIterator<Item = [f64; 2]>) -> f64 {
     });
     distances.fold(f64::INFINITY, f64::min)
 }
+
+/// Whether the origin is inside a triangle.
+pub fn covers_origin(corners: [[f64; 2]; 3]) -> bool {
+    let turns = [0, 1, 2]
+        .map(|i| corners[i][0] * corners[(i + 1) % 3][1] - corners[i][1] * corners[(i + 1) % 3][0]);
+    turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0)
+}
