@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::{Baseline, Owner, SampledFlight, Tolerance, is_finite};
+use crate::rapier_0_36::rapier2d;
 use crate::scenario::check_format;
 use crate::scenario::schema::shorten;
 use crate::scenario::source::Source;

@@ -7,7 +7,7 @@ use super::file::read_bytes;
 use super::schema::{Section, shorten, suggest};
 use super::table::{Setting, Table};
 use super::{Replay, Scenario, value};
-use crate::{Body, Error, Result, Ship, State, Wall, World};
+use crate::{Attractor, Body, Error, Result, Ship, State, Wall, World};
 
 impl Scenario {
     /// Reads a file. What is wrong with it is told as the `dragline` command tells it.
@@ -35,7 +35,7 @@ impl Scenario {
     }
 
     /// Every `[[attractor]]`.
-    pub fn attractors(&self) -> &[crate::Attractor] {
+    pub fn attractors(&self) -> &[Attractor] {
         &self.setup.attractors
     }
 

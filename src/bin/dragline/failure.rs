@@ -2,32 +2,30 @@
 
 use crate::scenario::file::cannot;
 
+/// Bad input or usage. The message names the cause.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
-    /// Bad input or usage. The message names the cause.
-    #[error("{0}")]
-    Refused(String),
-}
+#[error("{0}")]
+pub struct Failure(String);
 
 impl Failure {
     pub fn new(message: impl Into<String>) -> Self {
-        Self::Refused(message.into())
+        Self(message.into())
     }
 
     /// For `error` while doing something such as "write trace.csv".
     pub fn io(doing: &str, error: &std::io::Error) -> Self {
-        Self::Refused(cannot(doing, error))
+        Self(cannot(doing, error))
     }
 }
 
 impl From<dragline::Error> for Failure {
     fn from(error: dragline::Error) -> Self {
-        Self::Refused(error.to_string())
+        Self(error.to_string())
     }
 }
 
 impl From<String> for Failure {
     fn from(message: String) -> Self {
-        Self::Refused(message)
+        Self(message)
     }
 }

@@ -164,7 +164,7 @@ impl Host for Desktop {
             self.open_trace().and_then(|trace| trace.map_or(Ok(()), |trace| trace.write(flight)));
         written.inspect_err(|failure| {
             (self.trace, self.request.csv) = (None, None);
-            self.failure = matches!(failure, Failure::Refused(_)).then(|| failure.to_string());
+            self.failure = Some(failure.to_string());
         })
     }
 
