@@ -2,6 +2,7 @@
 
 mod bare_rapier;
 mod dop853;
+mod in_a_game;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -152,5 +153,7 @@ fn landings(criterion: &mut Criterion) -> Result<()> {
 fn main() -> Result<()> {
     let mut criterion =
         Criterion::default().warm_up_time(Duration::from_secs(1)).configure_from_args();
-    [swarms, prediction, aiming, landings].iter().try_for_each(|bench| bench(&mut criterion))
+    [swarms, prediction, aiming, landings, in_a_game::bridge, in_a_game::forces]
+        .iter()
+        .try_for_each(|bench| bench(&mut criterion))
 }

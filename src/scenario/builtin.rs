@@ -11,8 +11,8 @@ macro_rules! embedded {
     };
 }
 
-/// Names and texts, in the order of the window's keys 1 to 9.
-pub const ALL: [(&str, &str); 9] = embedded!(
+/// Names and texts, in the window's order.
+pub const ALL: [(&str, &str); 11] = embedded!(
     "ship",
     "cannon",
     "integrators",
@@ -21,7 +21,9 @@ pub const ALL: [(&str, &str); 9] = embedded!(
     "target",
     "per-axis",
     "stiff",
-    "swarm"
+    "swarm",
+    "golf",
+    "orbit"
 );
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.

@@ -18,6 +18,7 @@ const MOST_SHOTS: usize = 10;
 /// The view holds at least this many of the shot's radii, so that a ball never fills it.
 const LEAST_VIEW: f64 = 50.0;
 
+#[derive(Default)]
 pub struct Path {
     pub points: Vec<[f64; 2]>,
     pub landing: Option<Landing>,
@@ -73,7 +74,9 @@ impl Preview {
         let paths: Vec<Path> = launches
             .filter_map(|launch| flown(&world, &setup.attractors, &cannon, launch))
             .collect();
-        let ideal = ideal(&world, &cannon);
+        // A parabola says nothing about a path round a planet.
+        let ideal =
+            if setup.attractors.is_empty() { ideal(&world, &cannon) } else { Path::default() };
 
         let others = inputs.shots[1..].iter().filter_map(|other| {
             let (other, _) = other.aimed(&world, &setup.attractors, &setup.target, time).ok()?;

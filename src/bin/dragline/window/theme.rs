@@ -22,6 +22,7 @@ pub const IDEAL: Color32 = rgb([128, 134, 146]);
 pub const VELOCITY: Color32 = rgb([130, 230, 200]);
 pub const THRUST: Color32 = rgb([255, 214, 150]);
 pub const DRAG: Color32 = rgb([255, 140, 170]);
+pub const LIFT: Color32 = rgb([150, 190, 255]);
 pub const CAUTION: Color32 = rgb([255, 205, 110]);
 pub const FAULT: Color32 = rgb([255, 140, 125]);
 pub const LAND: Color32 = rgb([36, 54, 40]);

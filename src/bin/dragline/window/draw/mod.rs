@@ -3,6 +3,7 @@
 mod backdrop;
 mod bodies;
 mod cannon;
+mod forces;
 pub mod inset;
 mod labels;
 mod pen;
@@ -25,7 +26,9 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
     let (lab, blend) = (&app.lab, app.clock.blend());
     let world = lab.driver.flight.simulation.world();
     backdrop::draw(&pen, &lab.scenario().setup, &world, lab.time() - (1.0 - blend) * world.dt());
+    forces::planets(&pen, lab.scenario().attractors());
     if let Some(preview) = &app.preview {
+        forces::without_spin(&pen, &lab.driver.flight.simulation, &preview.cannon);
         cannon::paths(&pen, preview, lab.integrator());
     }
     // The reference comes last: its dots hide nothing, and anything would hide them.

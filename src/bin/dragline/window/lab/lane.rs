@@ -77,6 +77,13 @@ fn pose(state: &State) -> [f64; 3] {
     [state.position()[0], state.position()[1], state.heading()]
 }
 
+/// The air's force on a body, in newtons: the part that is not lift, and the part that is.
+pub fn drag_and_lift(body: &BodyRef, wind: [f64; 2]) -> [[f64; 2]; 2] {
+    let (drag, state) = (body.body().drag(), body.state());
+    let (all, lift) = (drag.force(&state, wind), drag.lift(&state, wind));
+    [[all[0] - lift[0], all[1] - lift[1]], lift]
+}
+
 fn remember<T>(past: &mut VecDeque<T>, latest: T) {
     if past.len() == MEMORY {
         past.pop_front();
@@ -193,11 +200,17 @@ impl Lane {
         let force = if body.intent().is_some() {
             body.load().force()
         } else {
-            figures.drag().force(&state, world.wind())
+            drag_and_lift(&body, world.wind())[0]
         };
         let ([x, y], [gravity_x, gravity_y]) = (state.position(), world.gravity());
-        let energy = figures.mass() * (state.speed().powi(2) / 2.0 - gravity_x * x - gravity_y * y)
-            + figures.inertia() * state.spin().powi(2) / 2.0;
+        let attractors = self.flight.simulation.attractors().iter();
+        let potential = attractors.map(|attractor| attractor.potential([x, y])).sum::<f64>()
+            - gravity_x * x
+            - gravity_y * y;
+        // A shot's spin is held steady, and it has no inertia of its own.
+        let spin = if body.intent().is_some() { state.spin() } else { 0.0 };
+        let energy = figures.mass() * (state.speed().powi(2) / 2.0 + potential)
+            + figures.inertia() * spin.powi(2) / 2.0;
         let point = TrailPoint { time, state, integrator: world.integrator() };
         remember(
             &mut self.readings,

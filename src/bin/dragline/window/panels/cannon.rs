@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use dragline::{DragLaw, Trajectory};
 
 use super::controls::Controls;
+use super::forces;
 use crate::scenario::schema::{Section, shorten};
 use crate::scenario::setup::{Projectile, Setup};
 use crate::scenario::table::{Setting, Value};
@@ -64,8 +65,11 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
     let shared = |read: &dyn Fn(&Projectile) -> f64| {
         Some(read(shot)).filter(|&first| shots.iter().all(|other| read(other) == first))
     };
-    let (drag, density) = (shared(&|shot| shot.body.drag().k()), setup.stage.air_density);
-    let coefficient = shared(&|shot| drag_coefficient(shot, density)).filter(|cd| cd.is_finite());
+    let (scenario, density) = (app.lab.scenario(), setup.stage.air_density);
+    let sets_drag = shots.iter().all(|shot| forces::real_ball(scenario, shot).is_none());
+    let drag = shared(&|shot| shot.body.drag().k()).filter(|_| sets_drag);
+    let coefficient =
+        shared(&|shot| drag_coefficient(shot, density)).filter(|cd| sets_drag && cd.is_finite());
     let (mass, radius) = (shared(&|shot| shot.body.mass()), shared(&|shot| shot.radius));
     let is_aligned = shots.iter().all(|other| other.angle == shot.angle || is_mirror(shot, other));
     let sliders = [
@@ -77,6 +81,10 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
         ("Drag", "drag", "kg/m", 0.0..=1.0, drag.filter(|&k| density > 0.0 || k > 0.0)),
         ("Cd", "drag_coefficient", "", 0.0..=2.0, coefficient),
     ];
+    if shots.len() == 1 {
+        forces::club(controls, scenario, shot);
+        forces::spin(controls, scenario, shot);
+    }
     for (label, key, unit, range, value) in sliders {
         value.into_iter().for_each(|value| controls.slider(label, key, unit, range.clone(), value));
     }
@@ -84,7 +92,7 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
         object(controls, mass, radius, coefficient);
     }
     let law = shot.body.drag().law();
-    if shots.iter().all(|other| other.body.drag().law() == law) {
+    if sets_drag && shots.iter().all(|other| other.body.drag().law() == law) {
         controls.choice("Drag law", "drag_law", law.name(), DragLaw::NAMES);
     }
     if shots.len() == 1 {

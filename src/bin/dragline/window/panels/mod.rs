@@ -4,6 +4,7 @@ mod bars;
 mod cannon;
 mod controls;
 mod dialogs;
+mod forces;
 mod help;
 mod legend;
 mod overlay;

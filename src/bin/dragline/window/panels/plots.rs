@@ -19,9 +19,13 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// The error, unless there is no reference to measure it from.
+    /// The error, unless there is no reference to measure it from. Of an orbit, the energy.
     pub fn first_for(lab: &Lab) -> Self {
-        if lab.ghosts.is_empty() { Self::Speed } else { Self::Error }
+        match (lab.scenario().attractors(), &lab.ghosts[..]) {
+            ([_, ..], _) => Self::Energy,
+            (_, []) => Self::Speed,
+            _ => Self::Error,
+        }
     }
 
     fn unit(self) -> &'static str {
@@ -108,6 +112,12 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], width: f32) -
     let start = points().map(|point| point[0]).fold(f64::MAX, f64::min);
     let top = points().map(|point| point[1]).fold(f64::MIN, f64::max);
     let is_logarithmic = quantity == Quantity::Error;
+    let shown = match quantity {
+        Quantity::Error => [top.ceil(), top.ceil() - 2.0],
+        // An orbit's energy is negative, and zero would leave its drift too small to see.
+        Quantity::Energy if top < 0.0 => [top, 1.01 * top],
+        _ => [0.0, 0.01],
+    };
     Plot::new(quantity as usize)
         .allow_zoom(false)
         .allow_drag(false)
@@ -115,8 +125,8 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], width: f32) -
         .allow_boxed_zoom(false)
         .include_x(start)
         .include_x(start + 1.0)
-        .include_y(if is_logarithmic { top.ceil() } else { 0.0 })
-        .include_y(if is_logarithmic { top.ceil() - 2.0 } else { 0.01 })
+        .include_y(shown[0])
+        .include_y(shown[1])
         .custom_y_axes(vec![
             // egui_plot drops labels that are nearer than 60 points, which is all of a low plot's.
             egui_plot::AxisHints::new_y().min_thickness(72.0).label_spacing(8.0..=9.0).formatter(

@@ -3,8 +3,8 @@
 use dragline::{Arrival, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::cannon;
 use super::controls::{Controls, Edits};
+use super::{cannon, forces};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
@@ -64,6 +64,9 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
         if index == 0 {
             section("HANDLING", &vessel.name, false, &|controls| handling(controls, vessel));
         }
+    }
+    if !setup.attractors.is_empty() {
+        section("PLANETS", "", true, &|controls| forces::planets(controls, app.lab.scenario()));
     }
     section("WORLD", "world", true, &|controls| world(controls, app));
     if !setup.walls.is_empty() || !setup.crates.is_empty() {
