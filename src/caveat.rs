@@ -36,6 +36,16 @@ pub enum Caveat {
     /// Aim stopped searching early, because the paths are chaotic. A hit that it gives is a hit,
     /// but it may have missed others.
     SearchCutShort,
+    /// A forecast's body reaches loose bodies, or they could reach it, and not all were stepped.
+    MovingBodies,
+    /// A kinematic body that the game places in each tick could get to a forecast's path. The
+    /// forecast has it stand where it was last told to be.
+    MovedByGame,
+    /// A forecast's body meets several surfaces at once. Rapier's order for them depends on the
+    /// whole level, which was not stepped.
+    ContactOrder,
+    /// A forecast meets a collider that asks for hooks, and its level was given none.
+    NoHooks,
 }
 
 impl std::fmt::Display for Caveat {
@@ -61,6 +71,12 @@ impl std::fmt::Display for Caveat {
             }
             Self::ForceNotFinite => "the custom force is not finite where this path ends",
             Self::SearchCutShort => "the paths are chaotic, so aim may have missed some hits",
+            Self::MovingBodies => "loose bodies may meet this path, and not all were stepped",
+            Self::MovedByGame => "a kinematic body that the game moves may meet this path",
+            Self::ContactOrder => {
+                "the body meets several surfaces at once, in an order that the whole level decides"
+            }
+            Self::NoHooks => "a collider on this path asks for hooks, and the level was given none",
         })
     }
 }

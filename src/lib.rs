@@ -38,6 +38,7 @@ mod choice;
 mod control;
 pub mod engine;
 mod error;
+mod forecast;
 mod integrate;
 mod math;
 mod physics;
@@ -50,13 +51,14 @@ pub mod scenario;
 mod simulation;
 mod warning;
 
-pub use aim::{Aim, Solution, Trajectory};
+pub use aim::{Aim, LevelSolution, Solution, Trajectory};
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(inline)]
 pub use baseline::Recorder;
 pub use caveat::Caveat;
 pub use control::{Arrival, Command, Drive, Intent, Keys, Settle, Ship, Turning};
 pub use error::{Error, Result};
+pub use forecast::{End, Forecast, Impact, Until};
 pub use integrate::batch::Outcome;
 pub use physics::{
     Apex, Attractor, Ball, Body, CustomForce, Drag, DragLaw, Field, Integrator, Landing, Load,

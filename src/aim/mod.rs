@@ -9,6 +9,7 @@ mod cell;
 mod closest;
 mod escape;
 mod leap;
+pub(crate) mod level;
 mod problem;
 mod ray;
 mod refine;
@@ -20,6 +21,7 @@ mod speed;
 mod survey;
 mod trial;
 
+pub use level::LevelSolution;
 use search::Wanted;
 pub use settings::{Aim, Trajectory};
 

@@ -82,6 +82,12 @@ impl Environment {
         }
     }
 
+    /// Counts `steps` steps of `dt` seconds, for the time alone.
+    pub(crate) fn advance_by(&mut self, dt: f64, steps: u64) {
+        self.clock = self.clock.at_rate(1.0 / dt);
+        self.clock.ticks += steps;
+    }
+
     /// Whether the latest two steps differed.
     pub(super) fn step_varies(&self) -> bool {
         self.latest.1 == 1

@@ -159,11 +159,16 @@ impl Attachment {
     }
 
     #[inline]
-    pub(super) fn carry(&self) -> Option<&Carry> {
+    pub(crate) fn carry(&self) -> Option<&Carry> {
         match self.coupling.as_deref()? {
             Coupling::Between(carry) => carry.as_ref(),
             Coupling::Stepping(..) => None,
         }
+    }
+
+    /// Takes over what a prediction has carried so far.
+    pub(crate) fn set_carry(&mut self, carry: Option<Carry>) {
+        self.coupling = carry.map(|carry| Box::new(Coupling::Between(Some(carry))));
     }
 
     fn set_coupling(&mut self, coupling: Coupling) {

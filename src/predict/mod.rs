@@ -130,6 +130,13 @@ impl Predictor<Field> {
         Steps::new(self.stepper, &self.field, self.clock, start, self.memory_for(&start))
     }
 
+    /// The bare ticks that go on from `state` and `memory`, which are `ticks` into a path.
+    pub(crate) fn steps_after(&self, ticks: u64, state: State, memory: PredictionState) -> Steps {
+        let mut clock = self.clock;
+        clock.ticks += ticks;
+        Steps::new(self.stepper, &self.field, clock, state, memory)
+    }
+
     #[inline]
     fn memory_for(&self, start: &State) -> PredictionState {
         PredictionState { is_held: self.is_held, ..PredictionState::new(start) }

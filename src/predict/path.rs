@@ -30,6 +30,11 @@ impl Steps {
         Self { stepper, state, memory, clock, flat: stepper.model.filter(|_| is_flat) }
     }
 
+    #[inline]
+    pub fn memory(&self) -> PredictionState {
+        self.memory
+    }
+
     /// The state after one more tick, unless it diverges. `field` is the predictor's.
     #[inline(always)]
     pub fn next(&mut self, field: &Field) -> Option<State> {

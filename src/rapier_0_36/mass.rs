@@ -67,7 +67,7 @@ pub(super) fn offset_of(collider: &Collider) -> &Pose {
 /// Whether a disabled collider is so only because its body is, or was in the latest step. Rapier
 /// does not say, but such a collider is the one kind that cannot be enabled by hand.
 #[cold]
-fn awaits_parent(collider: &Collider) -> bool {
+pub(super) fn awaits_parent(collider: &Collider) -> bool {
     let mut copy = collider.clone();
     copy.set_enabled(true);
     !copy.is_enabled()

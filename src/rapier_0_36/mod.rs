@@ -26,6 +26,7 @@
 mod attachments;
 pub(crate) mod bodies;
 pub(crate) mod contacts;
+mod forecast;
 mod mass;
 mod prediction;
 mod reading;
@@ -34,6 +35,7 @@ mod shot;
 mod step;
 pub(crate) mod twins;
 
+pub use forecast::{Effort, Level};
 /// The Rapier that this module works with.
 pub use rapier2d;
 pub use sets::Sets;

@@ -9,6 +9,7 @@ mod contacts;
 mod corrected;
 mod flight;
 mod forces;
+mod forecast;
 mod forward;
 mod games;
 mod guest;

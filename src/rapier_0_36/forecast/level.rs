@@ -1,0 +1,69 @@
+//! A game's world, as a forecast needs it.
+
+use rapier2d::prelude::{BroadPhaseBvh, IslandManager, PhysicsHooks, PhysicsWorld, SoftBodySet};
+
+use super::super::Sets;
+
+/// Everything that a game passes to Rapier's `step`, borrowed for a forecast. A `&PhysicsWorld`
+/// converts to one.
+#[derive(Clone, Copy)]
+pub struct Level<'a> {
+    pub(super) sets: Sets<'a>,
+    pub(super) islands: &'a IslandManager,
+    pub(super) broad_phase: &'a BroadPhaseBvh,
+    pub(super) soft_bodies: &'a SoftBodySet,
+    pub(super) hooks: Option<&'a dyn PhysicsHooks>,
+    pub(super) effort: Effort,
+}
+
+/// What a forecast does when only stepping a copy of the whole world would be sure to be exact.
+/// Where it does not, it carries a [`Caveat`](crate::Caveat).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// It never steps bodies that are away from the path. For previews in crowded levels.
+    Quick,
+    /// It is exact among fixed colliders. Among loose bodies it is exact if at most 32 colliders
+    /// are awake in the level.
+    #[default]
+    Balanced,
+    /// It is always exact, and may cost as much as that many of the game's own steps.
+    Exact,
+}
+
+impl<'a> Level<'a> {
+    /// For a game that holds its sets separately.
+    pub fn new(
+        sets: Sets<'a>,
+        islands: &'a IslandManager,
+        broad_phase: &'a BroadPhaseBvh,
+        soft_bodies: &'a SoftBodySet,
+    ) -> Self {
+        Self { sets, islands, broad_phase, soft_bodies, hooks: None, effort: Effort::default() }
+    }
+
+    /// Gives it the hooks that the game steps with. They are called with the game's own handles,
+    /// on a copy of its sets.
+    #[must_use]
+    pub fn with_hooks(self, hooks: &'a dyn PhysicsHooks) -> Self {
+        Self { hooks: Some(hooks), ..self }
+    }
+
+    /// Chooses between time and exactness, for where a forecast cannot have both.
+    #[must_use]
+    pub fn with_effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+}
+
+impl<'a> From<&'a PhysicsWorld> for Level<'a> {
+    fn from(world: &'a PhysicsWorld) -> Self {
+        Self::new(world.into(), &world.islands, &world.broad_phase, &world.soft_bodies)
+    }
+}
+
+impl std::fmt::Debug for Level<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Level").field("effort", &self.effort).finish_non_exhaustive()
+    }
+}

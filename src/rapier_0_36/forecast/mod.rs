@@ -1,0 +1,104 @@
+//! Forecasts in a game's own world, through bounces.
+//!
+//! A shot is flown [`alone`] where that gives the real engine's bits, and otherwise in a [`copy`]
+//! of the world. [`doubts`] and [`reach`] say which, and the [`forecaster`] chooses.
+
+mod alone;
+mod copy;
+mod doubts;
+mod drives;
+mod forecaster;
+mod level;
+mod pace;
+mod reach;
+mod stage;
+mod subject;
+mod survey;
+
+pub use level::{Effort, Level};
+use rapier2d::prelude::{ColliderHandle, IntegrationParameters, RigidBodyHandle};
+
+use super::{Bridge, Sets, Shot};
+use crate::aim::level::{self as level_aim, Care};
+use crate::aim::{Aim, LevelSolution};
+use crate::error::Result;
+use crate::forecast::{Forecast, Until};
+use crate::physics::State;
+use alone::Excerpt;
+use forecaster::{Firing, Forecaster};
+use subject::Subject;
+
+impl Bridge {
+    /// Where a body will go from now on, through bounces, rolling and coming to rest, and what it
+    /// will hit. The game's world is only read.
+    ///
+    /// With no caveat, each state is the one that [`Self::state`] will give after that many steps,
+    /// bit for bit, as long as the game changes nothing on the way.
+    ///
+    /// # Errors
+    /// If there is no such dynamic body, if its custom force is not finite on the way, or if the
+    /// forecast would be longer than a million ticks.
+    pub fn forecast<'a>(
+        &self,
+        level: impl Into<Level<'a>>,
+        body: RigidBodyHandle,
+        until: Until,
+    ) -> Result<Forecast<ColliderHandle>> {
+        let level = level.into();
+        let subject = Subject::of_body(self, level.sets, body)?;
+        self.with_forecaster(level, subject, |it| {
+            it.forecast(until, Care::Full, &mut Excerpt::default())
+        })
+    }
+
+    /// The same, for a shot that is not yet fired. It is exact if the game then calls
+    /// [`Self::fire`] with this `launch`, before it inserts anything else or steps.
+    pub fn forecast_shot<'a>(
+        &self,
+        level: impl Into<Level<'a>>,
+        shot: &Shot,
+        launch: State,
+        until: Until,
+    ) -> Result<Forecast<ColliderHandle>> {
+        let level = level.into();
+        let subject = Subject::of_shot(self, level.sets, shot, launch)?;
+        self.with_forecaster(level, subject, |it| {
+            it.forecast(until, Care::Full, &mut Excerpt::default())
+        })
+    }
+
+    /// Aims `shot` through the level, with up to `bounces` bounces on the way; 0 asks for a clear
+    /// shot. It leaves from the aim's muzzle. Every hit has been flown as a forecast.
+    ///
+    /// A solid target stops a shot like anything else, so give the aim a
+    /// [hit radius](Aim::with_hit_radius) that takes in the target's size and the shot's.
+    pub fn aim_through<'a>(
+        &self,
+        level: impl Into<Level<'a>>,
+        shot: &Shot,
+        aim: &Aim,
+        bounces: u32,
+    ) -> Result<LevelSolution<ColliderHandle>> {
+        let level = level.into();
+        let subject = Subject::of_shot(self, level.sets, shot, State::default())?;
+        let predictor = subject.predictor.clone();
+        self.with_forecaster(level, subject, |forecaster| {
+            let mut firing = Firing { forecaster, shot, excerpt: Excerpt::default() };
+            level_aim::solve(&mut firing, &predictor, aim, bounces)
+        })
+    }
+
+    /// A paused game is forecast with the step that it is expected to go on with.
+    fn with_forecaster<T>(
+        &self,
+        level: Level,
+        subject: Subject,
+        work: impl FnOnce(Forecaster) -> T,
+    ) -> T {
+        let given = *level.sets.integration_parameters;
+        let dt = self.environment.predicted_step(given.dt.into()) as f32;
+        let integration_parameters = &IntegrationParameters { dt, ..given };
+        let level = Level { sets: Sets { integration_parameters, ..level.sets }, ..level };
+        work(Forecaster::new(self, level, subject))
+    }
+}
