@@ -65,6 +65,7 @@ pub use physics::{
     Parabola, Solid, State, Wall, World,
 };
 pub use predict::{Path, Predictor};
+pub use rapier_0_36::contacts::{Contact, Hit, Touched};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
 pub use scenario::{Cue, Replay, Scenario};

@@ -25,6 +25,12 @@ pub enum Warning {
         /// In newtons.
         thrust: f64,
     },
+    /// Even in short steps, Rapier let the body sink into something, so it was held still instead.
+    #[non_exhaustive]
+    Jammed {
+        /// The start of the first such tick, in seconds.
+        time: f64,
+    },
     /// The engine cut the body's speed.
     #[non_exhaustive]
     SpeedCap {
@@ -55,6 +61,7 @@ impl Warning {
             Self::StiffDrag { .. } => "stiff-drag",
             Self::PerAxisDrag => "per-axis-drag",
             Self::TooWeak { .. } => "too-weak",
+            Self::Jammed { .. } => "jammed",
             Self::SpeedCap { .. } => "speed-cap",
             Self::SpinCap { .. } => "spin-cap",
             Self::Coarse { .. } => "coarse-f32",
@@ -79,6 +86,11 @@ impl std::fmt::Display for Warning {
             Self::PerAxisDrag => formatter.write_str(
                 "per-axis drag has no sign, so it speeds up leftward and falling motion; real \
                  drag is quadratic",
+            ),
+            Self::Jammed { time } => write!(
+                formatter,
+                "at {time:.3} s Rapier could not keep it out of what it was pressed against, so it \
+                 was held still; bring the masses closer together, or lower the force or speed"
             ),
             Self::SpeedCap { cap } => write!(
                 formatter,

@@ -159,12 +159,17 @@ impl Batch {
             }
         }
         if let Some(share) = span.landing(apex) {
-            marks.landing_time = time + share * span.dt;
-            marks.landing_velocity = span.velocity(share);
-            let rest = State::at([span.position(share).x, span.ground.level])
-                .with_heading(span.after.heading);
-            self.stop(member, &rest);
+            let position = Vector::new(span.position(share).x, span.ground.level);
+            let state = State { position, velocity: span.velocity(share), ..span.after };
+            self.land(member, time + share * span.dt, &state);
         }
+    }
+
+    /// Stops a member that came down on its ground at `time`, in `state`.
+    pub fn land(&mut self, member: usize, time: f64, state: &State) {
+        let marks = &mut self.marks[member];
+        (marks.landing_time, marks.landing_velocity) = (time, state.velocity);
+        self.stop(member, &State::at(state.position).with_heading(state.heading));
     }
 
     fn stop(&mut self, member: usize, state: &State) {

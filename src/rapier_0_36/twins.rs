@@ -7,6 +7,7 @@ use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 use super::bodies;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
+use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
 use crate::simulation::entry::{BodyId, Entry, Tick};
 use crate::warning::Warning;
@@ -30,6 +31,8 @@ struct Twins {
     corrections: Vec<Option<Correction>>,
     carries: Vec<Option<Carry>>,
     rounding: Vec<RoundingLoss>,
+    /// In a fork that has no bodies yet, the cosine and sine that each is to start with.
+    noses: Vec<Vector32>,
 }
 
 impl TwinWorld {
@@ -44,6 +47,22 @@ impl TwinWorld {
         evaluations
     }
 
+    /// One that goes on to the same bits. It takes only what the states do not say, and makes its
+    /// bodies in its first step.
+    pub fn fork(&self) -> Self {
+        let nose = |&handle| {
+            self.physics.bodies.get(handle).map_or(Vector32::x(), |rigid| bodies::read(rigid).nose)
+        };
+        let fork = |twins: &Twins| Twins {
+            noses: twins.handles.iter().map(nose).chain(twins.noses.iter().copied()).collect(),
+            carries: twins.carries.clone(),
+            rounding: twins.rounding.clone(),
+            ..Twins::default()
+        };
+        let twins = self.twins.iter().map(|(&id, twins)| (id, fork(twins))).collect();
+        Self { physics: PhysicsWorld::default(), twins }
+    }
+
     /// Drops the twins of a body that has gone or changed.
     pub fn forget(&mut self, id: BodyId) {
         for handle in self.twins.remove(&id).unwrap_or_default().handles {
@@ -54,14 +73,18 @@ impl TwinWorld {
     fn prepare(&mut self, tick: &Tick, entry: &Entry) -> u64 {
         let (world, field) = (tick.world, entry.field(tick));
         let states = &entry.batch.states;
-        let twins = self.twins.entry(entry.id).or_insert_with(|| Twins {
-            handles: (0..states.len())
-                .map(|_| bodies::insert(&mut self.physics, &entry.body))
-                .collect(),
-            live: states.len(),
-            rounding: vec![RoundingLoss::default(); states.len()],
-            ..Twins::default()
-        });
+        let twins = self.twins.entry(entry.id).or_default();
+        if twins.handles.is_empty() {
+            twins
+                .handles
+                .extend((0..states.len()).map(|_| bodies::insert(&mut self.physics, &entry.body)));
+            for (&handle, nose) in twins.handles.iter().zip(std::mem::take(&mut twins.noses)) {
+                let rigid = &mut self.physics.bodies[handle];
+                bodies::write(rigid, &EngineState { nose, ..bodies::read(rigid) });
+            }
+            twins.live = states.len();
+            twins.rounding.resize(states.len(), RoundingLoss::default());
+        }
         if twins.live > entry.batch.flying {
             for (&handle, _) in
                 twins.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
@@ -73,7 +96,8 @@ impl TwinWorld {
         if twins.live == 0 {
             return 0;
         }
-        if twins.primed_for == Some((*world, entry.attachment.load)) && field.is_empty() {
+        let is_primed = twins.primed_for == Some((*world, entry.attachment.load));
+        if is_primed && field.is_empty() && !entry.is_displaced {
             return twins.live as u64;
         }
         let corrected = world.integrator == Integrator::RapierCorrected;
@@ -109,8 +133,9 @@ impl TwinWorld {
         };
         let filter = entry.filter(&stepper, crowded);
         let is_corrected = world.integrator == Integrator::RapierCorrected;
-        // A contact may yet change a state, and with it the force.
-        let primes = !is_corrected && !filter.everything && entry.field(tick).is_empty();
+        // A body that a contact moved will likely be moved again, and need another force.
+        let was_displaced = std::mem::take(&mut entry.is_displaced);
+        let primes = !is_corrected && !was_displaced && entry.field(tick).is_empty();
         twins.primed_for = primes.then_some((*world, entry.attachment.load));
         let batch = &mut entry.batch;
         batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {

@@ -1,7 +1,7 @@
 //! Free flight through one tick, in the engine or by hand.
 //!
-//! The simulation owns the states. The engine is handed them before each step, so a toggle, a
-//! contact or a fork needs no handover of its own.
+//! The simulation owns the states. The engine is handed them before each step, so a toggle or a
+//! contact needs no handover of its own.
 
 use super::entry::{BodyId, Entry, Tick};
 use crate::rapier_0_36::twins::TwinWorld;
@@ -12,6 +12,14 @@ pub(super) enum Backend {
 }
 
 impl Backend {
+    /// One that goes on to the same bits.
+    pub fn fork(&self) -> Self {
+        match self {
+            Self::Manual => Self::Manual,
+            Self::Engine(engine) => Self::Engine(Box::new(engine.fork())),
+        }
+    }
+
     /// Moves every flying body, and returns the force evaluations that it took. When `crowded`,
     /// every solid body is reported, for the contacts to look at.
     pub fn advance(&mut self, tick: &Tick, entries: &mut [Entry], crowded: bool) -> u64 {

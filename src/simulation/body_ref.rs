@@ -4,12 +4,14 @@ use super::entry::{Entry, Tick};
 use crate::control::Intent;
 use crate::integrate::batch::Outcome;
 use crate::physics::{Body, Load, State};
+use crate::rapier_0_36::contacts::ContactLog;
 
 /// One body of a [`Simulation`](crate::Simulation), as it is now.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyRef<'a> {
     pub(super) entry: &'a Entry,
     pub(super) tick: Tick<'a>,
+    pub(super) log: &'a ContactLog,
     pub(super) member: usize,
 }
 

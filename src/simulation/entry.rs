@@ -32,13 +32,25 @@ pub(crate) struct Entry {
     pub batch: Batch,
     /// From the first tick in which f32 was too coarse.
     pub coarse: Option<Warning>,
+    /// The first time that contacts had to hold one of it still, in seconds.
+    pub jammed_at: Option<f64>,
+    /// Whether a contact has moved one of it since the engine's last step.
+    pub is_displaced: bool,
 }
 
 impl Entry {
     pub fn new(id: BodyId, body: Body, states: &[State]) -> Self {
         let mut attachment = Attachment::default();
         attachment.set_drag(body.drag);
-        Self { id, body, attachment, batch: Batch::new(states), coarse: None }
+        Self {
+            id,
+            body,
+            attachment,
+            batch: Batch::new(states),
+            coarse: None,
+            jammed_at: None,
+            is_displaced: false,
+        }
     }
 
     pub fn stepper(&self, world: &World) -> Stepper {
@@ -74,6 +86,7 @@ impl Entry {
             pilot.warn(&felt, &mut warnings);
         }
         warnings.extend(self.coarse);
+        warnings.extend(self.jammed_at.map(|time| Warning::Jammed { time }));
         warnings
     }
 
@@ -98,6 +111,27 @@ impl Entry {
         let stepper = self.stepper(tick.world);
         let filter = self.filter(&stepper, crowded);
         self.batch.advance(&stepper, self.attachment.field(tick.attractors, tick.time), &filter)
+    }
+
+    /// Ends a candidate's tick in `state`, where a contact took it. It may have `landed` there, at
+    /// that time.
+    pub fn displace(&mut self, candidate: usize, state: &State, landed: Option<f64>) {
+        let candidate = &mut self.batch.candidates[candidate];
+        let member = candidate.member;
+        (candidate.touched, self.is_displaced) = (true, true);
+        self.batch.may_spin |= state.spin != 0.0;
+        match landed {
+            Some(time) => self.batch.land(member, time, state),
+            None => self.batch.states.set(member, state),
+        }
+    }
+
+    /// Drops the candidates that were picked only for the contacts to look at.
+    pub fn drop_uneventful(&mut self, world: &World) {
+        if self.body.solid.is_some() && !self.batch.candidates.is_empty() {
+            let (filter, states) = (self.filter(&self.stepper(world), false), &self.batch.states);
+            self.batch.candidates.retain(|one| filter.picks(&one.before, &states.get(one.member)));
+        }
     }
 
     /// Looks over the tick, which has ended at `end`. Fails if a body diverged in it.

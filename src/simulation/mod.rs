@@ -3,15 +3,18 @@
 mod backend;
 mod body_ref;
 pub(crate) mod entry;
+mod touches;
 
 pub use body_ref::BodyRef;
 pub use entry::BodyId;
+
+use std::sync::Arc;
 
 use crate::control::{Intent, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
-use crate::rapier_0_36::contacts::{self, Contacts};
+use crate::rapier_0_36::contacts::Contacts;
 use crate::warning::Warning;
 use backend::Backend;
 use entry::{Entry, Tick};
@@ -39,7 +42,7 @@ pub struct Simulation {
     /// In order of key.
     entries: Vec<Entry>,
     next_key: u64,
-    walls: Vec<Wall>,
+    walls: Arc<[Wall]>,
     attractors: Vec<Attractor>,
     backend: Backend,
     contacts: Contacts,
@@ -57,7 +60,7 @@ impl Simulation {
             world,
             entries: Vec::new(),
             next_key: 0,
-            walls: Vec::new(),
+            walls: Arc::default(),
             attractors: Vec::new(),
             backend: Backend::Manual,
             contacts: Contacts::default(),
@@ -69,15 +72,16 @@ impl Simulation {
         }
     }
 
-    /// A second simulation that goes on from this one's states, with the same ids.
+    /// A second simulation that goes on from here, with the same ids. Told the same things, it
+    /// flies to the same bits as this one, through contacts too.
     #[must_use]
     pub fn fork(&self) -> Self {
         Self {
             entries: self.entries.clone(),
             walls: self.walls.clone(),
             attractors: self.attractors.clone(),
-            backend: Backend::Manual,
-            contacts: Contacts::default(),
+            backend: self.backend.fork(),
+            contacts: self.contacts.clone(),
             ..*self
         }
     }
@@ -132,17 +136,8 @@ impl Simulation {
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.entries.remove(self.index_of(id)?);
         self.backend.forget(id);
+        self.contacts.log.forget(id);
         Ok(())
-    }
-
-    /// The fixed walls, which every [`Solid`](crate::Solid) body hits.
-    pub fn walls(&self) -> &[Wall] {
-        &self.walls
-    }
-
-    /// Replaces the walls.
-    pub fn set_walls(&mut self, walls: impl IntoIterator<Item = Wall>) {
-        self.walls = walls.into_iter().collect();
     }
 
     /// The attractors, which pull every body.
@@ -152,7 +147,14 @@ impl Simulation {
 
     /// Replaces the attractors.
     pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
-        self.attractors = attractors.into_iter().collect();
+        let former = std::mem::replace(&mut self.attractors, attractors.into_iter().collect());
+        let surfaces = |attractors: &[Attractor]| -> Vec<_> {
+            let solid = attractors.iter().enumerate().filter(|(_, planet)| planet.radius > 0.0);
+            solid.map(|(index, planet)| (index, planet.position, planet.radius)).collect()
+        };
+        if surfaces(&former) != surfaces(&self.attractors) {
+            self.contacts.set_terrain(&self.walls, &self.attractors);
+        }
     }
 
     /// Gives a body or a swarm a force of your own, or takes it away.
@@ -208,17 +210,17 @@ impl Simulation {
     /// The bodies with this id, in the order in which they were given.
     pub fn swarm(&self, id: BodyId) -> Result<impl ExactSizeIterator<Item = BodyRef<'_>>> {
         let (entry, tick) = (&self.entries[self.index_of(id)?], self.next_tick());
-        Ok((0..entry.batch.states.len()).map(move |member| BodyRef { entry, tick, member }))
+        Ok((0..entry.batch.states.len()).map(move |member| BodyRef {
+            entry,
+            tick,
+            log: &self.contacts.log,
+            member,
+        }))
     }
 
     /// How many bodies have neither landed nor diverged.
     pub fn flying(&self) -> usize {
         self.entries.iter().map(|entry| entry.batch.flying).sum()
-    }
-
-    /// The start of the latest tick in which anything was hit, in seconds.
-    pub fn last_contact(&self) -> Option<f64> {
-        self.last_contact
     }
 
     /// The mean number of times that a body's forces were evaluated in a tick, so far.
@@ -244,11 +246,15 @@ impl Simulation {
         for entry in &mut self.entries {
             entry.run_pilot(&tick);
         }
-        let crowded = contacts::are_possible(&self.walls, &self.entries);
+        let crowded = self.contacts.are_possible(&self.entries);
         self.body_ticks += self.flying() as u64;
         self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded);
-        if crowded && self.contacts.settle(&self.world, &self.walls, &mut self.entries) {
-            self.last_contact = Some(start);
+        self.contacts.log.hits.clear();
+        if crowded {
+            if self.contacts.settle(&tick, self.tick, &mut self.entries) {
+                self.last_contact = Some(start);
+            }
+            self.entries.iter_mut().for_each(|entry| entry.drop_uneventful(tick.world));
         }
         self.tick += 1;
         self.clock.ticks += 1;

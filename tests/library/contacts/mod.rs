@@ -1,5 +1,11 @@
 //! Solid things stop bodies under every integrator.
 
+mod bare;
+mod crossing;
+mod reports;
+mod scene;
+mod terrain;
+
 use crate::support::*;
 use dragline::{Integrator::*, *};
 use proptest::prelude::*;

@@ -1,0 +1,207 @@
+//! A Rapier world with colliders, which says what pushed what.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rapier2d::prelude::{
+    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, PhysicsWorld,
+    Pose as RapierPose, RigidBodyHandle, Rotation,
+};
+
+use super::copy::copy;
+use super::hooks::{Hooks, hooks_for};
+use super::mover::{Mover, Push};
+use super::outline::Outline;
+use super::pushes::{PushReader, slot_of};
+use super::report::Key;
+use super::terrain::{Surface, Terrain};
+use crate::integrate::step_model::EngineState;
+use crate::physics::{Body, Shape, State, World};
+use crate::rapier_0_36::bodies::{self, rounded};
+
+/// Terrain of up to this many pieces goes in whole, before any body, as in a game. The order of
+/// two colliders decides the order in which Rapier solves their points, and so the last digits.
+const SMALL_TERRAIN: usize = 64;
+
+#[derive(Clone, Debug)]
+struct Resident {
+    key: Key,
+    body: Body,
+    handle: RigidBodyHandle,
+    /// Its place among this tick's movers.
+    mover: usize,
+    /// Whether Rapier must forget it, and its contacts, before the next step.
+    is_spoilt: bool,
+}
+
+/// A body stays in it from tick to tick, because a stack stands only if Rapier remembers its
+/// contacts. A piece of terrain comes in when a body first nears it.
+#[derive(Default)]
+pub(super) struct ColliderWorld {
+    physics: Box<PhysicsWorld>,
+    residents: Vec<Resident>,
+    /// By the index in a body's handle, its place among the movers.
+    movers: Vec<usize>,
+    pieces: BTreeSet<usize>,
+    reader: PushReader,
+}
+
+impl Clone for ColliderWorld {
+    fn clone(&self) -> Self {
+        Self {
+            physics: Box::new(copy(&self.physics)),
+            residents: self.residents.clone(),
+            movers: self.movers.clone(),
+            pieces: self.pieces.clone(),
+            reader: self.reader.clone(),
+        }
+    }
+}
+
+impl ColliderWorld {
+    pub fn new(terrain: &Terrain) -> Self {
+        let mut world = Self::default();
+        if terrain.pieces.len() <= SMALL_TERRAIN {
+            (0..terrain.pieces.len()).for_each(|piece| world.add_piece(terrain, piece));
+        }
+        world
+    }
+
+    pub fn add_piece(&mut self, terrain: &Terrain, index: usize) {
+        if !self.pieces.insert(index) {
+            return;
+        }
+        let piece = &terrain.pieces[index];
+        let Outline { centre, nose, half_size, radius } = piece.outline;
+        // A flat box has an exact normal, where a long segment's is rounded.
+        let shape = if piece.outline.is_disc() {
+            ColliderBuilder::ball(radius as f32)
+        } else {
+            ColliderBuilder::cuboid(half_size.x as f32, 0.0)
+        };
+        let rotation = Rotation::from_cos_sin_unchecked(nose.x as f32, nose.y as f32);
+        let shape = shape.position(RapierPose::from_parts(rounded(centre), rotation));
+        self.physics
+            .insert_collider(with_surface(shape, piece.surface).user_data(index as u128), None);
+    }
+
+    /// Makes the world hold the `chosen` movers and no others, as they start the tick.
+    pub fn admit(&mut self, movers: &[Mover], chosen: &[usize]) {
+        let stays = |resident: &Resident, mover: &Mover| {
+            resident.key == mover.key
+                && !resident.is_spoilt
+                && is_built_alike(&resident.body, mover.body)
+        };
+        let is_same = chosen.len() == self.residents.len()
+            && self
+                .residents
+                .iter()
+                .zip(chosen)
+                .all(|(resident, &index)| stays(resident, &movers[index]));
+        if !is_same {
+            let mut former: BTreeMap<_, _> =
+                self.residents.drain(..).map(|resident| (resident.key, resident)).collect();
+            for mover in chosen.iter().map(|&index| &movers[index]) {
+                let keeps = former.get(&mover.key).is_some_and(|resident| stays(resident, mover));
+                let kept = if keeps { former.remove(&mover.key) } else { None };
+                self.residents.push(kept.unwrap_or_else(|| insert(&mut self.physics, mover)));
+            }
+            for resident in former.into_values() {
+                self.physics.remove_body(resident.handle);
+            }
+        }
+        for (resident, &index) in self.residents.iter_mut().zip(chosen) {
+            let (mover, slot) = (&movers[index], slot_of(resident.handle));
+            self.movers.resize(self.movers.len().max(slot + 1), 0);
+            (resident.mover, self.movers[slot]) = (index, index);
+            let rigid = &mut self.physics.bodies[resident.handle];
+            bodies::write(rigid, &launch(mover, &bodies::read(rigid)));
+            bodies::replace_load(rigid, &mover.load);
+        }
+    }
+
+    /// Makes Rapier forget the contacts of the resident at `place`, whose step went wrong.
+    pub fn spoil(&mut self, place: usize) {
+        self.residents[place].is_spoilt = true;
+    }
+
+    /// One step of `world`'s tick, which starts `time` seconds into the simulation's. Returns
+    /// what pushed what.
+    pub fn step(
+        &mut self,
+        world: &World,
+        terrain: &Terrain,
+        movers: &[Mover],
+        time: f64,
+    ) -> Vec<Push> {
+        bodies::configure(&mut self.physics, world);
+        let mut starts = vec![None; self.movers.len()];
+        for resident in &self.residents {
+            let rigid = &self.physics.bodies[resident.handle];
+            let (state, collider) = (bodies::read(rigid), rigid.colliders()[0]);
+            starts[slot_of(resident.handle)] = Some(state);
+            let hooks = hooks_for(terrain, &movers[resident.mover], &state);
+            if self.physics.colliders[collider].active_hooks() != hooks {
+                self.physics.colliders[collider].set_active_hooks(hooks);
+            }
+        }
+        self.physics.step_with_events(&Hooks { terrain, movers, slots: &self.movers }, &());
+        for resident in &mut self.residents {
+            // Rapier never steps a body again once it has overflowed.
+            resident.is_spoilt |= !self.physics.bodies[resident.handle].is_enabled();
+        }
+        self.reader.read(&self.physics, &self.movers, &starts, time)
+    }
+
+    /// The state of the resident at `place`, unless it overflowed.
+    pub fn state(&self, place: usize) -> Option<State> {
+        let rigid = &self.physics.bodies[self.residents[place].handle];
+        rigid.is_enabled().then(|| bodies::read(rigid).state())
+    }
+
+    /// Whether the resident at `place` was fast enough for Rapier to sweep it against the terrain.
+    pub fn was_swept(&self, place: usize) -> bool {
+        self.physics.bodies[self.residents[place].handle].is_ccd_active()
+    }
+}
+
+/// Whether Rapier sees no difference between two bodies.
+fn is_built_alike(a: &Body, b: &Body) -> bool {
+    a.mass == b.mass && a.inertia == b.inertia && a.solid == b.solid
+}
+
+/// What Rapier starts `mover` from, where it now holds `held`.
+fn launch(mover: &Mover, held: &EngineState) -> EngineState {
+    let (before, flat) = (&mover.before, EngineState::translating(&mover.before));
+    if mover.solid.is_shot() {
+        // Rapier loses track of the contact point on a small ball that rolls, and lets it sink.
+        flat
+    } else if held.heading() == before.heading {
+        // A round trip through the angle could change a bit of the cosine and sine.
+        EngineState { nose: held.nose, spin: before.spin as f32, ..flat }
+    } else {
+        EngineState::new(before)
+    }
+}
+
+fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Resident {
+    let shape = match mover.solid.shape {
+        Shape::Box { half_size } => ColliderBuilder::cuboid(half_size.x as f32, half_size.y as f32),
+        Shape::Disc { radius } => ColliderBuilder::ball(radius as f32),
+        Shape::Shot { radius } => ColliderBuilder::ball(radius as f32).collision_groups(
+            InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(!Group::GROUP_1),
+        ),
+    };
+    let handle = bodies::insert(physics, mover.body);
+    physics.bodies[handle].lock_rotations(mover.solid.is_shot(), false);
+    physics
+        .insert_collider(with_surface(shape, Surface::of(&mover.solid)).density(0.0), Some(handle));
+    Resident { key: mover.key, body: *mover.body, handle, mover: 0, is_spoilt: false }
+}
+
+fn with_surface(shape: ColliderBuilder, surface: Surface) -> ColliderBuilder {
+    shape
+        .restitution(surface.restitution as f32)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .friction(surface.friction as f32)
+        .friction_combine_rule(CoefficientCombineRule::Max)
+}

@@ -1,0 +1,92 @@
+//! Movers that have pushed each other, in groups; and the rule that a group gains no energy.
+
+use super::mover::{Mover, Other, Pair, Push};
+use crate::physics::{State, Vector};
+
+/// The share of its kinetic energy that a group may gain from f32's rounding.
+const ROUNDING: f64 = 1e-5;
+
+/// Disjoint sets of movers. A group goes by the lowest of its members.
+pub(super) struct Groups {
+    parents: Vec<usize>,
+}
+
+impl Groups {
+    pub fn new(movers: usize, pushes: &[Push]) -> Self {
+        let mut groups = Self { parents: (0..movers).collect() };
+        pushes.iter().for_each(|push| groups.join(push.pair));
+        groups
+    }
+
+    pub fn of(&mut self, mut mover: usize) -> usize {
+        while self.parents[mover] != mover {
+            self.parents[mover] = self.parents[self.parents[mover]];
+            mover = self.parents[mover];
+        }
+        mover
+    }
+
+    pub fn join(&mut self, (mover, other): Pair) {
+        let Other::Mover(other) = other else { return };
+        let (a, b) = (self.of(mover), self.of(other));
+        self.parents[a.max(b)] = a.min(b);
+    }
+
+    /// For each group, by its name, whether the terrain pushed on it.
+    pub fn anchored(&mut self, pushes: &[Push]) -> Vec<bool> {
+        let mut anchored = vec![false; self.parents.len()];
+        for push in pushes.iter().filter(|push| push.pair.1.mover().is_none()) {
+            anchored[self.of(push.pair.0)] = true;
+        }
+        anchored
+    }
+}
+
+/// Sums over a group. Energies are in joules.
+#[derive(Clone, Copy, Default)]
+struct Budget {
+    allowed: f64,
+    spent: f64,
+    mass: f64,
+    momentum: Vector,
+}
+
+/// Slows any group that has more kinetic energy than it began with and its forces could have
+/// added. Rapier bounces each contact point alone, which in a corner can make energy.
+pub(super) fn limit_energy(movers: &mut [Mover], pushes: &[Push], dt: f64) {
+    let mut groups = Groups::new(movers.len(), pushes);
+    let anchored = groups.anchored(pushes);
+    let mut budgets = vec![Budget::default(); movers.len()];
+    for (index, mover) in movers.iter().enumerate() {
+        let Some(after) = mover.pushed else { continue };
+        let (mass, before) = (mover.body.mass, &mover.before);
+        let inertia = if mover.solid.is_shot() { 0.0 } else { mover.body.inertia };
+        let energy = |state: &State| {
+            (mass * state.velocity.norm_squared() + inertia * state.spin * state.spin) / 2.0
+        };
+        let speed = before.speed().max(after.speed()).max(mover.free.speed());
+        let work = mass * mover.acceleration(dt).norm() * speed * dt
+            + inertia
+                * (mover.free.spin - before.spin).abs()
+                * before.spin.abs().max(after.spin.abs());
+        let budget = &mut budgets[groups.of(index)];
+        budget.allowed += energy(before) * (1.0 + ROUNDING) + work;
+        budget.spent += energy(&after);
+        budget.mass += mass;
+        budget.momentum += after.velocity * mass;
+    }
+    for (index, mover) in movers.iter_mut().enumerate() {
+        let group = groups.of(index);
+        let budget = &budgets[group];
+        let Some(after) = mover.pushed.as_mut().filter(|_| budget.spent > budget.allowed) else {
+            continue;
+        };
+        // A group that touches no terrain must keep its momentum.
+        let drift = if anchored[group] { Vector::zeros() } else { budget.momentum / budget.mass };
+        let of_drift = budget.mass * drift.norm_squared() / 2.0;
+        let scale =
+            ((budget.allowed - of_drift) / (budget.spent - of_drift)).max(0.0).min(1.0).sqrt();
+        after.velocity = drift + (after.velocity - drift) * scale;
+        after.spin *= scale;
+    }
+}

@@ -1,0 +1,121 @@
+//! Ships and crates: one ordinary Rapier step, as a game would take it.
+
+mod mend;
+
+use super::collider_world::ColliderWorld;
+use super::groups::limit_energy;
+use super::joints::{CONTACT_DISTANCE, joints_near};
+use super::mover::{Mover, Other, Pair, Push, Scene};
+use super::neighbours::Neighbours;
+use super::outline::Outline;
+use crate::physics::{Ground, State};
+
+/// Rapier's sweep leaves a body within 5 mm of the wall, give or take a quarter.
+const SWEEP_GAP: f64 = 0.0075;
+
+#[derive(Clone, Default)]
+pub(super) struct Hulls {
+    pub neighbours: Neighbours,
+    /// Made when something first comes near.
+    world: Option<ColliderWorld>,
+    was_near: bool,
+}
+
+impl Hulls {
+    /// Sets each mover's `pushed` and `track`, and returns what pushed what.
+    pub fn settle(&mut self, scene: &Scene, movers: &mut [Mover]) -> Settled {
+        self.neighbours.pair_up(scene.terrain, movers);
+        let is_near = self.neighbours.pairs.iter().any(|&(mover, other)| {
+            let (ours, theirs) = (movers[mover].moving(), other.moving(scene.terrain, movers));
+            let gap = ours.outline_at(0.0).gap_to(&theirs.outline_at(0.0));
+            gap.width < ours.closing_on(&theirs) + 2.0 * CONTACT_DISTANCE
+        });
+        // One more step after the last near thing has gone lets Rapier drop its contacts.
+        if !(std::mem::replace(&mut self.was_near, is_near) || is_near) {
+            return Settled::default();
+        }
+        let world = self.world.get_or_insert_with(|| ColliderWorld::new(scene.terrain));
+        let mut tick = Tick {
+            scene,
+            slices: vec![1; movers.len()],
+            movers,
+            neighbours: &mut self.neighbours,
+            pushes: Vec::new(),
+        };
+        let tripped = tick.step_all(world);
+        let jammed = tick.mend(world, tripped);
+        limit_energy(tick.movers, &tick.pushes, scene.world.dt());
+        Settled { pushes: tick.pushes, jammed }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Settled {
+    pub pushes: Vec<Push>,
+    /// The movers that had to be held still.
+    pub jammed: Vec<usize>,
+}
+
+struct Tick<'a, 'b> {
+    scene: &'a Scene<'a>,
+    movers: &'a mut [Mover<'b>],
+    neighbours: &'a mut Neighbours,
+    pushes: Vec<Push>,
+    /// In how many steps each mover was last flown.
+    slices: Vec<u32>,
+}
+
+impl Tick<'_, '_> {
+    /// Rapier's own step. Returns the pairs in which its sweep stopped a body at a joint.
+    fn step_all(&mut self, world: &mut ColliderWorld) -> Vec<Pair> {
+        let (scene, all) = (self.scene, Vec::from_iter(0..self.movers.len()));
+        self.furnish(world, &all);
+        self.pushes = world.step(scene.world, scene.terrain, self.movers, 0.0);
+        self.pushes.sort_by_key(|push| push.pair);
+
+        // A shot that only the terrain pushed is better flown by itself.
+        let mut is_pushed: Vec<bool> = vec![false; all.len()];
+        for &Push { pair: (mover, other), .. } in &self.pushes {
+            is_pushed[mover] |= !self.movers[mover].solid.is_shot() || other.mover().is_some();
+            other.mover().into_iter().for_each(|other| is_pushed[other] = true);
+        }
+        self.pushes.retain(|push| is_pushed[push.pair.0]);
+        let stops: Vec<Pair> = (self.neighbours.pairs.iter().copied())
+            .filter(|&pair| !self.movers[pair.0].solid.is_shot() && self.was_stopped(world, pair))
+            .collect();
+        stops.iter().for_each(|pair| is_pushed[pair.0] = true);
+        for (index, mover) in self.movers.iter_mut().enumerate() {
+            if let Some(state) = world.state(index).filter(|_| is_pushed[index]) {
+                mover.pushed = Some(state);
+                mover.track.end = mover.track.start.then(&state, scene.world.dt());
+            }
+        }
+        self.pushes.extend(stops.iter().map(|&pair| Push::between(pair, 1.0, scene, self.movers)));
+        let is_at_joint = |&(mover, other): &Pair| {
+            let outline = self.movers[mover].moving().outline_at(1.0);
+            matches!(other, Other::Piece(piece) if joints_near(&scene.terrain.pieces[piece], &outline).next().is_some())
+        };
+        stops.into_iter().filter(is_at_joint).collect()
+    }
+
+    fn furnish(&self, world: &mut ColliderWorld, members: &[usize]) {
+        for piece in members.iter().flat_map(|&member| self.neighbours.pieces_near(member)) {
+            world.add_piece(self.scene.terrain, piece);
+        }
+        world.admit(self.movers, members);
+    }
+
+    /// Whether Rapier's sweep stopped a body on a piece of terrain. It does so with no impulse:
+    /// the bounce comes in the next step.
+    fn was_stopped(&self, world: &ColliderWorld, (index, other): Pair) -> bool {
+        let (Other::Piece(piece), true) = (other, world.was_swept(index)) else { return false };
+        let (mover, Some(after)) = (&self.movers[index], world.state(index)) else { return false };
+        let gap = |state: &State| {
+            let outline = Outline::of(&mover.solid, state.position, state.heading);
+            self.scene.terrain.pieces[piece].outline.gap_to(&outline).width
+        };
+        let has_landed = Ground::new(mover.body.ground, self.scene.world.gravity)
+            .is_reached(&mover.before, &after);
+        gap(&after) < SWEEP_GAP && gap(&mover.before) > SWEEP_GAP && !has_landed
+    }
+}

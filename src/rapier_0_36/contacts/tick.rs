@@ -1,0 +1,193 @@
+//! One tick's contacts, from the entries' free flights to their new states.
+
+use super::bounce::Target;
+use super::bounds::{Bounds, BoundsTree};
+use super::hulls::Hulls;
+use super::joints::CONTACT_DISTANCE;
+use super::mover::{Mover, Place, Scene};
+use super::report::Touch;
+use super::shot::{Flown, Range, SEARCH_MARGIN, Shot};
+use super::solids;
+use super::terrain::Terrain;
+use crate::integrate::columns::EventCandidate;
+use crate::integrate::coupling::{accurate_step, mean_load};
+use crate::integrate::step_model::{EngineState, StepModel};
+use crate::physics::{FieldAt, Integrator, Solid, State, Vector};
+use crate::simulation::entry::{Entry, Tick};
+
+/// The most shots that lean on one body in Rapier, which takes time as the square of those that
+/// overlap. Any more only strike it.
+const MOST_LEANING: usize = 64;
+/// Neighbours in a swarm fly close together, so one search can clear this many at once.
+const SHOTS_PER_SEARCH: usize = 32;
+
+pub(super) struct Outcome {
+    pub changes: Vec<(Place, Flown)>,
+    /// Each as one of its two sides felt it.
+    pub touches: Vec<Touch>,
+    /// The entries with a body that had to be held still.
+    pub jammed: Vec<usize>,
+}
+
+pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[Entry]) -> Outcome {
+    let scene = Scene { world: tick.world, terrain, time: tick.time };
+    let mut movers = Vec::new();
+    for (index, entry, solid) in solids(entries).filter(|(.., solid)| !solid.is_shot()) {
+        let places = (0..entry.batch.candidates.len()).map(|candidate| (index, candidate));
+        movers.extend(places.filter_map(|place| mover(tick, entry, place, solid)));
+    }
+    let hull_count = movers.len();
+    hulls.neighbours.place_hulls(&movers);
+    if hull_count > 0 {
+        add_leaning_shots(tick, &hulls.neighbours.hulls, entries, &mut movers);
+    }
+    let settled = hulls.settle(&scene, &mut movers);
+
+    let (bodies, leaning) = movers.split_at(hull_count);
+    let mut range = Range {
+        scene,
+        hulls: bodies,
+        tree: &hulls.neighbours.hulls,
+        targets: Target::all(bodies, &settled.pushes, tick.world.dt()),
+        touches: settled.pushes.iter().map(|push| push.touch(&scene, &movers)).collect(),
+    };
+    let in_rapier = leaning.iter().filter_map(|shot| {
+        let State { position, velocity, .. } = shot.pushed?;
+        Some((shot.place, Flown { state: State { position, velocity, ..shot.free }, landed: None }))
+    });
+    let mut changes: Vec<_> = in_rapier.collect();
+    let swept = sweep_shots(tick, &mut range, entries, &changes);
+    changes.extend(swept);
+    for (hull, target) in bodies.iter().zip(&range.targets) {
+        if hull.pushed.is_some() || target.is_struck {
+            changes.push((hull.place, Flown { state: target.end, landed: None }));
+        }
+    }
+    let jammed = settled.jammed.iter().map(|&mover| movers[mover].place.0).collect();
+    Outcome { changes, touches: range.touches, jammed }
+}
+
+/// Flies all the shots but those that are `done`, which are in order.
+fn sweep_shots(
+    tick: &Tick,
+    range: &mut Range,
+    entries: &[Entry],
+    done: &[(Place, Flown)],
+) -> Vec<(Place, Flown)> {
+    let mut changes = Vec::new();
+    for (index, entry, solid) in solids(entries).filter(|(.., solid)| solid.is_shot()) {
+        let acceleration_from = |state: &State, gone: f64| {
+            let (field, left) =
+                (FieldAt { time: tick.time + gone, ..entry.field(tick) }, tick.world.dt() - gone);
+            let (after, _) = accurate_step(&entry.stepper(tick.world).motion(field), state, left);
+            if after.is_bounded() {
+                (after.velocity - state.velocity) / left
+            } else {
+                Vector::zeros()
+            }
+        };
+        for (room, candidates) in bunches(entry, &solid) {
+            if !range.has_anything_in(&room) {
+                continue;
+            }
+            for (candidate, &EventCandidate { member, before, .. }) in candidates {
+                let (place, free) = ((index, candidate), entry.batch.states.get(member));
+                if free.is_bounded() && done.binary_search_by_key(&place, |done| done.0).is_err() {
+                    let (key, mass, ground) =
+                        ((entry.id, member), entry.body.mass, entry.ground(tick.world));
+                    let shot = Shot {
+                        key,
+                        mass,
+                        ground,
+                        solid,
+                        before,
+                        free,
+                        acceleration_from: &acceleration_from,
+                    };
+                    changes.extend(range.fly(&shot).map(|flown| (place, flown)));
+                }
+            }
+        }
+    }
+    changes
+}
+
+/// An entry's numbered candidates, a few at a time, with the box round their free flights.
+fn bunches<'a>(
+    entry: &'a Entry,
+    solid: &Solid,
+) -> impl Iterator<Item = (Bounds, impl Iterator<Item = (usize, &'a EventCandidate)>)> {
+    let (states, margin) = (&entry.batch.states, solid.radius() + SEARCH_MARGIN);
+    entry.batch.candidates.chunks(SHOTS_PER_SEARCH).enumerate().map(move |(bunch, candidates)| {
+        let flights = candidates.iter().map(|&EventCandidate { member, before, .. }| {
+            Bounds::between(before.position, Vector::new(states.x[member], states.y[member]))
+        });
+        let room = flights.fold(Bounds::EMPTY, |all, one| all.merged(&one));
+        (room.grown(margin), (bunch * SHOTS_PER_SEARCH..).zip(candidates))
+    })
+}
+
+/// None if it has diverged.
+fn mover<'a>(tick: &Tick<'a>, entry: &'a Entry, place: Place, solid: Solid) -> Option<Mover<'a>> {
+    let EventCandidate { member, before, .. } = entry.batch.candidates[place.1];
+    let (world, body, free) = (tick.world, &entry.body, entry.batch.states.get(member));
+    free.is_bounded().then(|| {
+        let load = if world.integrator == Integrator::Rapier {
+            let start =
+                EngineState { spin: before.spin as f32, ..EngineState::translating(&before) };
+            entry.stepper(world).plain_load(&start.with_heading(before.heading), entry.field(tick))
+        } else {
+            mean_load(&StepModel::new(world, body), &before, &free)
+        };
+        let track = Mover::free_track(entry.ground(world), &before, &free, world.dt());
+        Mover {
+            key: (entry.id, member),
+            place,
+            body,
+            solid,
+            before,
+            free,
+            load,
+            pushed: None,
+            track,
+        }
+    })
+}
+
+/// A shot that lies against a ship or crate, or lies in its way, can bear its weight or be pinned
+/// by it. That takes a solver, so such shots join the movers in Rapier.
+fn add_leaning_shots<'a>(
+    tick: &Tick<'a>,
+    tree: &BoundsTree,
+    entries: &'a [Entry],
+    movers: &mut Vec<Mover<'a>>,
+) {
+    let mut leaning = vec![0; movers.len()];
+    for (index, entry, solid) in solids(entries).filter(|(.., solid)| solid.is_shot()) {
+        let near =
+            bunches(entry, &solid).filter(|(room, _)| tree.overlapping(room).next().is_some());
+        for (candidate, &EventCandidate { member, before, .. }) in near.flat_map(|(_, bunch)| bunch)
+        {
+            let travel = entry.batch.states.get(member).position - before.position;
+            let hulls = tree.overlapping(&Bounds::at(before.position).grown(solid.radius()));
+            let hulls = hulls.filter(|&hull| {
+                leaning[hull] < MOST_LEANING
+                    && leans(&solid, before.position, travel, &movers[hull])
+            });
+            if let Some(hull) = hulls.min() {
+                leaning[hull] += 1;
+                movers.extend(mover(tick, entry, (index, candidate), solid));
+            }
+        }
+    }
+}
+
+/// Whether a `shot` that starts the tick at `start`, and would move by `travel`, leans on `hull`.
+fn leans(shot: &Solid, start: Vector, travel: Vector, hull: &Mover) -> bool {
+    let width = hull.moving().outline_at(0.0).gap_to_point(start).width - shot.radius();
+    let closing = (hull.track.end.position - hull.track.start.position - travel).norm();
+    let keeps_touch =
+        width < CONTACT_DISTANCE && closing < hull.solid.inner_radius() + shot.radius();
+    let lies_in_the_way = travel.norm() < shot.radius() / 4.0 && width < closing + CONTACT_DISTANCE;
+    shot.can_hit(&hull.solid) && (keeps_touch || lies_in_the_way)
+}

@@ -1,0 +1,78 @@
+//! What a simulation's bodies can hit, and what they have hit.
+
+use super::{BodyRef, Simulation};
+use crate::error::{Result, finite_vector};
+use crate::physics::{Body, State, Wall};
+use crate::rapier_0_36::contacts::{Contact, Hit};
+
+impl Simulation {
+    /// The fixed walls, which every [`Solid`](crate::Solid) body hits.
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    /// Replaces the walls. Those that meet act as one smooth surface.
+    pub fn set_walls(&mut self, walls: impl IntoIterator<Item = Wall>) {
+        let walls: Vec<Wall> = walls.into_iter().collect();
+        if *walls != *self.walls {
+            self.walls = walls.into();
+            self.contacts.set_terrain(&self.walls, &self.attractors);
+        }
+    }
+
+    /// The start of the latest tick in which anything was hit, in seconds.
+    pub fn last_contact(&self) -> Option<f64> {
+        self.last_contact
+    }
+
+    /// The hits of the latest tick, in order of time. Where two bodies met, each has one.
+    ///
+    /// ```
+    /// use dragline::{Body, Simulation, Solid, State, Touched, Wall, World};
+    ///
+    /// let mut level = Simulation::new(World::default());
+    /// level.set_walls(Wall::chain([[-5.0, 0.0], [5.0, 0.0], [9.0, 4.0]])?);
+    /// let ball = Body::new(1.0)?.with_solid(Solid::shot(0.1)?);
+    /// level.add(ball, State::at([7.0, 5.0]))?;
+    /// while level.hits().is_empty() {
+    ///     level.step()?;
+    /// }
+    /// assert_eq!(level.hits()[0].contact.with, Touched::Wall(1));
+    /// # Ok::<(), dragline::Error>(())
+    /// ```
+    pub fn hits(&self) -> &[Hit] {
+        &self.contacts.log.hits
+    }
+
+    /// Where to start a `shot` from a gun that reaches from the point `from` to `launch`: at
+    /// `launch`, or short of whatever the barrel pokes into. Pass the ship's centre as `from`, and
+    /// a ship that presses its nose to a wall cannot fire through it.
+    pub fn clear_muzzle(
+        &self,
+        from: impl Into<[f64; 2]>,
+        shot: &Body,
+        launch: State,
+    ) -> Result<State> {
+        let (from, launch) = (finite_vector("from", from)?, launch.checked()?);
+        Ok(shot.solid.map_or(launch, |solid| {
+            self.contacts.clear_muzzle(&self.entries, from, &solid, launch)
+        }))
+    }
+}
+
+impl BodyRef<'_> {
+    /// The first thing that it touched, if any.
+    pub fn first_contact(&self) -> Option<Contact> {
+        Some(self.log.history(self.entry.id, self.member)?.first)
+    }
+
+    /// The latest thing that it touched, if any. A body at rest touches its floor in every tick.
+    pub fn last_contact(&self) -> Option<Contact> {
+        Some(self.log.history(self.entry.id, self.member)?.last)
+    }
+
+    /// How many separate [`Hit`]s it has had.
+    pub fn hits(&self) -> u32 {
+        self.log.history(self.entry.id, self.member).map_or(0, |history| history.hits)
+    }
+}
