@@ -86,7 +86,7 @@ impl std::fmt::Display for Caveat {
 pub(crate) struct Caveats(u32);
 
 impl Caveats {
-    const ALL: [Caveat; 12] = [
+    const ALL: [Caveat; 13] = [
         Caveat::Capped,
         Caveat::OffCentreMass,
         Caveat::Coarse,

@@ -42,6 +42,9 @@ pub enum Error {
          density or set its mass properties"
     )]
     NoInertia,
+    /// A ship was told to follow or intercept itself.
+    #[error("a ship cannot follow or intercept itself")]
+    OwnTarget,
     /// A body's motion grew without bound.
     #[error("the flight of body {} diverged at {time:.3} s: its speed grew without bound", body.0)]
     #[non_exhaustive]

@@ -52,6 +52,34 @@ pub enum Warning {
         /// Whether the corrected coupling is already in use.
         is_corrected: bool,
     },
+    /// The ship's order needs it to turn, and it cannot.
+    #[non_exhaustive]
+    CannotTurn {
+        /// Whether the game has locked its rotation.
+        is_locked: bool,
+        /// The ship's, in N·m.
+        torque: f64,
+        /// The size of the game's own torque on it, in N·m.
+        against: f64,
+    },
+    /// The ship's target moves at its top speed or more, and it cannot catch up.
+    #[non_exhaustive]
+    TargetTooFast {
+        /// The target's, in m/s.
+        speed: f64,
+        /// The ship's, in m/s.
+        top_speed: f64,
+    },
+    /// Staying with the target takes more force than the ship has.
+    #[non_exhaustive]
+    TargetTooAgile {
+        /// In newtons.
+        needed: f64,
+        /// In newtons.
+        available: f64,
+    },
+    /// The ship's target is gone. A follower has stopped, and an interceptor coasts.
+    TargetLost,
 }
 
 impl Warning {
@@ -65,6 +93,10 @@ impl Warning {
             Self::SpeedCap { .. } => "speed-cap",
             Self::SpinCap { .. } => "spin-cap",
             Self::Coarse { .. } => "coarse-f32",
+            Self::CannotTurn { .. } => "cannot-turn",
+            Self::TargetTooFast { .. } => "target-too-fast",
+            Self::TargetTooAgile { .. } => "target-too-agile",
+            Self::TargetLost => "target-lost",
         }
     }
 }
@@ -108,6 +140,29 @@ impl std::fmt::Display for Warning {
                  motion; {}keep nearer the origin",
                 if is_corrected { "" } else { "use rapier-corrected, or " }
             ),
+            Self::CannotTurn { is_locked: true, .. } => formatter.write_str(
+                "its order needs it to turn, but its rotation is locked; unlock it, or use the \
+                 steer drive, which needs no turn to move",
+            ),
+            Self::CannotTurn { against: 0.0, .. } => {
+                formatter.write_str("its order needs it to turn, but it has no torque")
+            }
+            Self::CannotTurn { torque, against, .. } => write!(
+                formatter,
+                "its order needs it to turn, but the game's own torque of {against:.2} N·m is too \
+                 much for its {torque:.2} N·m"
+            ),
+            Self::TargetTooFast { speed, top_speed } => write!(
+                formatter,
+                "it cannot catch its target, which moves at {speed:.2} m/s; its own top speed is \
+                 {top_speed:.2} m/s"
+            ),
+            Self::TargetTooAgile { needed, available } => write!(
+                formatter,
+                "it cannot keep up with its target: that takes {needed:.2} N, and it has \
+                 {available:.2} N"
+            ),
+            Self::TargetLost => formatter.write_str("its target is gone; give it a new order"),
             Self::TooWeak { needed, thrust } => write!(
                 formatter,
                 "too weak to hold station: gravity and wind pull with {needed:.2} N, and the \

@@ -12,12 +12,36 @@ pub(super) fn next_speed(room: f64, deceleration: f64, drag_help: f64, dt: f64) 
     if room <= 0.0 || deceleration <= 0.0 {
         return 0.0;
     }
-    // With drag, v² = a·(e^(2c·x) - 1)/c on the braking curve: a mean deceleration of v²/2x.
-    let stride = (2.0 * deceleration * room).sqrt() * dt;
-    let exponent = (2.0 * drag_help * (room - stride)).clamp(1e-12, 50.0);
-    let step = deceleration * math::exp_m1(exponent) / exponent * dt;
+    let step = mean_deceleration(room, deceleration, drag_help, dt) * dt;
     let ticks = (((1.0 + 8.0 * room / (step * dt)).sqrt() - 1.0) / 2.0).floor();
     room / ((ticks + 1.0) * dt) + ticks * step / 2.0
+}
+
+/// [`next_speed`], but no more than `top`. Most ticks are far from any braking, and skip its sums.
+pub(super) fn next_speed_within(
+    top: f64,
+    room: f64,
+    deceleration: f64,
+    drag_help: f64,
+    dt: f64,
+) -> f64 {
+    let is_far = 2.0 * deceleration * (room - 2.0 * top * dt) > top * top;
+    if is_far { top } else { next_speed(room, deceleration, drag_help, dt).min(top) }
+}
+
+/// The constant deceleration that stops in `room` from the same speed as `deceleration` and drag.
+///
+/// With drag, v² = a·(e^(2c·x) - 1)/c on the braking curve, and the mean is v²/2x.
+pub(super) fn mean_deceleration(room: f64, deceleration: f64, drag_help: f64, dt: f64) -> f64 {
+    /// Keeps the quotient from being 0/0.
+    const LEAST: f64 = 1e-12;
+    if drag_help == 0.0 {
+        // e^x - 1 is x + x²/2 to the last bit here, which spares the exponential.
+        return deceleration * (LEAST + LEAST * LEAST / 2.0) / LEAST;
+    }
+    let stride = (2.0 * deceleration * room).sqrt() * dt;
+    let exponent = (2.0 * drag_help * (room - stride)).clamp(LEAST, 50.0);
+    deceleration * math::exp_m1(exponent) / exponent
 }
 
 /// Distance needed to stop from `speed` at full `deceleration`, with drag helping, in metres.

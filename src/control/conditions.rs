@@ -1,6 +1,6 @@
 //! What a controller is told about its body and the coming tick, whatever engine moves it.
 
-use crate::physics::{Body, Integrator, Vector, World};
+use crate::physics::{Body, Drag, Integrator, Vector, World};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conditions {
@@ -41,5 +41,23 @@ impl Conditions {
             angular_damping: 0.0,
             can_turn: true,
         }
+    }
+
+    /// Weight, `drag` and the engine's damping, in newtons, at this velocity and heading.
+    pub(super) fn pull(&self, drag: &Drag, velocity: Vector, heading: f64) -> Vector {
+        let pull = self.gravity * self.body.mass + drag.against(velocity - self.wind, heading);
+        if self.linear_damping == 0.0 {
+            return pull;
+        }
+        pull - velocity * (self.body.mass * self.linear_damping)
+    }
+
+    /// The same for the body's own drag, with its keel left out.
+    pub(super) fn hull_pull(&self, velocity: Vector) -> Vector {
+        self.pull(&Drag { side_drag: 0.0, ..self.body.drag }, velocity, 0.0)
+    }
+
+    pub(super) fn pull_at_rest(&self) -> Vector {
+        self.hull_pull(Vector::zeros())
     }
 }

@@ -1,20 +1,40 @@
 //! Drives: from a wanted velocity to a force that the ship can give.
 
 use super::situation::{Situation, direction_of};
-use super::{Drive, Keys, Settle};
+use super::intent::Levers;
+use super::{Drive, Settle, planned};
 use crate::math;
-use crate::physics::{Vector, left_of};
+use crate::physics::{Load, Vector, left_of};
 
-/// The force for the held keys, eased from the `previous` tick's.
-pub(super) fn for_keys(now: &Situation, keys: Keys, previous: Vector) -> Vector {
+/// The force for the keys or the throttle, eased from the `previous` tick's.
+pub(super) fn for_levers(now: &Situation, levers: Levers, previous: Vector) -> Vector {
     let ship = now.ship;
-    let wanted = if keys.down && ship.drive != Drive::Forward {
-        toward(now, Vector::zeros(), ship.settle)
-    } else if keys.up && !keys.down {
-        toward(now, now.nose * ship.max_speed, ship.settle)
+    let wanted = if levers.down > 0.0 && ship.drive != Drive::Forward {
+        toward(now, Vector::zeros(), ship.settle, levers.down)
+    } else if levers.up > 0.0 && levers.down == 0.0 {
+        toward(now, now.nose * ship.max_speed, ship.settle, levers.up)
     } else {
         Vector::zeros()
     };
+    eased(now, wanted, previous)
+}
+
+/// The load for a stick that asks for `velocity`. The force settles and eases as the keys' does.
+pub(super) fn for_stick(now: &Situation, velocity: Vector, previous: Vector) -> Load {
+    let ship = now.ship;
+    // The autopilot's way also holds the ship up, and swings a rocket's engine where it is needed.
+    let is_exact_steer = (ship.drive, ship.settle) == (Drive::Steer, Settle::Exact);
+    let load = if is_exact_steer || planned::any_way_force(now).is_none() {
+        planned::fly_at(now, velocity)
+    } else {
+        let force = toward(now, velocity, ship.settle, 1.0);
+        Load { force, torque: planned::nose_along(now, velocity) }
+    };
+    Load { force: eased(now, load.force, previous), ..load }
+}
+
+fn eased(now: &Situation, wanted: Vector, previous: Vector) -> Vector {
+    let ship = now.ship;
     if ship.smoothing == 0.0 {
         return wanted;
     }
@@ -42,8 +62,8 @@ fn within_top_speed(now: &Situation, force: Vector) -> Vector {
     force * (((along * along + size * spare).sqrt() - along) / size).clamp(0.0, 1.0)
 }
 
-/// The drive's force toward `velocity`.
-pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle) -> Vector {
+/// The drive's force toward `velocity`, using at most `share` of each of its limits.
+pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, share: f64) -> Vector {
     let ship = now.ship;
     let demand = match settle {
         Settle::Exact => now.force_to_reach(velocity),
@@ -51,9 +71,9 @@ pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle) -> Vecto
     };
     // `part` is the force that would close its share of the gap in one tick.
     let limited = |part: Vector, limit: f64| match settle {
-        Settle::Exact => part.cap_magnitude(limit),
-        Settle::DeadBand if part.norm() <= limit => Vector::zeros(),
-        _ => direction_of(part) * limit,
+        Settle::Exact => part.cap_magnitude(share * limit),
+        Settle::DeadBand if part.norm() <= share * limit => Vector::zeros(),
+        _ => direction_of(part) * (share * limit),
     };
     let along = demand.dot(&now.nose);
     let ahead = now.nose * along.max(0.0);

@@ -1,7 +1,9 @@
 //! A ship under an order, with all that its controller remembers between ticks.
 
+use super::route::Passage;
 use super::situation::Situation;
-use super::{Command, Conditions, Intent, Ship};
+use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
+use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{Load, State};
 use crate::warning::Warning;
 
@@ -9,40 +11,179 @@ use crate::warning::Warning;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Pilot {
     pub ship: Ship,
+    /// On a route, `Goto` its next waypoint.
     pub intent: Intent,
-    /// When its present unbroken stay at its goal began, in seconds.
+    /// When its present unbroken stay at its goal began, or when it first hit, in seconds.
     pub arrived_at: Option<f64>,
     command: Command,
+    passage: Option<Box<Passage>>,
+    /// The body that it pursues, by its engine's key.
+    quarry: Option<(u64, Hunt)>,
+    /// Whether its last order ended because the target was gone.
+    has_lost_target: bool,
+}
+
+/// What a ship does about a body that it has been given by name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Hunt {
+    Follow { offset: [f64; 2] },
+    Intercept { radius: f64 },
+}
+
+impl Hunt {
+    pub fn follow(offset: impl Into<[f64; 2]>) -> Result<Self> {
+        Ok(Self::Follow { offset: finite_vector("offset", offset)?.into() })
+    }
+
+    pub fn intercept(radius: f64) -> Result<Self> {
+        Ok(Self::Intercept { radius: non_negative("radius", radius)? })
+    }
 }
 
 impl Pilot {
-    /// Returns whether the order is a new one.
+    /// Returns whether the order is a new one. News of the same target is not.
     pub fn set_intent(&mut self, intent: Intent) -> bool {
-        let is_new = self.intent != intent;
+        self.quarry = None;
+        self.take_up(intent)
+    }
+
+    fn take_up(&mut self, intent: Intent) -> bool {
+        if self.passage.take().is_some() {
+            self.command.forget();
+            self.arrived_at = None;
+        }
+        let is_new = self.command.adopt(intent);
+        (self.intent, self.has_lost_target) = (intent, false);
         if is_new {
-            (self.intent, self.arrived_at) = (intent, None);
+            self.arrived_at = None;
         }
         is_new
     }
 
+    /// A route with the same waypoints as the present one goes on from where the ship is.
+    pub fn set_route(&mut self, route: &Route) {
+        if !self.passage.as_mut().is_some_and(|passage| passage.carry_on_with(route)) {
+            let passage = Passage::new(route);
+            self.command.forget();
+            self.intent = Intent::Goto(passage.next_point());
+            (self.arrived_at, self.quarry, self.has_lost_target) = (None, None, false);
+            self.passage = Some(Box::new(passage));
+        }
+    }
+
+    /// Names a body to pursue. [`Self::see_quarry`] must say where it is before each tick.
+    pub fn hunt(&mut self, key: u64, hunt: Hunt) {
+        if self.quarry() != Some(key) {
+            self.set_intent(Intent::default());
+        }
+        // A missile from a pool is fired at the same body again, and has yet to hit it.
+        if self.quarry.is_none() || matches!(hunt, Hunt::Intercept { .. }) {
+            self.arrived_at = None;
+            self.command.pursuit.forget_hit();
+        }
+        self.quarry = Some((key, hunt));
+    }
+
+    pub fn quarry(&self) -> Option<u64> {
+        self.quarry.map(|(key, _)| key)
+    }
+
+    /// Says where the named body is now, or that it is gone.
+    pub fn see_quarry(&mut self, seen: Option<Target>) {
+        let Some((_, hunt)) = self.quarry else { return };
+        let Some(seen) = seen.and_then(|seen| seen.checked().ok()) else {
+            return self.lose_quarry(hunt);
+        };
+        let target = match hunt {
+            Hunt::Follow { offset } => seen.offset_by(offset),
+            Hunt::Intercept { radius } => Target { radius, ..seen },
+        };
+        self.take_up(match hunt {
+            Hunt::Follow { .. } => Intent::Follow(target),
+            Hunt::Intercept { .. } => Intent::Intercept(target),
+        });
+        // Even a sighting that is the same as the last is true now.
+        self.command.pursuit.sight(target);
+    }
+
+    /// A follower stops, and a missile coasts on.
+    fn lose_quarry(&mut self, hunt: Hunt) {
+        let (hit_at, instead) = match hunt {
+            Hunt::Follow { .. } => (None, Intent::Stick([0.0; 2])),
+            Hunt::Intercept { .. } => (self.arrived_at, Intent::default()),
+        };
+        self.set_intent(instead);
+        // A target that is gone after the hit is the order's success.
+        (self.arrived_at, self.has_lost_target) = (hit_at, hit_at.is_none());
+    }
+
+    pub fn route(&self) -> Option<&Route> {
+        self.passage.as_deref().map(Passage::route)
+    }
+
+    /// Unless it has no route, or has stopped on the end of it.
+    pub fn next_waypoint(&self) -> Option<usize> {
+        self.passage.as_deref().filter(|_| self.arrived_at.is_none()).map(Passage::next)
+    }
+
     /// The load to hold for the coming tick.
     pub fn decide(&mut self, conditions: &Conditions, state: &State) -> Load {
-        self.command = self.ship.command(conditions, state, self.intent, self.command);
-        self.command.load()
+        let now = Situation::new(&self.ship, conditions, state);
+        let (load, _wish) = match &mut self.passage {
+            Some(passage) => {
+                let (load, wish) = passage.fly(&now, &mut self.command.rocket);
+                (load, Some(wish))
+            }
+            None => self.command.decide(&now),
+        };
+        self.command.load = load;
+        load
     }
 
     /// Given the state after a tick that ended at `time`.
     pub fn note_arrival(&mut self, state: &State, time: f64) {
-        let is_there = self.ship.has_arrived(state, self.intent);
+        if let Some(passage) = &mut self.passage {
+            passage.move_to(state.position);
+            self.intent = Intent::Goto(passage.next_point());
+        }
+        let is_there = match self.intent {
+            Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
+            Intent::Intercept(_) => self.command.pursuit.has_hit(),
+            // Only a hit on a target that has since gone leaves a time here.
+            Intent::Keys(_) => self.arrived_at.is_some(),
+            _ if self.passage.as_ref().is_some_and(|passage| !passage.is_ending()) => false,
+            _ => self.ship.has_arrived(state, self.intent),
+        };
         self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
     }
 
     /// Adds what keeps the ship from doing as it is told. Called in every step, so keep it cheap.
     pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
-        if matches!(self.intent, Intent::Goto(_)) {
-            let needed = Situation::new(&self.ship, conditions, &State::default()).too_weak();
-            let thrust = self.ship.thrust();
-            warnings.extend(needed.map(|needed| Warning::TooWeak { needed, thrust }));
+        if self.has_lost_target {
+            warnings.push(Warning::TargetLost);
+        }
+        let (ship, thrust) = (&self.ship, self.ship.thrust);
+        let holds_station = match self.intent {
+            Intent::Keys(_) | Intent::Throttle { .. } => return,
+            Intent::Face(_) | Intent::Intercept(_) => false,
+            Intent::Goto(_) | Intent::Follow(_) | Intent::Stick(_) => true,
+        };
+        let needed = conditions.pull_at_rest().norm();
+        if holds_station && needed >= thrust {
+            warnings.push(Warning::TooWeak { needed, thrust });
+        } else {
+            warnings.extend(self.command.pursuit.warning());
+        }
+        let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
+        if is_stuck && self.arrived_at.is_none() {
+            let must_turn = matches!(self.intent, Intent::Face(_))
+                || planned::force_any_way(ship, || needed).is_none();
+            warnings.extend(must_turn.then_some(Warning::CannotTurn {
+                is_locked: !conditions.can_turn,
+                torque: ship.torque,
+                against: conditions.torque.abs(),
+            }));
         }
     }
 }

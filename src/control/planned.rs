@@ -1,39 +1,46 @@
 //! The `planned` autopilot for a ship that can push in any direction.
 
-use super::approach::next_speed;
-use super::goal::Goal;
-use super::rocket;
+use super::approach::next_speed_within;
 use super::situation::{Situation, direction_of};
-use super::{Drive, turning};
+use super::{Drive, Ship, rocket, turning};
 use crate::physics::{Load, Vector, angle_of};
 
 /// The share of its force that the ship plans to brake with. The rest mends the difference
 /// between the plan's drag and the integrator's.
 const BRAKING_SHARE: f64 = 0.99;
+/// Below this share of top speed, the direction of a velocity is not worth turning to.
+const ADRIFT: f64 = 0.01;
 
-pub(super) fn goto(now: &Situation, point: Vector, memory: &mut rocket::Memory) -> Load {
-    let ship = now.ship;
-    // The force that the drive can give whichever way the nose points.
+/// The force that the drive can give whichever way the nose points, in newtons, unless that is so
+/// little that the ship had better fly as a rocket.
+pub(super) fn any_way_force(now: &Situation) -> Option<f64> {
+    force_any_way(now.ship, || now.pull_at_rest().norm())
+}
+
+/// The same, for a ship that needs `holding` newtons to stay still.
+pub(super) fn force_any_way(ship: &Ship, holding: impl FnOnce() -> f64) -> Option<f64> {
     let limit = match ship.drive {
         Drive::Steer => ship.thrust,
         Drive::Split => ship.thrust.min(ship.brake()),
         Drive::Decomposed => ship.thrust.min(ship.side_thrust()),
         Drive::Forward => 0.0,
     };
-    let steady = now.pull_at_rest();
-    if limit < ship.thrust && limit <= (0.1 * ship.thrust).max(1.1 * steady.norm()) {
-        return rocket::reach(now, &Goal::still(point), memory);
-    }
+    let is_rocket = limit < ship.thrust && limit <= (0.1 * ship.thrust).max(1.1 * holding());
+    (!is_rocket).then_some(limit)
+}
 
+/// Reaches `point` and stops on it, with at most `limit` newtons.
+pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
+    let ship = now.ship;
     let room = now.room_to(point);
     let (distance, course) = (room.norm(), direction_of(room));
     let speed = if distance < on_the_spot(now, point) {
         0.0
     } else {
-        let braking = BRAKING_SHARE * braking_force(now, limit, course) / now.body.mass;
-        next_speed(distance, braking, now.drag_help(), now.dt).min(ship.max_speed)
+        let braking = braking(now, limit, Vector::zeros(), course);
+        next_speed_within(ship.max_speed, distance, braking, now.drag_help(), now.dt)
     };
-    let force = holding_up_first(now.force_to_reach(course * speed), -steady, limit);
+    let force = force_toward(now, course * speed, limit);
 
     // A keel is least trouble along the airflow; without one, the nose just shows the way.
     let airflow = course * speed - now.world.wind;
@@ -48,6 +55,32 @@ pub(super) fn goto(now: &Situation, point: Vector, memory: &mut rocket::Memory) 
     Load { force, torque }
 }
 
+/// The load that reaches `velocity` soonest and holds it, for any drive.
+pub(super) fn fly_at(now: &Situation, velocity: Vector) -> Load {
+    match any_way_force(now) {
+        Some(limit) => Load {
+            force: force_toward(now, velocity, limit),
+            torque: nose_along(now, velocity),
+        },
+        None => rocket::fly_at(now, velocity),
+    }
+}
+
+/// The force of at most `limit` that brings the velocity straight to `velocity`.
+pub(super) fn force_toward(now: &Situation, velocity: Vector, limit: f64) -> Vector {
+    holding_up_first(now.force_to_reach(velocity), -now.pull_at_rest(), limit)
+}
+
+/// The torque that points the nose the way that the ship is to go, or a keel along the airflow.
+pub(super) fn nose_along(now: &Situation, velocity: Vector) -> f64 {
+    let way = if now.body.drag.side_drag > 0.0 { velocity - now.world.wind } else { velocity };
+    if way.norm() > ADRIFT * now.ship.max_speed {
+        turning::toward(now, angle_of(way))
+    } else {
+        now.torque_to_reach(0.0)
+    }
+}
+
 /// The distance inside which the ship only holds still, in metres. It is more than f32's rounding
 /// of the point, which the ship would otherwise chase for ever.
 fn on_the_spot(now: &Situation, point: Vector) -> f64 {
@@ -55,23 +88,23 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
     (4.0 * f64::from(f32::EPSILON) * point.norm()).clamp(tolerance / 100.0, tolerance / 2.0)
 }
 
-/// The least force that will be left for braking along `course`, once gravity and wind have had
-/// their share of `limit`.
-fn braking_force(now: &Situation, limit: f64, course: Vector) -> f64 {
-    let speed = now.state.velocity.dot(&course).max(0.0);
-    let at_rest = now.pull_at_rest();
+/// The least deceleration along `course` that the ship can plan on, in m/s², as it slows to the
+/// velocity `end`. Gravity and wind have their share of `limit` first.
+pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) -> f64 {
+    let speed = (now.state.velocity - end).dot(&course).max(0.0);
+    let at_end = now.hull_pull_at(end);
     let left =
-        |across: f64| (limit * limit - across * across).max(0.0).sqrt() - at_rest.dot(&course);
-    let slow = left(at_rest.perp(&course));
+        |across: f64| (limit * limit - across * across).max(0.0).sqrt() - at_end.dot(&course);
+    let slow = left(at_end.perp(&course));
     // A crosswind pushes harder on a moving ship.
-    let fast = left(now.pull_at(course * speed, now.state.heading).perp(&course));
+    let fast = left(now.pull_at(end + course * speed, now.state.heading).perp(&course));
     // A ship too weak to hold has no plan; it still makes for the point as best it can.
-    slow.min(fast).max(0.1 * slow).max(1e-3 * limit)
+    BRAKING_SHARE * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
 }
 
 /// `wanted`, limited in size by giving up only what it has beyond `holding`. Scaling the whole
 /// force down would let gravity bend the path whenever the ship asks for more than it has.
-fn holding_up_first(wanted: Vector, holding: Vector, limit: f64) -> Vector {
+pub(super) fn holding_up_first(wanted: Vector, holding: Vector, limit: f64) -> Vector {
     if wanted.norm() <= limit || holding.norm() >= limit {
         return wanted.cap_magnitude(limit);
     }

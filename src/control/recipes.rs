@@ -73,7 +73,7 @@ pub(super) fn goto(now: &Situation, point: Vector) -> Load {
     let mut force = velocity * (now.body.mass * turning::damping_rate(action.damping, now.dt));
     let mut pointing = Vector::zeros();
     if let Some((wanted, share)) = action.drive {
-        let full = drive::toward(now, wanted, Settle::Exact);
+        let full = drive::toward(now, wanted, Settle::Exact, 1.0);
         force += if share < 1.0 { full.cap_magnitude(share * ship.thrust) } else { full };
         pointing = if ship.drive == Drive::Forward { now.force_to_reach(wanted) } else { wanted };
     }

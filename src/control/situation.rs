@@ -1,7 +1,8 @@
 //! What every controller needs to know about the present tick.
 
 use super::{Conditions, Ship};
-use crate::physics::{Body, Drag, DragLaw, State, Vector, unit};
+use crate::physics::{Body, DragLaw, State, Vector, unit};
+use crate::roots::zero_between;
 
 pub(super) struct Situation<'a> {
     pub ship: &'a Ship,
@@ -10,17 +11,23 @@ pub(super) struct Situation<'a> {
     pub state: &'a State,
     pub dt: f64,
     pub nose: Vector,
+    at_rest: Vector,
 }
 
 impl<'a> Situation<'a> {
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
-        Self { ship, world, body: &world.body, state, dt: world.dt, nose: unit(state.heading) }
+        let (nose, at_rest) = (unit(state.heading), world.pull_at_rest());
+        Self { ship, world, body: &world.body, state, dt: world.dt, nose, at_rest }
     }
 
-    /// Weight and drag, in newtons, if the ship had this velocity and heading.
+    /// Weight, drag and the engine's damping, in newtons, if the ship had this velocity and heading.
     pub fn pull_at(&self, velocity: Vector, heading: f64) -> Vector {
-        self.world.gravity * self.body.mass
-            + self.body.drag.against(velocity - self.world.wind, heading)
+        self.world.pull(&self.body.drag, velocity, heading)
+    }
+
+    /// The same with the keel left out, because the ship can turn to be rid of it.
+    pub fn hull_pull_at(&self, velocity: Vector) -> Vector {
+        self.world.hull_pull(velocity)
     }
 
     /// Weight and drag now, in newtons.
@@ -28,26 +35,36 @@ impl<'a> Situation<'a> {
         self.pull_at(self.state.velocity, self.state.heading)
     }
 
-    /// Weight and the wind's drag on a ship at rest, in newtons. The keel is left out, because
-    /// the ship can turn to be rid of it.
+    /// Weight and the wind's drag on the hull of a ship at rest, in newtons.
     pub fn pull_at_rest(&self) -> Vector {
-        let hull = Drag { side_drag: 0.0, ..self.body.drag };
-        self.world.gravity * self.body.mass + hull.against(-self.world.wind, 0.0)
+        self.at_rest
     }
 
-    /// The force that staying still takes, in newtons, if the thrust is not more than that.
-    pub fn too_weak(&self) -> Option<f64> {
-        Some(self.pull_at_rest().norm()).filter(|&needed| needed >= self.ship.thrust)
+    /// The fastest that `limit` newtons keep the ship going along `way`, within its top speed.
+    pub fn sustained_speed(&self, way: Vector, limit: f64) -> f64 {
+        let (way, top) = (direction_of(way), self.ship.max_speed);
+        let excess = |speed: f64| self.hull_pull_at(way * speed).norm() - limit;
+        // A ship too weak to stay still has no such speed.
+        if excess(top) <= 0.0 || self.at_rest.norm() >= limit {
+            return top;
+        }
+        zero_between(0.0, top, 1e-6 * top, excess)
     }
 
     /// The force that ends the tick at `velocity`, with no limit.
     pub fn force_to_reach(&self, velocity: Vector) -> Vector {
-        (velocity - self.state.velocity) * (self.body.mass / self.dt) - self.pull()
+        // The engine damps the velocity that the tick ends with, and the pull has the present one's.
+        let per_speed = self.body.mass / self.dt + self.body.mass * self.world.linear_damping;
+        (velocity - self.state.velocity) * per_speed - self.pull()
     }
 
     /// The torque that ends the tick at `spin`, within the ship's limit.
     pub fn torque_to_reach(&self, spin: f64) -> f64 {
-        let wanted = self.body.inertia * (spin - self.state.spin) / self.dt;
+        if !self.world.can_turn {
+            return 0.0;
+        }
+        let undamped = spin * (1.0 + self.world.angular_damping * self.dt);
+        let wanted = self.body.inertia * (undamped - self.state.spin) / self.dt - self.world.torque;
         wanted.clamp(-self.ship.torque, self.ship.torque)
     }
 
@@ -65,11 +82,20 @@ impl<'a> Situation<'a> {
     /// c, in 1/m, such that drag adds at least c·v² to the braking that it gives at rest. In a
     /// tailwind w, it adds w² + (v - w)·|v - w|, which is never less than v²/2.
     pub fn drag_help(&self) -> f64 {
+        self.drag_help_with(self.world.wind != Vector::zeros())
+    }
+
+    /// The same, beyond the braking that drag gives at the velocity `end`, when closing along `course`.
+    pub fn drag_help_at(&self, end: Vector, course: Vector) -> f64 {
+        self.drag_help_with((end - self.world.wind).dot(&course) < 0.0)
+    }
+
+    fn drag_help_with(&self, may_have_tailwind: bool) -> f64 {
         let drag = self.body.drag.k / self.body.mass;
         match self.body.drag.law {
             DragLaw::PerAxis => 0.0,
-            DragLaw::Quadratic if self.world.wind == Vector::zeros() => drag,
-            DragLaw::Quadratic => drag / 2.0,
+            DragLaw::Quadratic if may_have_tailwind => drag / 2.0,
+            DragLaw::Quadratic => drag,
         }
     }
 }

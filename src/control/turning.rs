@@ -1,8 +1,9 @@
 //! Turning: from the keys, or a wanted heading, to a torque.
 
-use super::approach::next_speed;
+use super::approach::next_speed_within;
 use super::situation::Situation;
-use super::{Keys, Turning};
+use super::Turning;
+use super::intent::Levers;
 use crate::math;
 use crate::physics::shorter_way;
 
@@ -12,10 +13,10 @@ const ON_HEADING: f64 = 1e-6;
 /// The share of the torque that a turn plans to brake with; the rest mends rounding.
 const BRAKING_SHARE: f64 = 0.998;
 
-pub(super) fn for_keys(now: &Situation, keys: Keys) -> f64 {
+pub(super) fn for_levers(now: &Situation, levers: Levers) -> f64 {
     let (ship, spin) = (now.ship, now.state.spin);
-    let rate = ship.max_turn_rate * if keys.up { ship.thrust_turn_ratio } else { 1.0 };
-    let wanted = rate * f64::from(i8::from(keys.left) - i8::from(keys.right));
+    let rate = ship.max_turn_rate * (ship.thrust_turn_ratio * levers.up + (1.0 - levers.up));
+    let wanted = rate * levers.turn;
     let damping = if wanted == 0.0 {
         now.body.inertia * spin * damping_rate(ship.spin_damping(), now.dt)
     } else {
@@ -45,16 +46,21 @@ pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
 /// The torque that turns through `angle` radians soonest, even if that is the longer way.
 pub(super) fn through(now: &Situation, angle: f64) -> f64 {
     let room = angle - now.state.spin * now.run_on_time();
-    let braking = BRAKING_SHARE * now.ship.torque / now.body.inertia;
-    let rate =
-        next_speed(room.abs() - ON_HEADING, braking, 0.0, now.dt).min(now.ship.max_turn_rate);
+    // The game's own torque may drive the turn on, and that leaves less to stop it with.
+    let spare = now.ship.torque - now.world.torque * room.signum();
+    let braking = BRAKING_SHARE * spare / now.body.inertia;
+    let top = now.ship.max_turn_rate;
+    let rate = next_speed_within(top, room.abs() - ON_HEADING, braking, 0.0, now.dt);
     now.torque_to_reach(rate.copysign(room))
 }
 
 /// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.
 pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
-    let acceleration = BRAKING_SHARE * now.ship.torque / now.body.inertia;
-    let peak = now.ship.max_turn_rate.min((angle * acceleration).sqrt());
+    let spare = (now.ship.torque - now.world.torque.abs()).max(0.0);
+    let acceleration = BRAKING_SHARE * spare / now.body.inertia;
+    // Damping takes all of the torque at a spin of acceleration/damping.
+    let top = now.ship.max_turn_rate.min(acceleration / now.world.angular_damping);
+    let peak = top.min((angle * acceleration).sqrt());
     let achieved = now.world.turn_substep.map_or(peak, |h| math::atan(peak * h) / h);
     let time = angle / achieved + peak / acceleration + 3.0 * now.dt;
     // With no torque this is 0/0. Any time longer than a flight will do.

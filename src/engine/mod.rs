@@ -24,6 +24,7 @@
 
 mod attachment;
 mod environment;
+mod orders;
 mod prediction;
 mod reading;
 mod step;

@@ -28,6 +28,7 @@ pub(crate) mod bodies;
 pub(crate) mod contacts;
 mod forecast;
 mod mass;
+mod orders;
 mod prediction;
 mod reading;
 mod sets;
@@ -45,7 +46,7 @@ use rapier2d::prelude::{ColliderSet, PhysicsWorld, RigidBodyHandle, RigidBodySet
 
 use crate::control::{Intent, Ship};
 use crate::engine::{Attachment, Environment};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::physics::{Attractor, Drag, Load};
 use crate::warning::Warning;
 use attachments::Attachments;
@@ -145,10 +146,7 @@ impl Bridge {
         ship: Ship,
         intent: Intent,
     ) -> Result<()> {
-        let body = Massive::find(&world.bodies, &world.colliders, handle)?;
-        if body.mass.inv_principal_inertia == 0.0 {
-            return Err(Error::NoInertia);
-        }
+        orders::check_ship(&world.into(), handle)?;
         let intent = intent.checked()?;
         self.attachments.entry(handle).steer(ship, intent)
     }

@@ -73,6 +73,7 @@ impl Bridge {
         self.check_between_steps()?;
         sets.shared().check()?;
         let dt = sets.integration_parameters.dt;
+        self.sight_targets(sets.bodies);
         let mut any_removed = false;
         for (index, slot) in self.attachments.slots.iter_mut().enumerate() {
             let Some(rigid) = sets.bodies.get(slot.handle()) else {

@@ -4,6 +4,7 @@ mod backend;
 mod body_ref;
 pub(crate) mod entry;
 mod touches;
+mod orders;
 
 pub use body_ref::BodyRef;
 pub use entry::BodyId;
@@ -241,6 +242,7 @@ impl Simulation {
     /// [`Error::Diverged`] if a body's motion grew without bound, or [`Error::ForceNotFinite`].
     /// That body stays in its last good state; the rest have had their tick, and can go on.
     pub fn step(&mut self) -> Result<()> {
+        self.sight_quarries();
         let start = self.time();
         let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
         for entry in &mut self.entries {
@@ -263,6 +265,7 @@ impl Simulation {
         for entry in &mut self.entries {
             result = result.and(entry.finish_tick(&tick, end));
         }
+        self.sight_quarries();
         result
     }
 

@@ -13,6 +13,7 @@ mod forecast;
 mod forward;
 mod games;
 mod guest;
+mod orders;
 mod prediction;
 mod properties;
 mod ship;

@@ -82,11 +82,3 @@ impl<'a> Chase<'a> {
         Some(zero_between(opposed - FRAC_PI_2, opposed + FRAC_PI_2, 1e-9, across))
     }
 }
-
-impl Situation<'_> {
-    /// Weight and drag at `velocity` with the nose along the airflow, where a keel does nothing.
-    pub(super) fn hull_pull_at(&self, velocity: Vector) -> Vector {
-        let airflow = velocity - self.world.wind;
-        self.pull_at(velocity, if self.body.drag.side_drag > 0.0 { angle_of(airflow) } else { 0.0 })
-    }
-}

@@ -1,0 +1,89 @@
+//! One tick of a controller: from an intent to a load, with what it remembers in between.
+
+use super::goal::{Goal, Wish};
+use super::intent::Levers;
+use super::pursuit::Pursuit;
+use super::situation::Situation;
+use super::target::Drift;
+use super::{Arrival, Intent, drive, planned, recipes, rocket, turning};
+use crate::physics::{Load, Vector};
+
+/// A controller's decision for one tick, and all that it remembers. Start from the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Command {
+    pub(super) load: Load,
+    pub(super) intent: Intent,
+    pub(super) rocket: rocket::Memory,
+    pub(super) pursuit: Pursuit,
+    drift: Drift,
+}
+
+impl Command {
+    /// The force and torque to hold for the tick. Drag and weight are not in it.
+    pub fn load(&self) -> Load {
+        self.load
+    }
+
+    /// Takes up `intent`, and returns whether it is a new order. News of the same target is not.
+    pub(super) fn adopt(&mut self, intent: Intent) -> bool {
+        if self.intent == intent {
+            return false;
+        }
+        if !self.intent.is_same_kind(&intent) {
+            self.forget();
+        }
+        self.intent = intent;
+        match intent {
+            Intent::Follow(target) | Intent::Intercept(target) => self.pursuit.sight(target),
+            _ => true,
+        }
+    }
+
+    /// Forgets all but the load, from which the next one may be eased.
+    pub(super) fn forget(&mut self) {
+        *self = Self { load: self.load, ..Self::default() };
+    }
+
+    /// The load for the coming tick, and what the ship is trying to do with it.
+    pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Wish>) {
+        let is_planned = now.ship.arrival == Arrival::Planned;
+        let by_hand = |levers: Levers| Load {
+            force: drive::for_levers(now, levers, self.load.force),
+            torque: turning::for_levers(now, levers),
+        };
+        match self.intent {
+            Intent::Keys(keys) => (by_hand(keys.into()), None),
+            Intent::Throttle { throttle, turn } => (by_hand(Levers::new(throttle, turn)), None),
+            Intent::Stick(stick) => {
+                let velocity = Vector::from(stick).cap_magnitude(1.0) * now.ship.max_speed;
+                (drive::for_stick(now, velocity, self.load.force), Some(Wish::Hold(velocity)))
+            }
+            Intent::Face(heading) if is_planned => {
+                (Load { force: Vector::zeros(), torque: turning::toward(now, heading) }, None)
+            }
+            Intent::Face(heading) => (recipes::face(now, heading), None),
+            Intent::Goto(point) => {
+                let mut goal = Goal::still(point.into());
+                let load = if !is_planned {
+                    recipes::goto(now, goal.position)
+                } else if let Some(limit) = planned::any_way_force(now) {
+                    planned::goto(now, goal.position, limit)
+                } else {
+                    // A rocket must swing round to stop, so it cannot chase a point stop by stop.
+                    goal = self.drift.goal(goal.position, now.ship.max_speed, now.dt);
+                    rocket::reach(now, &goal, &mut self.rocket)
+                };
+                (load, Some(Wish::Reach(goal)))
+            }
+            Intent::Follow(_) => {
+                let (load, wish) = self.pursuit.follow(now, &mut self.rocket);
+                (load, Some(wish))
+            }
+            Intent::Intercept(target) => {
+                let (load, wish) = self.pursuit.intercept(now, target.radius);
+                (load, Some(wish))
+            }
+        }
+    }
+}

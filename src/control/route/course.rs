@@ -1,0 +1,76 @@
+//! The route ahead, as a ship sees it in one tick.
+
+use super::Route;
+use super::legs::Legs;
+use crate::control::situation::{Situation, direction_of};
+use crate::physics::{Vector, nearest_on_segment};
+
+/// The share of the pass radius that a turn plans to use. The rest is for what drag does to it.
+const CUT_SHARE: f64 = 0.8;
+/// The share of the pass radius past which a waypoint is as good as missed.
+const MISS_SHARE: f64 = 0.97;
+
+pub(super) struct Course<'a> {
+    pub now: &'a Situation<'a>,
+    pub route: &'a Route,
+    legs: &'a Legs,
+    /// The one that the ship makes for.
+    pub waypoint: usize,
+    pub point: Vector,
+    /// From where the ship would be if it stopped in this tick, to that waypoint.
+    pub distance: f64,
+    pub direction: Vector,
+    /// The corner after it, unless the ship is to stop.
+    pub onward: Option<Vector>,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(now: &'a Situation<'a>, route: &'a Route, legs: &'a Legs, next: usize) -> Self {
+        // The ship makes for the end of its leg, unless it is so far off that it would miss `next`.
+        let (end, near) = (legs.of(next).end, route.point(next));
+        let (gap, _) = nearest_on_segment(now.state.position - near, route.point(end) - near);
+        let waypoint = if gap.norm() < MISS_SHARE * route.pass_radius { end } else { next };
+        let point = route.point(waypoint);
+        let room = now.room_to(point);
+        let (distance, direction) = (room.norm(), direction_of(room));
+        let course = Self { now, route, legs, waypoint, point, distance, direction, onward: None };
+        Self { onward: course.corner_after(waypoint).map(|corner| route.point(corner)), ..course }
+    }
+
+    /// The present leg and those that follow, each with the [`Self::cut`] at its end. A patrol's
+    /// never run out.
+    pub fn legs_ahead(&self) -> impl Iterator<Item = (Vector, f64)> {
+        let first = (self.direction * self.distance, self.waypoint);
+        let legs = std::iter::successors(Some(first), |&(_, from)| {
+            let to = self.corner_after(from)?;
+            Some((self.route.point(to) - self.route.point(from), to))
+        });
+        legs.map(|(along, end)| (along, self.cut_at(end)))
+    }
+
+    /// How far from its waypoint the ship may plan to pass, in metres.
+    pub fn cut(&self) -> f64 {
+        self.cut_at(self.waypoint)
+    }
+
+    /// How much further out than it planned the ship may be let to pass, in metres.
+    pub fn slack(&self) -> f64 {
+        (MISS_SHARE - CUT_SHARE) * self.route.pass_radius
+    }
+
+    pub fn widest_cut(&self) -> f64 {
+        self.cut() + self.slack()
+    }
+
+    /// The next corner, unless the route ends here or goes nowhere else.
+    fn corner_after(&self, waypoint: usize) -> Option<usize> {
+        let corner = self.legs.of(self.route.after(waypoint)?).end;
+        (self.route.point(corner) != self.route.point(waypoint)).then_some(corner)
+    }
+
+    fn cut_at(&self, waypoint: usize) -> f64 {
+        let after = self.route.after(waypoint).unwrap_or(waypoint);
+        let stray = self.legs.of(waypoint).stray.max(self.legs.of(after).stray);
+        CUT_SHARE * self.route.pass_radius - stray
+    }
+}

@@ -1,0 +1,253 @@
+//! Flying a route, for a ship that can only push along its nose.
+//!
+//! In empty space it coasts straight while it swings, so it follows a [`timetable`], and burns
+//! through each corner. With a keel, or against a pull, every swing bends the path, so it holds its
+//! course until it has passed the waypoint. Either way, it stops at a corner if that is quicker.
+
+use std::f64::consts::PI;
+
+use super::corner::{self, Agility, speed_within};
+use super::course::Course;
+use super::timetable::{self, Speeds, THRUST_SHARE, angle_between, swing_time};
+use crate::control::approach::{coast, next_speed, stopping_distance};
+use crate::control::goal::Goal;
+use crate::control::rocket::{self, Memory};
+use crate::control::situation::{Situation, direction_of};
+use crate::control::{Intent, drive, turning};
+use crate::physics::{Load, Vector, angle_of, shorter_way};
+
+/// How far off its line the engine may fire while it mends a course, in radians.
+const LOOSE_AIM: f64 = 0.2;
+/// A speed within this share of the one that is wanted is not worth a swing of the nose.
+const NEAR_ENOUGH: f64 = 0.01;
+/// A corner that allows less than this share of the speed of a run to a stop is quicker stopped at.
+const WORTH_CARVING: f64 = 0.3;
+
+/// What a rocket is doing about one waypoint. It sees that through, even once it has passed it.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Approach {
+    pub waypoint: usize,
+    pub is_passed: bool,
+    point: Vector,
+    onward: Option<Vector>,
+    speeds: Speeds,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Stage {
+    /// Burning ahead.
+    Run,
+    /// Pointing astern, and braking at the last moment.
+    Brake,
+    /// Pointing along the corner's burn, and waiting for its moment.
+    Aim,
+    /// Burning through the corner, to this velocity.
+    Turn(Vector),
+    /// Stopping on the waypoint.
+    Stop,
+}
+
+pub(super) fn fly(course: &Course, approach: &mut Option<Approach>, memory: &mut Memory) -> Load {
+    let kept = approach.take().filter(|it| it.is_passed || it.waypoint == course.waypoint);
+    if let Some(mut kept) = kept
+        && let Some(load) = kept.go_on(course, memory)
+    {
+        *approach = Some(kept);
+        return load;
+    }
+    let speeds = if coasts_straight(course) {
+        timetable::plan(course, miss(course.now, course.point) > 2.0 * allowed_miss(course))
+    } else if let Some(load) = carve(course) {
+        return load;
+    } else {
+        Speeds::default()
+    };
+    // From rest, the autopilot makes a better run to a stop than a timetable does.
+    let is_slow = course.now.state.speed() < course.now.ship.tolerance();
+    let only_stops = speeds.corner == 0.0 && (is_slow || !coasts_straight(course));
+    *memory = Memory::default();
+    let fresh = approach.insert(Approach {
+        waypoint: course.waypoint,
+        is_passed: false,
+        point: course.point,
+        onward: course.onward,
+        speeds,
+        stage: if only_stops { Stage::Stop } else { Stage::Run },
+    });
+    fresh.go_on(course, memory).unwrap_or_else(|| rocket::fly_at(course.now, Vector::zeros()))
+}
+
+/// Whether a half turn leaves the ship on its line, with most of its speed.
+fn coasts_straight(course: &Course) -> bool {
+    let now = course.now;
+    let (flip, mass, top) = (swing_time(now, PI), now.body.mass, now.ship.max_speed);
+    let drift = now.pull_at_rest().norm() / mass * flip * flip / 2.0;
+    let slowing = now.hull_pull_at(course.direction * top).norm() / mass * flip;
+    now.body.drag.side_drag == 0.0 && drift < course.slack() && slowing < top / 2.0
+}
+
+/// How far from `point` a coasting ship would pass, in metres.
+fn miss(now: &Situation, point: Vector) -> f64 {
+    let (offset, ahead) = (point - now.state.position, direction_of(now.state.velocity));
+    if offset.dot(&ahead) > 0.0 { offset.perp(&ahead).abs() } else { offset.norm() }
+}
+
+/// A miss that needs no mending, in metres.
+fn allowed_miss(course: &Course) -> f64 {
+    let tolerance = course.now.ship.tolerance();
+    if course.onward.is_some() { course.slack() / 2.0 } else { tolerance / 3.0 }
+}
+
+impl Approach {
+    /// The load for this tick, unless the approach is over.
+    fn go_on(&mut self, course: &Course, memory: &mut Memory) -> Option<Load> {
+        let now = course.now;
+        let before = self.stage;
+        self.stage = self.next_stage(course)?;
+        let (velocity, speed) = (now.state.velocity, now.state.speed());
+        Some(match self.stage {
+            Stage::Run => {
+                let peak = self.speeds.peak.unwrap_or(speed);
+                let change = course_change(now, self.point, peak);
+                // It fires only when that adds less of a miss than is allowed, or than it mends.
+                let mending = LOOSE_AIM * velocity.perp(&course.direction).abs();
+                let exact = allowed_miss(course) / 2.0 * peak / course.distance;
+                burn(now, change, change.norm(), (exact + mending) / change.norm())
+            }
+            Stage::Brake => {
+                let (braking, help) = (THRUST_SHARE * full_push(now), now.drag_help());
+                let end = self.speeds.corner;
+                let room = self.room_to_brake(now) + stopping_distance(end, braking, help);
+                let allowed = next_speed(room, braking, help, now.dt).max(end);
+                burn(now, -velocity, speed - allowed, LOOSE_AIM / 4.0)
+            }
+            Stage::Aim => burn(now, self.exit(now) - velocity, 0.0, 0.0),
+            Stage::Turn(exit) => {
+                let change = exit - velocity;
+                // The first tick's burn is cut, so that its timing is finer than a tick.
+                let wait = if before == Stage::Aim { self.wait(now).max(0.0) } else { 0.0 };
+                let most = full_push(now) * (now.dt - wait);
+                burn(now, change, change.norm().min(most), LOOSE_AIM / 4.0)
+            }
+            Stage::Stop => rocket::reach(now, &Goal::still(self.point), memory),
+        })
+    }
+
+    fn next_stage(&self, course: &Course) -> Option<Stage> {
+        let now = course.now;
+        let (speed, corner) = (now.state.speed(), self.speeds.corner);
+        let (miss, is_fast) = (miss(now, self.point), speed > (1.0 + NEAR_ENOUGH) * corner);
+        let will_miss = !self.is_passed && miss > course.widest_cut();
+        let is_stopped = now.ship.has_arrived(now.state, Intent::Goto(self.point.into()));
+        match self.stage {
+            Stage::Run if !self.has_run(course, miss) => Some(Stage::Run),
+            Stage::Run | Stage::Brake | Stage::Aim if will_miss => Some(Stage::Stop),
+            Stage::Run | Stage::Brake if corner == 0.0 => {
+                let is_slow = speed < full_push(now) * now.dt;
+                Some(if is_slow { Stage::Stop } else { Stage::Brake })
+            }
+            Stage::Run | Stage::Brake => Some(if is_fast { Stage::Brake } else { Stage::Aim }),
+            // Something has stopped it, and it would wait for ever.
+            Stage::Aim if speed < corner / 4.0 => None,
+            Stage::Aim if self.wait(now) > now.dt => Some(Stage::Aim),
+            Stage::Aim => Some(Stage::Turn(self.exit(now))),
+            Stage::Turn(exit) => {
+                // What is left once the nose is past the burn's direction is mended on the next leg.
+                let change = exit - now.state.velocity;
+                let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
+                let is_done = is_crumb && change.dot(&now.nose) <= 0.99 * change.norm() + 1e-6 * speed;
+                (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
+            }
+            Stage::Stop => (!(is_stopped && self.onward.is_some())).then_some(Stage::Stop),
+        }
+    }
+
+    /// Whether the burn ahead is done, or there is no more room for it.
+    fn has_run(&self, course: &Course, miss: f64) -> bool {
+        let now = course.now;
+        let Some(peak) = self.speeds.peak else { return true };
+        let (speed, help, end) = (now.state.speed(), now.drag_help(), self.speeds.corner);
+        // Drag would slow a ship that swung sooner than it must.
+        let has_drag = now.pull() != Vector::zeros();
+        if !has_drag && speed > (1.0 - NEAR_ENOUGH / 10.0) * peak && miss < allowed_miss(course) {
+            return true;
+        }
+        if now.state.velocity.dot(&(self.point - now.state.position)) <= 0.0 {
+            return self.is_passed;
+        }
+        if speed <= (1.0 + NEAR_ENOUGH) * end {
+            let swing = swing_time(now, angle_between(now.nose, self.exit(now) - now.state.velocity));
+            return self.wait(now) < coast(speed, help, swing).0 / speed;
+        }
+        let braking = THRUST_SHARE * full_push(now);
+        let (swinging, left) = coast(speed, help, swing_time(now, angle_between(now.nose, -now.state.velocity)));
+        let slowing = stopping_distance(left, braking, help) - stopping_distance(end, braking, help);
+        self.room_to_brake(now) < swinging + slowing.max(0.0)
+    }
+
+    /// The distance ahead by which the ship must be down to the corner's speed.
+    fn room_to_brake(&self, now: &Situation) -> f64 {
+        let (ahead, speed) = (direction_of(now.state.velocity), self.speeds.corner);
+        let change = self.onward.map_or(-ahead, |onward| direction_of(onward - self.point) - ahead);
+        let swing = swing_time(now, angle_between(-ahead, change));
+        let half_burn = speed * change.norm() / (2.0 * full_push(now));
+        now.room_to(self.point).dot(&ahead) - speed * (swing + half_burn)
+    }
+
+    /// The velocity to leave the corner with: as fast as now, from where the ship's own line passes
+    /// the waypoint toward the next corner.
+    fn exit(&self, now: &Situation) -> Vector {
+        let (position, ahead) = (now.state.position, direction_of(now.state.velocity));
+        let pivot = position + ahead * (self.point - position).dot(&ahead).max(0.0);
+        direction_of(self.onward.unwrap_or(pivot) - pivot) * now.state.speed()
+    }
+
+    /// Seconds until the corner's burn starts, which is half of its length before the waypoint.
+    fn wait(&self, now: &Situation) -> f64 {
+        let velocity = now.state.velocity;
+        let until = (self.point - now.state.position).dot(&velocity) / velocity.norm_squared();
+        let head_start = (now.world.acceleration_share - 0.5) * now.dt;
+        until - (self.exit(now) - velocity).norm() / (2.0 * full_push(now)) + head_start
+    }
+}
+
+/// The load for a ship whose path bends as it swings, unless it had better stop at the corner.
+fn carve(course: &Course) -> Option<Load> {
+    let now = course.now;
+    let spare = (now.ship.thrust - now.pull_at_rest().norm()).max(0.1 * now.ship.thrust);
+    let (acceleration, lag) = (THRUST_SHARE * spare / now.body.mass, swing_time(now, PI));
+    let speed = corner::plan(course, Agility { acceleration, lag }).speed;
+    let top = now.ship.max_speed;
+    let with_a_stop = speed_within(course.distance, acceleration, lag, 0.0).max(now.state.speed());
+    let wanted = speed_within(course.distance, acceleration, lag, speed).max(speed).min(top);
+    (speed > WORTH_CARVING * with_a_stop.min(top))
+        .then(|| rocket::fly_at(now, course.direction * wanted))
+}
+
+/// In m/s².
+fn full_push(now: &Situation) -> f64 {
+    now.ship.thrust / now.body.mass
+}
+
+/// The burn that leaves the ship making for `point` at `speed`. A burn that lasts t covers v·t/2
+/// along the old velocity, and the rest along the new.
+fn course_change(now: &Situation, point: Vector, speed: f64) -> Vector {
+    let (room, velocity) = (now.room_to(point), now.state.velocity);
+    let time = (direction_of(room) * speed - velocity).norm() / full_push(now);
+    let carried = (velocity * (time / 2.0)).cap_magnitude(room.norm() / 2.0);
+    direction_of(room - carried) * speed - velocity - now.pull() * (now.dt / now.body.mass)
+}
+
+/// Points along `way`, and burns for up to `change` m/s once the nose is `within` radians of it.
+fn burn(now: &Situation, way: Vector, change: f64, within: f64) -> Load {
+    let heading = angle_of(way);
+    let is_aimed = shorter_way(heading - now.state.heading).abs() <= within.min(LOOSE_AIM);
+    let push = if is_aimed { change * now.body.mass / now.dt } else { 0.0 };
+    Load {
+        force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, now.ship.thrust)),
+        torque: turning::toward(now, heading),
+    }
+}

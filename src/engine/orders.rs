@@ -1,0 +1,84 @@
+//! Orders that name another body, or own a list of waypoints.
+
+use super::Attachment;
+use crate::control::{Hunt, Intent, Pilot, Route, Ship, Target};
+use crate::error::Result;
+
+impl Attachment {
+    /// Has `ship` keep station at `offset` metres from another body, in world axes, as
+    /// [`Intent::Follow`] does. `key` names that body in any way that suits the engine, and
+    /// [`Self::see_target`] says where it is.
+    ///
+    /// ```
+    /// use dragline::engine::Attachment;
+    /// use dragline::{Ship, Target};
+    ///
+    /// let find = |_key: u64| Some(Target::new([20.0, 5.0], [3.0, 0.0]));
+    /// let mut wingman = Attachment::default();
+    /// wingman.follow(Ship::default(), 7, [-2.0, 2.0])?;
+    /// // Before each step:
+    /// if let Some(key) = wingman.target() {
+    ///     wingman.see_target(find(key));
+    /// }
+    /// # Ok::<(), dragline::Error>(())
+    /// ```
+    pub fn follow(&mut self, ship: Ship, key: u64, offset: impl Into<[f64; 2]>) -> Result<()> {
+        let hunt = Hunt::follow(offset)?;
+        self.pilot_of(ship).hunt(key, hunt);
+        Ok(())
+    }
+
+    /// Has `ship` fly into the body that `key` names, as [`Intent::Intercept`] does. It has hit
+    /// once their centres come within `radius` metres; each call starts a new wait for that.
+    pub fn intercept(&mut self, ship: Ship, key: u64, radius: f64) -> Result<()> {
+        let hunt = Hunt::intercept(radius)?;
+        self.pilot_of(ship).hunt(key, hunt);
+        Ok(())
+    }
+
+    /// The key of the body that the ship follows or intercepts.
+    pub fn target(&self) -> Option<u64> {
+        self.pilot.as_ref()?.quarry()
+    }
+
+    /// Says where [`Self::target`]'s centre of mass is, before a step; or with `None`, that the
+    /// body is gone. That ends the order: a follower stops, and an interceptor coasts. Both warn
+    /// of [`Warning::TargetLost`](crate::Warning::TargetLost), unless there was a hit.
+    pub fn see_target(&mut self, seen: Option<Target>) {
+        if let Some(pilot) = &mut self.pilot {
+            pilot.see_quarry(seen);
+        }
+    }
+
+    /// Sends `ship` along a route. If it is already on one with the same waypoints, it goes on
+    /// from where it is; to start that again, give it any other order first.
+    pub fn set_route(&mut self, ship: Ship, route: &Route) {
+        self.pilot_of(ship).set_route(route);
+    }
+
+    /// The route that the ship is on.
+    pub fn route(&self) -> Option<&Route> {
+        self.pilot.as_ref()?.route()
+    }
+
+    /// The index of the first waypoint that it has yet to pass, until it has stopped on the last.
+    pub fn next_waypoint(&self) -> Option<usize> {
+        self.pilot.as_ref()?.next_waypoint()
+    }
+
+    /// What the ship is doing now. On a route, that is `Goto` its next waypoint.
+    pub fn intent(&self) -> Option<Intent> {
+        self.pilot.as_ref().map(|pilot| pilot.intent)
+    }
+
+    /// Changes the ship's limits in flight. Its order stays in force.
+    pub fn set_ship(&mut self, ship: Ship) {
+        self.pilot_of(ship);
+    }
+
+    pub(crate) fn pilot_of(&mut self, ship: Ship) -> &mut Pilot {
+        let pilot = self.pilot.get_or_insert_default();
+        pilot.ship = ship;
+        pilot
+    }
+}

@@ -1,0 +1,68 @@
+//! Orders that name another body, or own a list of waypoints.
+
+use super::{BodyId, BodyRef, Simulation};
+use crate::control::{Hunt, Route};
+use crate::error::{Error, Result};
+
+impl Simulation {
+    /// Has a ship keep station at `offset` metres from `leader`, in world axes, as
+    /// [`Intent::Follow`](crate::Intent::Follow) does. If the leader is removed, the ship stops
+    /// and warns of [`Warning::TargetLost`](crate::Warning::TargetLost).
+    pub fn follow(&mut self, id: BodyId, leader: BodyId, offset: impl Into<[f64; 2]>) -> Result<()> {
+        self.hunt(id, leader, Hunt::follow(offset)?)
+    }
+
+    /// Has a ship fly into `target`, as [`Intent::Intercept`](crate::Intent::Intercept) does. It
+    /// has hit once their centres come within `radius` metres. If the target is removed, the ship
+    /// coasts on; and warns, unless it had hit. Each call starts a new wait for a hit.
+    pub fn intercept(&mut self, id: BodyId, target: BodyId, radius: f64) -> Result<()> {
+        self.hunt(id, target, Hunt::intercept(radius)?)
+    }
+
+    /// Sends a ship along a route. If it is already on one with the same waypoints, it goes on
+    /// from where it is; to start that again, give it any other order first.
+    pub fn set_route(&mut self, id: BodyId, route: &Route) -> Result<()> {
+        self.pilot_mut(id)?.set_route(route);
+        Ok(())
+    }
+
+    fn hunt(&mut self, id: BodyId, quarry: BodyId, hunt: Hunt) -> Result<()> {
+        if id == quarry {
+            return Err(Error::OwnTarget);
+        }
+        let seen = self.body(quarry)?.state().into();
+        let pilot = self.pilot_mut(id)?;
+        pilot.hunt(quarry.0, hunt);
+        pilot.see_quarry(Some(seen));
+        Ok(())
+    }
+
+    /// Tells each ship that pursues a body where that is now.
+    pub(super) fn sight_quarries(&mut self) {
+        for index in 0..self.entries.len() {
+            let pilot = self.entries[index].attachment.pilot.as_ref();
+            let Some(quarry) = pilot.and_then(|pilot| pilot.quarry()) else { continue };
+            let seen = self.body(BodyId(quarry)).ok().map(|body| body.state().into());
+            if let Some(pilot) = &mut self.entries[index].attachment.pilot {
+                pilot.see_quarry(seen);
+            }
+        }
+    }
+}
+
+impl<'a> BodyRef<'a> {
+    /// The body that it follows or intercepts, if it was given one by id.
+    pub fn target(&self) -> Option<BodyId> {
+        self.entry.attachment.pilot.as_ref()?.quarry().map(BodyId)
+    }
+
+    /// The route that it is on.
+    pub fn route(&self) -> Option<&'a Route> {
+        self.entry.attachment.pilot.as_ref()?.route()
+    }
+
+    /// The index of the first waypoint that it has yet to pass, until it has stopped on the last.
+    pub fn next_waypoint(&self) -> Option<usize> {
+        self.entry.attachment.pilot.as_ref()?.next_waypoint()
+    }
+}
