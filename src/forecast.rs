@@ -2,7 +2,7 @@
 
 use crate::caveat::Caveat;
 use crate::error::{Result, non_negative, require};
-use crate::physics::State;
+use crate::physics::{Landing, State};
 
 /// A forecast keeps every state, so this many ticks take 48 MB.
 const MOST_TICKS: u64 = 1_000_000;
@@ -110,6 +110,8 @@ pub struct Forecast<T> {
     pub sensors: Vec<(T, usize)>,
     /// Why it stops.
     pub end: End,
+    /// Where it [landed](End::Landed), with the time from the forecast's start.
+    pub landing: Option<Landing>,
     /// Why the real flight may differ. With none, it will be the same bit for bit.
     pub caveats: Vec<Caveat>,
     /// How many ticks no caveat touches: all of them, if there is none.
@@ -176,6 +178,7 @@ impl<T> Recorder<T> {
             hits: Vec::new(),
             sensors: Vec::new(),
             end: End::Fuse,
+            landing: None,
             caveats: Vec::new(),
             exact_ticks: 0,
         };
@@ -197,6 +200,14 @@ impl<T> Recorder<T> {
 
     pub fn end(&mut self, end: End) {
         (self.forecast.end, self.has_ended) = (end, true);
+    }
+
+    /// Notes a landing in the latest tick, unless a hit has ended the flight before it.
+    pub fn land(&mut self, landing: Landing) {
+        if !self.has_ended {
+            self.forecast.landing = Some(landing);
+            self.end(End::Landed);
+        }
     }
 
     /// Adds a tick that ended in `state`.

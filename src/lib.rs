@@ -56,7 +56,10 @@ pub use aim::{Aim, LevelSolution, Solution, Trajectory};
 #[doc(inline)]
 pub use baseline::Recorder;
 pub use caveat::Caveat;
-pub use control::{Arrival, Command, Drive, Intent, Keys, Route, Settle, Ship, Target, Turning};
+pub use control::{
+    Arrival, Command, Drive, Intent, Keys, Obstacle, Obstacles, Route, Settle, Ship, Target,
+    Turning,
+};
 pub use error::{Error, Result};
 pub use forecast::{End, Forecast, Impact, Until};
 pub use integrate::batch::Outcome;

@@ -80,6 +80,8 @@ pub enum Warning {
     },
     /// The ship's target is gone. A follower has stopped, and an interceptor coasts.
     TargetLost,
+    /// The ship steers round obstacles, and has found no way past them to its goal.
+    Blocked,
 }
 
 impl Warning {
@@ -97,6 +99,7 @@ impl Warning {
             Self::TargetTooFast { .. } => "target-too-fast",
             Self::TargetTooAgile { .. } => "target-too-agile",
             Self::TargetLost => "target-lost",
+            Self::Blocked => "blocked",
         }
     }
 }
@@ -163,6 +166,10 @@ impl std::fmt::Display for Warning {
                  {available:.2} N"
             ),
             Self::TargetLost => formatter.write_str("its target is gone; give it a new order"),
+            Self::Blocked => formatter.write_str(
+                "it is blocked: it has found no way round to its goal; move the goal, or give it \
+                 a route",
+            ),
             Self::TooWeak { needed, thrust } => write!(
                 formatter,
                 "too weak to hold station: gravity and wind pull with {needed:.2} N, and the \

@@ -116,7 +116,7 @@ impl Aim {
     }
 
     #[inline(always)]
-    pub(super) fn target_at(&self, time: f64) -> Vector {
+    pub(crate) fn target_at(&self, time: f64) -> Vector {
         self.target + self.target_velocity * time
     }
 }

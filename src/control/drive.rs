@@ -1,7 +1,7 @@
 //! Drives: from a wanted velocity to a force that the ship can give.
 
-use super::situation::{Situation, direction_of};
 use super::intent::Levers;
+use super::situation::{Situation, direction_of};
 use super::{Drive, Settle, planned};
 use crate::math;
 use crate::physics::{Load, Vector, left_of};

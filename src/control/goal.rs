@@ -29,3 +29,14 @@ pub(super) enum Wish {
     /// To hold this velocity.
     Hold(Vector),
 }
+
+impl Wish {
+    /// Where the ship is making for, if anywhere.
+    pub fn point(&self) -> Option<Vector> {
+        match *self {
+            Self::Reach(goal) => Some(goal.position),
+            Self::Pass(point) | Self::Hit { meeting: point, .. } => Some(point),
+            Self::Hold(_) => None,
+        }
+    }
+}

@@ -1,32 +1,35 @@
 //! Ship controllers: pure functions from a state and an intent to a load.
 
 mod approach;
+mod avoid;
 mod command;
 mod conditions;
+mod drive;
 mod follow;
+mod goal;
 mod intent;
 mod intercept;
-mod pursuit;
-mod route;
-mod target;
-mod drive;
-mod goal;
 mod pilot;
 mod planned;
+mod pursuit;
 mod recipes;
 mod rocket;
+mod route;
 mod ship;
 mod situation;
+mod target;
 mod tuning;
 mod turning;
 
-pub(crate) use conditions::Conditions;
-pub(crate) use pilot::{Hunt, Pilot};
+pub(crate) use avoid::Surroundings;
+pub use avoid::{Obstacle, Obstacles};
 pub use command::Command;
+pub(crate) use conditions::Conditions;
 pub use intent::{Intent, Keys};
+pub(crate) use pilot::{Hunt, Pilot};
 pub use route::Route;
-pub use target::Target;
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
+pub use target::Target;
 
 use crate::physics::{Body, State, World, shorter_way};
 use situation::Situation;

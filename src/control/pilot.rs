@@ -1,5 +1,6 @@
 //! A ship under an order, with all that its controller remembers between ticks.
 
+use super::avoid::{Avoidance, Surroundings};
 use super::route::Passage;
 use super::situation::Situation;
 use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
@@ -17,6 +18,7 @@ pub(crate) struct Pilot {
     pub arrived_at: Option<f64>,
     command: Command,
     passage: Option<Box<Passage>>,
+    avoidance: Option<Box<Avoidance>>,
     /// The body that it pursues, by its engine's key.
     quarry: Option<(u64, Hunt)>,
     /// Whether its last order ended because the target was gone.
@@ -80,7 +82,7 @@ impl Pilot {
         // A missile from a pool is fired at the same body again, and has yet to hit it.
         if self.quarry.is_none() || matches!(hunt, Hunt::Intercept { .. }) {
             self.arrived_at = None;
-            self.command.pursuit.forget_hit();
+            self.command.pursuit.set_hit(false);
         }
         self.quarry = Some((key, hunt));
     }
@@ -107,6 +109,13 @@ impl Pilot {
         self.command.pursuit.sight(target);
     }
 
+    /// Says that the ship has run into the body with this key.
+    pub fn note_contact(&mut self, key: u64) {
+        if matches!(self.quarry, Some((quarry, Hunt::Intercept { .. })) if quarry == key) {
+            self.command.pursuit.set_hit(true);
+        }
+    }
+
     /// A follower stops, and a missile coasts on.
     fn lose_quarry(&mut self, hunt: Hunt) {
         let (hit_at, instead) = match hunt {
@@ -128,15 +137,24 @@ impl Pilot {
     }
 
     /// The load to hold for the coming tick.
-    pub fn decide(&mut self, conditions: &Conditions, state: &State) -> Load {
+    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
         let now = Situation::new(&self.ship, conditions, state);
-        let (load, _wish) = match &mut self.passage {
+        let (mut load, wish) = match &mut self.passage {
             Some(passage) => {
                 let (load, wish) = passage.fly(&now, &mut self.command.rocket);
                 (load, Some(wish))
             }
             None => self.command.decide(&now),
         };
+        if self.ship.avoidance.is_none() {
+            self.avoidance = None;
+        } else if let Some(other) =
+            self.avoidance.get_or_insert_default().amend(&now, around, wish, load)
+        {
+            load = other;
+            self.command.rocket.interrupt();
+            self.passage.iter_mut().for_each(|passage| passage.interrupt());
+        }
         self.command.load = load;
         load
     }
@@ -162,6 +180,9 @@ impl Pilot {
     pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
         if self.has_lost_target {
             warnings.push(Warning::TargetLost);
+        }
+        if self.avoidance.as_ref().is_some_and(|avoidance| avoidance.is_blocked()) {
+            warnings.push(Warning::Blocked);
         }
         let (ship, thrust) = (&self.ship, self.ship.thrust);
         let holds_station = match self.intent {

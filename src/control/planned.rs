@@ -58,10 +58,9 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
 /// The load that reaches `velocity` soonest and holds it, for any drive.
 pub(super) fn fly_at(now: &Situation, velocity: Vector) -> Load {
     match any_way_force(now) {
-        Some(limit) => Load {
-            force: force_toward(now, velocity, limit),
-            torque: nose_along(now, velocity),
-        },
+        Some(limit) => {
+            Load { force: force_toward(now, velocity, limit), torque: nose_along(now, velocity) }
+        }
         None => rocket::fly_at(now, velocity),
     }
 }

@@ -59,11 +59,15 @@ impl Pursuit {
         // A ship that the game has moved, as it does one from a pool, has yet to hit.
         let offset = goal.position - now.state.position;
         let travel = 4.0 * (goal.velocity.norm() + now.state.speed() + now.ship.max_speed) * now.dt;
-        self.is_done &= self.offset.replace(offset).is_none_or(|last| (offset - last).norm() < travel);
+        self.is_done &=
+            self.offset.replace(offset).is_none_or(|last| (offset - last).norm() < travel);
         let within = radius + now.ship.tolerance();
         self.is_done |= intercept::touches(now, &goal, plan.load.force, within);
         let speed = goal.velocity.norm();
-        self.end_tick(now, plan.outrun_at.map(|top_speed| Warning::TargetTooFast { speed, top_speed }));
+        self.end_tick(
+            now,
+            plan.outrun_at.map(|top_speed| Warning::TargetTooFast { speed, top_speed }),
+        );
         (plan.load, Wish::Hit { meeting: plan.meeting, target: goal.position })
     }
 
@@ -84,8 +88,8 @@ impl Pursuit {
         self.is_done
     }
 
-    pub fn forget_hit(&mut self) {
-        self.is_done = false;
+    pub fn set_hit(&mut self, has_hit: bool) {
+        self.is_done = has_hit;
     }
 
     pub fn has_hit(&self) -> bool {

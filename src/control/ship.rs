@@ -83,6 +83,7 @@ pub struct Ship {
     pub(super) slow_radius: Option<f64>,
     pub(super) hold_radius: Option<f64>,
     pub(super) creep_speed: Option<f64>,
+    pub(super) avoidance: Option<f64>,
 }
 
 impl Default for Ship {
@@ -105,6 +106,7 @@ impl Default for Ship {
             slow_radius: None,
             hold_radius: None,
             creep_speed: None,
+            avoidance: None,
         }
     }
 }
@@ -163,6 +165,14 @@ impl Ship {
         hold_radius, with_hold_radius, positive;
         /// Sets how fast `staged` creeps, in m/s. By default, a tenth of top speed.
         creep_speed, with_creep_speed, positive;
+        /// Has the autopilot steer round [`Obstacles`](crate::Obstacles), as a disc of this radius
+        /// in metres. The keys and the throttle are never overruled.
+        avoidance, with_avoidance, positive;
+    }
+
+    /// The radius with which it steers round obstacles, if it does.
+    pub fn avoidance(&self) -> Option<f64> {
+        self.avoidance
     }
 
     /// The `split` drive's brake, in newtons; [`Self::thrust`] by default.

@@ -1,9 +1,9 @@
 //! Turning: from the keys, or a wanted heading, to a torque.
 
-use super::approach::next_speed_within;
-use super::situation::Situation;
 use super::Turning;
+use super::approach::next_speed_within;
 use super::intent::Levers;
+use super::situation::Situation;
 use crate::math;
 use crate::physics::shorter_way;
 

@@ -1,7 +1,7 @@
 //! All that Dragline keeps for one body.
 
 use super::step::Coupling;
-use crate::control::{Conditions, Intent, Pilot, Ship};
+use crate::control::{Conditions, Intent, Pilot, Ship, Surroundings};
 use crate::error::{Error, Result};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::stepper::Stiffness;
@@ -117,12 +117,17 @@ impl Attachment {
         conditions
     }
 
+    /// Whether it is a ship that steers round obstacles.
+    pub(crate) fn avoids(&self) -> bool {
+        self.pilot.as_ref().is_some_and(|pilot| pilot.ship.avoidance().is_some())
+    }
+
     /// Has the controller, if there is one, set the load for the coming tick.
     #[inline]
-    pub(crate) fn run_pilot(&mut self, felt: &Conditions, state: &State) {
+    pub(crate) fn run_pilot(&mut self, felt: &Conditions, state: &State, around: Surroundings) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         if let Some(pilot) = self.pilot.as_mut().filter(|_| felt.gravity.sum().is_finite()) {
-            self.load = pilot.decide(felt, state);
+            self.load = pilot.decide(felt, state, around);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What all of a game's bodies share: the wind, the attractors, the coupling and the time.
 
+use crate::control::{Obstacles, Surroundings};
 use crate::error::{Result, finite_vector};
 use crate::physics::{Attractor, Clock, Integrator, Vector};
 
@@ -15,6 +16,7 @@ const STEADY_RUN: u32 = 3;
 pub struct Environment {
     pub(crate) wind: Vector,
     pub(crate) attractors: Vec<Attractor>,
+    obstacles: Obstacles,
     pub(crate) integrator: Integrator,
     pub(super) clock: Clock,
     /// The latest step that was not zero, and how many in a row were that long.
@@ -28,6 +30,7 @@ impl Default for Environment {
         Self {
             wind: Vector::zeros(),
             attractors: Vec::new(),
+            obstacles: Obstacles::default(),
             integrator: Integrator::Rapier,
             clock: Clock::starting_at(0.0, 60.0),
             latest: (0.0, 0),
@@ -57,6 +60,16 @@ impl Environment {
     /// Replaces the attractors, which pull every attached body.
     pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
         self.attractors = attractors.into_iter().collect();
+    }
+
+    /// Replaces what ships [with avoidance](crate::Ship::with_avoidance) steer round.
+    pub fn set_obstacles(&mut self, obstacles: Obstacles) {
+        self.obstacles = obstacles;
+    }
+
+    #[inline]
+    pub(super) fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { obstacles: &self.obstacles, attractors: &self.attractors }
     }
 
     /// The sum of the steps so far, in seconds: the time that a custom force is given.

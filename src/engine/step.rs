@@ -79,7 +79,7 @@ impl Attachment {
         if self.pilot.is_some() && reading.dt >= SHORTEST_PILOTED_STEP {
             let field = self.field(&environment.attractors, time);
             let felt = self.felt(reading.conditions(&world, &body), &state, field);
-            self.run_pilot(&felt, &state);
+            self.run_pilot(&felt, &state, environment.surroundings());
             if let Some(pilot) = &self.pilot {
                 pilot.warn(&felt, &mut self.step_warnings);
             }

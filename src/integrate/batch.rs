@@ -165,6 +165,14 @@ impl Batch {
         }
     }
 
+    /// Puts a member in `state`, where a contact took it.
+    pub fn displace(&mut self, member: usize, state: &State) {
+        self.states.set(member, state);
+        if let Some(prediction) = self.predictions.get_mut(member) {
+            *prediction = PredictionState::new(state);
+        }
+    }
+
     /// Stops a member that came down on its ground at `time`, in `state`.
     pub fn land(&mut self, member: usize, time: f64, state: &State) {
         let marks = &mut self.marks[member];

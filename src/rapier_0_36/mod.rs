@@ -28,6 +28,7 @@ pub(crate) mod bodies;
 pub(crate) mod contacts;
 mod forecast;
 mod mass;
+mod obstacles;
 mod orders;
 mod prediction;
 mod reading;
@@ -63,6 +64,7 @@ use reading::Massive;
 pub struct Bridge {
     environment: Environment,
     attachments: Attachments,
+    named: obstacles::Named,
     /// The length of the step that is under way, if one is.
     #[cfg_attr(feature = "serde", serde(skip))]
     stepping: Option<f32>,

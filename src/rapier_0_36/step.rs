@@ -74,6 +74,7 @@ impl Bridge {
         sets.shared().check()?;
         let dt = sets.integration_parameters.dt;
         self.sight_targets(sets.bodies);
+        self.locate_obstacles(sets.bodies, sets.colliders);
         let mut any_removed = false;
         for (index, slot) in self.attachments.slots.iter_mut().enumerate() {
             let Some(rigid) = sets.bodies.get(slot.handle()) else {

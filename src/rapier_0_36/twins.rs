@@ -50,7 +50,7 @@ impl TwinWorld {
     /// One that goes on to the same bits. It takes only what the states do not say, and makes its
     /// bodies in its first step.
     pub fn fork(&self) -> Self {
-        let nose = |&handle| {
+        let nose = |&handle: &RigidBodyHandle| {
             self.physics.bodies.get(handle).map_or(Vector32::x(), |rigid| bodies::read(rigid).nose)
         };
         let fork = |twins: &Twins| Twins {

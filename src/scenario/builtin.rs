@@ -12,7 +12,7 @@ macro_rules! embedded {
 }
 
 /// Names and texts, in the window's order.
-pub const ALL: [(&str, &str); 11] = embedded!(
+pub const ALL: [(&str, &str); 13] = embedded!(
     "ship",
     "cannon",
     "integrators",
@@ -22,6 +22,8 @@ pub const ALL: [(&str, &str); 11] = embedded!(
     "per-axis",
     "stiff",
     "swarm",
+    "artillery",
+    "squadron",
     "golf",
     "orbit"
 );

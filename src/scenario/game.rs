@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use super::file::read_bytes;
+use super::order::BODIES;
 use super::schema::{Section, shorten, suggest};
 use super::table::{Setting, Table};
 use super::{Replay, Scenario, value};
@@ -69,16 +70,12 @@ impl Scenario {
 
     fn placed(&self, name: &str) -> Result<(Body, State)> {
         let setup = &self.setup;
-        Ok(match self.find(name, &[Section::Ship, Section::Projectile, Section::Crate])? {
+        Ok(match self.find(name, &BODIES)? {
             (Section::Ship, index) => (setup.ships[index].body, setup.ships[index].start),
             (Section::Crate, index) => (setup.crates[index].body, setup.crates[index].start),
             (_, index) => {
-                let (shot, _) = setup.projectiles[index].aimed(
-                    &self.world(),
-                    &setup.attractors,
-                    &setup.target,
-                    0.0,
-                )?;
+                let level = setup.level(self.world())?;
+                let (shot, _) = setup.projectiles[index].aimed_in(&level, &setup.target)?;
                 (shot.body, shot.launch())
             }
         })

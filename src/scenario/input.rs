@@ -1,43 +1,11 @@
 //! What happens during a flight: keys, orders, toggles and changes of figures.
 
-use crate::{Integrator, Intent, Keys};
-
 use super::Scenario;
-use super::schema::{KEY_NAMES, Section, shorten, suggest};
+use super::order::SHIP_ORDERS;
+pub use super::order::{Held, Order};
+use super::schema::{Section, shorten, suggest};
 use super::table::{Checked, Setting, Table, Value, fault};
-
-/// The keys that are down, in the order of [`KEY_NAMES`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Held(pub [bool; 5]);
-
-impl Held {
-    pub fn arrows(self) -> Keys {
-        let [up, down, left, right, _] = self.0;
-        Keys::default().with_up(up).with_down(down).with_left(left).with_right(right)
-    }
-
-    pub fn fire(self) -> bool {
-        self.0[4]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
-    Keys(Held),
-    Goto([f64; 2]),
-    /// In degrees.
-    Face(f64),
-}
-
-impl Order {
-    pub fn intent(self) -> Intent {
-        match self {
-            Self::Keys(held) => Intent::Keys(held.arrows()),
-            Self::Goto(point) => Intent::Goto(point),
-            Self::Face(degrees) => Intent::Face(degrees.to_radians()),
-        }
-    }
-}
+use crate::Integrator;
 
 /// One `[[input]]`. Its parts apply in the order of its fields.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,27 +43,22 @@ impl Input {
                 Ok,
             )
         };
-        let order = match table.get("keys") {
-            Some(Value::Keys(names)) => {
-                Some(Order::Keys(Held(std::array::from_fn(|key| names.contains(&KEY_NAMES[key])))))
-            }
-            _ => table.vector("goto").map(Order::Goto).or(table.number("face").map(Order::Face)),
-        };
         if scenario.setup.ships.is_empty() {
             let needs_ship =
-                ["goto", "face", "engine"].into_iter().find(|key| table.get(key).is_some());
+                SHIP_ORDERS.into_iter().chain(["engine"]).find(|key| table.get(key).is_some());
             if let Some(key) = needs_ship {
                 return fault(
                     key,
                     format!("`{key}` is for a ship, and the scenario has no [[ship]]"),
                 );
-            } else if order.is_some() && scenario.setup.projectiles.is_empty() {
+            } else if table.get("keys").is_some() && scenario.setup.projectiles.is_empty() {
                 return fault("keys", "`keys` need a [[ship]] to fly, or a [[projectile]] to fire");
             }
         }
+        let ship = index_of("ship", Section::Ship)?.unwrap_or(0);
         let input = Self {
             at: at.abs(),
-            ship: index_of("ship", Section::Ship)?.unwrap_or(0),
+            ship,
             set: if let Some(Value::Settings(set)) = table.get("set") {
                 set.clone()
             } else {
@@ -103,12 +66,12 @@ impl Input {
             },
             integrator: table.choice("integrator"),
             engine: index_of("engine", Section::Engine)?,
-            order,
+            order: Order::read(table, scenario, ship)?,
         };
         if input.order.is_none() && input.settings(scenario).is_empty() {
             return fault(
                 "at",
-                "this [[input]] does nothing; add keys, goto, face, integrator, engine or set",
+                "this [[input]] does nothing; add keys, an order such as goto, integrator, engine or set",
             );
         }
         Ok(input)
@@ -118,26 +81,18 @@ impl Input {
         let name = |section: Section, index: usize| {
             Value::Text(scenario.tables_in(section)[index].name().into())
         };
-        let order = self.order.map(|order| match order {
-            Order::Keys(Held(held)) => {
-                let names = KEY_NAMES
-                    .iter()
-                    .zip(held)
-                    .filter_map(|(name, is_down)| is_down.then_some(*name));
-                ("keys", Value::Keys(names.collect()))
-            }
-            Order::Goto(point) => ("goto", Value::Vector(point)),
-            Order::Face(degrees) => ("face", Value::Number(degrees)),
-        });
         let entries = [
             Some(("at", Value::Number(self.at))),
             (self.ship > 0).then(|| ("ship", name(Section::Ship, self.ship))),
             (!self.set.is_empty()).then(|| ("set", Value::Settings(self.set.clone()))),
             self.integrator.map(|integrator| ("integrator", Value::Text(integrator.name().into()))),
             self.engine.map(|engine| ("engine", name(Section::Engine, engine))),
-            order,
         ];
-        Table { section: Section::Input, entries: entries.into_iter().flatten().collect() }
+        let order = self.order.iter().flat_map(Order::entries);
+        Table {
+            section: Section::Input,
+            entries: entries.into_iter().flatten().chain(order).collect(),
+        }
     }
 
     /// Everything but the order, as changes to the scenario's keys.

@@ -9,6 +9,7 @@ pub mod display;
 pub mod file;
 mod game;
 pub mod input;
+mod order;
 mod read;
 mod replay;
 pub mod schema;
@@ -24,7 +25,7 @@ use std::sync::Arc;
 pub use read::check_format;
 pub use replay::{Cue, Replay};
 
-use crate::Error;
+use crate::{BodyId, Error, Touched};
 use input::Input;
 use schema::{Field, Kind, Section, shorten, suggest};
 use setup::{BODY_LIMIT, Crate, Projectile, Setup};
@@ -157,10 +158,17 @@ impl Scenario {
             [self.first_of(section)..self.tables.partition_point(|table| table.section <= section)]
     }
 
-    /// The name of the `[[wall]]` that the wall at `index` of the setup's came from.
-    pub fn wall_name(&self, index: usize) -> &str {
-        let table = self.setup.wall_starts.partition_point(|&start| start <= index);
-        self.tables_in(Section::Wall).get(table.wrapping_sub(1)).map_or("wall", Table::name)
+    /// The name of a wall or a planet that was hit; `of_body` names a body.
+    pub fn name_of(&self, thing: Touched, of_body: impl FnOnce(BodyId, usize) -> String) -> String {
+        let (section, index) = match thing {
+            Touched::Wall(index) => {
+                let after = self.setup.wall_starts.partition_point(|&start| start <= index);
+                (Section::Wall, after.wrapping_sub(1))
+            }
+            Touched::Attractor(index) => (Section::Attractor, index),
+            Touched::Body(id, member) => return shorten(&of_body(id, member)),
+        };
+        shorten(self.tables_in(section).get(index).map_or(section.name(), Table::name))
     }
 
     fn index_in(&self, section: Section, name: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scenario;
 use super::input::{Held, Order};
 use super::schema::Section;
-use crate::{Intent, Result};
+use crate::{Error, Intent, Result, Route, State, Target};
 
 /// One [`Cue`] for each tick of a scenario. Made by [`Scenario::replay`].
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ struct Control {
 
 impl Control {
     fn held(&self) -> Held {
-        if let Some(Order::Keys(held)) = self.order { held } else { Held::default() }
+        self.order.as_ref().map(Order::held).unwrap_or_default()
     }
 }
 
@@ -103,8 +103,34 @@ impl Cue {
     }
 
     /// What the named ship is asked to do.
+    ///
+    /// # Errors
+    /// If its order is a [route](Self::route), or [names another body](Self::intent_among).
     pub fn intent(&self, ship: &str) -> Result<Intent> {
-        Ok(self.control(ship)?.order.map(Order::intent).unwrap_or_default())
+        let Some(order) = &self.control(ship)?.order else { return Ok(Intent::default()) };
+        let call = if matches!(order, Order::Route { .. }) { "route" } else { "intent_among" };
+        let needs = || Error::File(format!("the order that \"{ship}\" has needs `Cue::{call}`"));
+        order.intent().ok_or_else(needs)
+    }
+
+    /// The same, for a ship that may follow or intercept. `locate` gives a named body's state now.
+    pub fn intent_among(&self, ship: &str, locate: impl FnOnce(&str) -> State) -> Result<Intent> {
+        match &self.control(ship)?.order {
+            Some(Order::Follow { leader, offset }) => {
+                Ok(Intent::Follow(Target::from(locate(leader)).offset_by(*offset)))
+            }
+            Some(Order::Intercept(name)) => {
+                let radius = self.scenario.touching_distance(self.index_of(ship)?, name)?;
+                Ok(Intent::Intercept(Target::from(locate(name)).with_radius(radius)?))
+            }
+            _ => self.intent(ship),
+        }
+    }
+
+    /// The route that the named ship is on, if it is on one. Giving it in every tick loses nothing.
+    pub fn route(&self, ship: &str) -> Result<Option<Route>> {
+        let pass_radius = self.scenario.setup.ships[self.index_of(ship)?].pass_radius;
+        self.control(ship)?.order.as_ref().map_or(Ok(None), |order| order.route(pass_radius))
     }
 
     /// Whether a trigger is down in this tick: the named ship's, or, in a scenario with no ship,
@@ -119,6 +145,10 @@ impl Cue {
     }
 
     fn control(&self, ship: &str) -> Result<&Control> {
-        Ok(&self.controls[self.scenario.find(ship, &[Section::Ship])?.1])
+        Ok(&self.controls[self.index_of(ship)?])
+    }
+
+    fn index_of(&self, ship: &str) -> Result<usize> {
+        Ok(self.scenario.find(ship, &[Section::Ship])?.1)
     }
 }

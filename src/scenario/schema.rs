@@ -98,7 +98,10 @@ impl Section {
             ],
             Self::Ship => &[&["drag", "drag_coefficient"]],
             Self::Wall => &[&["from", "points"], &["to", "points"]],
-            Self::Input => &[&["keys", "goto", "face"]],
+            Self::Input => &[
+                &["keys", "goto", "face", "follow", "intercept", "route", "stick", "throttle"],
+                &["keys", "goto", "face", "follow", "intercept", "route", "stick", "turn"],
+            ],
             _ => &[],
         }
     }
@@ -129,7 +132,12 @@ impl Section {
                 ("other_side", Choice(Integrator::NAMES)),
                 ("backdrop", Choice(&["plain", "water"])),
             ],
-            Self::Target => &[("position", Vector), ("velocity", Vector), ("period", Number)],
+            Self::Target => &[
+                ("position", Vector),
+                ("velocity", Vector),
+                ("period", Number),
+                ("radius", Number),
+            ],
             Self::Projectile => &[
                 ("name", Text),
                 ("position", Vector),
@@ -137,6 +145,7 @@ impl Section {
                 ("angle", Number),
                 ("towards", Vector),
                 ("aim", Choice(Trajectory::NAMES)),
+                ("bounces", Whole),
                 ("velocity", Vector),
                 ("mass", Number),
                 ("radius", Number),
@@ -188,6 +197,8 @@ impl Section {
                 ("slow_radius", Number),
                 ("hold_radius", Number),
                 ("creep_speed", Number),
+                ("avoid", Flag),
+                ("pass_radius", Number),
                 ("engine_anchor", Vector),
                 ("weapon_anchor", Vector),
                 ("weapon_speed", Number),
@@ -228,6 +239,14 @@ impl Section {
                 ("keys", Keys),
                 ("goto", Vector),
                 ("face", Number),
+                ("follow", Text),
+                ("offset", Vector),
+                ("intercept", Text),
+                ("route", Points),
+                ("repeat", Flag),
+                ("stick", Vector),
+                ("throttle", Number),
+                ("turn", Number),
             ],
         }
     }

@@ -108,6 +108,10 @@ impl Table {
         if let Value::Points(points) = self.get(key)? { Some(points) } else { None }
     }
 
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        if let Value::Flag(flag) = self.get(key)? { Some(*flag) } else { None }
+    }
+
     pub fn text(&self, key: &str) -> Option<&str> {
         if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
     }

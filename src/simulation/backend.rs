@@ -9,6 +9,8 @@ use crate::rapier_0_36::twins::TwinWorld;
 pub(super) enum Backend {
     Manual,
     Engine(Box<TwinWorld>),
+    /// The step model in place of the engine: quicker, but not exact after a contact.
+    Model,
 }
 
 impl Backend {
@@ -16,6 +18,7 @@ impl Backend {
     pub fn fork(&self) -> Self {
         match self {
             Self::Manual => Self::Manual,
+            Self::Model => Self::Model,
             Self::Engine(engine) => Self::Engine(Box::new(engine.fork())),
         }
     }
@@ -29,8 +32,10 @@ impl Backend {
                 *self = Self::Engine(Box::default());
                 self.advance(tick, entries, crowded)
             }
-            (false, _) => {
-                *self = Self::Manual;
+            (is_engine, _) => {
+                if !is_engine {
+                    *self = Self::Manual;
+                }
                 let flying = entries.iter_mut().filter(|entry| entry.batch.flying > 0);
                 flying.map(|entry| entry.advance_by_hand(tick, crowded)).sum()
             }

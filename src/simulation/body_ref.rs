@@ -1,17 +1,16 @@
 //! The view of one body that users get.
 
-use super::entry::{Entry, Tick};
-use crate::control::Intent;
+use super::Simulation;
+use super::entry::Entry;
+use crate::control::{Intent, Obstacles};
 use crate::integrate::batch::Outcome;
 use crate::physics::{Body, Load, State};
-use crate::rapier_0_36::contacts::ContactLog;
 
 /// One body of a [`Simulation`](crate::Simulation), as it is now.
 #[derive(Clone, Copy, Debug)]
 pub struct BodyRef<'a> {
     pub(super) entry: &'a Entry,
-    pub(super) tick: Tick<'a>,
-    pub(super) log: &'a ContactLog,
+    pub(super) simulation: &'a Simulation,
     pub(super) member: usize,
 }
 
@@ -35,7 +34,9 @@ impl BodyRef<'_> {
 
     /// The load that it will hold during the next tick; for a ship, its controller's.
     pub fn load(&self) -> Load {
-        self.entry.next_load(&self.tick)
+        let avoids = self.entry.attachment.avoids();
+        let obstacles = if avoids { self.simulation.obstacles() } else { Obstacles::NONE };
+        self.entry.next_load(&self.simulation.next_tick(), obstacles)
     }
 
     /// Its landing and apex so far.

@@ -1,6 +1,6 @@
 //! One body or swarm in a simulation.
 
-use crate::control::Conditions;
+use crate::control::{Conditions, Obstacles, Surroundings};
 use crate::engine::Attachment;
 use crate::error::{Error, Result};
 use crate::integrate::batch::Batch;
@@ -91,18 +91,22 @@ impl Entry {
     }
 
     /// The load that it will hold during the tick.
-    pub fn next_load(&self, tick: &Tick) -> Load {
+    pub fn next_load(&self, tick: &Tick, obstacles: &Obstacles) -> Load {
         let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) else {
             return self.attachment.load;
         };
         let mut copy = self.attachment.clone();
-        copy.run_pilot(&felt, &state);
+        copy.run_pilot(&felt, &state, Surroundings { obstacles, attractors: tick.attractors });
         copy.load
     }
 
-    pub fn run_pilot(&mut self, tick: &Tick) {
+    pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {
         if let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
-            self.attachment.run_pilot(&felt, &state);
+            self.attachment.run_pilot(
+                &felt,
+                &state,
+                Surroundings { obstacles, attractors: tick.attractors },
+            );
         }
     }
 
@@ -122,7 +126,7 @@ impl Entry {
         self.batch.may_spin |= state.spin != 0.0;
         match landed {
             Some(time) => self.batch.land(member, time, state),
-            None => self.batch.states.set(member, state),
+            None => self.batch.displace(member, state),
         }
     }
 

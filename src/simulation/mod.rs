@@ -3,15 +3,17 @@
 mod backend;
 mod body_ref;
 pub(crate) mod entry;
-mod touches;
+mod forecast;
+mod obstacles;
 mod orders;
+mod touches;
 
 pub use body_ref::BodyRef;
 pub use entry::BodyId;
 
 use std::sync::Arc;
 
-use crate::control::{Intent, Pilot, Ship};
+use crate::control::{Intent, Obstacles, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
@@ -47,6 +49,7 @@ pub struct Simulation {
     attractors: Vec<Attractor>,
     backend: Backend,
     contacts: Contacts,
+    solids: obstacles::Solids,
     tick: u64,
     clock: Clock,
     last_contact: Option<f64>,
@@ -65,6 +68,7 @@ impl Simulation {
             attractors: Vec::new(),
             backend: Backend::Manual,
             contacts: Contacts::default(),
+            solids: Default::default(),
             tick: 0,
             clock: Clock::starting_at(0.0, world.tick_rate),
             last_contact: None,
@@ -83,6 +87,7 @@ impl Simulation {
             attractors: self.attractors.clone(),
             backend: self.backend.fork(),
             contacts: self.contacts.clone(),
+            solids: self.solids.clone(),
             ..*self
         }
     }
@@ -123,6 +128,7 @@ impl Simulation {
         let id = BodyId(self.next_key);
         self.next_key += 1;
         self.entries.push(Entry::new(id, body, states));
+        self.solids.forget_bodies();
         Ok(id)
     }
 
@@ -138,6 +144,7 @@ impl Simulation {
         self.entries.remove(self.index_of(id)?);
         self.backend.forget(id);
         self.contacts.log.forget(id);
+        self.solids.forget_bodies();
         Ok(())
     }
 
@@ -176,6 +183,7 @@ impl Simulation {
         entry.attachment.set_drag(body.drag);
         if std::mem::replace(&mut entry.body, body) != body {
             self.backend.forget(id);
+            self.solids.forget_bodies();
         }
         Ok(())
     }
@@ -210,13 +218,9 @@ impl Simulation {
 
     /// The bodies with this id, in the order in which they were given.
     pub fn swarm(&self, id: BodyId) -> Result<impl ExactSizeIterator<Item = BodyRef<'_>>> {
-        let (entry, tick) = (&self.entries[self.index_of(id)?], self.next_tick());
-        Ok((0..entry.batch.states.len()).map(move |member| BodyRef {
-            entry,
-            tick,
-            log: &self.contacts.log,
-            member,
-        }))
+        let entry = &self.entries[self.index_of(id)?];
+        let members = 0..entry.batch.states.len();
+        Ok(members.map(move |member| BodyRef { entry, simulation: self, member }))
     }
 
     /// How many bodies have neither landed nor diverged.
@@ -244,9 +248,12 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         self.sight_quarries();
         let start = self.time();
+        let any_avoids = self.entries.iter().any(|entry| entry.attachment.avoids());
+        let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
+        self.solids.forget_bodies();
         let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
         for entry in &mut self.entries {
-            entry.run_pilot(&tick);
+            entry.run_pilot(&tick, &obstacles);
         }
         let crowded = self.contacts.are_possible(&self.entries);
         self.body_ticks += self.flying() as u64;
@@ -255,6 +262,7 @@ impl Simulation {
         if crowded {
             if self.contacts.settle(&tick, self.tick, &mut self.entries) {
                 self.last_contact = Some(start);
+                orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
             }
             self.entries.iter_mut().for_each(|entry| entry.drop_uneventful(tick.world));
         }

@@ -1,19 +1,26 @@
 //! Orders that name another body, or own a list of waypoints.
 
+use super::entry::Entry;
 use super::{BodyId, BodyRef, Simulation};
 use crate::control::{Hunt, Route};
 use crate::error::{Error, Result};
+use crate::rapier_0_36::contacts::{Hit, Touched};
 
 impl Simulation {
     /// Has a ship keep station at `offset` metres from `leader`, in world axes, as
     /// [`Intent::Follow`](crate::Intent::Follow) does. If the leader is removed, the ship stops
     /// and warns of [`Warning::TargetLost`](crate::Warning::TargetLost).
-    pub fn follow(&mut self, id: BodyId, leader: BodyId, offset: impl Into<[f64; 2]>) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        id: BodyId,
+        leader: BodyId,
+        offset: impl Into<[f64; 2]>,
+    ) -> Result<()> {
         self.hunt(id, leader, Hunt::follow(offset)?)
     }
 
     /// Has a ship fly into `target`, as [`Intent::Intercept`](crate::Intent::Intercept) does. It
-    /// has hit once their centres come within `radius` metres. If the target is removed, the ship
+    /// has hit once their centres come within `radius` metres, or they collide. If the target is removed, the ship
     /// coasts on; and warns, unless it had hit. Each call starts a new wait for a hit.
     pub fn intercept(&mut self, id: BodyId, target: BodyId, radius: f64) -> Result<()> {
         self.hunt(id, target, Hunt::intercept(radius)?)
@@ -46,6 +53,18 @@ impl Simulation {
             if let Some(pilot) = &mut self.entries[index].attachment.pilot {
                 pilot.see_quarry(seen);
             }
+        }
+    }
+}
+
+/// Tells each ship what it has run into, since that may be its target.
+pub(super) fn report_collisions(hits: &[Hit], entries: &mut [Entry]) {
+    for hit in hits {
+        if let Touched::Body(other, _) = hit.contact.with
+            && let Ok(index) = entries.binary_search_by_key(&hit.body, |entry| entry.id)
+            && let Some(pilot) = &mut entries[index].attachment.pilot
+        {
+            pilot.note_contact(other.0);
         }
     }
 }

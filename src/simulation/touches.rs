@@ -15,7 +15,7 @@ impl Simulation {
     pub fn set_walls(&mut self, walls: impl IntoIterator<Item = Wall>) {
         let walls: Vec<Wall> = walls.into_iter().collect();
         if *walls != *self.walls {
-            self.walls = walls.into();
+            (self.walls, self.solids) = (walls.into(), Default::default());
             self.contacts.set_terrain(&self.walls, &self.attractors);
         }
     }
@@ -63,16 +63,20 @@ impl Simulation {
 impl BodyRef<'_> {
     /// The first thing that it touched, if any.
     pub fn first_contact(&self) -> Option<Contact> {
-        Some(self.log.history(self.entry.id, self.member)?.first)
+        Some(self.simulation.contacts.log.history(self.entry.id, self.member)?.first)
     }
 
     /// The latest thing that it touched, if any. A body at rest touches its floor in every tick.
     pub fn last_contact(&self) -> Option<Contact> {
-        Some(self.log.history(self.entry.id, self.member)?.last)
+        Some(self.simulation.contacts.log.history(self.entry.id, self.member)?.last)
     }
 
     /// How many separate [`Hit`]s it has had.
     pub fn hits(&self) -> u32 {
-        self.log.history(self.entry.id, self.member).map_or(0, |history| history.hits)
+        self.simulation
+            .contacts
+            .log
+            .history(self.entry.id, self.member)
+            .map_or(0, |history| history.hits)
     }
 }

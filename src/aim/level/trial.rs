@@ -51,8 +51,9 @@ impl Trial {
             bounces.by_ref().take(most_bounces as usize).map(|hit| hit.tick).collect();
         let stop = bounces.next();
         let ticks = stop.map_or(forecast.states.len(), |hit| hit.tick);
+        let landed = forecast.landing.map_or(f64::INFINITY, |landing| landing.time);
         let points: Vec<(Vector, f64)> = (forecast.states[..ticks].iter().enumerate())
-            .map(|(tick, state)| (state.position, tick as f64 * dt))
+            .map(|(tick, state)| (state.position, (tick as f64 * dt).min(landed)))
             .chain(stop.map(|hit| (hit.position.into(), hit.time)))
             .map(|(position, time)| (position - aim.target_at(time), time))
             .collect();

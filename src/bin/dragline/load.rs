@@ -94,24 +94,24 @@ pub fn create_output(path: &Option<PathBuf>) -> Result<Option<crate::output::Out
     path.as_deref().map(crate::output::Output::create).transpose()
 }
 
-/// The projectile that `aim` or `sweep` works on. Warns of what those commands leave out.
-pub fn lone_projectile(scenario: &Scenario, index: usize) -> Result<&Projectile, Failure> {
-    let setup = &scenario.setup;
-    let projectile = setup
-        .projectiles
-        .get(index)
-        .ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?;
-    let changes_course = scenario.inputs.iter().any(|input| !input.settings(scenario).is_empty());
-    let has_surface = setup.attractors.iter().any(|attractor| attractor.radius() > 0.0);
-    if changes_course
-        || has_surface
-        || !(setup.walls.is_empty() && setup.crates.is_empty() && setup.ships.is_empty())
-    {
-        let message =
-            "this is free flight: walls, crates, ships and inputs are left out, and nothing bounces".to_owned();
+pub fn projectile(scenario: &Scenario, index: usize) -> Result<&Projectile, Failure> {
+    let found = scenario.setup.projectiles.get(index);
+    Ok(found.ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?)
+}
+
+pub fn changes_in_flight(scenario: &Scenario) -> bool {
+    scenario.inputs.iter().any(|input| !input.settings(scenario).is_empty())
+}
+
+/// Warns of what a command leaves out when it flies `projectile` alone. `remedy` ends the message.
+pub fn warn_of_free_flight(scenario: &Scenario, projectile: &Projectile, remedy: &str) {
+    if changes_in_flight(scenario) || scenario.setup.has_solids() {
+        let message = format!(
+            "this is free flight: walls, crates, ships and inputs are left out, and nothing \
+             bounces{remedy}"
+        );
         terminal::warn(&Notice { code: "free-flight", message, body: projectile.name.clone() });
     }
-    Ok(projectile)
 }
 
 /// The warnings that a launch raises in its first ticks, by when its drag has been at its stiffest.

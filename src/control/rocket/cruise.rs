@@ -1,6 +1,6 @@
 //! Holding a velocity with an engine that only pushes along the nose.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::control::situation::{Situation, direction_of};
 use crate::control::{drive, turning};
@@ -10,17 +10,25 @@ use crate::roots::zero_between;
 /// The share of its weight that a ship still carries while it lets itself sink. It keeps the nose
 /// up, ready to stop the fall.
 const LEAST_LIFT: f64 = 0.25;
-/// A gap in velocity of less than this share of top speed is not worth a turn.
+/// A gap in velocity of less than this share of the wanted speed is not worth a turn.
 const CLOSE_ENOUGH: f64 = 0.005;
+/// A turn of more than this many radians takes about as long either way.
+const RIGHT_ROUND: f64 = 2.4;
 
 /// Turns and burns to hold `velocity`, never burning past top speed.
 pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
+    fly_at_turning(now, velocity, 0.0)
+}
+
+/// The same, but it turns right round to the left if `side` is 1, and to the right if it is -1.
+pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side: f64) -> Load {
     let (ship, mass) = (now.ship, now.body.mass);
     let gap = velocity - now.state.velocity;
     // The gap is closed no faster than the nose can follow, or the ship would swing about.
     let lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
     let holding = -now.hull_pull_at(velocity);
-    let is_idle = holding == Vector::zeros() && gap.norm() < CLOSE_ENOUGH * ship.max_speed;
+    let close_enough = (CLOSE_ENOUGH * velocity.norm()).max(1e-3 * ship.tolerance());
+    let is_idle = holding == Vector::zeros() && gap.norm() < close_enough;
     let heading = if !is_idle {
         heading_for(now, force_for(now, holding, gap, lag))
     } else if velocity == Vector::zeros() {
@@ -29,16 +37,19 @@ pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
         angle_of(velocity)
     };
 
+    let angle = shorter_way(heading - now.state.heading);
+    let angle = if angle * side < -RIGHT_ROUND { angle + side * TAU } else { angle };
+
     // A burn made early in a turn leaves drift, so it is spread over twice what is left of the
     // turn, and fades out as the aim gets worse.
     let aim = now.nose.dot(&unit(heading)).max(0.0);
-    let left = turning::time_to_turn(now, shorter_way(heading - now.state.heading).abs().max(1e-9));
+    let left = turning::time_to_turn(now, angle.abs().max(1e-9));
     let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
     let closing = gap.dot(&now.nose) * mass / spread;
     let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose);
     Load {
         force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, ship.thrust)),
-        torque: turning::toward(now, heading),
+        torque: turning::through(now, angle),
     }
 }
 

@@ -14,7 +14,7 @@ mod navigator;
 mod planner;
 mod turn;
 
-pub(super) use cruise::fly_at;
+pub(super) use cruise::{fly_at, fly_at_turning};
 
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};
@@ -32,9 +32,16 @@ pub(super) struct Memory {
     expected: Option<Vector>,
     /// How fast the goal has lately strayed from that, in m/s.
     wander: f64,
+    /// Whether something else flew the ship in the last tick.
+    is_interrupted: bool,
 }
 
 impl Memory {
+    /// Says that the last load was not applied, so that any plan is void.
+    pub fn interrupt(&mut self) {
+        (self.navigator, self.is_interrupted) = (Navigator::default(), true);
+    }
+
     fn watch(&mut self, now: &Situation, goal: &Goal) {
         let strayed = self.expected.map_or(0.0, |at| (goal.position - at).norm() / now.dt);
         // A goal that moves further in a tick than the ship could is a new one.
@@ -55,6 +62,7 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     if ship.thrust == 0.0 {
         return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };
     }
+    let was_interrupted = std::mem::take(&mut memory.is_interrupted);
     memory.watch(now, goal);
     let chase = Chase::new(now, *goal, memory.wander);
     let (upright, course) = (chase.upright(), direction_of(chase.room));
@@ -79,7 +87,8 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
         memory.navigator = Navigator::default();
         return cruise();
     }
-    if !memory.navigator.is_busy() && hover::will_stay(&chase, upright) {
+    // Planning is dear, so it waits until the ship has been left alone for a tick.
+    if was_interrupted || !memory.navigator.is_busy() && hover::will_stay(&chase, upright) {
         memory.navigator = Navigator::default();
         return without_a_plan();
     }

@@ -65,11 +65,13 @@ fn corner_after(
             (2.0 * push * cut).sqrt() / sharpness
         };
         let share = TURN_SHARE * length.min(length_in);
-        speed = speed.min(within_width).min(speed_within(share, push / (2.0 * sharpness), lag, 0.0));
+        speed =
+            speed.min(within_width).min(speed_within(share, push / (2.0 * sharpness), lag, 0.0));
     }
     let lead = |speed: f64| if turns_late { 0.0 } else { speed * speed * sharpness / push };
     if length < horizon {
-        let next = corner_after(course, agility, (outgoing, length, next_cut), legs, horizon - length);
+        let next =
+            corner_after(course, agility, (outgoing, length, next_cut), legs, horizon - length);
         let room = length - next.lead - lead(speed);
         speed = speed.min(speed_within(room, push, agility.lag, next.speed).max(next.speed));
     }

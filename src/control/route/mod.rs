@@ -3,14 +3,14 @@
 mod corner;
 mod course;
 mod legs;
-mod timetable;
 mod powered;
 mod rocket;
+mod timetable;
 
 use super::goal::{Goal, Wish};
-use super::situation::Situation;
 use super::planned;
 use super::rocket::Memory;
+use super::situation::Situation;
 use crate::error::{Result, finite_vector, positive, require};
 use crate::physics::{Load, Vector, nearest_on_segment};
 use legs::Legs;
@@ -93,7 +93,14 @@ pub(super) struct Passage {
 
 impl Passage {
     pub fn new(route: &Route) -> Self {
-        Self { route: route.clone(), next: 0, legs: None, position: None, turning_at: None, approach: None }
+        Self {
+            route: route.clone(),
+            next: 0,
+            legs: None,
+            position: None,
+            turning_at: None,
+            approach: None,
+        }
     }
 
     pub fn route(&self) -> &Route {
@@ -121,6 +128,11 @@ impl Passage {
     /// Whether all that is left is to stop on the last waypoint.
     pub fn is_ending(&self) -> bool {
         self.route.after(self.next).is_none()
+    }
+
+    /// Says that the last load was not applied, so that any turn under way is void.
+    pub fn interrupt(&mut self) {
+        (self.turning_at, self.approach) = (None, None);
     }
 
     /// Counts the waypoints that the ship has passed on its way to `position`.
@@ -155,6 +167,13 @@ impl Passage {
             None => rocket::fly(&course, &mut self.approach, memory),
         };
         let point = course.point;
-        (load, if course.onward.is_some() { Wish::Pass(point) } else { Wish::Reach(Goal::still(point)) })
+        (
+            load,
+            if course.onward.is_some() {
+                Wish::Pass(point)
+            } else {
+                Wish::Reach(Goal::still(point))
+            },
+        )
     }
 }

@@ -2,11 +2,11 @@
 
 use super::corner::{self, Agility};
 use super::course::Course;
-use crate::control::situation::direction_of;
-use crate::roots::least_between;
 use crate::control::approach::{next_speed, stopping_distance};
 use crate::control::planned;
+use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
+use crate::roots::least_between;
 
 /// The share of its spare force that the ship plans its turns with. The rest mends them.
 const TURNING_SHARE: f64 = 0.95;
@@ -24,7 +24,12 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     let is_turning = turning_at.take() == Some(course.waypoint);
     if let Some(onward) = course.onward {
         let exit = exit_velocity(course, onward, corner.speed, spare);
-        if turn_passes(course, exit, spare, if is_turning { course.widest_cut() } else { course.cut() }) {
+        if turn_passes(
+            course,
+            exit,
+            spare,
+            if is_turning { course.widest_cut() } else { course.cut() },
+        ) {
             *turning_at = Some(course.waypoint);
             return toward(exit);
         }

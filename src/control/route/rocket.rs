@@ -158,7 +158,8 @@ impl Approach {
                 // What is left once the nose is past the burn's direction is mended on the next leg.
                 let change = exit - now.state.velocity;
                 let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
-                let is_done = is_crumb && change.dot(&now.nose) <= 0.99 * change.norm() + 1e-6 * speed;
+                let is_done =
+                    is_crumb && change.dot(&now.nose) <= 0.99 * change.norm() + 1e-6 * speed;
                 (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
             }
             Stage::Stop => (!(is_stopped && self.onward.is_some())).then_some(Stage::Stop),
@@ -179,12 +180,15 @@ impl Approach {
             return self.is_passed;
         }
         if speed <= (1.0 + NEAR_ENOUGH) * end {
-            let swing = swing_time(now, angle_between(now.nose, self.exit(now) - now.state.velocity));
+            let swing =
+                swing_time(now, angle_between(now.nose, self.exit(now) - now.state.velocity));
             return self.wait(now) < coast(speed, help, swing).0 / speed;
         }
         let braking = THRUST_SHARE * full_push(now);
-        let (swinging, left) = coast(speed, help, swing_time(now, angle_between(now.nose, -now.state.velocity)));
-        let slowing = stopping_distance(left, braking, help) - stopping_distance(end, braking, help);
+        let (swinging, left) =
+            coast(speed, help, swing_time(now, angle_between(now.nose, -now.state.velocity)));
+        let slowing =
+            stopping_distance(left, braking, help) - stopping_distance(end, braking, help);
         self.room_to_brake(now) < swinging + slowing.max(0.0)
     }
 

@@ -122,7 +122,13 @@ impl Leg {
 
     /// The least time over `length` from the speed `start` to `end`, and the peak speed if that
     /// needs a burn ahead; or nothing, if the swings do not fit.
-    fn quickest(&self, start: f64, end: f64, length: f64, must_burn: bool) -> Option<(f64, Option<f64>)> {
+    fn quickest(
+        &self,
+        start: f64,
+        end: f64,
+        length: f64,
+        must_burn: bool,
+    ) -> Option<(f64, Option<f64>)> {
         // Swinging at `start`, burning to `peak`, cruising while it swings, burning to `end` and
         // swinging again.
         let run = |first: f64, peak: f64, middle: f64, last: f64| {
@@ -145,6 +151,10 @@ impl Leg {
         // Drag leaves a ship between two rungs, and it then counts as on the upper one.
         let neither = (RUNG_RATIO * end < start && start <= 1.01 * end && !must_burn)
             .then(|| (length >= start * self.to_corner).then_some((length / start, None)));
-        [both, ahead, astern, neither].into_iter().flatten().flatten().min_by(|a, b| a.0.total_cmp(&b.0))
+        [both, ahead, astern, neither]
+            .into_iter()
+            .flatten()
+            .flatten()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }

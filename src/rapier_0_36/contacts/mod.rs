@@ -49,6 +49,11 @@ impl Contacts {
         (self.terrain, self.hulls) = (Arc::new(Terrain::new(walls, attractors)), Hulls::default());
     }
 
+    /// The same terrain, with no memory of any body.
+    pub fn terrain_only(&self) -> Self {
+        Self { terrain: self.terrain.clone(), ..Self::default() }
+    }
+
     /// Whether any flying body has something that it could hit.
     pub fn are_possible(&self, entries: &[Entry]) -> bool {
         let solids = || solids(entries).filter(|(_, entry, _)| entry.batch.flying > 0);

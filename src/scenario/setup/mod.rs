@@ -4,10 +4,10 @@ mod obstacle;
 mod projectile;
 mod vessel;
 
-use crate::{Attractor, Ball, Body, Drag, Solid, State, Wall, World};
+use crate::{Attractor, Ball, Body, Drag, Simulation, Solid, State, Wall, World};
 
 pub use obstacle::{Crate, attractor};
-pub use projectile::{Projectile, Target};
+pub use projectile::{MOST_BOUNCES, Projectile, Target};
 pub use vessel::{EnginePart, Vessel};
 
 use super::schema::Section;
@@ -40,6 +40,42 @@ impl Setup {
     pub fn body_count(&self) -> usize {
         let shots: usize = self.projectiles.iter().map(|projectile| projectile.count).sum();
         shots + self.ships.len() + self.crates.len()
+    }
+
+    /// The corners of each `[[wall]]`, in order.
+    pub fn outlines(&self) -> impl Iterator<Item = Vec<[f64; 2]>> {
+        let ends = self.wall_starts.iter().skip(1).copied().chain([self.walls.len()]);
+        self.wall_starts.iter().zip(ends).map(|(&start, end)| {
+            let onward = self.walls[start..end].iter().map(|wall| wall.ends()[1]);
+            [self.walls[start].ends()[0]].into_iter().chain(onward).collect()
+        })
+    }
+
+    /// Whether a shot has anything to hit.
+    pub fn has_solids(&self) -> bool {
+        !(self.walls.is_empty() && self.crates.is_empty() && self.ships.is_empty())
+            || self.attractors.iter().any(|attractor| attractor.radius() > 0.0)
+    }
+
+    /// All but the projectiles, at the start: ships first, and then crates.
+    pub fn level(&self, world: World) -> crate::Result<Simulation> {
+        let mut level = Simulation::new(world);
+        level.set_walls(self.walls.iter().copied());
+        level.set_attractors(self.attractors.iter().copied());
+        for vessel in &self.ships {
+            level.add_ship(vessel.body, vessel.start, vessel.ship)?;
+        }
+        for cargo in &self.crates {
+            level.add(cargo.body, cargo.start)?;
+        }
+        Ok(level)
+    }
+
+    /// The name of the body with this id in [`Self::level`].
+    pub fn name_in_level(&self, id: crate::BodyId) -> &str {
+        let ships = self.ships.iter().map(|vessel| vessel.name.as_str());
+        let mut names = ships.chain(self.crates.iter().map(|cargo| cargo.name.as_str()));
+        names.nth(id.0 as usize).unwrap_or_default()
     }
 
     /// Makes `walls` those of the `index`th `[[wall]]`.

@@ -1,11 +1,17 @@
 //! Projectiles, and the target that they can aim at.
 
-use crate::{Aim, Attractor, Ball, Body, Predictor, Solid, Solution, State, Trajectory, World};
+use crate::{
+    Aim, Attractor, Ball, Body, Predictor, Simulation, Solid, Solution, State, Trajectory, World,
+};
 
 use super::{BODY_LIMIT, Stage, body};
+use crate::error::LARGEST;
 use crate::math;
 use crate::physics::{Vector, nearest_on_segment};
 use crate::scenario::table::{Checked, Table, fault};
+
+/// The most that a shot may be asked to make. The search is of little use past a few.
+pub const MOST_BOUNCES: u32 = 100;
 
 /// A point for projectiles to aim at. Nothing collides with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +20,8 @@ pub struct Target {
     pub velocity: [f64; 2],
     /// Seconds after which it starts again; 0 for never.
     period: f64,
+    /// A shot that touches a disc of this radius has hit, in metres.
+    pub radius: f64,
 }
 
 impl Target {
@@ -22,6 +30,7 @@ impl Target {
             position: table.vector("position").unwrap_or_default(),
             velocity: table.vector("velocity").unwrap_or_default(),
             period: table.amount("period")?.unwrap_or(0.0),
+            radius: table.amount("radius")?.unwrap_or(0.0),
         })
     }
 
@@ -68,6 +77,8 @@ pub struct Projectile {
     velocity: Option<[f64; 2]>,
     pub towards: Option<[f64; 2]>,
     pub aim: Option<Trajectory>,
+    /// With this, `aim` sees what is solid, and may use so many bounces.
+    pub bounces: Option<u32>,
     pub count: usize,
     /// In degrees.
     pub spread: f64,
@@ -124,6 +135,10 @@ impl Projectile {
                 format!("`count` must be from 1 to the limit of 1,000,000 bodies, not {count}"),
             );
         }
+        let bounces = table.amount("bounces")?;
+        if bounces.is_some_and(|bounces| bounces > MOST_BOUNCES.into()) {
+            return fault("bounces", format!("`bounces` must be at most {MOST_BOUNCES}"));
+        }
         Ok(Self {
             name: table.name().to_owned(),
             body,
@@ -135,6 +150,7 @@ impl Projectile {
             velocity,
             towards,
             aim: table.choice("aim"),
+            bounces: bounces.map(|bounces| bounces as u32),
             count: count as usize,
             spread: table.amount("spread")?.unwrap_or(0.0),
         })
@@ -182,13 +198,33 @@ impl Projectile {
             .collect()
     }
 
-    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target.
+    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target in free flight.
     pub fn aimed(
         &self,
         world: &World,
         attractors: &[Attractor],
         target: &Target,
         time: f64,
+    ) -> crate::Result<(Self, Option<Solution>)> {
+        self.aimed_with(world, attractors, target, time, None)
+    }
+
+    /// The same, now, in `level`, whose solid things it sees if it has `bounces`.
+    pub fn aimed_in(
+        &self,
+        level: &Simulation,
+        target: &Target,
+    ) -> crate::Result<(Self, Option<Solution>)> {
+        self.aimed_with(&level.world(), level.attractors(), target, level.time(), Some(level))
+    }
+
+    fn aimed_with(
+        &self,
+        world: &World,
+        attractors: &[Attractor],
+        target: &Target,
+        time: f64,
+        level: Option<&Simulation>,
     ) -> crate::Result<(Self, Option<Solution>)> {
         let Some(trajectory) = self.aim else { return Ok((self.clone(), None)) };
         let point = target.at(time);
@@ -200,7 +236,16 @@ impl Projectile {
             let start =
                 [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
             let aim = Aim::new(self.muzzle(), self.speed, start)?.with_duration(duration)?;
-            predictor.aim(&aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory))
+            let mut aim = aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory);
+            if target.radius > 0.0 {
+                aim = aim.with_hit_radius((target.radius + self.radius).min(LARGEST))?;
+            }
+            match level.zip(self.bounces) {
+                Some((level, bounces)) => {
+                    Ok(level.aim_through(&self.body, &aim, bounces)?.solution)
+                }
+                None => predictor.aim(&aim),
+            }
         };
         let mut solution = solve(0.0)?;
         let jumps = target.jumps(time, solution.time);

@@ -1,9 +1,9 @@
 //! Ships, and the engine parts that fit them.
 
-use crate::{Body, Drag, Ship, Solid, State};
+use crate::{Body, Drag, Route, Ship, Solid, State};
 
 use super::{Builder, Stage, body, start};
-use crate::scenario::table::{Checked, Table, Value};
+use crate::scenario::table::{Checked, Table};
 
 /// An engine part: the ship's keys that it replaces.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub struct Vessel {
     pub radius: f64,
     pub start: State,
     pub ship: Ship,
+    /// How near it must pass a route's waypoints, in metres.
+    pub pass_radius: f64,
     /// Anchors are `[forward, left]`, in metres.
     pub engine_anchor: [f64; 2],
     pub weapon_anchor: [f64; 2],
@@ -57,6 +59,8 @@ impl Vessel {
         let body = table.apply("inertia", body(table, stage, radius)?, Body::with_inertia)?;
 
         let number = |key: &str, default: f64| table.number(key).unwrap_or(default);
+        let pass_radius = number("pass_radius", radius);
+        table.blame("pass_radius", Route::new([[0.0; 2]], pass_radius))?;
         let shot = table.blame("weapon_mass", Body::new(number("weapon_mass", 0.05)))?;
         let shot = shot
             .with_drag(table.blame("weapon_drag", Drag::quadratic(number("weapon_drag", 0.0005)))?)
@@ -67,14 +71,14 @@ impl Vessel {
             );
         Ok(Self {
             name: table.name().to_owned(),
-            body: if table.get("solid") == Some(&Value::Flag(false)) {
-                body
-            } else {
-                body.with_solid(hull)
-            },
+            body: if table.flag("solid") == Some(false) { body } else { body.with_solid(hull) },
             radius,
             start: start(table, 90.0),
-            ship: ship(table)?,
+            ship: match table.flag("avoid") {
+                Some(true) => table.blame("radius", ship(table)?.with_avoidance(radius))?,
+                _ => ship(table)?,
+            },
+            pass_radius,
             engine_anchor: table.vector("engine_anchor").unwrap_or([-0.7 * radius, 0.0]),
             weapon_anchor: table.vector("weapon_anchor").unwrap_or([radius, 0.0]),
             weapon_speed: table.amount("weapon_speed")?.unwrap_or(20.0),

@@ -131,7 +131,10 @@ fn a_ship_docks_with_any_kind_of_body_and_stops_when_that_is_gone() {
             }
             game.step(400);
             assert!(game.world.bodies[ship].linvel().length() < 0.05);
-            assert_eq!((game.bridge.target(ship), game.warning_codes()), (None, vec!["target-lost"]));
+            assert_eq!(
+                (game.bridge.target(ship), game.warning_codes()),
+                (None, vec!["target-lost"])
+            );
         }
     }
 }

@@ -30,7 +30,8 @@ fn least_in_the_plane(craft: &Craft, offset: Vector, velocity: Vector) -> f64 {
         // λ runs along a line; it rests for `span` where it is shortest.
         let ramps = time - span;
         let (along, across) = (m.dot(&p), m.perp(&p).abs().max(1e-9));
-        let primitive = |s: f64| (s * s.hypot(across) + across * across * (s / across).asinh()) / 2.0;
+        let primitive =
+            |s: f64| (s * s.hypot(across) + across * across * (s / across).asinh()) / 2.0;
         let resting = 0f64.clamp(along, along + ramps).hypot(across);
         let most = a * (primitive(along + ramps) - primitive(along) + resting * span) + top * span;
         p.dot(&(offset + velocity * time)) + m.dot(&velocity) - most
@@ -46,7 +47,8 @@ fn least_in_the_plane(craft: &Craft, offset: Vector, velocity: Vector) -> f64 {
             for moved in 1..81 {
                 let sizes = [1.0, ramps, ramps, ramps];
                 let sign = |axis: usize| f64::from(moved / 3i32.pow(axis as u32) % 3) - 1.0;
-                let tried = std::array::from_fn(|axis| best[axis] + sign(axis) * step * sizes[axis]);
+                let tried =
+                    std::array::from_fn(|axis| best[axis] + sign(axis) * step * sizes[axis]);
                 if shortfall(time, tried) > value {
                     (value, best) = (shortfall(time, tried), tried);
                 }
@@ -82,7 +84,12 @@ fn assert_holds(solo: &mut Solo, ship: &Ship) {
         // A few of the position's last bits, mended over a second, are no chatter.
         let last_bit = f64::from(f32::EPSILON) * position(&solo.body().state()).norm();
         let rounding = 8.0 * last_bit * solo.body().body().mass() / solo.simulation.world().dt();
-        assert!((force - last).norm() < 0.01 * ship.thrust() + rounding, "{last:?}, {force:?} in {:?} {:?}", solo.simulation.world(), solo.body().state());
+        assert!(
+            (force - last).norm() < 0.01 * ship.thrust() + rounding,
+            "{last:?}, {force:?} in {:?} {:?}",
+            solo.simulation.world(),
+            solo.body().state()
+        );
         last = force;
     }
     assert!(since.is_some() && solo.body().arrived_at() == since, "{ship:?}");
@@ -95,7 +102,8 @@ fn steer_matches_a_fleeing_target_in_near_the_least_time_and_holds() {
     assert_ratios("follow, fleeing", 1.05, &all, |&(craft, distance, share, bearing)| {
         let (speed, ship) = (share * craft.top_speed, craft.ship(Drive::Steer));
         let least = least_along_a_line(&craft, distance, speed);
-        let mut solo = follower(&craft, Drive::Steer, polar(distance, bearing), polar(speed, bearing));
+        let mut solo =
+            follower(&craft, Drive::Steer, polar(distance, bearing), polar(speed, bearing));
         let time = solo.done_within(&ship, 2.0 * least);
         assert!(time > 0.98 * least - craft.six_ticks(), "{time} beats the least, {least}");
         // Further out, f32 moves a position by more than the tolerance in a second.
@@ -109,20 +117,27 @@ fn steer_matches_a_fleeing_target_in_near_the_least_time_and_holds() {
 #[test]
 fn steer_matches_a_target_on_any_course_in_near_the_least_time() {
     let all = cases(200, (crafts(), magnitudes(2.0, 150.0), 0.0..0.7, bearings(), bearings()));
-    assert_ratios("follow, any course", 1.05, &all, |&(craft, distance, share, bearing, course)| {
-        let (offset, velocity) = (polar(distance, bearing), polar(share * craft.top_speed, course));
-        let least = least_in_the_plane(&craft, offset, velocity);
-        let mut solo = follower(&craft, Drive::Steer, offset, velocity);
-        let time = solo.done_within(&craft.ship(Drive::Steer), 2.0 * least);
-        assert!(time > 0.95 * least - craft.six_ticks(), "{time} beats the least, {least}");
-        (time - craft.six_ticks()) / least
-    });
+    assert_ratios(
+        "follow, any course",
+        1.05,
+        &all,
+        |&(craft, distance, share, bearing, course)| {
+            let (offset, velocity) =
+                (polar(distance, bearing), polar(share * craft.top_speed, course));
+            let least = least_in_the_plane(&craft, offset, velocity);
+            let mut solo = follower(&craft, Drive::Steer, offset, velocity);
+            let time = solo.done_within(&craft.ship(Drive::Steer), 2.0 * least);
+            assert!(time > 0.95 * least - craft.six_ticks(), "{time} beats the least, {least}");
+            (time - craft.six_ticks()) / least
+        },
+    );
 }
 
 #[test]
 fn every_drive_docks_through_drag_wind_and_gravity() {
     let drives = prop::sample::select(Drive::ALL);
-    let weather = (prop_oneof![Just(0.0), 0.05..0.8], prop_oneof![Just(0.0), 0.05..0.4], bearings());
+    let weather =
+        (prop_oneof![Just(0.0), 0.05..0.8], prop_oneof![Just(0.0), 0.05..0.4], bearings());
     let all = cases(80, (crafts(), drives, weather, 0.0..0.5, bearings()));
     assert_ratios("follow, in weather", 1.0, &all, |&(craft, drive, weather, share, course)| {
         let (drag, weight, wind) = weather;
@@ -171,7 +186,10 @@ fn it_keeps_up_with_a_target_that_turns_within_its_means() {
             let gap = worst_gap_on_a_circle(&mut solo, speed, acceleration, 30.0);
             let tolerance = Ship::default().with_drive(drive).tolerance();
             println!("{drive} {integrator} {acceleration} {gap}");
-            assert!(gap <= 100.0 * tolerance, "{drive} on {integrator}: {gap} m at {acceleration} m/s²");
+            assert!(
+                gap <= 100.0 * tolerance,
+                "{drive} on {integrator}: {gap} m at {acceleration} m/s²"
+            );
             assert!(solo.warning_codes().is_empty());
         }
     }
@@ -182,10 +200,13 @@ fn a_wingman_stays_with_a_leader_who_is_flown_by_hand() {
     for integrator in [Rapier, Rk4] {
         let mut solo = default_ship(integrator, Drive::Steer);
         let slower = Ship::default().with_thrust(7.0).unwrap().with_max_speed(7.0).unwrap();
-        let leader = solo.simulation.add_ship(Body::default(), State::at([2.0, 0.0]), slower).unwrap();
+        let leader =
+            solo.simulation.add_ship(Body::default(), State::at([2.0, 0.0]), slower).unwrap();
         solo.simulation.follow(solo.id, leader, [-2.0, 0.0]).unwrap();
         let up = Keys::default().with_up(true);
-        for keys in [up, up.with_left(true), up.with_down(true), up.with_right(true), Keys::default()] {
+        for keys in
+            [up, up.with_left(true), up.with_down(true), up.with_right(true), Keys::default()]
+        {
             solo.simulation.set_intent(leader, Intent::Keys(keys)).unwrap();
             for _ in 0..90 {
                 let gap = position(&solo.step())
@@ -236,7 +257,10 @@ fn a_follower_whose_leader_is_removed_stops_and_says_so() {
         let leader = solo.add_drifter(Vector::new(5.0, 0.0), Vector::new(3.0, 0.0));
         solo.simulation.follow(solo.id, leader, [0.0, 2.0]).unwrap();
         solo.fly(10.0);
-        assert_eq!((solo.body().target(), solo.body().arrived_at().is_some()), (Some(leader), true));
+        assert_eq!(
+            (solo.body().target(), solo.body().arrived_at().is_some()),
+            (Some(leader), true)
+        );
         solo.simulation.remove(leader).unwrap();
         assert!(solo.after(5.0).speed() < 0.05);
         assert_eq!((solo.body().target(), solo.body().arrived_at()), (None, None));

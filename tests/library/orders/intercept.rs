@@ -36,7 +36,11 @@ fn hit_time(craft: &Craft, drive: Drive, offset: Vector, velocity: Vector, radiu
         let speed = solo.step_within(&ship).speed();
         fastest = fastest.max(speed);
         assert!(speed <= craft.top_speed * (1.0 + 1e-5));
-        assert!(drive == Drive::Forward || speed > 0.98 * fastest, "it braked: {speed} {before:?} {:?} {craft:?}", gap(&solo));
+        assert!(
+            drive == Drive::Forward || speed > 0.98 * fastest,
+            "it braked: {speed} {before:?} {:?} {craft:?}",
+            gap(&solo)
+        );
         let miss = closest_approach([before, gap(&solo)]) - radius - ship.tolerance();
         assert!(miss.abs() < 1e-3 || (miss < 0.0) == solo.body().arrived_at().is_some(), "{miss}");
     }
@@ -53,28 +57,39 @@ fn steer_hits_in_near_the_least_time_without_braking() {
 
 #[test]
 fn forward_hits_in_near_the_least_time_and_its_first_turn() {
-    assert_ratios("intercept, forward", 1.15, &cases(200, chases()), |&(craft, offset, velocity)| {
-        let (least, heading) = least_time(&craft, offset, velocity);
-        // The target moves on while the ship turns, and that has to be made up too.
-        let turn = craft.turn_time(heading);
-        let (later, _) = least_time(&craft, offset + velocity * turn, velocity);
-        let time = hit_time(&craft, Drive::Forward, offset, velocity, 0.0);
-        (time - craft.six_ticks()) / (least.max(later) + turn)
-    });
+    assert_ratios(
+        "intercept, forward",
+        1.15,
+        &cases(200, chases()),
+        |&(craft, offset, velocity)| {
+            let (least, heading) = least_time(&craft, offset, velocity);
+            // The target moves on while the ship turns, and that has to be made up too.
+            let turn = craft.turn_time(heading);
+            let (later, _) = least_time(&craft, offset + velocity * turn, velocity);
+            let time = hit_time(&craft, Drive::Forward, offset, velocity, 0.0);
+            (time - craft.six_ticks()) / (least.max(later) + turn)
+        },
+    );
 }
 
 #[test]
 fn forward_literal() {
-    assert_ratios("intercept, forward literal", 1.15, &cases(200, chases()), |&(craft, offset, velocity)| {
-        let (least, heading) = least_time(&craft, offset, velocity);
-        let time = hit_time(&craft, Drive::Forward, offset, velocity, 0.0);
-        (time - craft.six_ticks()) / (least + craft.turn_time(heading))
-    });
+    assert_ratios(
+        "intercept, forward literal",
+        1.15,
+        &cases(200, chases()),
+        |&(craft, offset, velocity)| {
+            let (least, heading) = least_time(&craft, offset, velocity);
+            let time = hit_time(&craft, Drive::Forward, offset, velocity, 0.0);
+            (time - craft.six_ticks()) / (least + craft.turn_time(heading))
+        },
+    );
 }
 
 #[test]
 fn every_drive_hits_from_any_velocity_through_drag_wind_and_gravity() {
-    let weather = (prop_oneof![Just(0.0), 0.05..1.5], prop_oneof![Just(0.0), 0.05..0.4], bearings());
+    let weather =
+        (prop_oneof![Just(0.0), 0.05..1.5], prop_oneof![Just(0.0), 0.05..0.4], bearings());
     let all = cases(120, (chases(), prop::sample::select(Drive::ALL), weather, 0.0..1.0));
     assert_ratios("intercept, in weather", 1.0, &all, |&(chase, drive, weather, speed)| {
         let ((craft, offset, velocity), (drag, weight, wind)) = (chase, weather);
@@ -123,8 +138,15 @@ impl Weave {
 
 /// The load of true proportional navigation: `gain` × closing speed × the sight line's rate of turn
 /// across that line, and the rest of the thrust along it. It never passes top speed.
-fn navigate(craft: &Craft, drive: Drive, state: &State, (at, moving): (Vector, Vector), gain: f64) -> Load {
-    let (offset, relative, dt) = (at - position(state), moving - velocity(state), 1.0 / craft.tick_rate);
+fn navigate(
+    craft: &Craft,
+    drive: Drive,
+    state: &State,
+    (at, moving): (Vector, Vector),
+    gain: f64,
+) -> Load {
+    let (offset, relative, dt) =
+        (at - position(state), moving - velocity(state), 1.0 / craft.tick_rate);
     let (sight, ours) = (offset.normalize(), velocity(state));
     let across = gain * relative.dot(&sight).abs() * sight.perp(&relative) / offset.norm();
     let across = across.clamp(-craft.push, craft.push);
@@ -139,14 +161,15 @@ fn navigate(craft: &Craft, drive: Drive, state: &State, (at, moving): (Vector, V
         // It turns as our ships do, and burns for the part that lies along its nose.
         let (face, nose) = (Intent::Face(push.y.atan2(push.x)), polar(1.0, state.heading()));
         let (ship, body) = (craft.ship(drive), craft.body(0.0));
-        torque = ship.control(&craft.world(), &body, state, face, Command::default()).load().torque();
+        torque =
+            ship.control(&craft.world(), &body, state, face, Command::default()).load().torque();
         let room = (craft.top_speed.powi(2) - ours.perp(&nose).powi(2)).max(0.0).sqrt();
         push = nose * push.dot(&nose).min((room - ours.dot(&nose)) / dt).max(0.0);
     }
     Load::new(push * craft.mass, torque).unwrap()
 }
 
-/// Whether the ship comes within half a metre of the target in twice the time that it would take
+/// Whether the ship comes within half a metre of the target in 1.5 times the time that it would take
 /// if the target did not weave; with our intercept, or else with this `gain`.
 fn hits(craft: &Craft, drive: Drive, weave: &Weave, gain: Option<f64>) -> bool {
     let mut solo = match gain {
@@ -154,7 +177,8 @@ fn hits(craft: &Craft, drive: Drive, weave: &Weave, gain: Option<f64>) -> bool {
         None => craft.at_rest(drive),
     };
     let (least, heading) = least_time(craft, weave.start, weave.velocity);
-    let limit = crate::orders::intercept::patience() * (least + if drive == Drive::Forward { craft.turn_time(heading) } else { 0.0 });
+    let limit =
+        1.5 * (least + if drive == Drive::Forward { craft.turn_time(heading) } else { 0.0 });
     while solo.simulation.time() < limit {
         let (state, target) = (solo.body().state(), weave.at(solo.simulation.time()));
         match gain {
@@ -163,39 +187,38 @@ fn hits(craft: &Craft, drive: Drive, weave: &Weave, gain: Option<f64>) -> bool {
                 solo.simulation.set_load(solo.id, load).unwrap();
             }
             None => {
-                let target = Target::new(target.0, target.1).with_radius(radius()).unwrap();
+                let target = Target::new(target.0, target.1).with_radius(0.5).unwrap();
                 solo.order(Intent::Intercept(target));
             }
         }
         let after = position(&solo.step()) - weave.at(solo.simulation.time()).0;
-        if closest_approach([(position(&state) - target.0).into(), after.into()]) <= radius() {
+        if closest_approach([(position(&state) - target.0).into(), after.into()]) <= 0.5 {
             return true;
         }
     }
     false
 }
 
-fn radius() -> f64 { static R: std::sync::OnceLock<f64> = std::sync::OnceLock::new(); *R.get_or_init(|| std::env::var("RAD").map_or(0.5, |p| p.parse().unwrap())) }
-fn patience() -> f64 { std::env::var("PATIENCE").map_or(1.5, |p| p.parse().unwrap()) }
-
 #[test]
 fn it_hits_a_weaving_target_at_least_as_often_as_proportional_navigation() {
     let weaves = (chases(), 0.1..1.5, magnitudes(1.0, 6.0), bearings(), any::<bool>());
-    let all = cases(200, weaves.prop_map(|((craft, start, velocity), share, period, phase, is_jinking)| {
-        // Its swing adds at most half of the ship's top speed.
-        let push = f64::min(share * craft.push, 2.0 * craft.top_speed / period);
-        let craft = Craft { integrator: Rk4, ..craft };
-        (craft, Weave { start, velocity, push, period, phase, is_jinking })
-    }));
-    let mut ok = true;
-    for drive in [Drive::Steer, Drive::Forward].into_iter().take(if std::env::var("STEER").is_ok() { 1 } else { 2 }) {
-        let count = |gain| all.iter().filter(|(craft, weave)| hits(craft, drive, weave, gain)).count();
-        let theirs = [1.0, 2.0, 3.0, 4.0, 5.0, 8.0, 15.0, 50.0].map(|gain| if std::env::var("PN").is_ok() { count(Some(gain)) } else { 0 });
+    let all = cases(
+        200,
+        weaves.prop_map(|((craft, start, velocity), share, period, phase, is_jinking)| {
+            // Its swing adds at most half of the ship's top speed.
+            let push = f64::min(share * craft.push, 2.0 * craft.top_speed / period);
+            let craft = Craft { integrator: Rk4, ..craft };
+            (craft, Weave { start, velocity, push, period, phase, is_jinking })
+        }),
+    );
+    for drive in [Drive::Steer, Drive::Forward] {
+        let count =
+            |gain| all.iter().filter(|(craft, weave)| hits(craft, drive, weave, gain)).count();
+        let theirs = [1.0, 2.0, 3.0, 4.0, 5.0, 8.0, 15.0, 50.0].map(|gain| count(Some(gain)));
         let (ours, best) = (count(None), theirs.into_iter().max().unwrap());
         println!("weaving, {drive}: {ours} of {} hit, against {theirs:?}", all.len());
-        ok &= ours >= best;
+        assert!(ours >= best, "{drive}");
     }
-    assert!(ok);
 }
 
 #[test]
@@ -218,7 +241,8 @@ fn a_target_that_outruns_it_is_reported_and_one_that_passes_by_is_hit() {
 #[test]
 fn a_hit_stands_when_its_target_is_removed_and_a_new_target_starts_afresh() {
     let ship = Ship::default();
-    let mut solo = Solo::ship(space(Rapier, 60.0), Body::default(), State::default(), ship, Intent::default());
+    let mut solo =
+        Solo::ship(space(Rapier, 60.0), Body::default(), State::default(), ship, Intent::default());
     let [near, far] = [10.0, 60.0].map(|x| solo.add_drifter(Vector::new(x, 0.0), Vector::y()));
     solo.simulation.intercept(solo.id, near, 0.5).unwrap();
     let time = solo.done_within(&ship, 5.0);

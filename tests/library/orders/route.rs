@@ -22,7 +22,11 @@ fn fly_route(solo: &mut Solo, ship: &Ship, route: &Route, count: usize, seconds:
         let (before, after) = (position(&solo.body().state()), solo.step_within(ship));
         let now = position(&after);
         flown.widest = flown.widest.max(closest_approach(line.iter().map(|p| (p - now).into())));
-        while solo.body().next_waypoint().is_some_and(|next| next != flown.speeds.len() % points.len()) {
+        while solo
+            .body()
+            .next_waypoint()
+            .is_some_and(|next| next != flown.speeds.len() % points.len())
+        {
             let point = points[flown.speeds.len() % points.len()];
             let miss = closest_approach([(before - point).into(), (now - point).into()]);
             assert!(miss <= route.pass_radius() * (1.0 + 1e-9), "passed {miss} m off");
@@ -69,34 +73,30 @@ fn zigzags() -> impl Strategy<Value = Vec<Vector>> {
 fn waypoints_along_a_line_cost_no_more_than_one_straight_run() {
     let shares = prop::collection::vec(0.0..1.0, 1..40);
     let all = cases(100, (crafts(), drives(), 20.0..150.0, bearings(), shares));
-    assert_ratios("route, along a line", 1.05, &all, |(craft, drive, distance, bearing, shares)| {
-        let mut shares: Vec<f64> = shares.iter().copied().chain([1.0]).collect();
-        shares.sort_by(f64::total_cmp);
-        let points: Vec<_> = shares.iter().map(|share| polar(share * distance, *bearing)).collect();
-        let run = stopping_at_each(&mut craft.at_rest(*drive), &points[points.len() - 1..]);
-        let (route, ship) = (Route::new(points, 0.5).unwrap(), craft.ship(*drive));
-        let flown = fly_route(&mut craft.at_rest(*drive), &ship, &route, usize::MAX, 2.0 * run);
-        (flown.time - craft.six_ticks()) / run
-    });
+    assert_ratios(
+        "route, along a line",
+        1.05,
+        &all,
+        |(craft, drive, distance, bearing, shares)| {
+            let mut shares: Vec<f64> = shares.iter().copied().chain([1.0]).collect();
+            shares.sort_by(f64::total_cmp);
+            let points: Vec<_> =
+                shares.iter().map(|share| polar(share * distance, *bearing)).collect();
+            let run = stopping_at_each(&mut craft.at_rest(*drive), &points[points.len() - 1..]);
+            let (route, ship) = (Route::new(points, 0.5).unwrap(), craft.ship(*drive));
+            let flown = fly_route(&mut craft.at_rest(*drive), &ship, &route, usize::MAX, 2.0 * run);
+            (flown.time - craft.six_ticks()) / run
+        },
+    );
 }
 
 fn against_stopping(name: &str, drive: Drive, count: u32, launch: impl Fn(&Craft) -> Solo) {
     let all = cases(count, (crafts(), zigzags(), magnitudes(0.25, 2.0)));
-    let widest = std::cell::RefCell::new(vec![]);
-    let index = std::cell::Cell::new(0);
-    let only: Option<usize> = std::env::var("ONLY").ok().map(|v| v.parse().unwrap());
     assert_ratios(name, 1.0, &all, |(craft, points, radius)| {
-        index.set(index.get() + 1);
-        if only.is_some_and(|only| only != index.get()) { return 0.0; }
         let stopping = stopping_at_each(&mut launch(craft), points);
         let (route, ship) = (Route::new(points.clone(), *radius).unwrap(), craft.ship(drive));
         let flown = fly_route(&mut launch(craft), &ship, &route, usize::MAX, 3.0 * stopping);
-        let mut w = widest.borrow_mut();
-        w.push(flown.widest / radius);
-        if w.len() == all.len() { w.sort_by(f64::total_cmp); println!("{name} widest {:.2} {:.2} {:.2}", w[w.len()/2], w[w.len()*9/10], w[w.len()-1]); }
-        let ratio = (flown.time - craft.six_ticks()) / stopping;
-        if only.is_some() || ratio > 1.0 && std::env::var("LIST").is_ok() { println!("#{} {ratio:.3} of {stopping:.1} wide {:.1} a {:.1} V {:.1} flip {:.2} R {radius:.2} {points:.1?}", index.get(), flown.widest / radius, craft.push, craft.top_speed, craft.turn_time(PI)); }
-        ratio
+        (flown.time - craft.six_ticks()) / stopping
     });
 }
 
@@ -113,7 +113,9 @@ fn in_weather(craft: &Craft, drive: Drive, weight: f64, keel: f64) -> Solo {
 #[test]
 fn steer_is_never_slower_than_stopping_at_each_waypoint() {
     against_stopping("route, steer", Drive::Steer, 150, |craft| craft.at_rest(Drive::Steer));
-    against_stopping("route, steer in weather", Drive::Steer, 60, |craft| in_weather(craft, Drive::Steer, 0.3, 0.0));
+    against_stopping("route, steer in weather", Drive::Steer, 60, |craft| {
+        in_weather(craft, Drive::Steer, 0.3, 0.0)
+    });
 }
 
 #[test]
@@ -123,12 +125,16 @@ fn forward_is_never_slower_than_stopping_at_each_waypoint() {
 
 #[test]
 fn a_lander_is_never_slower_than_stopping_at_each_waypoint() {
-    against_stopping("route, lander", Drive::Forward, 30, |craft| in_weather(craft, Drive::Forward, 0.3, 0.0));
+    against_stopping("route, lander", Drive::Forward, 30, |craft| {
+        in_weather(craft, Drive::Forward, 0.3, 0.0)
+    });
 }
 
 #[test]
 fn a_boat_is_never_slower_than_stopping_at_each_waypoint() {
-    against_stopping("route, boat", Drive::Forward, 30, |craft| in_weather(craft, Drive::Forward, 0.0, 15.0));
+    against_stopping("route, boat", Drive::Forward, 30, |craft| {
+        in_weather(craft, Drive::Forward, 0.0, 15.0)
+    });
 }
 
 fn default_ship(integrator: Integrator, drive: Drive) -> (Solo, Ship) {
@@ -138,7 +144,9 @@ fn default_ship(integrator: Integrator, drive: Drive) -> (Solo, Ship) {
 
 #[test]
 fn a_corner_is_taken_at_near_the_speed_that_its_radius_allows() {
-    for (drive, integrator) in [(Drive::Steer, Rapier), (Drive::Steer, Rk4), (Drive::Forward, Rapier)] {
+    for (drive, integrator) in
+        [(Drive::Steer, Rapier), (Drive::Steer, Rk4), (Drive::Forward, Rapier)]
+    {
         for degrees in [5.0, 20.0, 45.0, 90.0, 135.0] {
             let half = f64::to_radians(degrees / 2.0);
             let points = [Vector::new(40.0, 0.0), Vector::new(40.0, 0.0) + polar(40.0, 2.0 * half)];
@@ -146,7 +154,10 @@ fn a_corner_is_taken_at_near_the_speed_that_its_radius_allows() {
             let flown = fly_route(&mut solo, &ship, &Route::new(points, 0.5).unwrap(), 9, 30.0);
             // A parabola at 10 m/s² that passes 0.5 m inside the corner, at its slowest point.
             let allowed = (f64::sqrt(2.0 * 10.0 * 0.5) / half.sin()).min(8.0) * half.cos();
-            println!("{drive} {degrees}: {:.2} of {allowed:.2}, wide {:.2}, {:.2} s", flown.speeds[0], flown.widest, flown.time);
+            println!(
+                "{drive} {degrees}: {:.2} of {allowed:.2}, wide {:.2}, {:.2} s",
+                flown.speeds[0], flown.widest, flown.time
+            );
             assert!(flown.speeds[0] > 0.5 * allowed, "{drive}, {degrees}°: {:?}", flown.speeds);
         }
     }
@@ -189,7 +200,10 @@ fn odd_routes_are_flown_or_refused() {
         for &drive in Drive::ALL {
             let (mut solo, ship) = default_ship(Rapier, drive);
             let route = Route::new(points.clone(), 0.5).unwrap();
-            assert!(fly_route(&mut solo, &ship, &route, 99, 40.0).time < 40.0, "{drive}, {points:?}");
+            assert!(
+                fly_route(&mut solo, &ship, &route, 99, 40.0).time < 40.0,
+                "{drive}, {points:?}"
+            );
             assert!(ship.has_arrived(&solo.body().state(), Intent::Goto(points[points.len() - 1])));
             assert_eq!(solo.body().next_waypoint(), None);
             solo.simulation.set_route(solo.id, &route.with_repeat(true)).unwrap();

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use dragline::{Aim, Predictor, Solution, State, Trajectory};
+use dragline::{Aim, Body, Predictor, Solution, State, Trajectory};
 use serde_json::json;
 
-use super::load::{Changes, launch_notices, lone_projectile};
+use super::load::{self, Changes, launch_notices};
 use super::{Answer, terminal};
 use crate::failure::Failure;
+use crate::flight::Notice;
 use crate::output::Output;
+use crate::scenario::Scenario;
 use crate::scenario::schema::{Kind, shorten};
-use crate::scenario::setup::{Projectile, Stage};
+use crate::scenario::setup::{MOST_BOUNCES, Projectile, Stage};
 use crate::scenario::table::Value;
 use crate::scenario::value;
 use crate::style::figure;
@@ -18,7 +20,8 @@ use crate::style::figure;
 /// Find the angle, or the speed, with which the first projectile hits a target
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dragline aim cannon --target -30,5 --target-velocity 2,0\n  \
-                        dragline aim cannon --target 80,0 --angle 40")]
+                        dragline aim cannon --target 80,0 --angle 40\n  \
+                        dragline aim artillery --target 58,4 --within 1 --bounces 1")]
 pub struct AimCommand {
     /// A TOML file or a built-in name
     scenario: PathBuf,
@@ -40,11 +43,22 @@ pub struct AimCommand {
     /// What counts as a hit [default: a millimetre, or as near as f32 allows]
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = distance)]
     within: Option<f64>,
+    /// See what is solid, and allow up to N bounces; 0 asks for a clear shot
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_BOUNCES)))]
+    bounces: Option<u32>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     changes: Changes,
+}
+
+/// What stops the shot that would hit in free flight.
+#[derive(serde::Serialize)]
+struct Blocker {
+    name: String,
+    time: f64,
+    point: [f64; 2],
 }
 
 fn pair(text: &str) -> Result<[f64; 2], String> {
@@ -69,7 +83,7 @@ fn distance(text: &str) -> Result<f64, String> {
 impl AimCommand {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
-        let (stage, projectile) = (scenario.setup.stage, lone_projectile(&scenario, 0)?);
+        let (stage, projectile) = (scenario.setup.stage, load::projectile(&scenario, 0)?);
         let body = stage
             .ground
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;
@@ -78,19 +92,30 @@ impl AimCommand {
         let predictor =
             Predictor::new(&stage.world, &body).with_attractors(&scenario.setup.attractors);
 
-        let mut shots = if self.finds_speed() { Vec::new() } else { predictor.aim_all(&aim)? };
-        match shots.len() {
-            0 => shots.push(predictor.aim(&aim)?),
-            1 | 2 => {}
-            count => drop(shots.drain(1..count - 1)),
-        }
+        let (shots, blocker) = match self.bounces {
+            Some(bounces) => self.through_level(&scenario, &body, &aim, bounces)?,
+            None => {
+                load::warn_of_free_flight(
+                    &scenario,
+                    projectile,
+                    "; --bounces N sees what is solid",
+                );
+                (self.in_free_flight(&predictor, &aim)?, None)
+            }
+        };
         let launch = muzzle.with_velocity(shots[0].velocity);
         launch_notices(&projectile.name, stage.world, body, launch)?
             .iter()
             .for_each(terminal::warn);
 
-        self.report(&shots, &stage)?;
-        if !shots[0].hits {
+        self.report(&shots, blocker.as_ref(), &stage)?;
+        if let Some(Blocker { name, time, point: [x, y] }) = &blocker {
+            let most = terminal::counted(self.bounces.unwrap_or(0).into(), "bounce");
+            terminal::note(&format!(
+                "Blocked: no shot was found with up to {most}. The one that would hit in free \
+                 flight meets {name} at ({x:.2}, {y:.2}), after {time:.2} s."
+            ));
+        } else if !shots[0].hits {
             let (miss, duration) = (figure(shots[0].miss), stage.duration);
             let floor = if stage.ground.is_some() { " and above the ground" } else { "" };
             terminal::note(&format!(
@@ -98,6 +123,7 @@ impl AimCommand {
             ));
         } else if shots.len() == 1
             && !self.finds_speed()
+            && self.bounces.is_none()
             && let Some(lob) = later_lob(&predictor, &aim, &stage, projectile.speed)
         {
             terminal::note(&format!(
@@ -108,6 +134,55 @@ impl AimCommand {
             ));
         }
         Ok(Answer::yes_if(shots[0].hits))
+    }
+
+    /// The earliest hit and the latest, or else the closest shot.
+    fn in_free_flight(
+        &self,
+        predictor: &Predictor<dragline::Field>,
+        aim: &Aim,
+    ) -> Result<Vec<Solution>, Failure> {
+        let mut shots = if self.finds_speed() { Vec::new() } else { predictor.aim_all(aim)? };
+        match shots.len() {
+            0 => shots.push(predictor.aim(aim)?),
+            1 | 2 => {}
+            count => drop(shots.drain(1..count - 1)),
+        }
+        Ok(shots)
+    }
+
+    /// The hits nearest the low arc and the high one, or else what is in the way.
+    fn through_level(
+        &self,
+        scenario: &Scenario,
+        body: &Body,
+        aim: &Aim,
+        bounces: u32,
+    ) -> Result<(Vec<Solution>, Option<Blocker>), Failure> {
+        let setup = &scenario.setup;
+        let can_be_moved = !(setup.ships.is_empty() && setup.crates.is_empty());
+        let has_others = !scenario.inputs.is_empty() || setup.projectiles.len() > 1;
+        if load::changes_in_flight(scenario) || (can_be_moved && has_others) {
+            let message = "aim leaves out the inputs and the other projectiles, which may change \
+                           what the shot meets";
+            terminal::warn(&Notice::general("inputs-left-out", message));
+        }
+        let level = setup.level(setup.stage.world)?;
+        let low = level.aim_through(body, aim, bounces)?;
+        let mut shots = vec![low.solution];
+        if shots[0].hits && !self.finds_speed() {
+            let high = aim.with_trajectory(Trajectory::High);
+            let high = level.aim_through(body, &high, bounces)?.solution;
+            let is_another = (high.time - shots[0].time).abs() > 2.0 * setup.stage.world.dt();
+            shots.extend((high.hits && is_another).then_some(high));
+            shots.sort_by(|a, b| a.time.total_cmp(&b.time));
+        }
+        let blocker = low.blocked_by.map(|hit| Blocker {
+            name: scenario.name_of(hit.what, |id, _| setup.name_in_level(id).to_owned()),
+            time: hit.time,
+            point: hit.point,
+        });
+        Ok((shots, blocker))
     }
 
     fn finds_speed(&self) -> bool {
@@ -129,13 +204,16 @@ impl AimCommand {
         Ok(if self.least_speed { aim.with_least_speed() } else { aim })
     }
 
-    fn report(&self, shots: &[Solution], stage: &Stage) -> Result<(), Failure> {
+    fn report(
+        &self,
+        shots: &[Solution],
+        blocker: Option<&Blocker>,
+        stage: &Stage,
+    ) -> Result<(), Failure> {
         let hits = shots[0].hits;
-        // The earliest hit is `low` and the latest `high`, unless the barrel decides the arc.
-        let arc = |index: usize| match self.angle {
-            Some(_) => shots[index].arc,
-            None => Trajectory::ALL[index],
-        };
+        // The earliest hit is `low` and the latest `high`, unless the barrel or the level decides.
+        let is_decided = self.angle.is_some() || (self.bounces.is_some() && shots.len() == 1);
+        let arc = |index: usize| if is_decided { shots[index].arc } else { Trajectory::ALL[index] };
         // An angle that was given comes back as it was typed, without a trip through radians.
         let typed = self.angle.filter(|degrees| degrees.abs() <= 180.0);
         let degrees = |shot: &Solution| typed.unwrap_or(shot.angle.to_degrees());
@@ -146,25 +224,33 @@ impl AimCommand {
                     "miss": shot.miss, "speed": shot.speed, "bounces": shot.bounces,
                 })
             });
-            let report = json!({ "hits": hits, "solutions": entries.collect::<Vec<_>>() });
+            let mut report = json!({ "hits": hits, "solutions": entries.collect::<Vec<_>>() });
+            if self.bounces.is_some() {
+                report["blocked_by"] = json!(blocker);
+            }
             return Output::standard()?.write_json(&report);
         }
         let rows = shots.iter().enumerate().map(|(index, shot)| {
             let name = match (hits, self.least_speed) {
+                (false, _) if blocker.is_some() => "blocked",
                 (false, _) => "closest",
                 (true, true) => "slowest",
                 (true, false) => arc(index).name(),
             };
-            vec![
+            [
                 name.into(),
                 format!("{:.6}", degrees(shot)),
                 format!("{:.6}", shot.speed),
                 format!("{:.4}", shot.time),
                 figure(shot.miss),
             ]
+            .into_iter()
+            .chain(self.bounces.map(|_| shot.bounces.to_string()))
+            .collect()
         });
-        let headings = ["arc", "angle (°)", "speed (m/s)", "time (s)", "miss (m)"];
-        let (world, table) = (stage.world, terminal::table(&headings, 1, rows));
+        let headings = ["arc", "angle (°)", "speed (m/s)", "time (s)", "miss (m)", "bounces"];
+        let headings = &headings[..headings.len() - usize::from(self.bounces.is_none())];
+        let (world, table) = (stage.world, terminal::table(headings, 1, rows));
         terminal::say(&format!("For {} at {} Hz\n\n{table}", world.integrator(), world.tick_rate()))
     }
 }

@@ -56,7 +56,13 @@ impl Manoeuvres {
         for (ship, (order, given)) in self.orders.iter_mut().enumerate() {
             let Ok(body) = flight.simulation.body(flight.ship_id(ship)) else { continue };
             let intent = body.intent().unwrap_or_default();
-            if std::mem::replace(order, intent) != intent {
+            // A pursuit's intent changes in every tick, as its target moves.
+            let is_new = match (std::mem::replace(order, intent), intent) {
+                (Intent::Follow(_), Intent::Follow(_)) => false,
+                (Intent::Intercept(_), Intent::Intercept(_)) => false,
+                (old, new) => old != new,
+            };
+            if is_new {
                 *given = now;
             }
             let is_under_way = !matches!(intent, Intent::Keys(_)) && body.arrived_at().is_none();

@@ -1,5 +1,7 @@
 //! Firing: the cannon, which is the first projectile of a scene with no ship, and ships' weapons.
 
+use dragline::Simulation;
+
 use super::{Flight, Member, Notice, Role};
 use crate::failure::Failure;
 use crate::scenario::input::Held;
@@ -44,8 +46,10 @@ impl Flight {
         let (setup, fired) = (&self.scenario.setup, self.guns[gun].fired);
         if let Some(vessel) = setup.ships.get(gun) {
             let ship = self.simulation.body(self.ship_id(gun))?.state();
+            let launch =
+                self.simulation.clear_muzzle(ship.position(), &vessel.shot, vessel.launch(ship));
             // A ship that is running away to infinity is past firing.
-            let Ok(launch) = vessel.launch(ship).checked() else { return Ok(()) };
+            let Ok(launch) = launch else { return Ok(()) };
             let id = self.simulation.add(vessel.shot, launch)?;
             self.members.push(Member {
                 name: format!("{}#{fired}", vessel.name),
@@ -54,30 +58,30 @@ impl Flight {
                 count: 1,
             });
         } else if let Some(cannon) = setup.projectiles.first() {
-            self.launch(0, format!("{}#{}", cannon.name, fired + 1), Role::Shot)?;
+            self.launch(0, format!("{}#{}", cannon.name, fired + 1), Role::Shot, None)?;
         }
         self.retire_old_shots()
     }
 
+    /// It aims in `level`, or else in the flight as it is.
     pub(super) fn launch(
         &mut self,
         projectile: usize,
         name: String,
         role: Role,
+        level: Option<&Simulation>,
     ) -> Result<(), Failure> {
-        let (setup, world) = (&self.scenario.setup, self.simulation.world());
-        let (shot, solution) = setup.projectiles[projectile].aimed(
-            &world,
-            &setup.attractors,
-            &setup.target,
-            self.simulation.time(),
-        )?;
+        let (setup, level) = (&self.scenario.setup, level.unwrap_or(&self.simulation));
+        let (shot, solution) = setup.projectiles[projectile].aimed_in(level, &setup.target)?;
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
         let member = Member { name: name.clone(), id, role, count: shot.count };
         if let Some(closest) = solution.filter(|solution| !solution.hits) {
             let miss = figure(closest.miss);
-            let message =
-                format!("{name}: the target is out of reach; the closest shot misses by {miss} m");
+            let why = match shot.bounces {
+                Some(_) => "no way through to the target was found; this",
+                None => "the target is out of reach; the closest",
+            };
+            let message = format!("{name}: {why} shot misses by {miss} m");
             if self.noticed.insert(member.notice_key("out-of-reach")) {
                 self.notices.push(Notice { code: "out-of-reach", message, body: name });
             }

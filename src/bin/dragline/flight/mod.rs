@@ -17,7 +17,7 @@ use dragline::{BodyId, BodyRef, Integrator, Simulation, Warning, World};
 
 use crate::failure::Failure;
 use crate::scenario::Scenario;
-use crate::scenario::input::{Held, Input, Order};
+use crate::scenario::input::Input;
 use crate::scenario::schema::Section;
 use guns::Gun;
 
@@ -128,8 +128,16 @@ impl Flight {
         flight.update_world()?;
         flight.simulation.set_walls(setup.walls.iter().copied());
         flight.simulation.set_attractors(setup.attractors.iter().copied());
+        // Ships and crates come after the projectiles, whose aim must see them all the same.
+        let sees_level = setup.projectiles.iter().any(|projectile| projectile.bounces.is_some());
+        let level = sees_level.then(|| setup.level(flight.simulation.world())).transpose()?;
         for (index, projectile) in setup.projectiles.iter().enumerate() {
-            flight.launch(index, projectile.name.clone(), Role::Projectile(index))?;
+            flight.launch(
+                index,
+                projectile.name.clone(),
+                Role::Projectile(index),
+                level.as_ref(),
+            )?;
         }
         for (index, vessel) in setup.ships.iter().enumerate() {
             let id = flight.simulation.add_ship(vessel.body, vessel.start, vessel.ship)?;
@@ -283,14 +291,15 @@ impl Flight {
                 _ => {}
             }
         }
-        if let Some(order) = input.order {
+        if let Some(order) = &input.order {
             if !self.scenario.setup.ships.is_empty() {
-                self.simulation.set_intent(self.ship_id(input.ship), order.intent())?;
+                let id_of = |name: &str| {
+                    let member = self.members.iter().find(|member| member.name == name);
+                    member.map(|member| member.id).ok_or(dragline::Error::NoSuchBody)
+                };
+                order.give(&self.scenario, input.ship, &mut self.simulation, id_of)?;
             }
-            self.hold(
-                input.ship,
-                if let Order::Keys(held) = order { held } else { Held::default() },
-            )?;
+            self.hold(input.ship, order.held())?;
         }
         Ok(())
     }
@@ -306,6 +315,9 @@ impl Flight {
     fn update_ship(&mut self, ship: usize) -> Result<(), Failure> {
         let (id, vessel) = (self.ship_id(ship), &self.scenario.setup.ships[ship]);
         self.simulation.set_body(id, vessel.body)?;
+        if let Some(route) = self.simulation.body(id)?.route().cloned() {
+            self.simulation.set_route(id, &route.with_pass_radius(vessel.pass_radius)?)?;
+        }
         Ok(self.simulation.set_ship(id, vessel.ship)?)
     }
 

@@ -4,6 +4,7 @@ use dragline::Intent;
 
 use super::App;
 use super::camera::Bounds;
+use super::draw::is_hill;
 use crate::flight::Role;
 
 /// With no ground to stop it, a shot is kept in view for this many seconds.
@@ -25,7 +26,9 @@ impl App {
             {
                 self.camera.follow(state.position(), height, frame_time);
             }
-        } else if let Some(bounds) = Bounds::of(self.vessels().chain(self.shots())) {
+        } else if let Some(bounds) =
+            Bounds::of(self.vessels().chain(self.shots()).chain(self.scenery()))
+        {
             self.camera.fit(bounds, self.lab.scenario().setup.stage.ground.is_some(), frame_time);
         }
     }
@@ -40,9 +43,29 @@ impl App {
         let points = solids.flat_map(|member| flight.bodies_of(member.id)).flat_map(|body| {
             let ([x, y], goal) = (body.state().position(), body.intent());
             let goal = if let Some(Intent::Goto(point)) = goal { point } else { [x, y] };
-            [[x - 1.0, y - 1.0], [x + 1.0, y + 1.0], goal]
+            let route = body.route().into_iter().flat_map(|route| route.waypoints()).copied();
+            [[x - 1.0, y - 1.0], [x + 1.0, y + 1.0], goal].into_iter().chain(route)
         });
         points.chain(flight.scenario.setup.ships.iter().map(|vessel| vessel.start.position()))
+    }
+
+    /// Hills, planets, and every lane's orbit round those.
+    fn scenery(&self) -> impl Iterator<Item = [f64; 2]> {
+        let setup = &self.lab.scenario().setup;
+        let is_hill =
+            |line: &Vec<_>| setup.stage.ground.is_some_and(|ground| is_hill(line, ground));
+        let planets = setup.attractors.iter().flat_map(|planet| {
+            [-planet.radius(), planet.radius()].map(|edge| planet.position().map(|at| at + edge))
+        });
+        let lanes = self.lab.lanes().filter(|lane| lane.flight.diverged_at.is_none());
+        let trails = lanes.filter(|_| !setup.attractors.is_empty()).flat_map(|lane| {
+            lane.subject_member()
+                .and_then(|member| lane.trails.get(&member.id))
+                .into_iter()
+                .flatten()
+        });
+        let hills = setup.outlines().filter(is_hill).flatten();
+        hills.chain(planets).chain(trails.map(|point| point.state.position()))
     }
 
     /// The cannon's next shot, its latest one, and the target.

@@ -109,12 +109,7 @@ impl App {
         let pointer = self.take_events();
         let flown = self.reload().and_then(|()| self.fly());
         self.report(flown);
-        self.preview = Preview::refreshed(
-            self.preview.take(),
-            &self.lab.scenario().setup,
-            self.lab.driver.flight.simulation.world(),
-            self.lab.time(),
-        );
+        self.preview = Preview::refreshed(self.preview.take(), &self.lab.driver.flight);
         pointer
     }
 

@@ -1,15 +1,21 @@
 //! Where the cannon's next shot will go.
 
-use dragline::{Apex, Attractor, Integrator, Landing, Parabola, Predictor, Solution, State, World};
+use dragline::{
+    Apex, Attractor, Integrator, Landing, Parabola, Predictor, Simulation, Solution, State, Until,
+    Wall, World,
+};
 
 use super::camera::Bounds;
-use crate::scenario::setup::{Projectile, Setup, Target};
+use crate::flight::{Flight, Role};
+use crate::scenario::setup::{Projectile, Target};
 
 /// A preview ends after this many ticks, or this many seconds where there is no ground.
 const MOST_TICKS: u64 = 40_000;
 /// In Hz. A faster flight is previewed at this rate, which differs from it by less than a pixel.
 const FASTEST_RATE: f64 = 2000.0;
 const SECONDS_WITHOUT_GROUND: f64 = 5.0;
+/// How long a shot is followed once it has hit something, or a planet holds it.
+const SECONDS_AMONG_SOLIDS: f64 = 12.0;
 /// In points, from the cannon.
 const RING_DISTANCE: f64 = 90.0;
 const FAN_RAYS: usize = 13;
@@ -23,6 +29,12 @@ pub struct Path {
     pub points: Vec<[f64; 2]>,
     pub landing: Option<Landing>,
     pub apex: Option<Apex>,
+    /// Where it hits something.
+    pub bounces: Vec<[f64; 2]>,
+    /// When it first does, in seconds.
+    pub first_hit: Option<f64>,
+    /// When it comes to rest on something, in seconds, if it does.
+    pub rests_at: Option<f64>,
 }
 
 pub struct Preview {
@@ -46,47 +58,66 @@ struct Inputs {
     shots: Vec<Projectile>,
     world: World,
     attractors: Vec<Attractor>,
+    walls: Vec<Wall>,
+    crates: Vec<State>,
     /// The target and where it now is, if anything aims at it.
     target: Option<(Target, [f64; 2])>,
 }
 
 impl Preview {
     /// Reuses `old` if nothing that it depends on has changed.
-    pub fn refreshed(old: Option<Self>, setup: &Setup, world: World, time: f64) -> Option<Self> {
+    pub fn refreshed(old: Option<Self>, flight: &Flight) -> Option<Self> {
+        let (setup, simulation) = (&flight.scenario.setup, &flight.simulation);
+        let (world, time) = (simulation.world(), simulation.time());
         let first = setup.projectiles.first().filter(|_| setup.ships.is_empty())?;
         let world = world.with_tick_rate(world.tick_rate().min(FASTEST_RATE)).ok()?;
         let shots: Vec<Projectile> = setup.projectiles.iter().take(MOST_SHOTS).cloned().collect();
         let is_aiming = shots.iter().any(|shot| shot.aim.is_some());
+        let crates = flight.members.iter().filter(|member| matches!(member.role, Role::Crate(_)));
+        let crates = crates.flat_map(|member| flight.bodies_of(member.id));
         let inputs = Inputs {
             shots,
             world,
             attractors: setup.attractors.clone(),
+            walls: setup.walls.clone(),
+            crates: crates.map(|body| body.state()).collect(),
             target: is_aiming.then(|| (setup.target, setup.target.at(time))),
         };
         if old.as_ref().is_some_and(|old| old.inputs == inputs) {
             return old;
         }
-        let (cannon, solution) =
-            first.aimed(&world, &setup.attractors, &setup.target, time).ok()?;
+        let level = setup.has_solids().then(|| {
+            let mut level = simulation.fork();
+            level.set_world(world);
+            level
+        });
+        let aimed = |shot: &Projectile| match &level {
+            Some(level) => shot.aimed_in(level, &setup.target).ok(),
+            None => shot.aimed(&world, &setup.attractors, &setup.target, time).ok(),
+        };
+        let fly = |shot: &Projectile, launch: State| {
+            let free = flown(&world, &setup.attractors, shot, launch)?;
+            Some(
+                level
+                    .as_ref()
+                    .and_then(|level| bounced(level, shot, launch, &free))
+                    .unwrap_or(free),
+            )
+        };
+        let (cannon, solution) = aimed(first)?;
         let rays = cannon.fan(cannon.count.min(FAN_RAYS));
         let launches =
             [cannon.launch()].into_iter().chain(rays.into_iter().filter(|_| cannon.count > 1));
-        let paths: Vec<Path> = launches
-            .filter_map(|launch| flown(&world, &setup.attractors, &cannon, launch))
-            .collect();
-        // A parabola says nothing about a path round a planet.
-        let ideal =
-            if setup.attractors.is_empty() { ideal(&world, &cannon) } else { Path::default() };
+        let paths: Vec<Path> = launches.filter_map(|launch| fly(&cannon, launch)).collect();
+        let others = inputs.shots[1..].iter().filter_map(aimed);
+        let others: Vec<Path> = others.filter_map(|(shot, _)| fly(&shot, shot.launch())).collect();
 
-        let others = inputs.shots[1..].iter().filter_map(|other| {
-            let (other, _) = other.aimed(&world, &setup.attractors, &setup.target, time).ok()?;
-            flown(&world, &setup.attractors, &other, other.launch())
-        });
-        let others: Vec<Path> = others.collect();
+        // A parabola says nothing about a path that bounces, or goes round a planet.
+        let is_free =
+            setup.attractors.is_empty() && paths.iter().all(|path| path.bounces.is_empty());
+        let ideal = if is_free { ideal(&world, &cannon) } else { Path::default() };
         let exact = world.with_integrator(Integrator::Reference);
-        let exact = cannon
-            .aim
-            .is_none()
+        let exact = (is_free && cannon.aim.is_none())
             .then(|| flown(&exact, &setup.attractors, &cannon, cannon.launch()))
             .flatten();
         let real = || {
@@ -150,7 +181,32 @@ fn flown(
         .take_while(|state| !outcome.diverged || state.speed() < 10.0 * launch.speed().max(10.0));
     let points = [launch].into_iter().chain(states).map(|state| state.position());
     let points = points.chain(outcome.landing.map(|landing| landing.position)).collect();
-    Some(Path { points, landing: outcome.landing, apex: outcome.apex })
+    Some(Path { points, landing: outcome.landing, apex: outcome.apex, ..Path::default() })
+}
+
+/// The path through `level`, unless the `free` one is all that there is to it.
+fn bounced(level: &Simulation, shot: &Projectile, launch: State, free: &Path) -> Option<Path> {
+    let world = level.world();
+    let seconds = (free.points.len() as f64 * world.dt()).max(SECONDS_AMONG_SOLIDS);
+    let until = Until::ticks(world.ticks_in(seconds).min(MOST_TICKS));
+    let forecast = level.forecast(&shot.body, launch, until).ok()?;
+    let first_hit = forecast.hits.first().map_or(f64::INFINITY, |hit| hit.time);
+    let mut hits = forecast.hits.iter().peekable();
+    let mut points = Vec::new();
+    for (tick, point) in forecast.points().enumerate() {
+        points.extend(
+            std::iter::from_fn(|| hits.next_if(|hit| hit.tick == tick)).map(|hit| hit.position),
+        );
+        points.push(point);
+    }
+    (first_hit.is_finite() || !level.attractors().is_empty()).then(|| Path {
+        points,
+        landing: forecast.landing,
+        apex: free.apex.filter(|apex| apex.time < first_hit && level.attractors().is_empty()),
+        bounces: forecast.hits.iter().map(|hit| hit.point).collect(),
+        first_hit: first_hit.is_finite().then_some(first_hit),
+        rests_at: forecast.rests_from().map(|tick| tick as f64 * world.dt()),
+    })
 }
 
 fn ideal(world: &World, shot: &Projectile) -> Path {
@@ -159,5 +215,5 @@ fn ideal(world: &World, shot: &Projectile) -> Path {
     let until = landing.map_or(SECONDS_WITHOUT_GROUND, |landing| landing.time);
     let points =
         (0..=160).map(|step| parabola.at(until * f64::from(step) / 160.0).position()).collect();
-    Path { points, landing, apex: parabola.apex() }
+    Path { points, landing, apex: parabola.apex(), ..Path::default() }
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::chart::{self, Chart, Curve, Theme};
-use super::load::{Changes, create_output, launch_notices, lone_projectile};
+use super::load::{self, Changes, create_output, launch_notices};
 use super::{Answer, terminal};
 use crate::failure::Failure;
 use crate::output::{self, Output, as_text};
@@ -83,7 +83,9 @@ impl Sweep {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
         let grid = Grid::new(&scenario, &self.vary)?;
-        let name = &lone_projectile(&scenario, grid.projectile)?.name;
+        let projectile = load::projectile(&scenario, grid.projectile)?;
+        load::warn_of_free_flight(&scenario, projectile, "");
+        let name = &projectile.name;
         let mut warned = HashSet::new();
         for corner in grid.corners()? {
             let notices = launch_notices(name, corner.stage.world, corner.body, corner.launch)?;

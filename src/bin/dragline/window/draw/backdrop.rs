@@ -29,9 +29,7 @@ pub fn draw(pen: &Pen, setup: &Setup, world: &World, time: f64) {
     if let Some(surface) = surface {
         pen.painter.hline(frame.x_range(), surface, Stroke::new(1.5, theme::SOLID));
     }
-    for wall in &setup.walls {
-        pen.path(wall.ends(), Stroke::new(4.0, theme::SOLID), None);
-    }
+    super::terrain::draw(pen, setup);
 }
 
 /// Land behind each long wall, on the side that the first boat did not start on.

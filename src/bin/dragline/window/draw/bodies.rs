@@ -1,14 +1,14 @@
 //! One lane's bodies, and the arrows on its subject.
 
-use dragline::{BodyRef, Intent, State};
+use dragline::State;
 use egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
-use super::ship;
+use super::{orders, ship};
 use crate::flight::{Member, Role};
 use crate::scenario::schema::shorten;
 use crate::style::figure;
-use crate::window::lab::{Lab, Lane};
+use crate::window::lab::{Lab, Lane, drag_and_lift};
 use crate::window::theme;
 
 /// A larger swarm is drawn as an even sample of this many.
@@ -35,13 +35,13 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
                 ship::outline(pen, &setup.ships[index], &state, colour)
             }
             Role::Ship(index) => {
-                order(pen, &body, &state);
+                orders::draw(pen, &body, &state);
                 ship::draw(pen, &setup.ships[index], &state, body.load(), colour);
                 let radius = pen.points(ship::drawn_radius(pen, &setup.ships[index]));
                 let name = (setup.ships.len() > 1).then(|| shorten(&member.name));
                 let words: Vec<String> = name
                     .into_iter()
-                    .chain(progress(&body, &state, lab.ordered_at(index)))
+                    .chain(orders::progress(&body, &state, lab.ordered_at(index)))
                     .collect();
                 if !words.is_empty() {
                     pen.keep_clear(centre, radius);
@@ -74,17 +74,6 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
                 }
             }
         }
-    }
-}
-
-/// How the autopilot is doing with an order that it was given at `ordered_at`.
-fn progress(body: &BodyRef, state: &State, ordered_at: f64) -> Option<String> {
-    match (body.arrived_at(), body.intent()?) {
-        (Some(time), _) => Some(format!("arrived in {:.2} s", (time - ordered_at).max(0.0))),
-        (None, Intent::Goto(point)) => {
-            Some(format!("{} m to go", figure(state.distance_to(&State::at(point)))))
-        }
-        _ => None,
     }
 }
 
@@ -128,31 +117,7 @@ fn cargo(pen: &Pen, [length, width]: [f64; 2], state: &State, ghost: Option<Colo
     }
 }
 
-/// Where the autopilot is going.
-fn order(pen: &Pen, body: &BodyRef, state: &State) {
-    let stroke = Stroke::new(1.3, theme::VELOCITY);
-    let goal = match body.intent() {
-        Some(Intent::Goto(point)) => {
-            let centre = pen.camera.screen(point);
-            pen.painter.circle_stroke(centre, 6.0, stroke);
-            for arm in [vec2(11.0, 0.0), vec2(0.0, 11.0)] {
-                pen.painter.line_segment([centre - arm, centre + arm], stroke);
-            }
-            point
-        }
-        Some(Intent::Face(heading)) => {
-            state.with_heading(heading).anchor([110.0 / pen.camera.scale, 0.0]).position()
-        }
-        _ => return,
-    };
-    pen.path(
-        [goal, state.position()],
-        Stroke::new(1.0, theme::VELOCITY.gamma_multiply(0.4)),
-        Some([4.0, 6.0]),
-    );
-}
-
-/// Velocity, thrust and drag. A ship's top speed and full thrust each have a fixed length; a
+/// Velocity, thrust, drag and lift. A ship's top speed and full thrust each have a fixed length; a
 /// shot's forces are drawn against its weight.
 pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
     let (setup, world) = (&lane.flight.scenario.setup, lane.flight.simulation.world());
@@ -164,11 +129,12 @@ pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
         (None, Some(cannon)) => (cannon.speed.max(state.speed()), 9.81 * body.body().mass()),
         (None, None) => return,
     };
-    let drag = body.body().drag().force(&state, world.wind());
+    let [drag, lift] = drag_and_lift(&body, world.wind());
     let arrows = [
         (state.velocity(), 105.0 / full_speed, theme::VELOCITY, "speed", "m/s"),
         (body.load().force(), 70.0 / full_force, theme::THRUST, "thrust", "N"),
         (drag, 70.0 / full_force, theme::DRAG, "drag", "N"),
+        (lift, 70.0 / full_force, theme::LIFT, "lift", "N"),
     ];
     // A ship's arrows start at its rim, where they do not hide it.
     let rim = setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen, vessel));

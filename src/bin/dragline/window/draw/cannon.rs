@@ -8,6 +8,9 @@ use crate::style::figure;
 use crate::window::preview::{Path, Preview};
 use crate::window::theme;
 
+/// How many of a path's bounces are marked.
+const MOST_BOUNCES: usize = 12;
+
 pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
     let colour = theme::lane(integrator);
     pen.path(preview.ideal.points.iter().copied(), Stroke::new(1.5, theme::IDEAL), None);
@@ -18,6 +21,9 @@ pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
             Stroke::new(1.5, colour.gamma_multiply(0.6)),
             Some([2.0, 4.0]),
         );
+    }
+    for &point in middle.iter().flat_map(|path| &path.bounces).take(MOST_BOUNCES) {
+        pen.painter.circle_stroke(pen.camera.screen(point), 3.5, Stroke::new(1.3, colour));
     }
     for ray in rays.iter().chain(&preview.others) {
         pen.path(ray.points.iter().copied(), Stroke::new(1.0, colour.gamma_multiply(0.22)), None);
@@ -64,6 +70,11 @@ fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal:
         };
         label(at + shift, anchor, format!("{prefix}apex {}", metres(apex.position[1])));
     }
+    if let Some((time, &end)) = path.rests_at.zip(path.points.last()) {
+        let at = pen.camera.screen(end);
+        pen.painter.circle_filled(at, 3.0, colour);
+        label(at + vec2(0.0, 12.0), Align2::CENTER_TOP, format!("at rest after {time:.2} s"));
+    }
     if let Some(landing) = path.landing {
         let at = pen.camera.screen(landing.position);
         let range = metres((landing.position[0] - preview.cannon.position[0]).abs());
@@ -103,15 +114,30 @@ pub fn gun(pen: &Pen, preview: &Preview) {
 
 /// Where and when the next shot will meet the target, or by how much it must miss.
 fn promise(pen: &Pen, preview: &Preview, shot: &Solution, target: [f64; 2]) {
-    let tick = (shot.time * preview.tick_rate()).round() as usize;
+    let tick = (shot.time * preview.tick_rate()).round() as usize + shot.bounces as usize;
     let points = preview.paths.first().map_or(&[][..], |path| &path.points);
     if let Some(&meeting) = points.get(tick).or(points.last()).filter(|_| shot.hits) {
         let stroke = Stroke::new(1.0, theme::MUTED);
         pen.path([target, meeting], stroke, Some([3.0, 4.0]));
         pen.painter.circle_stroke(pen.camera.screen(meeting), 5.0, stroke);
     }
-    let (text, colour) = if shot.hits {
-        (format!("hits in {:.2} s", shot.time), theme::TEXT)
+    let is_blocked = preview.cannon.bounces.is_none()
+        && preview
+            .paths
+            .iter()
+            .take(1)
+            .any(|path| path.first_hit.is_some_and(|time| time < shot.time));
+    let (text, colour) = if shot.hits && is_blocked {
+        ("something is in the way".to_owned(), theme::CAUTION)
+    } else if shot.hits {
+        let way = match shot.bounces {
+            0 => String::new(),
+            1 => ", after 1 bounce".to_owned(),
+            many => format!(", after {many} bounces"),
+        };
+        (format!("hits in {:.2} s{way}", shot.time), theme::TEXT)
+    } else if preview.cannon.bounces.is_some() {
+        ("no way through was found".to_owned(), theme::CAUTION)
     } else {
         (format!("out of reach by {} m", figure(shot.miss)), theme::CAUTION)
     };

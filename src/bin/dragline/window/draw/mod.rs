@@ -6,14 +6,17 @@ mod cannon;
 mod forces;
 pub mod inset;
 mod labels;
+mod orders;
 mod pen;
 mod ship;
 mod target;
+mod terrain;
 mod trails;
 
 use egui::{Painter, Pos2};
 
 pub use pen::dashed;
+pub use terrain::is_hill;
 
 use super::App;
 use super::lab::Lane;

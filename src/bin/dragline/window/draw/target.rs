@@ -13,6 +13,8 @@ const BURST: f64 = 1.5;
 pub fn draw(pen: &Pen, lab: &Lab) {
     let Some(target) = lab.target() else { return };
     let centre = pen.camera.screen(target);
+    let size = pen.points(lab.scenario().setup.target.radius);
+    pen.painter.circle_filled(centre, size, theme::DRAG.gamma_multiply(0.25));
     for (radius, colour) in [(11.0, theme::DRAG), (7.5, theme::TEXT), (4.0, theme::DRAG)] {
         pen.painter.circle_filled(centre, radius, colour);
     }
@@ -28,7 +30,11 @@ fn verdict(pen: &Pen, pass: &Pass, now: f64) {
         let age = ((now - pass.time) / BURST).clamp(0.0, 1.0) as f32;
         let fading = Stroke::new(2.0, theme::VELOCITY.gamma_multiply(1.0 - age));
         pen.painter.circle_stroke(at, 8.0 + 30.0 * age.sqrt(), fading);
-        (format!("Hit, {:.2} mm from the centre", pass.miss * 1e3), theme::VELOCITY)
+        let off = match pass.miss {
+            ..0.1 => format!("{:.2} mm", pass.miss * 1e3),
+            _ => format!("{} m", figure(pass.miss)),
+        };
+        (format!("Hit, {off} from the centre"), theme::VELOCITY)
     } else {
         let stroke = Stroke::new(1.0, theme::CAUTION);
         pen.path([pass.shot, pass.target], stroke, Some([3.0, 3.0]));

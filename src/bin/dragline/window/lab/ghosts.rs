@@ -3,7 +3,7 @@
 use dragline::{BodyId, Integrator};
 
 use super::{History, Lab, Lane};
-use crate::scenario::schema::Section;
+use crate::scenario::schema::{Section, shorten};
 
 /// The subject's first contact in any lane. A bounce magnifies any difference, so the gaps stop.
 pub struct Contact {
@@ -92,8 +92,12 @@ impl Lab {
 
     fn contact_in(&self, lane: &Lane) -> Option<Contact> {
         let member = lane.subject_member()?;
-        let time = lane.flight.simulation.last_contact().filter(|&time| time >= self.snapped_at)?;
-        Some(Contact { subject: member.id, text: format!("first contact at {time:.1} s") })
+        let touch = lane.subject()?.last_contact().filter(|touch| touch.time >= self.snapped_at)?;
+        let other = lane.flight.scenario.name_of(touch.with, |id, index| {
+            lane.flight.member(id).map_or("a shot".into(), |other| other.name_of(index)).into()
+        });
+        let (name, time) = (shorten(&member.name), touch.time - lane.launched_at(member.id));
+        Some(Contact { subject: member.id, text: format!("{name} hit {other} at {time:.1} s") })
     }
 
     pub(super) fn observe(&mut self) {

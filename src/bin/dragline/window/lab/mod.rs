@@ -2,6 +2,7 @@
 
 mod ghosts;
 mod lane;
+mod orders;
 mod passes;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ mod tests;
 use dragline::{Integrator, Keys};
 
 pub use ghosts::Contact;
-pub use lane::{History, Lane, Reading, TrailPoint};
+pub use lane::{History, Lane, Reading, TrailPoint, drag_and_lift};
 pub use passes::{Pass, Passes};
 
 use crate::failure::Failure;
@@ -104,14 +105,6 @@ impl Lab {
         (is_given && self.has_cannon()).then(|| self.scenario().setup.target.at(self.time()))
     }
 
-    /// When a ship was first given the order that it has now, in seconds.
-    pub fn ordered_at(&self, ship: usize) -> f64 {
-        let mut orders =
-            self.journal.iter().rev().filter(|input| input.ship == ship && input.order.is_some());
-        let Some(latest) = orders.next() else { return 0.0 };
-        orders.take_while(|earlier| earlier.order == latest.order).last().unwrap_or(latest).at
-    }
-
     /// One tick of every lane. `watch` sees the driver at its start.
     pub fn tick(&mut self, watch: impl FnOnce(&Flight)) -> Result<(), Failure> {
         if self.driver.flight.diverged_at.is_some() {
@@ -166,17 +159,6 @@ impl Lab {
             return Ok(());
         }
         self.act(Input { order: Some(Order::Keys(held)), ..Input::default() })
-    }
-
-    /// Sends the first ship to `point`, and any others to their places in formation beside it.
-    pub fn send_to(&mut self, point: [f64; 2]) -> Result<(), Failure> {
-        let starts: Vec<[f64; 2]> =
-            self.scenario().setup.ships.iter().map(|ship| ship.start.position()).collect();
-        starts.iter().enumerate().try_for_each(|(ship, start)| {
-            let place = [0, 1]
-                .map(|axis| (point[axis] + (start[axis] - starts[0][axis])).clamp(-1e12, 1e12));
-            self.act(Input { ship, order: Some(Order::Goto(place)), ..Input::default() })
-        })
     }
 
     pub fn drive_with(&mut self, integrator: Integrator) -> Result<(), Failure> {

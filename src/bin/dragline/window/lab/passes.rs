@@ -6,7 +6,7 @@ use dragline::BodyId;
 
 use super::Lane;
 
-/// In metres. The target is a point; a shot hits it within its own radius, or else within this.
+/// In metres. A shot hits a target that it touches, or else comes within this of.
 const LEAST_HIT_RADIUS: f64 = 0.05;
 
 /// A shot's closest approach so far, along straight lines between ticks.
@@ -49,7 +49,7 @@ impl Passes {
             let radius = body.body().solid().map_or(0.0, |solid| solid.radius());
             let mut pass = best.filter(|best| best.miss <= miss).unwrap_or(Pass {
                 miss,
-                is_hit: miss <= radius.max(LEAST_HIT_RADIUS),
+                is_hit: miss <= (radius + target.radius).max(LEAST_HIT_RADIUS),
                 time: start + share * span,
                 shot: [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share),
                 target: [0, 1].map(|axis| mark[axis] + target.velocity[axis] * share * span),
@@ -58,7 +58,7 @@ impl Passes {
             // A high arc draws away before it comes down, so a miss waits for a landing if one is due.
             let is_past = share < 1.0
                 && (pass.is_hit || (body.body().ground().is_none() && to[1] <= from[1]));
-            pass.is_settled = is_past || !body.is_flying();
+            pass.is_settled = is_past || !body.is_flying() || from == to;
             self.0.insert(id, pass);
         }
     }

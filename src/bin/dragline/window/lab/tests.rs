@@ -114,10 +114,7 @@ fn a_cannons_shot_flies_along_its_preview_and_replays_past_its_landing() {
     let mut lab = lab("cannon");
     lab.hold(UP_LEFT).unwrap();
     fly(&mut lab, 30);
-    let world = lab.driver.flight.simulation.world();
-    let preview =
-        crate::window::preview::Preview::refreshed(None, &lab.scenario().setup, world, lab.time())
-            .unwrap();
+    let preview = crate::window::preview::Preview::refreshed(None, &lab.driver.flight).unwrap();
     assert!((preview.cannon.angle - 65.0).abs() < 1e-9);
     lab.hold(FIRE).and_then(|()| lab.hold(Held::default())).unwrap();
     for point in &preview.paths[0].points {

@@ -153,6 +153,16 @@ fn aim(controls: &mut Controls, shot: &Projectile, app: &App, preview: &Preview)
         }
         None => {}
     }
+    if shot.aim.is_some() && setup.has_solids() {
+        let names = ["a clear shot", "up to 1 bounce", "up to 2 bounces", "up to 3 bounces"];
+        let shown = match shot.bounces {
+            Some(bounces) => names.get(bounces as usize).unwrap_or(&"many bounces"),
+            None => "free flight",
+        };
+        if let Some(bounces) = controls.list("Solve for", shown, &names) {
+            controls.set("bounces", Value::Number(bounces as f64));
+        }
+    }
 }
 
 /// Starts the target so that, moving at `velocity`, it is at `point` at `time`.

@@ -92,9 +92,23 @@ impl Controls<'_> {
         self.changed_slider(label, key, unit, range, value);
     }
 
-    /// A slider whose new value, which it returns, bears on other keys too. A range that spans
-    /// decades is logarithmic. A typed number may lie outside it.
+    /// A slider whose new value, which it returns, bears on other keys too.
     pub fn changed_slider(
+        &mut self,
+        label: &str,
+        key: &str,
+        unit: &str,
+        range: RangeInclusive<f64>,
+        old: f64,
+    ) -> Option<f64> {
+        let value = self.bare_slider(label, key, unit, range, old)?;
+        self.set(key, Value::Number(value));
+        Some(value)
+    }
+
+    /// A slider that sets nothing, and returns its new value. A range that spans decades is
+    /// logarithmic. A typed number may lie outside it.
+    pub fn bare_slider(
         &mut self,
         label: &str,
         key: &str,
@@ -130,7 +144,6 @@ impl Controls<'_> {
         }
         (value != old).then(|| {
             self.edits.label = label.to_owned();
-            self.set(key, Value::Number(value));
             value
         })
     }

@@ -7,6 +7,7 @@ mod dialogs;
 mod forces;
 mod help;
 mod legend;
+mod orders;
 mod overlay;
 mod pads;
 mod plots;

@@ -4,7 +4,7 @@ use dragline::{Arrival, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{Controls, Edits};
-use super::{cannon, forces};
+use super::{cannon, forces, orders};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
@@ -58,6 +58,7 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
                     let picked = controls.list("Engine part", names[fitted], &names);
                     controls.edits.actions.extend(picked.map(Action::FitEngine));
                 }
+                orders::show(controls, &app.lab, index);
                 ship(controls, vessel, app);
             },
         );

@@ -1,0 +1,119 @@
+//! One thing to steer round, and its geometry.
+
+use crate::error::{Result, finite_vector, non_negative};
+use crate::physics::{Shape, Solid, State, Vector, Wall, left_of, nearest_on_segment, unit};
+
+/// A disc or a wall that ships steer round, still or moving. Collect them into
+/// [`Obstacles`](crate::Obstacles).
+///
+/// A ship ignores a disc that is centred inside it, so one set can hold all the ships too. It also
+/// ignores the one that it is intercepting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Obstacle {
+    // Every point within `radius` of the segment.
+    pub(super) from: Vector,
+    pub(super) to: Vector,
+    pub(super) radius: f64,
+    pub(super) velocity: Vector,
+    /// The centre of the body that it is part of, by which a ship knows itself and its target.
+    pub(super) owner: Option<Vector>,
+    /// As [`Solid::team`].
+    pub(super) team: u32,
+}
+
+impl Obstacle {
+    /// A still disc, in metres.
+    pub fn disc(centre: impl Into<[f64; 2]>, radius: f64) -> Result<Self> {
+        let centre = finite_vector("centre", centre)?;
+        Ok(Self::capsule(centre, centre, non_negative("radius", radius)?).part_of(centre))
+    }
+
+    /// A still wall with no thickness, in metres.
+    pub fn wall(from: impl Into<[f64; 2]>, to: impl Into<[f64; 2]>) -> Result<Self> {
+        Ok(Self::capsule(finite_vector("from", from)?, finite_vector("to", to)?, 0.0))
+    }
+
+    /// The same, moving at `velocity`, in m/s. Ships expect it to keep that velocity, but nothing
+    /// here moves it: hand them a new one in each tick.
+    pub fn with_velocity(self, velocity: impl Into<[f64; 2]>) -> Result<Self> {
+        Ok(Self { velocity: finite_vector("velocity", velocity)?, ..self })
+    }
+
+    pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
+        Self { from, to, radius, velocity: Vector::zeros(), owner: None, team: 0 }
+    }
+
+    pub(crate) fn part_of(self, centre: Vector) -> Self {
+        Self { owner: Some(centre), ..self }
+    }
+
+    /// The outline of a solid body: a disc, or four walls.
+    pub(crate) fn outline(solid: &Solid, state: &State) -> impl Iterator<Item = Self> + use<> {
+        let (centre, velocity, team) = (state.position, state.velocity, solid.team);
+        let (corners, sides, radius) = match solid.shape {
+            Shape::Box { half_size } => {
+                let nose = unit(state.heading);
+                let (along, across) = (nose * half_size.x, left_of(nose) * half_size.y);
+                ([along + across, across - along, -along - across, along - across], 4, 0.0)
+            }
+            _ => ([Vector::zeros(); 4], 1, solid.radius()),
+        };
+        (0..sides).map(move |side| {
+            let (from, to) = (centre + corners[side], centre + corners[(side + 1) % 4]);
+            Self { from, to, radius, velocity, owner: Some(centre), team }
+        })
+    }
+
+    /// From `point` to the nearest point of the segment.
+    pub(super) fn offset_from(&self, point: Vector) -> Vector {
+        nearest_on_segment(self.from - point, self.to - point).0
+    }
+
+    /// The least distance between the segment and the path from `start` to `end`.
+    pub(super) fn distance_to_path(&self, start: Vector, end: Vector) -> f64 {
+        let to_path =
+            |point: Vector| nearest_on_segment(start - point, end - point).0.norm_squared();
+        if self.from == self.to {
+            return to_path(self.from).sqrt();
+        }
+        let straddles = |line: [Vector; 2], points: [Vector; 2]| {
+            let [first, second] = points.map(|point| (line[1] - line[0]).perp(&(point - line[0])));
+            first * second < 0.0
+        };
+        let (wall, path) = ([self.from, self.to], [start, end]);
+        if straddles(wall, path) && straddles(path, wall) {
+            return 0.0;
+        }
+        let from_path = path.map(|point| self.offset_from(point).norm_squared());
+        to_path(self.from).min(to_path(self.to)).min(from_path[0]).min(from_path[1]).sqrt()
+    }
+
+    /// How far a ray goes along the unit vector `way` before it comes within `distance` of the
+    /// segment. From inside that distance, it is stopped only by coming nearer still.
+    pub(super) fn cast(&self, origin: Vector, way: Vector, distance: f64) -> Option<f64> {
+        let distance = distance.min(0.999 * self.offset_from(origin).norm());
+        let into_end = |end: Vector| {
+            let (along, across) = ((end - origin).dot(&way), (end - origin).perp(&way));
+            let depth = distance * distance - across * across;
+            (along > 0.0 && depth > 0.0).then(|| along - depth.sqrt())
+        };
+        let Some(along) = (self.to - self.from).try_normalize(0.0) else {
+            return into_end(self.from);
+        };
+        let height = along.perp(&(origin - self.from));
+        let closing = -along.perp(&way) * height.signum();
+        let travel = (height.abs() - distance) / closing;
+        let spot = origin + way * travel;
+        let is_beside =
+            (spot - self.from).dot(&along) >= 0.0 && (spot - self.to).dot(&along) <= 0.0;
+        let into_side = (closing > 0.0 && travel >= 0.0 && is_beside).then_some(travel);
+        [into_side, into_end(self.from), into_end(self.to)].into_iter().flatten().reduce(f64::min)
+    }
+}
+
+impl From<Wall> for Obstacle {
+    fn from(wall: Wall) -> Self {
+        Self::capsule(wall.from, wall.to, 0.0)
+    }
+}

@@ -1,0 +1,173 @@
+//! What an input tells a ship to do.
+
+use super::Scenario;
+use super::schema::{KEY_NAMES, Section};
+use super::table::{Checked, Table, Value, fault};
+use crate::{BodyId, Intent, Keys, Result, Route, Simulation};
+
+/// The keys of an `[[input]]` that give an order which only a ship can follow.
+pub(super) const SHIP_ORDERS: [&str; 8] =
+    ["goto", "face", "follow", "intercept", "route", "stick", "throttle", "turn"];
+pub(super) const BODIES: [Section; 3] = [Section::Ship, Section::Projectile, Section::Crate];
+
+/// The keys that are down, in the order of [`KEY_NAMES`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Held(pub [bool; 5]);
+
+impl Held {
+    pub fn arrows(self) -> Keys {
+        let [up, down, left, right, _] = self.0;
+        Keys::default().with_up(up).with_down(down).with_left(left).with_right(right)
+    }
+
+    pub fn fire(self) -> bool {
+        self.0[4]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    Keys(Held),
+    Goto([f64; 2]),
+    /// In degrees.
+    Face(f64),
+    Follow {
+        leader: String,
+        offset: [f64; 2],
+    },
+    Intercept(String),
+    Route {
+        waypoints: Vec<[f64; 2]>,
+        repeat: bool,
+    },
+    Stick([f64; 2]),
+    Throttle {
+        throttle: f64,
+        turn: f64,
+    },
+}
+
+impl Order {
+    /// The order in an input's `table`, if it has one, for the scenario's ship number `ship`.
+    pub(super) fn read(table: &Table, scenario: &Scenario, ship: usize) -> Checked<Option<Self>> {
+        let has = |key: &str| table.get(key).is_some();
+        for (key, needed) in [("offset", "follow"), ("repeat", "route")] {
+            if has(key) && !has(needed) {
+                return fault(key, format!("`{key}` goes with `{needed}`, which is not given"));
+            }
+        }
+        let body = |key: &'static str, name: &str| match scenario.find(name, &BODIES) {
+            Ok(found) if found == (Section::Ship, ship) => {
+                fault(key, format!("a ship cannot {key} itself; say whose order it is with `ship`"))
+            }
+            Ok(_) => Ok(name.to_owned()),
+            Err(error) => fault(key, error.to_string()),
+        };
+        let amount = |key: &'static str, value: f64| match value {
+            -1.0..=1.0 => Ok(value),
+            _ => fault(key, format!("`{key}` must be from -1 to 1, not {value}")),
+        };
+        Ok(Some(if let Some(Value::Keys(names)) = table.get("keys") {
+            Self::Keys(Held(std::array::from_fn(|key| names.contains(&KEY_NAMES[key]))))
+        } else if let Some(name) = table.text("follow") {
+            let offset = table.vector("offset").unwrap_or_default();
+            Self::Follow { leader: body("follow", name)?, offset }
+        } else if let Some(name) = table.text("intercept") {
+            Self::Intercept(body("intercept", name)?)
+        } else if let Some(points) = table.points("route") {
+            if points.is_empty() {
+                return fault("route", "`route` needs at least one point, as in [[9, 0], [31, 5]]");
+            }
+            Self::Route { waypoints: points.to_vec(), repeat: table.flag("repeat") == Some(true) }
+        } else if let Some([x, y]) = table.vector("stick") {
+            Self::Stick([amount("stick", x)?, amount("stick", y)?])
+        } else if has("throttle") || has("turn") {
+            let given = |key| amount(key, table.number(key).unwrap_or(0.0));
+            Self::Throttle { throttle: given("throttle")?, turn: given("turn")? }
+        } else {
+            return Ok(table
+                .vector("goto")
+                .map(Self::Goto)
+                .or(table.number("face").map(Self::Face)));
+        }))
+    }
+
+    /// Its keys and values in a file.
+    pub(super) fn entries(&self) -> Vec<(&'static str, Value)> {
+        match self.clone() {
+            Self::Keys(Held(held)) => {
+                let down = KEY_NAMES.iter().zip(held).filter(|(_, is_down)| *is_down);
+                vec![("keys", Value::Keys(down.map(|(name, _)| *name).collect()))]
+            }
+            Self::Goto(point) => vec![("goto", Value::Vector(point))],
+            Self::Face(degrees) => vec![("face", Value::Number(degrees))],
+            Self::Follow { leader, offset } => {
+                vec![("follow", Value::Text(leader)), ("offset", Value::Vector(offset))]
+            }
+            Self::Intercept(target) => vec![("intercept", Value::Text(target))],
+            Self::Route { waypoints, repeat } => {
+                vec![("route", Value::Points(waypoints)), ("repeat", Value::Flag(repeat))]
+            }
+            Self::Stick(stick) => vec![("stick", Value::Vector(stick))],
+            Self::Throttle { throttle, turn } => {
+                vec![("throttle", Value::Number(throttle)), ("turn", Value::Number(turn))]
+            }
+        }
+    }
+
+    pub fn held(&self) -> Held {
+        if let Self::Keys(held) = self { *held } else { Held::default() }
+    }
+
+    /// None for an order that names a body or owns a list.
+    pub fn intent(&self) -> Option<Intent> {
+        match *self {
+            Self::Keys(held) => Some(Intent::Keys(held.arrows())),
+            Self::Goto(point) => Some(Intent::Goto(point)),
+            Self::Face(degrees) => Some(Intent::Face(degrees.to_radians())),
+            Self::Stick(stick) => Some(Intent::Stick(stick)),
+            Self::Throttle { throttle, turn } => Some(Intent::Throttle { throttle, turn }),
+            Self::Follow { .. } | Self::Intercept(_) | Self::Route { .. } => None,
+        }
+    }
+
+    pub(super) fn route(&self, pass_radius: f64) -> Result<Option<Route>> {
+        let Self::Route { waypoints, repeat } = self else { return Ok(None) };
+        Ok(Some(Route::new(waypoints.iter().copied(), pass_radius)?.with_repeat(*repeat)))
+    }
+
+    /// Gives it to the scenario's ship number `ship`. `id_of` finds a body by its name.
+    pub fn give(
+        &self,
+        scenario: &Scenario,
+        ship: usize,
+        simulation: &mut Simulation,
+        id_of: impl Fn(&str) -> Result<BodyId>,
+    ) -> Result<()> {
+        let vessel = &scenario.setup.ships[ship];
+        let id = id_of(&vessel.name)?;
+        match (self, self.route(vessel.pass_radius)?) {
+            (_, Some(route)) => simulation.set_route(id, &route),
+            (Self::Follow { leader, offset }, _) => simulation.follow(id, id_of(leader)?, *offset),
+            (Self::Intercept(target), _) => {
+                simulation.intercept(id, id_of(target)?, scenario.touching_distance(ship, target)?)
+            }
+            _ => simulation.set_intent(id, self.intent().unwrap_or_default()),
+        }
+    }
+}
+
+impl Scenario {
+    /// How near a ship's centre must be to a named body's for them to touch, however it is turned.
+    pub(super) fn touching_distance(&self, ship: usize, name: &str) -> Result<f64> {
+        let setup = &self.setup;
+        let theirs = match self.find(name, &BODIES)? {
+            (Section::Ship, index) => setup.ships[index].radius,
+            (Section::Crate, index) => {
+                setup.crates[index].size[0].min(setup.crates[index].size[1]) / 2.0
+            }
+            (_, index) => setup.projectiles[index].radius,
+        };
+        Ok((setup.ships[ship].radius + theirs).min(crate::error::LARGEST))
+    }
+}

@@ -1,0 +1,98 @@
+//! Forecasts and aim among a simulation's walls and bodies.
+
+use super::backend::Backend;
+use super::{BodyId, Simulation};
+use crate::aim::level::{self, Care, Range};
+use crate::aim::{Aim, LevelSolution};
+use crate::error::Result;
+use crate::forecast::{End, Forecast, Impact, Recorder, Until};
+use crate::physics::{Body, Landing, State, Vector};
+use crate::rapier_0_36::contacts::{Contact, Touched};
+
+impl Simulation {
+    /// Where `body` would go if it were added now at `launch`, through bounces, and what it would
+    /// hit. It has the bits of the real flight, as long as nothing else is added or changed.
+    pub fn forecast(&self, body: &Body, launch: State, until: Until) -> Result<Forecast<Touched>> {
+        Firing { simulation: self, body: *body }.fly(launch, until, Care::Full)
+    }
+
+    /// Aims `body` past the walls and the solid bodies, with up to `bounces` bounces on the way;
+    /// 0 asks for a clear shot. Every hit has been flown as a forecast.
+    ///
+    /// As in free flight, a target below the body's ground lowers the ground to it.
+    pub fn aim_through(
+        &self,
+        body: &Body,
+        aim: &Aim,
+        bounces: u32,
+    ) -> Result<LevelSolution<Touched>> {
+        let predictor = self.predictor(body);
+        let is_below = predictor.ground.height(aim.target_at(0.0)) < 0.0;
+        let body = if is_below { body.with_ground(aim.target_at(0.0).y)? } else { *body };
+        level::solve(&mut Firing { simulation: self, body }, &predictor, aim, bounces)
+    }
+
+    /// A fork with all that could change a new body's flight. Shots matter only if they can push
+    /// a ship or a crate, so without those it is just the terrain.
+    fn stage_for(&self, body: &Body) -> Self {
+        let is_hull = |body: &Body| body.solid.is_some_and(|solid| !solid.is_shot());
+        let has_hulls = is_hull(body) || self.entries.iter().any(|entry| is_hull(&entry.body));
+        if body.solid.is_some() && has_hulls {
+            return self.fork();
+        }
+        Self {
+            entries: Vec::new(),
+            walls: self.walls.clone(),
+            attractors: self.attractors.clone(),
+            backend: Backend::Manual,
+            contacts: self.contacts.terrain_only(),
+            solids: Default::default(),
+            ..*self
+        }
+    }
+
+    fn hits_of(&self, id: BodyId) -> impl Iterator<Item = Contact> {
+        self.hits().iter().filter(move |hit| hit.body == id).map(|hit| hit.contact)
+    }
+}
+
+struct Firing<'a> {
+    simulation: &'a Simulation,
+    body: Body,
+}
+
+impl Range for Firing<'_> {
+    type Thing = Touched;
+
+    fn fly(&mut self, launch: State, until: Until, care: Care) -> Result<Forecast<Touched>> {
+        let (mut stage, start) = (self.simulation.stage_for(&self.body), self.simulation.time());
+        if care == Care::Rough {
+            stage.backend = Backend::Model;
+        }
+        let id = stage.add(self.body, launch)?;
+        let radius = self.body.solid.map_or(0.0, |solid| solid.radius());
+        let mut recorder = Recorder::new(launch, stage.world.dt(), until)?;
+        while recorder.goes_on() {
+            let tick_start = stage.time();
+            // Another body's divergence does not stop this one, and its own shows in its outcome.
+            let _ = stage.step();
+            let body = stage.body(id)?;
+            if body.outcome().diverged {
+                recorder.end(End::Diverged);
+                break;
+            }
+            recorder.record(body.state());
+            for Contact { time, with, point, normal, .. } in stage.hits_of(id) {
+                let position = (Vector::from(point) + Vector::from(normal) * radius).into();
+                let (tick, time) = (recorder.tick(), time - start);
+                recorder.hit(Impact { what: with, tick, time, point, normal, position });
+            }
+            if let Some(landing) = body.outcome().landing {
+                recorder.land(Landing { time: landing.time - start, ..landing });
+            } else if body.last_contact().is_none_or(|contact| contact.time < tick_start) {
+                recorder.note_no_push();
+            }
+        }
+        Ok(recorder.finish())
+    }
+}
