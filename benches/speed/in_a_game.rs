@@ -1,14 +1,12 @@
 //! What the bridge adds to a game's step, and what the other forces cost in a swarm.
 
-use std::time::Duration;
-
-use criterion::{BatchSize, Criterion, SamplingMode};
+use criterion::{BatchSize, Criterion};
 use dragline::rapier_0_36::Bridge;
 use dragline::{Attractor, Body, Drag, Integrator, Intent, Result, Ship, Simulation, World};
 use rapier2d::prelude::*;
 
 use crate::bare_rapier::{BareWorld, add_drag};
-use crate::{DRAG, TICKS, fan};
+use crate::{DRAG, TICKS, fan, group};
 
 const ROUNDS: usize = 7;
 
@@ -38,9 +36,7 @@ fn bridged(world: PhysicsWorld, is_piloted: bool) -> Result<(PhysicsWorld, Bridg
 }
 
 pub fn bridge(criterion: &mut Criterion) -> Result<()> {
-    let mut group = criterion.benchmark_group("game");
-    group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(1001);
-    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(400));
+    let mut group = group(criterion, "game", 400);
     let (moving, resting) = (|| game(1000, 4.0), || game(2000, 0.0));
     let step = |(world, bridge): &mut (PhysicsWorld, Bridge)| {
         (0..TICKS).try_for_each(|_| bridge.step(world)).expect("the world is sound");
@@ -75,9 +71,7 @@ pub fn bridge(criterion: &mut Criterion) -> Result<()> {
 
 /// Each force, on top of quadratic drag, on `rk4` and in a bare Rapier loop.
 pub fn forces(criterion: &mut Criterion) -> Result<()> {
-    let mut group = criterion.benchmark_group("forces");
-    group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(1001);
-    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(500));
+    let mut group = group(criterion, "forces", 500);
     let (plain, planet) = (Drag::quadratic(DRAG)?, Attractor::new([0.0, -50.0], 3000.0)?);
     type Force = fn(&RigidBody) -> Vector;
     // The lift is ½·ρ·A·r·lift·w, times the velocity turned left.

@@ -2,12 +2,21 @@
 
 mod bare_rapier;
 mod dop853;
+mod forecasts;
+mod growth;
 mod in_a_game;
+#[path = "../../tests/library/forecast/levels.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod levels;
+#[path = "../../tests/library/forecast/puzzles.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod puzzles;
 
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{BatchSize, Criterion, SamplingMode};
+use criterion::measurement::WallTime;
+use criterion::{BatchSize, BenchmarkGroup, Criterion, SamplingMode};
 use dragline::{
     Aim, Body, Drag, Integrator, Predictor, Result, Simulation, State, Trajectory, World,
 };
@@ -31,11 +40,20 @@ fn fan(count: usize, speed: f64) -> impl Iterator<Item = State> {
     (0..count).map(move |index| State::at([0.0, 1.0]).launched(speed, angle(index)))
 }
 
-/// Short rounds in turn, so that a busy spell on the machine slows both sides of a ratio.
-fn swarms(criterion: &mut Criterion) -> Result<()> {
-    let mut group = criterion.benchmark_group("swarm");
+/// For short rounds in turn, so that a busy spell on the machine slows both sides of a ratio.
+fn group<'a>(
+    criterion: &'a mut Criterion,
+    name: &str,
+    millis: u64,
+) -> BenchmarkGroup<'a, WallTime> {
+    let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(1001);
-    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(1000));
+    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(millis));
+    group
+}
+
+fn swarms(criterion: &mut Criterion) -> Result<()> {
+    let mut group = group(criterion, "swarm", 1000);
     let fly = |simulation: &mut Simulation, ticks: usize| {
         (0..ticks).try_for_each(|_| simulation.step()).expect("a gentle flight does not diverge");
     };
@@ -153,7 +171,17 @@ fn landings(criterion: &mut Criterion) -> Result<()> {
 fn main() -> Result<()> {
     let mut criterion =
         Criterion::default().warm_up_time(Duration::from_secs(1)).configure_from_args();
-    [swarms, prediction, aiming, landings, in_a_game::bridge, in_a_game::forces]
-        .iter()
-        .try_for_each(|bench| bench(&mut criterion))
+    [
+        swarms,
+        prediction,
+        aiming,
+        landings,
+        in_a_game::bridge,
+        in_a_game::forces,
+        growth::growth,
+        forecasts::forecasts,
+        forecasts::bank_shots,
+    ]
+    .iter()
+    .try_for_each(|bench| bench(&mut criterion))
 }

@@ -61,3 +61,26 @@ fn a_target_nearly_as_fast_as_the_shot_is_listed_once() {
     let report = folder().run(&format!("{chase} --json")).json(0);
     assert_eq!(report["solutions"].as_array().unwrap().len(), 1, "{report}");
 }
+
+#[test]
+fn with_bounces_it_sees_the_walls_and_without_it_says_so() {
+    let room = "[world]\ngravity = [0, 0]\n[[projectile]]\nspeed = 15\nangle = 0\n\
+                [[wall]]\nfrom = [-5, 5.1]\nto = [25, 5.1]\nrestitution = 1\nfriction = 0\n\
+                [[wall]]\nname = 'screen'\nfrom = [10, -9]\nto = [10, 2]\n";
+    let folder = Folder::new();
+    let aim = |flags: &str| {
+        folder.write("room.toml", room).run(&format!("aim room.toml --target 20,0 --json {flags}"))
+    };
+    assert_has(&aim("").err, &["free flight", "--bounces"]);
+
+    let blocked = aim("--bounces 0");
+    assert_eq!(blocked.json(1)["blocked_by"]["name"], "screen");
+    assert_has(&blocked.err, &["Blocked", "screen at (10.00, 0.00)"]);
+
+    let bank = &aim("--bounces 1").json(0)["solutions"][0];
+    assert_eq!(bank["bounces"], 1);
+    assert_near(&bank["angle"], 0.5f64.atan().to_degrees(), 0.003);
+    for bad in ["--bounces -1", "--bounces 1.5", "--bounces 1000"] {
+        aim(bad).ends(2);
+    }
+}

@@ -1,12 +1,14 @@
 //! The real binary's headless commands.
 
 mod aim;
+mod cases;
 mod check;
 mod commands;
 mod diagnose;
 mod files;
 mod game;
 mod loops;
+mod orders;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod plots;

@@ -1,5 +1,8 @@
 //! Forecasts, and aim that sees the level, against the real engine.
 
-pub mod levels;
-pub mod puzzles;
+mod aiming;
+mod lab;
+mod levels;
+mod puzzles;
 mod random;
+mod rules;

@@ -3,6 +3,7 @@
 //! With `--nocapture`, the tests of a bound print the worst case that they met.
 
 mod analogue;
+mod avoid;
 mod bridge;
 mod follow;
 mod intercept;
