@@ -9,6 +9,8 @@ pub(super) struct Goal {
     pub position: Vector,
     pub velocity: Vector,
     pub acceleration: Vector,
+    /// How fast the acceleration changes, in m/s³.
+    pub jerk: Vector,
 }
 
 impl Goal {

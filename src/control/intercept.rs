@@ -16,7 +16,7 @@ const SEARCH_RATIO: f64 = 1.3;
 /// Enough tries to look 10,000 times further ahead than the soonest meeting conceivable.
 const SEARCH_STEPS: usize = 36;
 /// For how long a target's acceleration is expected to last, in seconds. A weave soon turns back.
-const TRUSTED_TIME: f64 = 0.5;
+const TRUSTED_TIME: f64 = 0.1;
 /// The ship keeps back this many times the target's acceleration, to answer a reversal of it; but
 /// it plans with at least `LEAST_SHARE` of its own.
 const RESERVE: f64 = 2.0;

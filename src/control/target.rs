@@ -123,6 +123,7 @@ impl Track {
                 + gain * (self.age - trusted / 2.0),
             velocity: latest.velocity + gain,
             acceleration: if self.age > trusted { Vector::zeros() } else { coming },
+            jerk: self.jerk,
         }
     }
 
@@ -169,6 +170,6 @@ impl Drift {
         }
         let position = point + self.velocity * self.age;
         self.age += dt;
-        Goal { position, velocity: self.velocity, acceleration: Vector::zeros() }
+        Goal { velocity: self.velocity, ..Goal::still(position) }
     }
 }

@@ -45,13 +45,26 @@ pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
 
 /// The torque that turns through `angle` radians soonest, even if that is the longer way.
 pub(super) fn through(now: &Situation, angle: f64) -> f64 {
-    let room = angle - now.state.spin * now.run_on_time();
+    now.torque_to_reach(closing_spin(now, angle, now.state.spin))
+}
+
+/// The torque that reaches a `heading` which turns at `rate` rad/s, and then turns with it.
+pub(super) fn along_with(now: &Situation, heading: f64, rate: f64) -> f64 {
+    let closing =
+        closing_spin(now, shorter_way(heading - now.state.heading), now.state.spin - rate);
+    let top = now.ship.max_turn_rate;
+    now.torque_to_reach((rate + closing).clamp(-top, top))
+}
+
+/// The spin to end the tick with, to stop `angle` radians on from a present `spin`.
+fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
+    let room = angle - spin * now.run_on_time();
     // The game's own torque may drive the turn on, and that leaves less to stop it with.
     let spare = now.ship.torque - now.world.torque * room.signum();
     let braking = BRAKING_SHARE * spare / now.body.inertia;
     let top = now.ship.max_turn_rate;
     let rate = next_speed_within(top, room.abs() - ON_HEADING, braking, 0.0, now.dt);
-    now.torque_to_reach(rate.copysign(room))
+    rate.copysign(room)
 }
 
 /// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.

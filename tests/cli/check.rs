@@ -7,12 +7,51 @@ fn accepted() -> Folder {
     folder
 }
 
+fn check_in_checkout(path: &str) -> Ran {
+    let mut command = Folder::new().command(&format!("check {path} --json"));
+    command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap().into()
+}
+
 /// Each baseline holds both the engine's side and the manual one.
 #[test]
-fn the_built_in_scenarios_and_the_released_formats_match_their_baselines() {
-    let mut command = Folder::new().command("check assets/scenarios tests/fixtures --json");
-    let ran: Ran = command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap().into();
-    assert_eq!(ran.json(0)["passed"], 9 + 2);
+fn the_built_in_scenarios_match_their_baselines() {
+    assert_eq!(check_in_checkout("assets/scenarios").json(0)["passed"], 13);
+}
+
+/// In each file, a mended contact has changed the flight of one body, from the time given. The
+/// box lands on a shelf, where it now has the contacts that it has in a bare Rapier world. The shot
+/// bounces, and no longer loses two ticks of travel as it does. All else must be as it was stored.
+#[test]
+fn format_1_opens_and_differs_only_where_a_contact_was_mended() {
+    for (name, body, from_tick) in [("every-key", "box", 45), ("recording", "scout#1", 208)] {
+        let path = format!("tests/fixtures/format-1/{name}");
+        let report = check_in_checkout(&format!("{path}.toml")).json(1);
+        let result = &report["results"][0];
+        assert_has(result["message"].as_str().unwrap(), &["the upgrade may be the cause"]);
+        assert!(result["differences"].as_array().unwrap().iter().all(|it| it["body"] == body));
+
+        // The stored baseline, with only those samples replaced by today's.
+        let read = |ending| {
+            std::fs::read_to_string(format!("{}/{path}{ending}", env!("CARGO_MANIFEST_DIR")))
+                .unwrap()
+        };
+        let folder = Folder::new();
+        folder.write("old.toml", read(".toml")).run("check old.toml --accept").ends(0);
+        let (stored, today) = (read(".baseline.toml"), folder.read("old.baseline.toml"));
+        let (mut todays, mut is_mended) =
+            (today.lines().filter(|line| line.starts_with("  [")), false);
+        let merged = stored.lines().map(|line| {
+            if let Some(name) = line.strip_prefix("name = ") {
+                is_mended = name == format!("\"{body}\"");
+            }
+            let Some(sample) = line.strip_prefix("  [") else { return line };
+            let tick: u32 = sample.split(',').next().unwrap().parse().unwrap();
+            let fresh = todays.next().unwrap();
+            if is_mended && tick >= from_tick { fresh } else { line }
+        });
+        folder.write("old.baseline.toml", merged.collect::<Vec<_>>().join("\n"));
+        folder.run("check old.toml").ends(0);
+    }
 }
 
 #[test]

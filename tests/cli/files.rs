@@ -115,7 +115,7 @@ fn wrong_flags_are_refused_by_cause() {
     let cases = [
         ("run missing.toml", "cannot read missing.toml"),
         ("run canon", "did you mean `cannon`?"),
-        ("run cannon --integrator verlet", "rk4"),
+        ("run cannon --integrator leapfrog", "rk4"),
         ("run cannon --tick-rate 100001", "limit of 100,000"),
         ("run cannon --tick-rate -5", "greater than zero"),
         ("run cannon --set duration=2e6", "limit of 100,000,000"),

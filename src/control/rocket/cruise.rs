@@ -54,7 +54,7 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
 }
 
 /// The force that holds the ship up and closes `gap` over `lag` seconds, as far as it has thrust.
-fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64) -> Vector {
+pub(super) fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64) -> Vector {
     let (mass, thrust) = (now.body.mass, now.ship.thrust);
     let (weight, up) = (holding.norm(), direction_of(holding));
     let mut extra = gap * (mass / lag);
@@ -71,7 +71,7 @@ fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64) -> Vector 
 }
 
 /// The heading at which the engine and the keel together give `force`, as nearly as they can.
-fn heading_for(now: &Situation, force: Vector) -> f64 {
+pub(super) fn heading_for(now: &Situation, force: Vector) -> f64 {
     let (velocity, wanted) = (now.state.velocity, angle_of(force));
     let airflow = velocity - now.world.wind;
     if now.body.drag.side_drag == 0.0 || airflow == Vector::zeros() {

@@ -2,9 +2,11 @@
 //!
 //! With no keel and nothing pulling, [`flip`] has the answer in closed form. Otherwise the ship
 //! drifts or carves in every turn, so it [`cruise`]s until it is near, flies a [`manoeuvre`] that
-//! the [`planner`] has tried out on a model, and then [`hover`]s.
+//! the [`planner`] has tried out on a model, and then [`hover`]s. It [`circle`]s with a goal that
+//! turns.
 
 mod chase;
+mod circle;
 mod cruise;
 mod flip;
 mod guess;
@@ -74,6 +76,10 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     };
     if goal.velocity.norm() > ship.max_speed {
         return cruise();
+    }
+    if let Some(rate) = circle::rate(&chase) {
+        memory.navigator = Navigator::default();
+        return circle::fly(&chase, rate);
     }
     let coasts_straight = upright.is_none() && !chase.has_keel();
     if coasts_straight || ship.torque == 0.0 || chase.steady.norm() >= ship.thrust {

@@ -21,7 +21,10 @@ const LOOSE_AIM: f64 = 0.2;
 /// A speed within this share of the one that is wanted is not worth a swing of the nose.
 const NEAR_ENOUGH: f64 = 0.01;
 /// A corner that allows less than this share of the speed of a run to a stop is quicker stopped at.
-const WORTH_CARVING: f64 = 0.3;
+const WORTH_CARVING: f64 = 0.75;
+/// A ship that is stopping at a corner goes on once its drift would take it no further than this
+/// share of the next leg. To settle fully takes a boat or a lander longer than that costs.
+const DRIFT_SHARE: f64 = 0.3;
 
 /// What a rocket is doing about one waypoint. It sees that through, even once it has passed it.
 #[derive(Clone, Copy, Debug)]
@@ -162,8 +165,19 @@ impl Approach {
                     is_crumb && change.dot(&now.nose) <= 0.99 * change.norm() + 1e-6 * speed;
                 (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
             }
-            Stage::Stop => (!(is_stopped && self.onward.is_some())).then_some(Stage::Stop),
+            Stage::Stop => {
+                let may_leave = |onward| is_stopped || self.has_all_but_stopped(course, onward);
+                (!self.onward.is_some_and(may_leave)).then_some(Stage::Stop)
+            }
         }
+    }
+
+    fn has_all_but_stopped(&self, course: &Course, onward: Vector) -> bool {
+        let (now, leg) = (course.now, onward - self.point);
+        let useful = direction_of(leg) * now.state.velocity.dot(&direction_of(leg)).max(0.0);
+        let stray = (now.state.velocity - useful).norm();
+        let drift = stray * swing_time(now, PI) + stray * stray / (2.0 * full_push(now));
+        self.is_passed && !coasts_straight(course) && drift < DRIFT_SHARE * leg.norm()
     }
 
     /// Whether the burn ahead is done, or there is no more room for it.

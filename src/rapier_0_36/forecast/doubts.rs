@@ -105,6 +105,17 @@ impl Forecaster<'_> {
         self.subject.predictor.caveats.list().into_iter().find(is_tie)
     }
 
+    /// Whether other bodies could put off the shot's sleep. Rapier may leave it in one island with
+    /// what it has touched, and splits only one island of the whole level in a step.
+    pub(super) fn may_wait_to_sleep(&self, doubts: &Doubts) -> bool {
+        let island_of =
+            |body| self.level.islands.persistent_island_of(self.level.sets.bodies, body);
+        let has_mates = self.subject.handle.and_then(island_of).is_some_and(|own| {
+            self.survey.items.iter().any(|item| item.mover.and_then(island_of) == Some(own))
+        });
+        has_mates || (self.survey.awake > 0 && !doubts.reached.is_empty())
+    }
+
     /// Whether other pairs may have several manifolds too. Rapier packs all such manifolds into
     /// groups together, which can reorder the shot's. Only a shape with parts has more than one.
     fn find_rivals(&self) -> bool {

@@ -140,6 +140,10 @@ impl<'a> Forecaster<'a> {
         if self.tie_to_everything().is_some() {
             earliest(&mut doubts.order, 0);
         }
+        if let Some(tick) = flight.forecast.rests_from().filter(|_| self.may_wait_to_sleep(doubts))
+        {
+            earliest(&mut doubts.order, tick);
+        }
     }
 
     fn wants_everything(&self, Flight { doubts, .. }: &Flight) -> bool {

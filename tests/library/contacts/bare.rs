@@ -117,39 +117,30 @@ fn what_does_not_touch_a_stack_leaves_it_the_same_bits() {
 /// The figures in the table in docs/contacts.md.
 #[test]
 fn rapier_has_these_faults_by_itself() {
-    let highest = |flight: &[Vec<State>]| {
-        flight.iter().map(|states| states[0].position()[1]).fold(0.0, f64::max)
-    };
-    let fastest_up = |flight: &[Vec<State>]| {
+    let ball = rapier::ColliderBuilder::ball(0.5);
+    let highest = |flight: &[Vec<State>], measure: fn(&State) -> f64| {
         flight
             .iter()
             .map(|states| states[0])
-            .max_by(|a, b| a.velocity()[1].total_cmp(&b.velocity()[1]))
+            .max_by(|a, b| measure(a).total_cmp(&measure(b)))
             .unwrap()
     };
-    let ball = rapier::ColliderBuilder::ball(0.5);
 
-    let drop = [(1.0, State::at([0.0, 2.5]))];
-    let flat = fastest_up(&Bare::cubes(0.5, 0.0, &drop).fly(60));
-    eprintln!("flat {} {}", flat.velocity()[1] / (0.5 * (4.0 * G).sqrt()), flat.spin());
-    for h in [2.5, 20.5] {
-        let f = Bare::new(1.0, 0.0, &ball, &[(1.0, State::at([0.0, h]))]).fly(3600);
-        eprintln!("drift {h} {}", highest(&f[3300..]));
-    }
-    for m in [100.0, 1000.0, 1e4] {
-        let f = Bare::cubes(0.3, 0.5, &[(1.0, State::at([0.0, 0.5])), (m, State::at([0.0, 1.5]))])
-            .fly(300);
-        eprintln!("ratio {m} {:?}", f[299]);
-        eprintln!(
-            "ours {m} {:?}",
-            level(
-                Rapier,
-                floor(0.3, 0.5),
-                &[(1.0, State::at([0.0, 0.5])), (m, State::at([0.0, 1.5]))]
-            )
-            .after(5.0)
-        );
-    }
-    let f = Bare::new(1.0, 0.0, &ball, &[(1.0, moving([0.0, 2.6], [0.0, -120.0]))]).fly(4);
-    eprintln!("sweep {f:?}");
+    let flat = Bare::cubes(0.5, 0.0, &[(1.0, State::at([0.0, 2.5]))]).fly(60);
+    let rebound = highest(&flat, |state| state.velocity()[1]);
+    assert_near(rebound.velocity()[1] / (0.5 * (4.0 * G).sqrt()), 0.87, 0.005);
+    assert_near(rebound.spin().abs(), 0.75, 0.005);
+
+    let elastic = Bare::new(1.0, 0.0, &ball, &[(1.0, State::at([0.0, 2.5]))]).fly(3600);
+    assert_near(
+        highest(&elastic[3300..], |state| state.position()[1]).position()[1] - 0.5,
+        1.19,
+        0.005,
+    );
+
+    let stacked = [(1.0, State::at([0.0, 0.5])), (1000.0, State::at([0.0, 1.5]))];
+    assert_near(1.5 - Bare::cubes(0.3, 0.5, &stacked).fly(300)[299][1].position()[1], 0.80, 0.005);
+
+    let fast = Bare::new(1.0, 0.0, &ball, &[(1.0, moving([0.0, 2.6], [0.0, -120.0]))]).fly(3);
+    assert!(fast.iter().all(|states| states[0].position()[1] < 0.6));
 }

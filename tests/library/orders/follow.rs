@@ -185,7 +185,6 @@ fn it_keeps_up_with_a_target_that_turns_within_its_means() {
             let mut solo = default_ship(integrator, drive);
             let gap = worst_gap_on_a_circle(&mut solo, speed, acceleration, 30.0);
             let tolerance = Ship::default().with_drive(drive).tolerance();
-            println!("{drive} {integrator} {acceleration} {gap}");
             assert!(
                 gap <= 100.0 * tolerance,
                 "{drive} on {integrator}: {gap} m at {acceleration} m/s²"

@@ -109,10 +109,14 @@ impl AimCommand {
             .for_each(terminal::warn);
 
         self.report(&shots, blocker.as_ref(), &stage)?;
-        if let Some(Blocker { name, time, point: [x, y] }) = &blocker {
-            let most = terminal::counted(self.bounces.unwrap_or(0).into(), "bounce");
+        if let Some(Blocker { name, time, point }) = &blocker {
+            let [x, y] = point.map(|part| (part * 100.0).round() / 100.0 + 0.0);
+            let kind = match self.bounces.unwrap_or(0) {
+                0 => "clear shot".to_owned(),
+                most => format!("shot with up to {}", terminal::counted(most.into(), "bounce")),
+            };
             terminal::note(&format!(
-                "Blocked: no shot was found with up to {most}. The one that would hit in free \
+                "Blocked: no {kind} was found. The one that would hit in free \
                  flight meets {name} at ({x:.2}, {y:.2}), after {time:.2} s."
             ));
         } else if !shots[0].hits {
