@@ -69,10 +69,10 @@ fn every_drive_and_order_crosses_a_field_and_touches_nothing() {
             }
         }
         .unwrap();
-        // As long as it takes to stop and turn round once for each row of the field, and twice over.
+        // The straight run, and time to stop and turn round twice for each row of the field.
         let stop =
             (craft.top_speed / craft.push).min((12.0 / craft.push).sqrt()) + craft.turn_time(PI);
-        let patience = 2.0 * (70.0 / craft.top_speed + 10.0 * stop);
+        let patience = 70.0 / craft.top_speed + 10.0 * stop;
         while solo.body().arrived_at().is_none() && solo.simulation.time() < 2.0 * patience {
             solo.step_within(&ship);
             assert_eq!(solo.body().first_contact(), None, "{drive}, order {order}, {craft:?}");

@@ -93,7 +93,7 @@ fn assert_holds(solo: &mut Solo, ship: &Ship) {
         last = force;
     }
     assert!(since.is_some() && solo.body().arrived_at() == since, "{ship:?}");
-    assert!(solo.warning_codes().is_empty());
+    assert!(solo.simulation.warnings().all(|(id, _)| id != solo.id));
 }
 
 #[test]
@@ -185,10 +185,7 @@ fn it_keeps_up_with_a_target_that_turns_within_its_means() {
             let mut solo = default_ship(integrator, drive);
             let gap = worst_gap_on_a_circle(&mut solo, speed, acceleration, 30.0);
             let tolerance = Ship::default().with_drive(drive).tolerance();
-            assert!(
-                gap <= 100.0 * tolerance,
-                "{drive} on {integrator}: {gap} m at {acceleration} m/s²"
-            );
+            assert!(gap <= tolerance, "{drive} on {integrator}: {gap} m at {acceleration} m/s²");
             assert!(solo.warning_codes().is_empty());
         }
     }
