@@ -23,13 +23,14 @@ pub enum Caveat {
     Piloted,
     /// The game is paused. The path assumes that it goes on with its last steady time step.
     Paused,
-    /// The time step changes from tick to tick. The path assumes that the present one stays.
+    /// The time step changes from tick to tick, or a tick is several steps under one force. The
+    /// path assumes one step of the present length in each tick.
     VaryingStep,
     /// Other bodies can change this one's step: `max_ccd_substeps` is over 1, or the world has a
     /// multibody and some body asks for extra solver iterations.
     SharedStep,
-    /// The path has the bridge's attractors and corrected coupling, but the body will get neither
-    /// until it is attached.
+    /// The path has Dragline's attractors and coupling, but the body will get neither until it is
+    /// attached: to the bridge, or in Bevy by any of Dragline's components.
     NotAttached,
     /// The path ends early, because the custom force is not finite there.
     ForceNotFinite,
@@ -46,6 +47,11 @@ pub enum Caveat {
     ContactOrder,
     /// A forecast meets a collider that asks for hooks, and its level was given none.
     NoHooks,
+    /// The game has changed the body since the latest step, and the engine has yet to take that in.
+    NotSynced,
+    /// The game has a force that turns with the body, or moves the body itself. The path leaves
+    /// that out.
+    OwnForce,
 }
 
 impl std::fmt::Display for Caveat {
@@ -61,14 +67,12 @@ impl std::fmt::Display for Caveat {
             Self::Asleep => "the body is asleep or disabled, or falls asleep on this path",
             Self::Piloted => "the ship's controller will change the load that this path holds",
             Self::Paused => "the game is paused, so this path assumes its last steady time step",
-            Self::VaryingStep => "the time step varies, so no path is exact; use a fixed one",
+            Self::VaryingStep => "a tick is not one fixed time step, so no path is exact",
             Self::SharedStep => {
                 "other bodies can change this one's step, through max_ccd_substeps or through \
                  extra solver iterations in a world with a multibody"
             }
-            Self::NotAttached => {
-                "the body will fly this path only once it is attached to the bridge"
-            }
+            Self::NotAttached => "the body will fly this path only once it is attached to Dragline",
             Self::ForceNotFinite => "the custom force is not finite where this path ends",
             Self::SearchCutShort => "the paths are chaotic, so aim may have missed some hits",
             Self::MovingBodies => "loose bodies may meet this path, and not all were stepped",
@@ -77,6 +81,10 @@ impl std::fmt::Display for Caveat {
                 "the body meets several surfaces at once, in an order that the whole level decides"
             }
             Self::NoHooks => "a collider on this path asks for hooks, and the level was given none",
+            Self::NotSynced => "the game has changed the body, and the engine has yet to see that",
+            Self::OwnForce => {
+                "the game pushes or moves the body in a way that this path leaves out"
+            }
         })
     }
 }

@@ -30,15 +30,15 @@ pub enum Error {
     /// The id or handle belongs to no body, or the body was removed.
     #[error("there is no such body: it may have been removed")]
     NoSuchBody,
-    /// A Rapier body has no mass, so Rapier would ignore every force on it.
+    /// A game's body has no mass, so the engine would ignore every force on it.
     #[error(
-        "the body has no mass, so Rapier ignores forces on it: make it dynamic, and give it a \
+        "the body has no mass, so the engine ignores forces on it: make it dynamic, and give it a \
          collider with a density or set its mass properties"
     )]
     NoMass,
-    /// A Rapier body has no inertia, so Rapier would ignore a ship's torque.
+    /// A game's body has no inertia, so the engine would ignore a ship's torque.
     #[error(
-        "the body has no inertia, so Rapier ignores torque on it: give it a collider with a \
+        "the body has no inertia, so the engine ignores torque on it: give it a collider with a \
          density or set its mass properties"
     )]
     NoInertia,

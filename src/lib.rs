@@ -75,10 +75,11 @@ pub use scenario::{Cue, Replay, Scenario};
 pub use simulation::{BodyId, BodyRef, Simulation};
 pub use warning::Warning;
 
+/// The manual's examples are tests too.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
+#[doc = include_str!("../docs/aiming.md")]
+#[doc = include_str!("../docs/forces.md")]
 #[doc = include_str!("../docs/in-a-game.md")]
-struct InAGame;
+#[doc = include_str!("../docs/previews.md")]
+struct Manual;

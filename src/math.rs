@@ -34,3 +34,12 @@ portable! {
     tanh = tanh(x) -> f64;
     atanh = atanh(x) -> f64;
 }
+
+/// In f32, as an engine works it out.
+#[inline]
+pub(crate) fn sin_cos_32(angle: f32) -> (f32, f32) {
+    #[cfg(feature = "libm")]
+    return libm::sincosf(angle);
+    #[cfg(not(feature = "libm"))]
+    return angle.sin_cos();
+}

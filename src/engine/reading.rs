@@ -126,14 +126,16 @@ impl Reading {
 
     #[inline]
     pub(super) fn conditions(&self, world: &World, body: &Body) -> Conditions {
+        let plain = Conditions::new(world, body);
         Conditions {
+            turn_substep: plain.turn_substep.filter(|_| self.solver == Solver::Rapier),
             // To a controller, the game's own force is so much more gravity.
             gravity: world.gravity + widen(self.force.into()) / body.mass,
             torque: self.torque.into(),
             linear_damping: self.linear_damping.into(),
             angular_damping: self.angular_damping.into(),
             can_turn: self.inverse_inertia > 0.0,
-            ..Conditions::new(world, body)
+            ..plain
         }
     }
 
@@ -151,11 +153,13 @@ impl Reading {
     fn model(&self) -> StepModel {
         let free = |amount: f32| self.locked_axes.map(|locked| if locked { 0.0 } else { amount });
         let mass = Vector32::from(free(1.0 / self.inverse_mass));
+        let scale = Vector32::from(free(self.gravity_scale));
         StepModel {
             solver: self.solver,
             dt: self.dt as f32,
             substeps: self.substeps,
             weight: Vector32::from(self.gravity).component_mul(&mass) * self.gravity_scale,
+            gravity: Vector32::from(self.gravity).component_mul(&scale),
             inverse_mass: free(self.inverse_mass).into(),
             inverse_inertia: self.inverse_inertia,
             linear_damping: self.linear_damping,

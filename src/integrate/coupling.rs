@@ -1,7 +1,7 @@
-//! The corrected coupling: what to hand Rapier so that its step lands on an accurate one.
+//! The corrected coupling: what to hand an engine so that its step lands on an accurate one.
 
 use super::reference;
-use super::step_model::{EngineState, StepModel, narrow, widen};
+use super::step_model::{EngineState, Solver, StepModel, narrow, widen};
 use crate::math;
 use crate::physics::{Load, Motion, State, Vector, shorter_way};
 use crate::roots::zero_between;
@@ -28,7 +28,7 @@ fn load_for(model: &StepModel, acceleration: Vector, angular: f64) -> Load {
 
 /// The corrected coupling for one body, over one tick.
 ///
-/// Rapier's step is x' = x + v·dt + c·a·dt² and v' = v + a·dt, with c = (n+1)/2n for n substeps.
+/// The engine's step is x' = x + v·dt + c·a·dt² and v' = v + a·dt, with c = (n+1)/2n for n substeps.
 /// Choosing both v and a makes it land on any wanted x' and v':
 /// a = (v'·dt - Δx) / ((1-c)·dt²), and v = v' - a·dt.
 /// With one substep c = 1, and only one of the two can be had. The step then takes the body to
@@ -40,7 +40,7 @@ pub(crate) struct Correction {
     pub launch: EngineState,
     /// All the user force and torque that the step must see.
     pub load: Load,
-    /// The accurate state at the end of the tick, before Rapier's damping.
+    /// The accurate state at the end of the tick, before the engine's damping.
     accurate: State,
 }
 
@@ -102,10 +102,9 @@ impl Correction {
         engine: &mut EngineState,
         was_free: bool,
     ) -> Option<Carry> {
-        let damped = |damping: f32| f64::from(1.0 / (1.0 + model.dt * damping));
         let accurate = State {
-            velocity: self.accurate.velocity * damped(model.linear_damping),
-            spin: self.accurate.spin * damped(model.angular_damping),
+            velocity: self.accurate.velocity * model.left_by(model.linear_damping),
+            spin: self.accurate.spin * model.left_by(model.angular_damping),
             ..self.accurate
         };
         if !was_free {
@@ -126,15 +125,23 @@ pub(crate) fn accurate_step(motion: &Motion, state: &State, dt: f64) -> (State, 
     reference::step_within(TOLERANCE, motion, state, dt)
 }
 
-/// The starting spin and angular acceleration with which Rapier turns by `turn` and ends at
-/// `end_spin`. A substep of length h turns by atan(w·h), so this has no closed form.
+/// The starting spin and angular acceleration with which the engine turns by `turn` and ends at
+/// `end_spin`. In Rapier a substep of length h turns by atan(w·h), so there it has no closed form.
 fn spin_for(model: &StepModel, turn: f64, end_spin: f64) -> (f64, f64) {
     let (dt, substeps) = (f64::from(model.dt), f64::from(model.substeps));
     let substep = dt / substeps;
+    let can_accelerate = model.substeps > 1 && model.inverse_inertia > 0.0;
+    if model.solver != Solver::Rapier {
+        let steady = turn / dt;
+        if !can_accelerate {
+            return (steady, 0.0);
+        }
+        let gain = 2.0 * (end_spin - steady) / (substeps - 1.0);
+        return (end_spin - gain * substeps, gain / substep);
+    }
     // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.
     let turn = if turn.abs() > substeps { shorter_way(turn) } else { turn };
     let steady = math::tan((turn / substeps).clamp(-1.5, 1.5)) / substep;
-    let can_accelerate = model.substeps > 1 && model.inverse_inertia > 0.0;
     if !can_accelerate || (end_spin * substep).abs() > 0.5 || steady == end_spin {
         return (steady, 0.0);
     }

@@ -30,7 +30,7 @@ impl RoundingLoss {
         is_corrected: bool,
     ) -> Option<f32> {
         let size = |vector: Vector32| vector.x.abs().max(vector.y.abs());
-        let most_lost = size(state.position) * f32::EPSILON * model.substeps as f32;
+        let most_lost = size(state.position) * f32::EPSILON * model.roundings() as f32;
         if most_lost <= SHARE * size(state.velocity) * model.dt {
             return None;
         }
@@ -40,7 +40,7 @@ impl RoundingLoss {
             // It goes on from the accurate position, so its error does not add up.
             return (spacing > noticeable && size(state.velocity) > 0.0).then_some(spacing);
         }
-        let substeps = model.substeps as f32;
+        let substeps = model.roundings() as f32;
         let wanted = state.velocity * (model.dt / substeps);
         let lost = (wanted - ((state.position + wanted) - state.position)) * substeps;
         if size(lost) > CREEP * model.length_unit * model.dt {

@@ -1,7 +1,8 @@
-//! A model of Rapier's step in free flight, equal to the engine bit for bit.
+//! A model of each engine's step in free flight, equal to the engine bit for bit.
 //!
-//! Every operation is Rapier's, in Rapier's order and in f32, so nothing here may be rearranged.
+//! Every operation is the engine's, in its order and in f32, so nothing here may be rearranged.
 
+use crate::math;
 use crate::physics::{Body, Load, State, Vector, World};
 
 pub(crate) type Vector32 = nalgebra::Vector2<f32>;
@@ -70,13 +71,18 @@ impl EngineState {
 }
 
 /// Which engine's step moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Solver {
     /// `rapier2d` 0.36.
     #[default]
     Rapier,
+    /// `avian2d` 0.8, given the force as an acceleration: the force times the inverse mass.
+    Avian {
+        /// In seconds, as Avian has it: rounded to whole nanoseconds.
+        substep: f32,
+    },
 }
 
 /// Which of the engine's caps acted in a step.
@@ -93,7 +99,7 @@ impl Caps {
     }
 }
 
-/// The settings of the world and the body that Rapier's free flight depends on.
+/// The settings of the world and the body that an engine's free flight depends on.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StepModel {
@@ -102,6 +108,8 @@ pub(crate) struct StepModel {
     pub substeps: u32,
     /// Gravity × mass × gravity scale, in newtons.
     pub weight: Vector32,
+    /// Gravity × gravity scale, in m/s², for an engine that adds accelerations.
+    pub gravity: Vector32,
     /// Per axis; zero along a locked one.
     pub inverse_mass: Vector32,
     pub inverse_inertia: f32,
@@ -122,6 +130,7 @@ impl StepModel {
             dt: world.dt() as f32,
             substeps: world.substeps,
             weight: narrow(world.gravity) * (1.0 / inverse_mass),
+            gravity: narrow(world.gravity),
             inverse_mass: Vector32::repeat(inverse_mass),
             inverse_inertia: 1.0 / body.inertia as f32,
             linear_damping: 0.0,
@@ -153,8 +162,29 @@ impl StepModel {
         }
     }
 
+    /// What the engine's own `damping` leaves of a velocity after one step.
+    pub fn left_by(&self, damping: f32) -> f64 {
+        match self.solver {
+            Solver::Rapier => f64::from(1.0 / (1.0 + self.dt * damping)),
+            Solver::Avian { substep } => {
+                math::powf(f64::from(1.0 + substep * damping), -f64::from(self.substeps))
+            }
+        }
+    }
+
+    /// How many times in a step a move is added to the position, and so rounded.
+    #[inline(always)]
+    pub fn roundings(&self) -> u32 {
+        if self.solver == Solver::Rapier { self.substeps } else { 1 }
+    }
+
     #[inline(always)]
     pub fn translate(&self, state: &mut EngineState, force: Vector32) -> Caps {
+        if let Solver::Avian { substep } = self.solver {
+            let (moved, caps) = self.translated_in_avian(*state, force, substep);
+            *state = moved;
+            return caps;
+        }
         let substep = self.dt / self.substeps as f32;
         let gain = (force + self.weight).component_mul(&self.inverse_mass) * substep;
         let mut capped = false;
@@ -175,6 +205,9 @@ impl StepModel {
 
     #[inline]
     fn rotate(&self, state: &mut EngineState, torque: f32) -> bool {
+        if let Solver::Avian { substep } = self.solver {
+            return self.rotate_in_avian(state, torque, substep);
+        }
         let substep = self.dt / self.substeps as f32;
         let gain = self.inverse_inertia * torque * substep;
         let mut capped = false;
@@ -192,9 +225,61 @@ impl StepModel {
         state.spin *= 1.0 / (1.0 + self.dt * self.angular_damping);
         capped
     }
+
+    /// By value, so that a loop over Rapier's step can keep its state in registers.
+    #[inline(always)]
+    fn translated_in_avian(
+        &self,
+        mut state: EngineState,
+        force: Vector32,
+        substep: f32,
+    ) -> (EngineState, Caps) {
+        let gain = (force.component_mul(&self.inverse_mass) + self.gravity) * substep;
+        let kept = 1.0 / (1.0 + substep * self.linear_damping);
+        let (mut moved, mut caps) = (Vector32::zeros(), Caps::default());
+        for _ in 0..self.substeps {
+            state.velocity = state.velocity * kept + gain;
+            let squared = squared_length(state.velocity);
+            if let Some(cap) = self.speed_cap.filter(|cap| squared > cap * cap) {
+                state.velocity *= cap / squared.sqrt();
+                caps.speed = true;
+            }
+            moved += state.velocity * substep;
+        }
+        state.position += moved;
+        (state, caps)
+    }
+
+    fn rotate_in_avian(&self, state: &mut EngineState, torque: f32, substep: f32) -> bool {
+        let then = |first: Vector32, second: Vector32| {
+            let cos = second.x * first.x - second.y * first.y;
+            Vector32::new(cos, second.y * first.x + second.x * first.y)
+        };
+        let gain = self.inverse_inertia * torque * substep;
+        let kept = 1.0 / (1.0 + substep * self.angular_damping);
+        let (mut turned, mut capped) = (Vector32::x(), false);
+        for _ in 0..self.substeps {
+            state.spin = state.spin * kept + gain;
+            if let Some(cap) = self.spin_cap.filter(|&cap| state.spin.abs() > cap) {
+                state.spin = cap.copysign(state.spin);
+                capped = true;
+            }
+            let (sin, cos) = math::sin_cos_32(state.spin * substep);
+            turned = then(turned, Vector32::new(cos, sin));
+        }
+        // One step of Newton's method takes it back towards length 1.
+        let nose = then(state.nose, turned);
+        state.nose = nose * (0.5 * (3.0 - squared_length(nose)));
+        capped
+    }
+}
+
+#[inline(always)]
+fn squared_length(vector: Vector32) -> f32 {
+    vector.x * vector.x + vector.y * vector.y
 }
 
 #[inline(always)]
 pub(crate) fn length(vector: Vector32) -> f32 {
-    (vector.x * vector.x + vector.y * vector.y).sqrt()
+    squared_length(vector).sqrt()
 }

@@ -1,6 +1,8 @@
 //! A body that has yet to be fired.
 
-use rapier2d::prelude::{Collider, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier2d::prelude::{
+    Collider, ColliderBuilder, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet,
+};
 
 use super::reading::Massive;
 use super::{Bridge, bodies, mass};
@@ -25,6 +27,23 @@ impl Shot {
             colliders: vec![collider.into()],
             attachment: Attachment::default(),
         }
+    }
+
+    /// One like a body that is in the world, such as a disabled one from a pool. It has no drag
+    /// until it is given some.
+    ///
+    /// # Errors
+    /// If there is no such body, or it has no mass.
+    pub fn like(
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        handle: RigidBodyHandle,
+    ) -> Result<Self> {
+        let rigid = Massive::find(bodies, colliders, handle)?.rigid.clone();
+        let own = rigid.colliders().iter().filter_map(|&each| colliders.get(each));
+        let acting = own.filter(|collider| collider.is_enabled() || mass::awaits_parent(collider));
+        let colliders = acting.map(detached).collect();
+        Ok(Self { rigid, colliders, attachment: Attachment::default() })
     }
 
     /// Adds another collider.
@@ -61,6 +80,27 @@ impl Shot {
         rigid.wake_up(true);
         Ok(rigid)
     }
+}
+
+/// A copy with no parent. A clone would stay disabled, if its body is.
+fn detached(collider: &Collider) -> Collider {
+    ColliderBuilder::new(collider.shared_shape().clone())
+        .position(*mass::offset_of(collider))
+        .mass_properties(collider.mass_properties())
+        .friction(collider.friction())
+        .friction_combine_rule(collider.friction_combine_rule())
+        .restitution(collider.restitution())
+        .restitution_combine_rule(collider.restitution_combine_rule())
+        .sensor(collider.is_sensor())
+        .collision_groups(collider.collision_groups())
+        .solver_groups(collider.solver_groups())
+        .active_collision_types(collider.active_collision_types())
+        .active_hooks(collider.active_hooks())
+        .active_events(collider.active_events())
+        .contact_force_event_threshold(collider.contact_force_event_threshold())
+        .contact_skin(collider.contact_skin())
+        .user_data(collider.user_data)
+        .build()
 }
 
 impl Bridge {
