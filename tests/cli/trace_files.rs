@@ -49,7 +49,6 @@ fn every_way_of_saving_gives_the_same_verdict() {
     ]);
     let error = report(&plain, "")["max_error"].as_f64().unwrap();
     for file in files {
-        println!("{}", String::from_utf8_lossy(&file[..80]));
         let report = report(file, "");
         assert_match(&report, "explicit-euler", 25.0);
         assert_eq!(report["rows"], rows().len());

@@ -173,7 +173,7 @@ fn every_scheme_keeps_its_order_under_forces_of_position_and_time() {
     assert!(error(Reference, 10.0) < 1e-9 && error(RapierCorrected, 10.0) < 1e-5);
 }
 
-/// The figures in docs/forces.md are what this prints.
+/// The figures in docs/engine-and-manual.md are what this prints.
 #[test]
 fn the_symplectic_schemes_keep_an_orbits_energy() {
     let energy = |state: &State| state.speed().powi(2) / 2.0 + planet().potential(state.position());

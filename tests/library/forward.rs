@@ -51,9 +51,7 @@ fn check(trip: Trip, world: World, keel: f64, heading: f64) -> Solo {
     let plain = plain_time(&trip, heading);
     let fastest = solo.fly(4.0 * plain).iter().map(State::speed).fold(0.0, f64::max);
     let time = solo.body().arrived_at().unwrap_or(f64::INFINITY);
-    if std::env::var_os("SHOW_FIGURES").is_some() {
-        println!("time {:.3} speed {:.3}", time / plain, fastest / trip.top_speed);
-    }
+    println!("forward: time {:.3}, speed {:.3}", time / plain, fastest / trip.top_speed);
     assert!(time <= 2.0 * plain + 6.0 / trip.tick_rate, "{time} s against {plain}");
     assert!(fastest <= 1.1 * trip.top_speed, "{fastest} m/s");
     solo

@@ -1,0 +1,126 @@
+//! What is asked of aim, and its answer.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use dragline::{Result, Trajectory};
+
+use crate::{Hit, Motion, Preview, narrow, widen};
+
+/// A gun and its target. A figure that is out of range is refused when you aim with it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aim {
+    pub(crate) checked: Result<dragline::Aim>,
+    muzzle: Motion,
+    target: Motion,
+    hit_radius: f32,
+}
+
+impl Aim {
+    /// A shot at `speed` from `muzzle`, at a `target` at rest. The muzzle is a point, or a
+    /// [`Motion`]: the shot then has its velocity added, and leaves with its angle and spin.
+    pub fn new(muzzle: impl Into<Motion>, speed: f32, target: Vec2) -> Self {
+        let muzzle = muzzle.into();
+        let checked = dragline::Aim::new(muzzle.state(), speed.into(), widen(target));
+        Self { checked, muzzle, target: target.into(), hit_radius: 0.0 }
+    }
+
+    /// Makes the target move at a constant velocity, from the moment of the shot.
+    #[must_use]
+    pub fn with_target_velocity(mut self, velocity: Vec2) -> Self {
+        self.target.velocity = velocity;
+        self.and(|aim| aim.with_target_velocity(widen(velocity)))
+    }
+
+    /// Sets how near the shot's centre must pass to the target's; by default 0.001. A solid target
+    /// stops a shot like anything else, so take in its size and the shot's.
+    #[must_use]
+    pub fn with_hit_radius(mut self, radius: f32) -> Self {
+        self.hit_radius = radius;
+        self.and(|aim| aim.with_hit_radius(radius.into()))
+    }
+
+    /// Asks for the low arc, which is the default, or the high one. If that one is blocked, you
+    /// get any that is clear.
+    #[must_use]
+    pub fn with_trajectory(self, trajectory: Trajectory) -> Self {
+        self.and(|aim| Ok(aim.with_trajectory(trajectory)))
+    }
+
+    /// Sets the longest flight to consider, in seconds; 10 by default.
+    #[must_use]
+    pub fn with_duration(self, seconds: f32) -> Self {
+        self.and(|aim| aim.with_duration(seconds.into()))
+    }
+
+    /// Fixes the barrel at `angle` radians, and solves for the speed.
+    #[must_use]
+    pub fn with_angle(self, angle: f32) -> Self {
+        self.and(|aim| aim.with_angle(angle.into()))
+    }
+
+    /// Solves for the slowest shot that hits.
+    #[must_use]
+    pub fn with_least_speed(self) -> Self {
+        self.and(|aim| Ok(aim.with_least_speed()))
+    }
+
+    /// Lets the gun fire at any of these speeds. Its own is tried first.
+    #[must_use]
+    pub fn with_speed_range(self, speeds: RangeInclusive<f32>) -> Self {
+        self.and(|aim| aim.with_speed_range(f64::from(*speeds.start())..=f64::from(*speeds.end())))
+    }
+
+    fn and(self, change: impl FnOnce(dragline::Aim) -> Result<dragline::Aim>) -> Self {
+        Self { checked: self.checked.and_then(change), ..self }
+    }
+
+    /// How far a shot at `position` is from the target at that time.
+    #[cfg(feature = "avian_0_8")]
+    pub(crate) fn distance(&self, position: Vec2, time: f32) -> f32 {
+        position.distance(self.target.position + self.target.velocity * time)
+    }
+
+    #[cfg(feature = "avian_0_8")]
+    pub(crate) fn hit_radius(&self) -> f32 {
+        self.hit_radius
+    }
+
+    pub(crate) fn launch(&self, solved: &dragline::Solution) -> Motion {
+        Motion { velocity: narrow(solved.velocity), ..self.muzzle }
+    }
+
+    pub(crate) fn solution(&self, solved: &dragline::Solution, mut preview: Preview) -> Solution {
+        preview.doubt(solved.caveats.iter().copied());
+        Solution {
+            hits: solved.hits,
+            launch: self.launch(solved),
+            barrel_angle: solved.angle as f32,
+            time: solved.time as f32,
+            miss: solved.miss as f32,
+            blocked_by: None,
+            preview,
+        }
+    }
+}
+
+/// A shot that hits, or else the best there is and the news of what is in its way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Whether it reaches the target.
+    pub hits: bool,
+    /// What to give the shot.
+    pub launch: Motion,
+    /// Where the gun points, in radians.
+    pub barrel_angle: f32,
+    /// Of the closest approach, in seconds.
+    pub time: f32,
+    /// The closest approach.
+    pub miss: f32,
+    /// What stops a shot that would hit in free flight. With no hit and nothing here, the target
+    /// is out of reach.
+    pub blocked_by: Option<Hit>,
+    /// That very shot, with its caveats.
+    pub preview: Preview,
+}

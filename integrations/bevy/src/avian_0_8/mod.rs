@@ -1,0 +1,91 @@
+//! Dragline on `avian2d` 0.8. Each body keeps its own
+//! [`Attachment`](dragline::engine::Attachment).
+
+mod first_hit;
+mod previews;
+mod reading;
+mod step;
+mod sync;
+
+use avian2d::dynamics::integrator::{IntegrationSystems, pre_process_velocity_increments};
+use avian2d::prelude::*;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+pub use previews::Previews;
+
+use crate::DraglineSystems;
+use crate::flight::Flight;
+use crate::plugin::{add_shared_parts, schedule_of};
+
+/// All that a game on Avian needs.
+pub mod prelude {
+    pub use super::{DraglinePlugin, Previews};
+    pub use crate::prelude::*;
+}
+
+/// Add it beside `PhysicsPlugins`, in either order. It runs inside Avian's step, and so sees the
+/// forces that the game has applied for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DraglinePlugin {
+    is_corrected: bool,
+}
+
+impl DraglinePlugin {
+    /// With the corrected coupling: free flight is accurate to f32's rounding, and stable however
+    /// stiff the drag is. The default adds drag as a plain force.
+    pub fn corrected() -> Self {
+        Self { is_corrected: true }
+    }
+}
+
+/// What all bodies share.
+#[derive(Resource)]
+struct Shared {
+    environment: dragline::engine::Environment,
+    /// Whether Avian runs once in each of Bevy's fixed ticks.
+    is_fixed: bool,
+}
+
+impl Plugin for DraglinePlugin {
+    fn build(&self, app: &mut App) {
+        use dragline::engine::Environment;
+        add_shared_parts(app);
+        let environment =
+            if self.is_corrected { Environment::corrected() } else { Environment::new() };
+        app.insert_resource(Shared { environment, is_fixed: true })
+            .register_required_components::<Flight, sync::Attached>();
+    }
+
+    fn finish(&self, app: &mut App) {
+        let Some(schedule) = schedule_of(app, PhysicsSystems::StepSimulation) else {
+            error!("Dragline will do nothing, because the app has no `PhysicsPlugins`");
+            return;
+        };
+        let fixed = [
+            FixedFirst.intern(),
+            FixedPreUpdate.intern(),
+            FixedUpdate.intern(),
+            FixedPostUpdate.intern(),
+            FixedLast.intern(),
+        ];
+        app.world_mut().resource_mut::<Shared>().is_fixed = fixed.contains(&schedule);
+        let sets = (
+            DraglineSystems::Sync.in_set(PhysicsStepSystems::First),
+            DraglineSystems::BeforeStep
+                .in_set(IntegrationSystems::UpdateVelocityIncrements)
+                .after(ForceSystems::ApplyConstantForces)
+                .before(pre_process_velocity_increments),
+            DraglineSystems::AfterStep
+                .after(PhysicsStepSystems::Solver)
+                .before(PhysicsStepSystems::Sleeping),
+        );
+        let systems = (
+            (sync::sync_environment, sync::sync_bodies).chain().in_set(DraglineSystems::Sync),
+            step::before_step.in_set(DraglineSystems::BeforeStep),
+            step::after_step.in_set(DraglineSystems::AfterStep),
+        );
+        // Avian refuses any two systems with no order between them, the game's own included.
+        app.configure_sets(PhysicsSchedule, sets)
+            .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
+    }
+}

@@ -1,0 +1,141 @@
+//! Avian's bodies and settings, in the core's terms.
+
+use std::time::Duration;
+
+use avian2d::prelude::*;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use dragline::engine::{EngineState, Reading, Solver};
+
+/// Linear in x and y, and angular in z. Avian holds a step's forces as this.
+pub(super) type Acceleration = Vec3;
+
+#[derive(QueryData)]
+pub(super) struct Place {
+    pub position: &'static Position,
+    pub rotation: &'static Rotation,
+    pub local_centre: &'static ComputedCenterOfMass,
+}
+
+impl PlaceItem<'_, '_> {
+    pub fn centre(&self) -> Vec2 {
+        self.position.0 + *self.rotation * self.local_centre.0
+    }
+
+    pub fn state(&self, velocity: &LinearVelocity, spin: &AngularVelocity) -> EngineState {
+        let rotation = [self.rotation.cos, self.rotation.sin];
+        EngineState::from_parts(self.centre().into(), velocity.0.into(), rotation, spin.0)
+    }
+}
+
+/// All that a free flight depends on, but for the sleep timer and the forces of one step.
+#[derive(QueryData)]
+pub(super) struct Body {
+    pub entity: Entity,
+    pub kind: &'static RigidBody,
+    pub place: Place,
+    velocity: &'static LinearVelocity,
+    spin: &'static AngularVelocity,
+    mass: &'static ComputedMass,
+    inertia: &'static ComputedAngularInertia,
+    locks: Option<&'static LockedAxes>,
+    gravity_scale: Option<&'static GravityScale>,
+    damping: (Option<&'static LinearDamping>, Option<&'static AngularDamping>),
+    caps: (Option<&'static MaxLinearSpeed>, Option<&'static MaxAngularSpeed>),
+    forces: (Option<&'static ConstantForce>, Option<&'static ConstantLinearAcceleration>),
+    torques: (Option<&'static ConstantTorque>, Option<&'static ConstantAngularAcceleration>),
+    sleep_threshold: Option<&'static SleepThreshold>,
+    never_sleeps: Has<SleepingDisabled>,
+    pub is_asleep: Has<Sleeping>,
+    pub is_disabled: Has<RigidBodyDisabled>,
+    pub colliders: Option<&'static RigidBodyColliders>,
+}
+
+impl BodyItem<'_, '_> {
+    pub fn inverse_mass(&self) -> f32 {
+        if self.kind.is_dynamic() { self.mass.inverse() } else { 0.0 }
+    }
+
+    pub fn inverse_inertia(&self) -> f32 {
+        let is_locked = self.locks.is_some_and(LockedAxes::is_rotation_locked);
+        if is_locked { 0.0 } else { self.inertia.inverse() }
+    }
+
+    /// What Avian's constant forces will give it.
+    pub fn constant_acceleration(&self) -> Acceleration {
+        let linear = self.inverse_mass() * self.forces.0.map_or(Vec2::ZERO, |force| force.0)
+            + self.forces.1.map_or(Vec2::ZERO, |acceleration| acceleration.0);
+        let angular = self.inverse_inertia() * self.torques.0.map_or(0.0, |torque| torque.0)
+            + self.torques.1.map_or(0.0, |acceleration| acceleration.0);
+        linear.extend(angular)
+    }
+
+    pub fn colliders(&self) -> impl Iterator<Item = Entity> {
+        self.colliders.into_iter().flatten()
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Settings<'w> {
+    pub gravity: Res<'w, Gravity>,
+    substeps: Res<'w, SubstepCount>,
+    length_unit: Res<'w, PhysicsLengthUnit>,
+    time_to_sleep: Option<Res<'w, TimeToSleep>>,
+    contacts: Res<'w, ContactGraph>,
+    joints: Res<'w, JointGraph>,
+}
+
+impl Settings<'_> {
+    /// What every body's reading shares, for a step of this length.
+    pub fn of_world(&self, step: Duration) -> Reading {
+        let mut reading = Reading::default();
+        let substep = step.div_f64(self.substeps.0.max(1).into()).as_secs_f32();
+        reading.solver = Solver::Avian { substep };
+        reading.dt = step.as_secs_f64();
+        reading.substeps = self.substeps.0;
+        reading.gravity = self.gravity.0.into();
+        reading.length_unit = self.length_unit.0;
+        reading.sleep.delay = self.time_to_sleep.as_ref().map_or(f32::MAX, |time| time.0);
+        reading
+    }
+
+    /// `world`, with `body` in it, which the game gives this acceleration. Whether it is held is
+    /// left for the caller, since that is slow to find.
+    pub fn of_body(&self, world: &Reading, body: &BodyItem, game_gives: Acceleration) -> Reading {
+        let (mut reading, locks) = (*world, body.locks.copied().unwrap_or_default());
+        let needed = |rate: f32, inverse: f32| if inverse > 0.0 { rate / inverse } else { 0.0 };
+        reading.state = body.place.state(body.velocity, body.spin);
+        reading.inverse_mass = body.inverse_mass();
+        reading.inverse_inertia = body.inverse_inertia();
+        reading.locked_axes = [locks.is_translation_x_locked(), locks.is_translation_y_locked()];
+        reading.gravity_scale = body.gravity_scale.map_or(1.0, |scale| scale.0);
+        reading.linear_damping = body.damping.0.map_or(0.0, |damping| damping.0);
+        reading.angular_damping = body.damping.1.map_or(0.0, |damping| damping.0);
+        reading.speed_cap = body.caps.0.map(|cap| cap.0);
+        reading.spin_cap = body.caps.1.map(|cap| cap.0);
+        reading.force = [game_gives.x, game_gives.y].map(|it| needed(it, reading.inverse_mass));
+        reading.torque = needed(game_gives.z, reading.inverse_inertia);
+        reading.is_asleep = body.is_asleep;
+        if !body.never_sleeps {
+            let threshold = body.sleep_threshold.copied().unwrap_or_default();
+            reading.sleep.speed = (threshold.linear * reading.length_unit).max(0.0);
+        }
+        reading
+    }
+
+    /// Whether a contact pushed a body in the latest step, or it hangs from a joint.
+    pub fn is_held(&self, body: &BodyItem) -> bool {
+        self.touches(body).any(|pair| pair.total_normal_impulse_magnitude() > 0.0)
+            || self.is_jointed(body)
+    }
+
+    pub fn touches(&self, body: &BodyItem) -> impl Iterator<Item = &ContactPair> {
+        let pairs = body.colliders().flat_map(|each| self.contacts.contact_pairs_with(each));
+        pairs.filter(|pair| pair.is_touching() && pair.generates_constraints())
+    }
+
+    pub fn is_jointed(&self, body: &BodyItem) -> bool {
+        self.joints.joints_of(body.entity).next().is_some()
+    }
+}

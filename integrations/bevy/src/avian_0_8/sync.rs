@@ -1,0 +1,93 @@
+//! From components and resources to the attachments.
+
+use avian2d::prelude::*;
+use bevy::prelude::*;
+use dragline::engine::Attachment;
+use dragline::{Error, Result, Target};
+
+use super::Shared;
+use super::reading::{Acceleration, Place};
+use crate::flight::{Flight, NewOrder, Parts, PartsItem};
+use crate::messages::LatestError;
+use crate::obstacle::ObstacleMap;
+use crate::{Environment, FlightWarning, widen};
+
+const TIMESTEP_REMEDY: &str = "    .add_plugins(PhysicsPlugins::new(FixedPostUpdate))";
+
+#[derive(Component, Clone, Default)]
+pub(super) struct Attached {
+    pub attachment: Attachment,
+    /// What the game gave the body in the latest step, if it took part: in all, and through
+    /// Avian's constant forces.
+    pub game_gave: Option<[Acceleration; 2]>,
+    /// Whether the body was set up for the step that is under way.
+    pub is_stepping: bool,
+    pub error: LatestError,
+}
+
+pub(super) fn set_environment(
+    to: &mut dragline::engine::Environment,
+    environment: &Environment,
+) -> Result<()> {
+    let (wind, attractors) = environment.checked()?;
+    to.set_wind(wind)?;
+    to.set_attractors(attractors);
+    Ok(())
+}
+
+pub(super) fn sync_environment(
+    environment: Res<Environment>,
+    mut shared: ResMut<Shared>,
+    velocities: Query<&LinearVelocity, With<RigidBody>>,
+    mut obstacles: ObstacleMap,
+    mut warnings: MessageWriter<FlightWarning>,
+    (mut has_warned, mut errors): (Local<bool>, Local<[LatestError; 2]>),
+) {
+    if !shared.is_fixed && !std::mem::replace(&mut *has_warned, true) {
+        warnings.write(FlightWarning::timestep(TIMESTEP_REMEDY));
+    }
+    if environment.is_changed() {
+        errors[0].note(set_environment(&mut shared.environment, &environment), None, &mut warnings);
+    }
+    let (located, outcome) = obstacles.locate(|entity| Some(velocities.get(entity).ok()?.0));
+    errors[1].note(outcome, None, &mut warnings);
+    shared.environment.set_obstacles(located);
+}
+
+pub(super) fn sync_bodies(
+    mut commands: Commands,
+    mut bodies: Query<(Entity, Parts, &mut Flight, &mut Attached)>,
+    targets: Query<(Place, &LinearVelocity), Without<RigidBodyDisabled>>,
+    mut warnings: MessageWriter<FlightWarning>,
+) {
+    for (entity, parts, mut flight, mut attached) in &mut bodies {
+        let attachment = &mut attached.attachment;
+        if flight.is_behind(&parts) {
+            let updated = update(entity, &parts, &mut flight, attachment);
+            flight.error.note(updated, Some(entity), &mut warnings);
+        }
+        if parts.is_empty() {
+            commands.entity(entity).try_remove::<(Flight, Attached)>();
+        }
+        if let Some(key) = attachment.target() {
+            let seen = targets.get(Entity::from_bits(key)).ok();
+            attachment.see_target(
+                seen.map(|(place, velocity)| Target::new(widen(place.centre()), widen(velocity.0))),
+            );
+        }
+    }
+}
+
+pub(super) fn update(
+    entity: Entity,
+    parts: &PartsItem,
+    flight: &mut Flight,
+    attachment: &mut Attachment,
+) -> Result<()> {
+    let (updated, new_order) = flight.update(parts, attachment);
+    let Some(NewOrder { ship, order }) = new_order else { return updated };
+    let is_own = order.target() == Some(entity);
+    let given = if is_own { Err(Error::OwnTarget) } else { order.give(ship, attachment) };
+    flight.note_given(order, &given, attachment);
+    updated.and(given)
+}

@@ -1,0 +1,158 @@
+//! The plugin on a real Avian, with no window.
+
+mod shared;
+
+/// What the shared tests need of an engine.
+mod engine {
+    use avian2d::prelude::*;
+    use bevy::prelude::*;
+    pub use bevy_dragline::avian_0_8::prelude::*;
+
+    pub type Pooled = RigidBodyDisabled;
+    pub const POOLED: Pooled = RigidBodyDisabled;
+
+    pub fn add_to(app: &mut App, gravity: Vec2, unit: f32) {
+        app.add_plugins(PhysicsPlugins::default().with_length_unit(unit))
+            .insert_resource(Gravity(gravity));
+    }
+
+    pub fn ball(launch: Motion, radius: f32, mass: f32) -> impl Bundle {
+        let inertia = AngularInertia(mass * radius * radius / 2.0);
+        (RigidBody::Dynamic, Collider::circle(radius), Mass(mass), inertia, moving(launch))
+    }
+
+    pub fn moving(launch: Motion) -> impl Bundle {
+        let place = (Position(launch.position), Rotation::radians(launch.angle));
+        (launch.transform(), place, LinearVelocity(launch.velocity), AngularVelocity(launch.spin))
+    }
+
+    pub fn block(centre: Vec2, half: Vec2) -> impl Bundle {
+        let shape = Collider::rectangle(2.0 * half.x, 2.0 * half.y);
+        (RigidBody::Static, shape, Motion::from(centre).transform())
+    }
+
+    pub fn drifter(launch: Motion, radius: f32) -> impl Bundle {
+        (RigidBody::Kinematic, Collider::circle(radius), moving(launch))
+    }
+
+    pub fn sensor() -> impl Bundle {
+        Sensor
+    }
+
+    pub fn on_own_layer() -> impl Bundle {
+        CollisionLayers::new(0b10, LayerMask::NONE)
+    }
+
+    pub fn own_force(force: Vec2, torque: f32) -> impl Bundle {
+        (ConstantForce(force), ConstantTorque(torque))
+    }
+
+    pub fn damping(linear: f32, angular: f32) -> impl Bundle {
+        (LinearDamping(linear), AngularDamping(angular))
+    }
+
+    pub fn locked_rotation() -> impl Bundle {
+        LockedAxes::ROTATION_LOCKED
+    }
+
+    pub fn gravity_scale(scale: f32) -> impl Bundle {
+        GravityScale(scale)
+    }
+
+    pub fn is_asleep(body: EntityRef) -> bool {
+        body.contains::<Sleeping>()
+    }
+
+    pub fn velocities(body: EntityRef) -> (Vec2, f32) {
+        (body.get::<LinearVelocity>().unwrap().0, body.get::<AngularVelocity>().unwrap().0)
+    }
+
+    /// The cosine and sine that the engine holds. A transform rounds them again.
+    pub fn rotation(world: &World, body: Entity) -> Vec2 {
+        world.get::<Rotation>(body).map(|it| Vec2::new(it.cos, it.sin)).unwrap()
+    }
+}
+
+use avian2d::prelude::*;
+use bevy::prelude::*;
+use bevy_dragline::Problem;
+use engine::*;
+use shared::Game;
+
+fn shell(game: &mut Game, more: impl Bundle) -> Entity {
+    let launch = Motion { spin: 2.0, ..Motion::new(Vec2::ZERO, Vec2::new(20.0, 15.0)) };
+    let shell = game.spawn((ball(launch, 0.2, 1.5), AirDrag::quadratic(0.01), more));
+    game.run(2);
+    shell
+}
+
+#[test]
+fn caps_and_locked_axes_are_previewed_exactly() {
+    let mut game = Game::on_earth(false);
+    let spinning_up = (MaxAngularSpeed(3.0), ConstantTorque(1.0));
+    let capped = shell(&mut game, (MaxLinearSpeed(12.0), spinning_up));
+    let preview = game.ask(move |previews| previews.path(capped, 3.0)).unwrap();
+    assert_eq!(preview.caveats, [Caveat::Capped]);
+    game.assert_flies(capped, &preview);
+
+    let mut game = Game::on_earth(true);
+    let locked = shell(&mut game, LockedAxes::new().lock_translation_y());
+    let preview = game.ask(move |previews| previews.path(locked, 3.0)).unwrap();
+    game.assert_flies(locked, &preview);
+}
+
+#[test]
+fn a_force_applied_in_every_tick_acts_and_is_previewed() {
+    let mut game = Game::in_space(false);
+    game.app.add_systems(FixedUpdate, |mut bodies: Query<Forces>| {
+        bodies.iter_mut().for_each(|mut body| body.apply_force(Vec2::new(0.0, 8.0)));
+    });
+    let pushed = game.spawn((ball(default(), 0.2, 0.7), AirDrag::quadratic(0.5)));
+    game.run(2);
+    let preview = game.ask(move |previews| previews.path(pushed, 5.0)).unwrap();
+    game.assert_flies(pushed, &preview);
+    assert!((game.motion(pushed).velocity.y - 4.0).abs() < 1e-3);
+}
+
+#[test]
+fn what_a_preview_leaves_out_is_a_caveat() {
+    let caveats = |change: fn(&mut Game, Entity)| {
+        let mut game = Game::on_earth(false);
+        let body = shell(&mut game, ());
+        change(&mut game, body);
+        game.run(1);
+        game.ask(move |previews| previews.path(body, 2.0)).unwrap().caveats
+    };
+    assert_eq!(caveats(|_, _| ()), []);
+    let local = caveats(|game, body| game.insert(body, ConstantLocalForce::new(1.0, 0.0)));
+    assert_eq!(local, [Caveat::OwnForce]);
+    let off_centre = caveats(|game, body| game.insert(body, CenterOfMass::new(0.1, 0.0)));
+    assert_eq!(off_centre, [Caveat::OffCentreMass]);
+    assert_eq!(caveats(|game, body| game.remove::<AirDrag>(body)), [Caveat::NotAttached]);
+    let falling = caveats(|game, _| _ = game.spawn(ball(Vec2::new(25.0, 18.0).into(), 1.0, 1.0)));
+    assert_eq!(falling, [Caveat::MovingBodies]);
+}
+
+#[test]
+fn slow_motion_and_other_substeps_stay_exact() {
+    let mut game = Game::on_earth(false);
+    game.app.insert_resource(SubstepCount(11));
+    game.app.world_mut().resource_mut::<Time<Physics>>().set_relative_speed(0.3);
+    let body = shell(&mut game, ());
+    game.run(3);
+    let preview = game.ask(move |previews| previews.path(body, 1.0)).unwrap();
+    assert_eq!(preview.caveats, []);
+    game.assert_flies(body, &preview);
+}
+
+#[test]
+fn a_schedule_that_is_not_fixed_warns_once() {
+    let mut game = Game::with(false, |app| _ = app.add_plugins(PhysicsPlugins::new(PostUpdate)));
+    let body = shell(&mut game, ());
+    game.run(5);
+    let preview = game.ask(move |previews| previews.path(body, 1.0)).unwrap();
+    assert_eq!(preview.caveats, [Caveat::VaryingStep]);
+    assert!(
+        matches!(&game.warnings[..], [only] if matches!(only.problem, Problem::Timestep { .. }))
+    );
+}
