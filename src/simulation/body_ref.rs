@@ -14,6 +14,10 @@ pub struct BodyRef<'a> {
     pub(super) member: usize,
 }
 
+// It only reads plain data, so a panic can leave nothing behind it half changed.
+impl std::panic::UnwindSafe for BodyRef<'_> {}
+impl std::panic::RefUnwindSafe for BodyRef<'_> {}
+
 impl BodyRef<'_> {
     /// Its state at the start of the next tick. A landed body is at rest where it landed.
     #[inline]
