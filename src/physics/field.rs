@@ -127,11 +127,13 @@ impl Field {
     }
 }
 
+type BorrowedForce<'a> = &'a dyn Fn(&State, f64) -> [f64; 2];
+
 /// A field during the tick that starts at `time`. The default is empty.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct FieldAt<'a> {
     pub attractors: &'a [Attractor],
-    pub custom: Option<&'a dyn Fn(&State, f64) -> [f64; 2]>,
+    pub custom: Option<BorrowedForce<'a>>,
     pub time: f64,
 }
 

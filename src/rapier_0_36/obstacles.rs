@@ -115,7 +115,7 @@ fn outline(
     // A ship can fly through the centre of fixed terrain, and must not then take it for itself.
     let owner = match mover {
         Some(body) => Some(body.center_of_mass()),
-        None => collider.shape().is_convex().then(|| pose.translation),
+        None => collider.shape().is_convex().then_some(pose.translation),
     };
     edges(collider.shape(), &pose, &mut |from, to, radius| {
         let velocity =

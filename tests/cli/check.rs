@@ -38,18 +38,17 @@ fn format_1_opens_and_differs_only_where_a_contact_was_mended() {
         let folder = Folder::new();
         folder.write("old.toml", read(".toml")).run("check old.toml --accept").ends(0);
         let (stored, today) = (read(".baseline.toml"), folder.read("old.baseline.toml"));
-        let (mut todays, mut is_mended) =
-            (today.lines().filter(|line| line.starts_with("  [")), false);
-        let merged = stored.lines().map(|line| {
-            if let Some(name) = line.strip_prefix("name = ") {
-                is_mended = name == format!("\"{body}\"");
+        let tick = |line: &str| line.strip_prefix("  [")?.split(',').next()?.parse::<u32>().ok();
+        let tracks = stored.split("[[lane.body]]").zip(today.split("[[lane.body]]"));
+        let merged = tracks.map(|(stored, today)| {
+            if !stored.contains(&format!("name = \"{body}\"")) {
+                return stored.to_owned();
             }
-            let Some(sample) = line.strip_prefix("  [") else { return line };
-            let tick: u32 = sample.split(',').next().unwrap().parse().unwrap();
-            let fresh = todays.next().unwrap();
-            if is_mended && tick >= from_tick { fresh } else { line }
+            let todays = |line| today.lines().find(|fresh| tick(fresh) == tick(line)).unwrap();
+            let mended = |line| if tick(line) >= Some(from_tick) { todays(line) } else { line };
+            stored.lines().map(|line| format!("{}\n", mended(line))).collect()
         });
-        folder.write("old.baseline.toml", merged.collect::<Vec<_>>().join("\n"));
+        folder.write("old.baseline.toml", merged.collect::<Vec<String>>().join("[[lane.body]]"));
         folder.run("check old.toml").ends(0);
     }
 }

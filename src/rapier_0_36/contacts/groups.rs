@@ -84,8 +84,8 @@ pub(super) fn limit_energy(movers: &mut [Mover], pushes: &[Push], dt: f64) {
         // A group that touches no terrain must keep its momentum.
         let drift = if anchored[group] { Vector::zeros() } else { budget.momentum / budget.mass };
         let of_drift = budget.mass * drift.norm_squared() / 2.0;
-        let scale =
-            ((budget.allowed - of_drift) / (budget.spent - of_drift)).max(0.0).min(1.0).sqrt();
+        let share = (budget.allowed - of_drift) / (budget.spent - of_drift);
+        let scale = if share > 0.0 { share.min(1.0).sqrt() } else { 0.0 };
         after.velocity = drift + (after.velocity - drift) * scale;
         after.spin *= scale;
     }

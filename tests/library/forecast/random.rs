@@ -29,9 +29,9 @@ fn checked(seed: u64, company: Company, effort: Effort) -> Forecast<ColliderHand
 
     assert_eq!((forecast.end, forecast.states.len()), (End::Fuse, TICKS + 1));
     assert_eq!(forecast.caveats.is_empty(), forecast.exact_ticks == TICKS);
-    for tick in 0..=forecast.exact_ticks {
+    for (tick, state) in real.iter().enumerate().take(forecast.exact_ticks + 1) {
         let context = format_args!("seed {seed}, {company:?}, {effort:?}, tick {tick}");
-        assert_eq!(forecast.states[tick], real[tick], "{context}");
+        assert_eq!(forecast.states[tick], *state, "{context}");
     }
     forecast
 }

@@ -21,7 +21,7 @@ use crate::style::figure;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dragline aim cannon --target -30,5 --target-velocity 2,0\n  \
                         dragline aim cannon --target 80,0 --angle 40\n  \
-                        dragline aim artillery --target 58,4 --within 1 --bounces 1")]
+                        dragline aim artillery --target 48.5,6.1 --within 1 --bounces 1")]
 pub struct AimCommand {
     /// A TOML file or a built-in name
     scenario: PathBuf,
@@ -122,8 +122,12 @@ impl AimCommand {
         } else if !shots[0].hits {
             let (miss, duration) = (figure(shots[0].miss), stage.duration);
             let floor = if stage.ground.is_some() { " and above the ground" } else { "" };
+            let shot = match self.bounces {
+                Some(_) => "the shot that would come closest in free flight",
+                None => "the closest shot",
+            };
             terminal::note(&format!(
-                "Out of reach within {duration} s{floor}: the closest shot misses by {miss} m."
+                "Out of reach within {duration} s{floor}: {shot} misses by {miss} m."
             ));
         } else if shots.len() == 1
             && !self.finds_speed()

@@ -3,6 +3,7 @@
 mod buttons;
 mod figures;
 mod keeping;
+mod scenes;
 mod working;
 
 use std::cell::RefCell;
