@@ -16,11 +16,13 @@ trap 'kill $lab 2>/dev/null; rm -rf "$scratch"' EXIT
 xdotool sleep 2 mousemove 900 20 key r
 
 ffmpeg -loglevel error -f x11grab -draw_mouse 0 -framerate 10 -video_size 1280x720 -i "$DISPLAY" \
-  -t 14 -codec:v utvideo "$scratch/film.mkv" &
+  -t 20 -codec:v utvideo "$scratch/film.mkv" &
 camera=$!
 xdotool sleep 0.5 keydown Up sleep 0.7 keydown Left sleep 1.3 key m sleep 1.5 keyup Left keyup Up \
   mousemove 760 250 sleep 0.1 click 1 mousemove 900 20 sleep 2.6 \
-  key 2 sleep 1.4 keydown Down sleep 0.5 keyup Down key space sleep 2.2 key 9
+  key 9 Next sleep 1 keydown Up sleep 0.6 keyup Up key space sleep 2.6 \
+  key Next sleep 0.5 keydown Up sleep 0.6 keydown Right sleep 0.8 keyup Right keyup Up sleep 2.4 \
+  key Next Next
 wait $camera
 
 ffmpeg -loglevel error -i "$scratch/film.mkv" -filter_complex \

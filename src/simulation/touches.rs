@@ -61,11 +61,6 @@ impl Simulation {
 }
 
 impl BodyRef<'_> {
-    /// The first thing that it touched, if any.
-    pub fn first_contact(&self) -> Option<Contact> {
-        Some(self.simulation.contacts.log.history(self.entry.id, self.member)?.first)
-    }
-
     /// The latest thing that it touched, if any. A body at rest touches its floor in every tick.
     pub fn last_contact(&self) -> Option<Contact> {
         Some(self.simulation.contacts.log.history(self.entry.id, self.member)?.last)

@@ -84,3 +84,12 @@ fn with_bounces_it_sees_the_walls_and_without_it_says_so() {
         aim(bad).ends(2);
     }
 }
+
+#[test]
+fn a_hit_that_f32_holds_off_the_centre_says_so() {
+    let far = "[world]\ngravity = [0, 0]\n[[projectile]]\nposition = [2500, 2500]\nspeed = 300\nangle = 0";
+    let folder = Folder::new();
+    let run = folder.write("far.toml", far).run("aim far.toml --target 2320,2100");
+    assert_has(run.ends(0), &["low"]);
+    assert_has(&run.err, &["warning[coarse-f32]"]);
+}

@@ -139,6 +139,7 @@ proptest! {
         let (ship, least) = (trip.ship(Drive::Steer), trip.least_time());
         let mut solo = trip.launch(trip.world(), ship, State::default());
         let time = arrival(&mut solo, &ship, 1.1 * least + 2.0 * trip.turn_time(PI) + 1.0);
+        println!("goto, steer: {:.3}", (time - 6.0 / trip.tick_rate) / least);
         prop_assert!(time <= 1.03 * least + 6.0 / trip.tick_rate, "{time} against {least}");
         prop_assert!(time > 0.97 * least - 2.0 / trip.tick_rate, "{time} beats the least, {least}");
         prop_assert!(chatter(&mut solo, &ship) < 1e-3);
@@ -150,6 +151,7 @@ proptest! {
         let bound = 1.1 * (trip.least_time() + trip.turn_time(trip.bearing) + trip.turn_time(PI));
         let mut solo = trip.launch(trip.world(), ship, State::default());
         let time = arrival(&mut solo, &ship, bound + 3.0 * trip.turn_time(PI) + 1.0);
+        println!("goto, forward: {:.3}", (time - 6.0 / trip.tick_rate) / bound * 1.1);
         prop_assert!(time <= bound + 6.0 / trip.tick_rate, "{time} against {bound}");
         prop_assert!(chatter(&mut solo, &ship) < 1e-3);
     }

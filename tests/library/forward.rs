@@ -51,7 +51,11 @@ fn check(trip: Trip, world: World, keel: f64, heading: f64) -> Solo {
     let plain = plain_time(&trip, heading);
     let fastest = solo.fly(4.0 * plain).iter().map(State::speed).fold(0.0, f64::max);
     let time = solo.body().arrived_at().unwrap_or(f64::INFINITY);
-    println!("forward: time {:.3}, speed {:.3}", time / plain, fastest / trip.top_speed);
+    let ratio = (time - 6.0 / trip.tick_rate) / plain;
+    println!(
+        "goto, forward in weather: {ratio:.3}, at {:.3} of top speed",
+        fastest / trip.top_speed
+    );
     assert!(time <= 2.0 * plain + 6.0 / trip.tick_rate, "{time} s against {plain}");
     assert!(fastest <= 1.1 * trip.top_speed, "{fastest} m/s");
     solo

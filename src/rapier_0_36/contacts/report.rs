@@ -88,7 +88,6 @@ impl Touch {
 /// One body's contacts so far.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct History {
-    pub first: Contact,
     pub last: Contact,
     pub hits: u32,
     /// The latest tick in which it touched anything.
@@ -127,7 +126,7 @@ impl ContactLog {
                     || self.ongoing.binary_search(&((body, member), contact.with)).is_err();
                 let is_hit =
                     was_free || onset == Onset::Bounce || (onset == Onset::Hard && is_new());
-                let blank = History { first: contact, last: contact, hits: 0, tick };
+                let blank = History { last: contact, hits: 0, tick };
                 let history = histories[member].get_or_insert(blank);
                 (history.last, history.tick) = (contact, tick);
                 if is_hit {

@@ -24,10 +24,7 @@ fn a_shot_names_each_wall_of_a_bank_shot() {
         assert_near(State::at(hit.contact.point).distance_to(&State::at(point)), 0.0, 1e-9);
         assert_near(hit.contact.time, way / 600.0, 1e-12);
     }
-    assert_eq!(
-        (level.body(0).first_contact(), level.body(0).last_contact()),
-        (Some(first.contact), Some(second.contact))
-    );
+    assert_eq!(level.body(0).last_contact(), Some(second.contact));
     assert_eq!(
         (level.body(0).hits(), level.body(1).hits(), level.body(1).last_contact()),
         (2, 0, None)
@@ -48,9 +45,13 @@ fn two_bodies_name_each_other_and_count_one_hit() {
             let bodies =
                 [(striker, moving([0.0, 0.0], [speed, 0.0])), (cube(4.0), State::at([3.0, 0.0]))];
             let mut level = Level::new(space(integrator, 60.0), Vec::new(), &bodies);
-            level.fly(1.0);
+            let mut firsts = [None; 2];
+            for _ in 0..60 {
+                level.simulation.step().unwrap();
+                firsts = [0, 1].map(|index| firsts[index].or(level.body(index).last_contact()));
+            }
             for (index, sign) in [(0, -1.0), (1, 1.0)] {
-                let contact = level.body(index).first_contact().unwrap();
+                let contact: Contact = firsts[index].unwrap();
                 assert_eq!(
                     (contact.with, level.body(index).hits()),
                     (Touched::Body(level.ids[1 - index], 0), 1)

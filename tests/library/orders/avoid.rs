@@ -75,7 +75,7 @@ fn every_drive_and_order_crosses_a_field_and_touches_nothing() {
         let patience = 70.0 / craft.top_speed + 10.0 * stop;
         while solo.body().arrived_at().is_none() && solo.simulation.time() < 2.0 * patience {
             solo.step_within(&ship);
-            assert_eq!(solo.body().first_contact(), None, "{drive}, order {order}, {craft:?}");
+            assert_eq!(solo.body().last_contact(), None, "{drive}, order {order}, {craft:?}");
         }
         solo.simulation.time() / patience
     });
@@ -102,7 +102,7 @@ fn a_ship_that_is_shut_in_or_pushed_at_a_wall_stops_and_says_so() {
             solo.simulation.set_walls(Wall::chain(pen).unwrap());
             solo.order(order);
             solo.fly(15.0);
-            assert_eq!(solo.body().first_contact(), None, "{drive}, {order:?}");
+            assert_eq!(solo.body().last_contact(), None, "{drive}, {order:?}");
             assert_eq!(solo.warning_codes(), ["blocked"], "{drive}, {order:?}");
 
             solo.simulation.set_walls([]);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dragline::{Aim, Body, Predictor, Solution, State, Trajectory};
+use dragline::{Aim, Body, Caveat, Predictor, Solution, State, Trajectory};
 use serde_json::json;
 
 use super::load::{self, Changes, launch_notices};
@@ -61,6 +61,20 @@ struct Blocker {
     point: [f64; 2],
 }
 
+fn warn_of_caveats(shots: &[Solution]) {
+    let mut told = Vec::new();
+    for caveat in shots.iter().flat_map(|shot| &shot.caveats) {
+        let code = match caveat {
+            _ if told.contains(caveat) => continue,
+            Caveat::Coarse => "coarse-f32",
+            Caveat::SearchCutShort => "search-cut-short",
+            _ => "inexact-aim",
+        };
+        terminal::warn(&Notice::general(code, &caveat.to_string()));
+        told.push(*caveat);
+    }
+}
+
 fn pair(text: &str) -> Result<[f64; 2], String> {
     match value::from_text(("", Kind::Vector), text) {
         Ok(Value::Vector(pair)) => Ok(pair),
@@ -108,6 +122,7 @@ impl AimCommand {
             .iter()
             .for_each(terminal::warn);
 
+        warn_of_caveats(&shots);
         self.report(&shots, blocker.as_ref(), &stage)?;
         if let Some(Blocker { name, time, point }) = &blocker {
             let [x, y] = point.map(|part| (part * 100.0).round() / 100.0 + 0.0);

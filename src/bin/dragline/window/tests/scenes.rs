@@ -11,7 +11,7 @@ fn the_artillery_target_is_missed_as_it_comes_and_hit_by_the_solver() {
     let mut screen = Screen::new("artillery", DESKTOP);
     screen.ticks(660);
     assert!(!screen.shows("Hit,"), "{:?}", screen.words());
-    screen.pick("Aim", "low arc");
+    screen.pick("Aim", "hit it: low arc");
     screen.pick("Solve for", "a clear shot");
     assert_eq!(screen.setup().projectiles[0].bounces, Some(0));
     screen.send(keys(" "));
