@@ -3,6 +3,7 @@
 use super::environment::{Environment, SHORTEST_STEP};
 use crate::control::Conditions;
 use crate::error::{Error, Result, finite_vector, non_negative};
+use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Solver, StepModel, Vector32, widen};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Drag, Integrator, Load, State, World};
@@ -142,11 +143,27 @@ impl Reading {
     /// For a body that holds `ours`, as well as the game's own load.
     #[inline]
     pub(super) fn stepper(&self, world: &World, body: &Body, ours: &Load) -> Stepper {
-        let load = Load {
+        Stepper { model: Some(self.model()), ..Stepper::new(world, body, &self.load_with(ours)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn load_with(&self, ours: &Load) -> Load {
+        Load {
             force: widen(self.force.into()) + ours.force,
             torque: f64::from(self.torque) + ours.torque,
-        };
-        Stepper { model: Some(self.model()), ..Stepper::new(world, body, &load) }
+        }
+    }
+
+    /// Whether, by a quick bound, no cap acts under this load and f32 is fine enough. False for NaN.
+    #[inline(always)]
+    pub(super) fn is_far_from_limits(&self, force: Vector32, torque: f32) -> bool {
+        let (state, dt) = (&self.state, self.dt as f32);
+        let weight = Vector32::from(self.gravity).abs().sum() * self.gravity_scale.abs();
+        let gain = (force.abs().sum() * self.inverse_mass + weight) * dt;
+        let spin = state.spin.abs() + (self.inverse_inertia * torque * dt).abs();
+        state.velocity.abs().sum() + gain < 0.99 * self.speed_cap.unwrap_or(f32::MAX)
+            && spin < 0.99 * self.spin_cap.unwrap_or(f32::MAX)
+            && RoundingLoss::is_slight(state, self.substeps, dt)
     }
 
     #[inline]

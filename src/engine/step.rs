@@ -1,6 +1,7 @@
 //! Before and after one step of a game's engine.
 
 use super::{Attachment, Environment, Reading};
+use crate::control::Intent;
 use crate::error::{Error, Result};
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::step_model::{EngineState, StepModel, narrow};
@@ -68,27 +69,82 @@ impl Attachment {
         if reading.dt == 0.0 {
             return Ok(None);
         }
-        let (world, body) = (reading.world(environment), reading.body(self.drag));
-        let is_corrected = world.integrator == Integrator::RapierCorrected;
         // An arctangent would be a large part of the cost of plain drag.
         let needs_heading = self.pilot.is_some() || self.custom.is_some() || !self.drag.is_round();
         let heading = if needs_heading { reading.state.heading() } else { 0.0 };
-        let (state, time) = (reading.state.with_heading(heading), environment.time());
+        let state = reading.state.with_heading(heading);
 
         self.step_warnings.clear();
         if self.pilot.is_some() && reading.dt >= SHORTEST_PILOTED_STEP {
-            let field = self.field(&environment.attractors, time);
+            let (world, body) = (reading.world(environment), reading.body(self.drag));
+            let field = self.field(&environment.attractors, environment.time());
             let felt = self.felt(reading.conditions(&world, &body), &state, field);
             self.run_pilot(&felt, &state, environment.surroundings());
             if let Some(pilot) = &self.pilot {
                 pilot.warn(&felt, &mut self.step_warnings);
             }
         }
-        let is_driven = self.load != Load::default();
-        if reading.is_asleep && !is_driven {
+        if reading.is_asleep && self.load == Load::default() {
             return Ok(None);
         }
+        match self.plain_push(reading, environment, &state) {
+            Some(push) => Ok(Some(push)),
+            None => self.general_push(reading, environment, &state),
+        }
+    }
 
+    /// [`Self::before_step`], if the body has only drag and the step is an everyday one. The push
+    /// then does not depend on the mass, so a mass that is a step old will do.
+    #[inline(always)]
+    pub(crate) fn drag_only_push(
+        &mut self,
+        reading: &Reading,
+        environment: &Environment,
+    ) -> Option<Push> {
+        let is_only_drag = self.pilot.is_none() && self.drag.is_round() && !reading.is_asleep;
+        if !(is_only_drag && reading.inverse_mass > 0.0 && self.check_force().is_ok()) {
+            return None;
+        }
+        self.step_warnings.clear();
+        self.plain_push(reading, environment, &reading.state.with_heading(0.0))
+    }
+
+    /// The push in an everyday step: the plain coupling, no field, and nothing to warn of. It is
+    /// [`Self::general_push`] with no model of the engine's step, which is most of the cost.
+    #[inline(always)]
+    fn plain_push(
+        &self,
+        reading: &Reading,
+        environment: &Environment,
+        state: &State,
+    ) -> Option<Push> {
+        let wakes = self.load != Load::default();
+        let has_more =
+            environment.acts_on_all() || self.custom.is_some() || self.coupling.is_some();
+        if has_more || (!wakes && reading.sleep.is_due(reading.dt as f32)) {
+            return None;
+        }
+        let held = reading.load_with(&self.load);
+        let force = narrow(held.force + self.drag.on(state, environment.wind));
+        let airspeed = (state.velocity - environment.wind).abs().sum();
+        let slowing = (self.drag.largest_k() * airspeed + self.drag.linear) * reading.dt;
+        let is_everyday = slowing * f64::from(reading.inverse_mass) < 0.99
+            && reading.is_far_from_limits(force, held.torque as f32);
+        let (force, torque) = (force.into(), held.torque as f32);
+        is_everyday.then_some(Push { force, torque, velocities: None, wakes })
+    }
+
+    #[inline(never)]
+    fn general_push(
+        &mut self,
+        reading: &Reading,
+        environment: &Environment,
+        &state: &State,
+    ) -> Result<Option<Push>> {
+        let (world, body) = (reading.world(environment), reading.body(self.drag));
+        let is_corrected = world.integrator == Integrator::RapierCorrected;
+        let (heading, time) = (state.heading, environment.time());
+        let is_driven = self.load != Load::default();
         let stepper = reading.stepper(&world, &body, &self.load);
         let field = self.field(&environment.attractors, time);
         let hand_over = |field: FieldAt| {
@@ -137,7 +193,9 @@ impl Attachment {
         environment: &Environment,
     ) -> Option<Velocities> {
         if let Some(pilot) = &mut self.pilot {
-            pilot.note_arrival(&state.state(), environment.time());
+            let is_facing = matches!(pilot.intent, Intent::Face(_));
+            let heading = if is_facing { state.heading() } else { 0.0 };
+            pilot.note_arrival(&state.with_heading(heading), environment.time());
         }
         let Some(Coupling::Stepping(correction, model)) = self.coupling.as_deref() else {
             return None;

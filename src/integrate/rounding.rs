@@ -20,7 +20,18 @@ pub(crate) struct RoundingLoss {
     travelled: f32,
 }
 
+#[inline(always)]
+fn size(vector: Vector32) -> f32 {
+    vector.x.abs().max(vector.y.abs())
+}
+
 impl RoundingLoss {
+    /// Whether a step that rounds the position so many times loses too little to count.
+    #[inline(always)]
+    pub fn is_slight(state: &EngineState, roundings: u32, dt: f32) -> bool {
+        size(state.position) * f32::EPSILON * roundings as f32 <= SHARE * size(state.velocity) * dt
+    }
+
     /// Counts the step from `state`. Returns the spacing of f32 there, if that is too coarse.
     #[inline(always)]
     pub fn note(
@@ -29,9 +40,7 @@ impl RoundingLoss {
         state: &EngineState,
         is_corrected: bool,
     ) -> Option<f32> {
-        let size = |vector: Vector32| vector.x.abs().max(vector.y.abs());
-        let most_lost = size(state.position) * f32::EPSILON * model.roundings() as f32;
-        if most_lost <= SHARE * size(state.velocity) * model.dt {
+        if Self::is_slight(state, model.roundings(), model.dt) {
             return None;
         }
         let spacing = size(state.position).next_up() - size(state.position);

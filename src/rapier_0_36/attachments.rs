@@ -1,6 +1,6 @@
 //! The bridge's attachments, by handle.
 
-use rapier2d::prelude::RigidBodyHandle;
+use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
 
 use crate::engine::Attachment;
 use crate::physics::Load;
@@ -67,6 +67,22 @@ impl Attachments {
         let is_right = self.slots.get(guess).is_some_and(|slot| slot.handle() == handle);
         let index = if is_right { guess } else { self.find(handle).ok()? };
         Some(&mut self.slots[index].attachment)
+    }
+
+    /// Forgets the bodies that are gone, and lists the places of all but the passive sleepers.
+    ///
+    /// Rapier does not say which sleepers the game has woken, so each must be looked at. Only
+    /// reading a body leaves it unmarked, which keeps it cheap for Rapier.
+    pub fn find_stirring(&mut self, bodies: &RigidBodySet, stirring: &mut Vec<usize>) {
+        let mut index = 0;
+        self.slots.retain(|slot| {
+            let Some(rigid) = bodies.get(slot.handle()) else { return false };
+            if !(slot.is_passive && rigid.is_sleeping()) {
+                stirring.push(index);
+            }
+            index += 1;
+            true
+        });
     }
 
     pub fn remove(&mut self, handle: RigidBodyHandle) {

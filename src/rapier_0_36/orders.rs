@@ -89,8 +89,12 @@ impl Bridge {
 
     /// Tells each ship that pursues a body where that is now. It comes before any body is set up
     /// for the step, because the corrected coupling changes velocities.
-    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet) {
-        for slot in self.attachments.slots.iter_mut().filter(|slot| !slot.is_passive) {
+    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, stirring: &[usize]) {
+        for &index in stirring {
+            let slot = &mut self.attachments.slots[index];
+            if slot.is_passive {
+                continue;
+            }
             let Some(key) = slot.attachment.target() else { continue };
             let rigid = bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
             slot.attachment.see_target(rigid.map(|rigid| {

@@ -6,7 +6,7 @@ use super::attachments::Slot;
 use super::bodies::{self, from_rapier};
 use super::reading::Massive;
 use super::{Bridge, Sets, mass};
-use crate::engine::{EngineState, Environment, Push, Velocities};
+use crate::engine::{Attachment, EngineState, Environment, Push, Velocities};
 use crate::error::{Error, Result};
 use crate::physics::Integrator;
 
@@ -73,16 +73,13 @@ impl Bridge {
         self.check_between_steps()?;
         sets.shared().check()?;
         let dt = sets.integration_parameters.dt;
-        self.sight_targets(sets.bodies);
+        let mut stirring = std::mem::take(&mut self.stirring);
+        self.attachments.find_stirring(sets.bodies, &mut stirring);
+        self.sight_targets(sets.bodies, &stirring);
         self.locate_obstacles(sets.bodies, sets.colliders);
-        let mut any_removed = false;
-        for (index, slot) in self.attachments.slots.iter_mut().enumerate() {
-            let Some(rigid) = sets.bodies.get(slot.handle()) else {
-                any_removed = true;
-                continue;
-            };
-            // Only reading a body leaves it unmarked, which keeps a sleeping one cheap for Rapier.
-            if (slot.is_passive && rigid.is_sleeping()) || !rigid.is_enabled() || dt == 0.0 {
+        for index in stirring.drain(..).filter(|_| dt != 0.0) {
+            let slot = &mut self.attachments.slots[index];
+            if !sets.bodies[slot.handle()].is_enabled() {
                 continue;
             }
             match apply(&mut sets, &self.environment, slot, index) {
@@ -99,9 +96,7 @@ impl Bridge {
                 }
             }
         }
-        if any_removed {
-            self.attachments.slots.retain(|slot| sets.bodies.contains(slot.handle()));
-        }
+        self.stirring = stirring;
         self.stepping = Some(dt);
         Ok(())
     }
@@ -143,21 +138,18 @@ fn apply(
     slot.update_passive();
     let (handle, attachment, shared) = (slot.handle(), &mut *slot.attachment, sets.shared());
     let rigid = &shared.bodies[handle];
-    let Ok(body) = Massive::new(rigid, mass::in_world(rigid, shared.colliders)) else {
-        return Ok(None);
-    };
     let dt = shared.integration_parameters.dt;
-    let mut reading = body.reading(&shared, dt, &attachment.drag);
-    if environment.integrator == Integrator::RapierCorrected || reading.sleep.is_due(dt) {
-        reading.is_held = shared.is_held(handle, rigid);
-    }
-    let Some(Push { force, torque, velocities, wakes }) =
-        attachment.before_step(&reading, environment)?
-    else {
-        // A ship that sleeps on its goal has still arrived.
-        attachment.after_step(&reading.state, environment);
-        return Ok(None);
+    let as_last_stepped = Massive::new(rigid, rigid.mass_properties().local_mprops).ok();
+    let quick = as_last_stepped.filter(|_| attachment.pilot.is_none()).and_then(|body| {
+        attachment.drag_only_push(&body.reading(&shared, dt, &attachment.drag), environment)
+    });
+    let push = match quick {
+        Some(push) => Some(push),
+        None => push_on(&shared, environment, handle, attachment)?,
     };
+    let Some(Push { force, torque, velocities, wakes }) = push else { return Ok(None) };
+    let (own_force, own_torque) = (rigid.user_force().into(), rigid.user_torque());
+    let own_velocities = Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() };
     // Rapier's cap on spin would take most of a golf ball's lift away.
     let lifts_spin_cap = attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed();
 
@@ -175,10 +167,34 @@ fn apply(
     Ok(Some(Applied {
         handle,
         slot: index,
-        force: reading.force,
-        torque: reading.torque,
-        velocities: Velocities::of(&reading.state),
+        force: own_force,
+        torque: own_torque,
+        velocities: own_velocities,
         lifts_spin_cap,
         awaits_result: attachment.awaits_result(),
     }))
+}
+
+/// With the mass that the body will have in the coming step.
+#[inline(never)]
+fn push_on(
+    sets: &Sets,
+    environment: &Environment,
+    handle: RigidBodyHandle,
+    attachment: &mut Attachment,
+) -> Result<Option<Push>> {
+    let (rigid, dt) = (&sets.bodies[handle], sets.integration_parameters.dt);
+    let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
+        return Ok(None);
+    };
+    let mut reading = body.reading(sets, dt, &attachment.drag);
+    if environment.integrator == Integrator::RapierCorrected || reading.sleep.is_due(dt) {
+        reading.is_held = sets.is_held(handle, rigid);
+    }
+    let push = attachment.before_step(&reading, environment)?;
+    if push.is_none() {
+        // A ship that sleeps on its goal has still arrived.
+        attachment.after_step(&reading.state, environment);
+    }
+    Ok(push)
 }

@@ -14,6 +14,7 @@ mod obstacle;
 mod obstacles;
 mod search;
 mod track;
+mod tree;
 mod view;
 mod wells;
 

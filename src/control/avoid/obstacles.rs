@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
-
 use super::Obstacle;
+use super::tree::{Ray, Tree};
 use crate::physics::Vector;
 
 /// The discs and walls that ships steer round. Any number of ships can share one set, and a clone
@@ -26,24 +25,9 @@ use crate::physics::Vector;
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Obstacles {
-    layers: Vec<Arc<RTree<Indexed>>>,
+    layers: Vec<Arc<Tree>>,
     /// The speed of the fastest, in m/s.
     pub(super) fastest: f64,
-}
-
-/// Keeps the index's trait out of [`Obstacle`]'s public face.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Indexed(Obstacle);
-
-impl RTreeObject for Indexed {
-    type Envelope = AABB<[f64; 2]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        let Obstacle { from, to, radius, .. } = self.0;
-        let (low, high) = (from.inf(&to).add_scalar(-radius), from.sup(&to).add_scalar(radius));
-        AABB::from_corners(low.into(), high.into())
-    }
 }
 
 impl Obstacles {
@@ -52,10 +36,10 @@ impl Obstacles {
     /// These and `more`. The cost is that of `more` alone.
     #[must_use]
     pub fn and(&self, more: impl IntoIterator<Item = Obstacle>) -> Self {
-        let more: Vec<_> = more.into_iter().map(Indexed).collect();
-        let speeds = more.iter().map(|Indexed(obstacle)| obstacle.velocity.norm());
+        let more: Vec<_> = more.into_iter().collect();
+        let speeds = more.iter().map(|obstacle| obstacle.velocity.norm());
         let mut all = Self { fastest: speeds.fold(self.fastest, f64::max), ..self.clone() };
-        all.layers.extend((!more.is_empty()).then(|| Arc::new(RTree::bulk_load(more))));
+        all.layers.extend((!more.is_empty()).then(|| Arc::new(Tree::new(more))));
         all
     }
 
@@ -67,7 +51,7 @@ impl Obstacles {
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.layers.iter().map(|layer| layer.size()).sum()
+        self.layers.iter().map(|layer| layer.len()).sum()
     }
 
     /// Whether there are none.
@@ -84,9 +68,9 @@ impl Obstacles {
         width: f64,
         visit: &mut impl FnMut(&'a Obstacle) -> Option<f64>,
     ) {
-        let ray = Ray { origin, per_way: way.map(|part| 1.0 / part), width };
+        let ray = Ray::new(origin, way, width);
         for layer in &self.layers {
-            ray.descend(layer.root(), &mut length, visit);
+            layer.along(&ray, &mut length, visit);
         }
     }
 
@@ -107,39 +91,5 @@ impl Obstacles {
 impl FromIterator<Obstacle> for Obstacles {
     fn from_iter<T: IntoIterator<Item = Obstacle>>(obstacles: T) -> Self {
         Self::default().and(obstacles)
-    }
-}
-
-struct Ray {
-    origin: Vector,
-    per_way: Vector,
-    width: f64,
-}
-
-impl Ray {
-    fn descend<'a>(
-        &self,
-        node: &'a ParentNode<Indexed>,
-        length: &mut f64,
-        visit: &mut impl FnMut(&'a Obstacle) -> Option<f64>,
-    ) {
-        for child in node.children() {
-            match child {
-                _ if !self.meets(&child.envelope(), *length) => {}
-                RTreeNode::Parent(parent) => self.descend(parent, length, visit),
-                RTreeNode::Leaf(Indexed(obstacle)) => *length = visit(obstacle).unwrap_or(*length),
-            }
-        }
-    }
-
-    /// The slab test, on a box grown by the ray's width.
-    fn meets(&self, bounds: &AABB<[f64; 2]>, length: f64) -> bool {
-        let (mut enters, mut leaves) = (0.0, length);
-        for axis in 0..2 {
-            let low = (bounds.lower()[axis] - self.width - self.origin[axis]) * self.per_way[axis];
-            let high = (bounds.upper()[axis] + self.width - self.origin[axis]) * self.per_way[axis];
-            (enters, leaves) = (low.min(high).max(enters), low.max(high).min(leaves));
-        }
-        enters <= leaves
     }
 }
