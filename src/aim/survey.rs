@@ -185,7 +185,8 @@ impl<'a> Survey<'a> {
                 for _ in 0..stride {
                     batch.advance(stepper, Default::default(), &EventFilter::default());
                 }
-                (&batch.states.x[..RAYS], &batch.states.y[..RAYS])
+                let (x, y) = batch.states.positions();
+                (&x[..RAYS], &y[..RAYS])
             }
             Fan::Leaping(fan) => {
                 leap(fan, &stepper.motion(Default::default()), stride as f64 * self.problem.dt);

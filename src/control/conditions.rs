@@ -44,6 +44,7 @@ impl Conditions {
     }
 
     /// Weight, `drag` and the engine's damping, in newtons, at this velocity and heading.
+    #[inline]
     pub(super) fn pull(&self, drag: &Drag, velocity: Vector, heading: f64) -> Vector {
         let pull = self.gravity * self.body.mass + drag.against(velocity - self.wind, heading);
         if self.linear_damping == 0.0 {
@@ -57,7 +58,11 @@ impl Conditions {
         self.pull(&Drag { side_drag: 0.0, ..self.body.drag }, velocity, 0.0)
     }
 
+    #[inline]
     pub(super) fn pull_at_rest(&self) -> Vector {
+        if self.wind == Vector::zeros() {
+            return self.gravity * self.body.mass;
+        }
         self.hull_pull(Vector::zeros())
     }
 }

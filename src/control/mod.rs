@@ -81,7 +81,9 @@ impl Ship {
                 (state.position - target.position).norm() <= target.radius + self.tolerance()
             }
             Intent::Goto(point) => {
-                state.distance_to(&State::at(point)) <= self.tolerance()
+                // The first test is quick, and rules out most ticks.
+                state.velocity.amax() < self.tolerance()
+                    && state.distance_to(&State::at(point)) <= self.tolerance()
                     && state.speed() < self.tolerance()
             }
             Intent::Face(heading) => {

@@ -177,6 +177,7 @@ impl Pilot {
     }
 
     /// Adds what keeps the ship from doing as it is told. Called in every step, so keep it cheap.
+    #[inline]
     pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
         if self.has_lost_target {
             warnings.push(Warning::TargetLost);
@@ -190,16 +191,16 @@ impl Pilot {
             Intent::Face(_) | Intent::Intercept(_) => false,
             Intent::Goto(_) | Intent::Follow(_) | Intent::Stick(_) => true,
         };
-        let needed = conditions.pull_at_rest().norm();
-        if holds_station && needed >= thrust {
-            warnings.push(Warning::TooWeak { needed, thrust });
-        } else {
-            warnings.extend(self.command.pursuit.warning());
+        let pull = conditions.pull_at_rest();
+        if holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust {
+            warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
+        } else if let Some(warning) = self.command.pursuit.warning() {
+            warnings.push(warning);
         }
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
         if is_stuck && self.arrived_at.is_none() {
             let must_turn = matches!(self.intent, Intent::Face(_))
-                || planned::force_any_way(ship, || needed).is_none();
+                || planned::force_any_way(ship, || pull.norm()).is_none();
             warnings.extend(must_turn.then_some(Warning::CannotTurn {
                 is_locked: !conditions.can_turn,
                 torque: ship.torque,

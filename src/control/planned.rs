@@ -34,7 +34,7 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
     let ship = now.ship;
     let room = now.room_to(point);
     let (distance, course) = (room.norm(), direction_of(room));
-    let speed = if distance < on_the_spot(now, point) {
+    let speed = if distance < ship.tolerance() && distance < on_the_spot(now, point) {
         0.0
     } else {
         let braking = braking(now, limit, Vector::zeros(), course);
@@ -91,7 +91,7 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
 /// velocity `end`. Gravity and wind have their share of `limit` first.
 pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) -> f64 {
     let speed = (now.state.velocity - end).dot(&course).max(0.0);
-    let at_end = now.hull_pull_at(end);
+    let at_end = if end == Vector::zeros() { now.pull_at_rest() } else { now.hull_pull_at(end) };
     let left =
         |across: f64| (limit * limit - across * across).max(0.0).sqrt() - at_end.dot(&course);
     let slow = left(at_end.perp(&course));

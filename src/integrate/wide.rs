@@ -11,7 +11,7 @@ use super::schemes::States;
 use crate::physics::{Ball, Drag, DragLaw, Motion, SpinForce, SpinLaw, State, Vector};
 
 /// Bodies per pass: enough to hide a square root's wait, and few enough to stay in cache.
-const WIDTH: usize = 32;
+const WIDTH: usize = 16;
 
 /// The states of one pass, by column: x, y, vx, vy, heading and spin.
 #[derive(Clone, Copy)]

@@ -53,7 +53,12 @@ pub(crate) fn squared_length(vector: Vector) -> f64 {
 }
 
 /// The same direction as `angle`, within a half turn of zero.
+#[inline]
 pub(crate) fn shorter_way(angle: f64) -> f64 {
+    // Most are short already, and rounding is a call into the maths library.
+    if angle.abs() < 3.0 {
+        return angle;
+    }
     angle - std::f64::consts::TAU * (angle / std::f64::consts::TAU).round()
 }
 

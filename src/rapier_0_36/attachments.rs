@@ -69,7 +69,7 @@ impl Attachments {
         Some(&mut self.slots[index].attachment)
     }
 
-    /// Forgets the bodies that are gone, and lists the places of all but the passive sleepers.
+    /// Forgets the bodies that are gone, and lists the places of those that may move.
     ///
     /// Rapier does not say which sleepers the game has woken, so each must be looked at. Only
     /// reading a body leaves it unmarked, which keeps it cheap for Rapier.
@@ -77,7 +77,7 @@ impl Attachments {
         let mut index = 0;
         self.slots.retain(|slot| {
             let Some(rigid) = bodies.get(slot.handle()) else { return false };
-            if !(slot.is_passive && rigid.is_sleeping()) {
+            if !(slot.is_passive && rigid.is_sleeping()) && rigid.is_enabled() {
                 stirring.push(index);
             }
             index += 1;

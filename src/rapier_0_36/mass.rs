@@ -14,6 +14,14 @@ pub(super) fn in_world(rigid: &RigidBody, colliders: &ColliderSet) -> MassProper
     if rigid.is_soft_frame() {
         return rigid.mass_properties().local_mprops;
     }
+    // The common body, for which the sum would change no bit.
+    if let &[only] = rigid.colliders()
+        && rigid.mass_properties().additional_local_mprops.is_none()
+        && let Some(collider) = colliders.get(only).filter(|it| it.is_enabled())
+        && *offset_of(collider) == Pose::IDENTITY
+    {
+        return collider.mass_properties();
+    }
     let attached = rigid.colliders().iter().filter_map(|&handle| colliders.get(handle));
     with_colliders(rigid, attached)
 }

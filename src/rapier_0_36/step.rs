@@ -79,9 +79,6 @@ impl Bridge {
         self.locate_obstacles(sets.bodies, sets.colliders);
         for index in stirring.drain(..).filter(|_| dt != 0.0) {
             let slot = &mut self.attachments.slots[index];
-            if !sets.bodies[slot.handle()].is_enabled() {
-                continue;
-            }
             match apply(&mut sets, &self.environment, slot, index) {
                 Ok(applied) => self.applied.extend(applied),
                 Err(error) => {

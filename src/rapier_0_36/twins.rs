@@ -1,7 +1,5 @@
 //! The lab's engine lanes: free flight in a real Rapier world that has no colliders.
 
-use std::collections::BTreeMap;
-
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
 use super::bodies;
@@ -16,7 +14,8 @@ use crate::warning::Warning;
 #[derive(Default)]
 pub(crate) struct TwinWorld {
     physics: PhysicsWorld,
-    twins: BTreeMap<BodyId, Twins>,
+    /// In order of id, as the entries are, so that each tick walks straight through both.
+    twins: Vec<(BodyId, Twins)>,
 }
 
 /// Each list has one item per member; corrections and carries are empty for plain `rapier`.
@@ -39,10 +38,22 @@ impl TwinWorld {
     /// Moves every flying body, and returns the force evaluations that it took.
     pub fn advance(&mut self, tick: &Tick, entries: &mut [Entry], crowded: bool) -> u64 {
         bodies::configure(&mut self.physics, tick.world);
-        let evaluations = entries.iter().map(|entry| self.prepare(tick, entry)).sum();
-        self.physics.step();
-        for entry in entries.iter_mut().filter(|entry| entry.batch.flying > 0) {
-            self.read_back(tick, entry, crowded);
+        if self.twins.len() != entries.len() {
+            let mut known = std::mem::take(&mut self.twins).into_iter().peekable();
+            let twins_of = |entry: &Entry| {
+                known.next_if(|(id, _)| *id == entry.id).unwrap_or((entry.id, Twins::default()))
+            };
+            self.twins = entries.iter().map(twins_of).collect();
+        }
+        let Self { physics, twins } = self;
+        let pairs = twins.iter_mut().zip(&*entries);
+        let evaluations =
+            pairs.map(|((_, twins), entry)| twins.prepare(physics, tick, entry)).sum();
+        physics.step();
+        for ((_, twins), entry) in twins.iter_mut().zip(entries) {
+            if entry.batch.flying > 0 {
+                twins.read_back(physics, tick, entry, crowded);
+            }
         }
         evaluations
     }
@@ -59,63 +70,64 @@ impl TwinWorld {
             rounding: twins.rounding.clone(),
             ..Twins::default()
         };
-        let twins = self.twins.iter().map(|(&id, twins)| (id, fork(twins))).collect();
+        let twins = self.twins.iter().map(|(id, twins)| (*id, fork(twins))).collect();
         Self { physics: PhysicsWorld::default(), twins }
     }
 
     /// Drops the twins of a body that has gone or changed.
     pub fn forget(&mut self, id: BodyId) {
-        for handle in self.twins.remove(&id).unwrap_or_default().handles {
-            self.physics.remove_body(handle);
-        }
-    }
-
-    fn prepare(&mut self, tick: &Tick, entry: &Entry) -> u64 {
-        let (world, field) = (tick.world, entry.field(tick));
-        let states = &entry.batch.states;
-        let twins = self.twins.entry(entry.id).or_default();
-        if twins.handles.is_empty() {
-            twins
-                .handles
-                .extend((0..states.len()).map(|_| bodies::insert(&mut self.physics, &entry.body)));
-            for (&handle, nose) in twins.handles.iter().zip(std::mem::take(&mut twins.noses)) {
-                let rigid = &mut self.physics.bodies[handle];
-                bodies::write(rigid, &EngineState { nose, ..bodies::read(rigid) });
-            }
-            twins.live = states.len();
-            twins.rounding.resize(states.len(), RoundingLoss::default());
-        }
-        if twins.live > entry.batch.flying {
-            for (&handle, _) in
-                twins.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
-            {
+        if let Ok(index) = self.twins.binary_search_by_key(&id, |(id, _)| *id) {
+            for handle in self.twins.remove(index).1.handles {
                 self.physics.remove_body(handle);
             }
-            twins.live = entry.batch.flying;
         }
-        if twins.live == 0 {
+    }
+}
+
+impl Twins {
+    fn prepare(&mut self, physics: &mut PhysicsWorld, tick: &Tick, entry: &Entry) -> u64 {
+        let (world, field) = (tick.world, entry.field(tick));
+        let states = &entry.batch.states;
+        if self.handles.is_empty() {
+            self.handles.extend((0..states.len()).map(|_| bodies::insert(physics, &entry.body)));
+            for (&handle, nose) in self.handles.iter().zip(std::mem::take(&mut self.noses)) {
+                let rigid = &mut physics.bodies[handle];
+                bodies::write(rigid, &EngineState { nose, ..bodies::read(rigid) });
+            }
+            self.live = states.len();
+            self.rounding.resize(states.len(), RoundingLoss::default());
+        }
+        if self.live > entry.batch.flying {
+            for (&handle, _) in
+                self.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
+            {
+                physics.remove_body(handle);
+            }
+            self.live = entry.batch.flying;
+        }
+        if self.live == 0 {
             return 0;
         }
-        let is_primed = twins.primed_for == Some((*world, entry.attachment.load));
+        let is_primed = self.primed_for == Some((*world, entry.attachment.load));
         if is_primed && field.is_empty() && !entry.is_displaced {
-            return twins.live as u64;
+            return self.live as u64;
         }
         let corrected = world.integrator == Integrator::RapierCorrected;
         let remembered = if corrected { states.len() } else { 0 };
-        twins.corrections.resize(remembered, None);
-        twins.carries.resize(remembered, None);
+        self.corrections.resize(remembered, None);
+        self.carries.resize(remembered, None);
 
         let stepper = entry.stepper(world);
         let mut evaluations = 0;
-        for (member, &handle) in twins.handles.iter().enumerate() {
-            let Some(rigid) = self.physics.bodies.get_mut(handle) else { continue };
+        for (member, &handle) in self.handles.iter().enumerate() {
+            let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
             let state = states.get(member);
             let start = stepper.resume(&state, &bodies::read(rigid));
-            let carry = twins.carries.get(member).and_then(Option::as_ref);
+            let carry = self.carries.get(member).and_then(Option::as_ref);
             let handover = stepper.hand_over(&start, state.heading, carry, false, field);
             let correction = handover.and_then(|handover| handover.correction);
             if corrected {
-                twins.corrections[member] = correction;
+                self.corrections[member] = correction;
             }
             bodies::write(rigid, &correction.map_or(start, |correction| correction.launch));
             if let Some(handover) = handover {
@@ -126,33 +138,37 @@ impl TwinWorld {
         evaluations
     }
 
-    fn read_back(&mut self, tick: &Tick, entry: &mut Entry, crowded: bool) {
+    fn read_back(
+        &mut self,
+        physics: &mut PhysicsWorld,
+        tick: &Tick,
+        entry: &mut Entry,
+        crowded: bool,
+    ) {
         let (world, stepper) = (tick.world, entry.stepper(tick.world));
-        let (Some(twins), Some(model)) = (self.twins.get_mut(&entry.id), &stepper.model) else {
-            return;
-        };
+        let Some(model) = &stepper.model else { return };
         let filter = entry.filter(&stepper, crowded);
         let is_corrected = world.integrator == Integrator::RapierCorrected;
         // A body that a contact moved will likely be moved again, and need another force.
         let was_displaced = std::mem::take(&mut entry.is_displaced);
         let primes = !is_corrected && !was_displaced && entry.field(tick).is_empty();
-        twins.primed_for = primes.then_some((*world, entry.attachment.load));
+        self.primed_for = primes.then_some((*world, entry.attachment.load));
         let batch = &mut entry.batch;
         batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
-            let rigid = &mut self.physics.bodies[twins.handles[member]];
+            let rigid = &mut physics.bodies[self.handles[member]];
             // Rapier disables a body whose force or state is no longer finite.
             if !rigid.is_enabled() {
                 return State::diverged();
             }
             let mut after = bodies::read(rigid);
-            match twins.corrections.get(member) {
+            match self.corrections.get(member) {
                 Some(None) => return State::diverged(),
                 Some(Some(correction)) => {
-                    twins.carries[member] = correction.finish(model, &mut after, true);
+                    self.carries[member] = correction.finish(model, &mut after, true);
                 }
                 None => {}
             }
-            if let Some(spacing) = twins.rounding[member].note(model, &after, is_corrected) {
+            if let Some(spacing) = self.rounding[member].note(model, &after, is_corrected) {
                 entry
                     .coarse
                     .get_or_insert(Warning::Coarse { spacing: spacing.into(), is_corrected });

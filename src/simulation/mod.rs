@@ -50,6 +50,10 @@ pub struct Simulation {
     backend: Backend,
     contacts: Contacts,
     solids: obstacles::Solids,
+    /// Whether any ship has ever had avoidance, or a body to pursue. Until then, a tick need not
+    /// look through them all for one.
+    has_avoided: bool,
+    has_hunted: bool,
     tick: u64,
     clock: Clock,
     last_contact: Option<f64>,
@@ -69,6 +73,8 @@ impl Simulation {
             backend: Backend::Manual,
             contacts: Contacts::default(),
             solids: Default::default(),
+            has_avoided: false,
+            has_hunted: false,
             tick: 0,
             clock: Clock::starting_at(0.0, world.tick_rate),
             last_contact: None,
@@ -197,6 +203,7 @@ impl Simulation {
     /// Gives a body a controller, or changes its limits in flight. An order stays in force.
     pub fn set_ship(&mut self, id: BodyId, ship: Ship) -> Result<()> {
         self.pilot_mut(id)?.ship = ship;
+        self.has_avoided |= ship.avoidance().is_some();
         Ok(())
     }
 
@@ -248,29 +255,30 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         self.sight_quarries();
         let start = self.time();
-        let any_avoids = self.entries.iter().any(|entry| entry.attachment.avoids());
+        let any_avoids =
+            self.has_avoided && self.entries.iter().any(|entry| entry.attachment.avoids());
         let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
         self.solids.forget_bodies();
         let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
         for entry in &mut self.entries {
             entry.run_pilot(&tick, &obstacles);
+            self.body_ticks += entry.batch.flying as u64;
         }
         let crowded = self.contacts.are_possible(&self.entries);
-        self.body_ticks += self.flying() as u64;
         self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded);
         self.contacts.log.hits.clear();
-        if crowded {
-            if self.contacts.settle(&tick, self.tick, &mut self.entries) {
-                self.last_contact = Some(start);
-                orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
-            }
-            self.entries.iter_mut().for_each(|entry| entry.drop_uneventful(tick.world));
+        if crowded && self.contacts.settle(&tick, self.tick, &mut self.entries) {
+            self.last_contact = Some(start);
+            orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
         }
         self.tick += 1;
         self.clock.ticks += 1;
         let end = self.time();
         let mut result = Ok(());
         for entry in &mut self.entries {
+            if crowded {
+                entry.drop_uneventful(tick.world);
+            }
             result = result.and(entry.finish_tick(&tick, end));
         }
         self.sight_quarries();

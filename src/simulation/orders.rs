@@ -41,11 +41,15 @@ impl Simulation {
         let pilot = self.pilot_mut(id)?;
         pilot.hunt(quarry.0, hunt);
         pilot.see_quarry(Some(seen));
+        self.has_hunted = true;
         Ok(())
     }
 
     /// Tells each ship that pursues a body where that is now.
     pub(super) fn sight_quarries(&mut self) {
+        if !self.has_hunted {
+            return;
+        }
         for index in 0..self.entries.len() {
             let pilot = self.entries[index].attachment.pilot.as_ref();
             let Some(quarry) = pilot.and_then(|pilot| pilot.quarry()) else { continue };

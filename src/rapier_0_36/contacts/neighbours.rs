@@ -11,7 +11,7 @@ pub(super) struct Neighbours {
     boxes: Vec<Bounds>,
     /// The ships' and crates' boxes. They come first among the movers.
     pub hulls: BoundsTree,
-    hull_count: usize,
+    pub hull_count: usize,
     /// In order.
     pub pairs: Vec<Pair>,
 }

@@ -21,6 +21,9 @@ const MOST_LEANING: usize = 64;
 /// Neighbours in a swarm fly close together, so one search can clear this many at once.
 const SHOTS_PER_SEARCH: usize = 32;
 
+/// An entry with its place in the simulation.
+type SolidEntry<'a> = (usize, &'a Entry, Solid);
+
 pub(super) struct Outcome {
     pub changes: Vec<(Place, Flown)>,
     /// Each as one of its two sides felt it.
@@ -31,15 +34,20 @@ pub(super) struct Outcome {
 
 pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[Entry]) -> Outcome {
     let scene = Scene { world: tick.world, terrain, time: tick.time };
-    let mut movers = Vec::new();
-    for (index, entry, solid) in solids(entries).filter(|(.., solid)| !solid.is_shot()) {
+    let mut movers = Vec::with_capacity(hulls.neighbours.hull_count);
+    let mut shots = Vec::new();
+    for (index, entry, solid) in solids(entries) {
+        if solid.is_shot() {
+            shots.push((index, entry, solid));
+            continue;
+        }
         let places = (0..entry.batch.candidates.len()).map(|candidate| (index, candidate));
         movers.extend(places.filter_map(|place| mover(tick, entry, place, solid)));
     }
     let hull_count = movers.len();
     hulls.neighbours.place_hulls(&movers);
     if hull_count > 0 {
-        add_leaning_shots(tick, &hulls.neighbours.hulls, entries, &mut movers);
+        add_leaning_shots(tick, &hulls.neighbours.hulls, &shots, &mut movers);
     }
     let settled = hulls.settle(&scene, &mut movers);
 
@@ -56,7 +64,7 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
         Some((shot.place, Flown { state: State { position, velocity, ..shot.free }, landed: None }))
     });
     let mut changes: Vec<_> = in_rapier.collect();
-    let swept = sweep_shots(tick, &mut range, entries, &changes);
+    let swept = sweep_shots(tick, &mut range, &shots, &changes);
     changes.extend(swept);
     for (hull, target) in bodies.iter().zip(&range.targets) {
         if hull.pushed.is_some() || target.is_struck {
@@ -71,11 +79,11 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
 fn sweep_shots(
     tick: &Tick,
     range: &mut Range,
-    entries: &[Entry],
+    shots: &[SolidEntry],
     done: &[(Place, Flown)],
 ) -> Vec<(Place, Flown)> {
     let mut changes = Vec::new();
-    for (index, entry, solid) in solids(entries).filter(|(.., solid)| solid.is_shot()) {
+    for &(index, entry, solid) in shots {
         let acceleration_from = |state: &State, gone: f64| {
             let (field, left) =
                 (FieldAt { time: tick.time + gone, ..entry.field(tick) }, tick.world.dt() - gone);
@@ -117,10 +125,10 @@ fn bunches<'a>(
     entry: &'a Entry,
     solid: &Solid,
 ) -> impl Iterator<Item = (Bounds, impl Iterator<Item = (usize, &'a EventCandidate)>)> {
-    let (states, margin) = (&entry.batch.states, solid.radius() + SEARCH_MARGIN);
+    let ((x, y), margin) = (entry.batch.states.positions(), solid.radius() + SEARCH_MARGIN);
     entry.batch.candidates.chunks(SHOTS_PER_SEARCH).enumerate().map(move |(bunch, candidates)| {
         let flights = candidates.iter().map(|&EventCandidate { member, before, .. }| {
-            Bounds::between(before.position, Vector::new(states.x[member], states.y[member]))
+            Bounds::between(before.position, Vector::new(x[member], y[member]))
         });
         let room = flights.fold(Bounds::EMPTY, |all, one| all.merged(&one));
         (room.grown(margin), (bunch * SHOTS_PER_SEARCH..).zip(candidates))
@@ -159,11 +167,11 @@ fn mover<'a>(tick: &Tick<'a>, entry: &'a Entry, place: Place, solid: Solid) -> O
 fn add_leaning_shots<'a>(
     tick: &Tick<'a>,
     tree: &BoundsTree,
-    entries: &'a [Entry],
+    shots: &[SolidEntry<'a>],
     movers: &mut Vec<Mover<'a>>,
 ) {
     let mut leaning = vec![0; movers.len()];
-    for (index, entry, solid) in solids(entries).filter(|(.., solid)| solid.is_shot()) {
+    for &(index, entry, solid) in shots {
         let near =
             bunches(entry, &solid).filter(|(room, _)| tree.overlapping(room).next().is_some());
         for (candidate, &EventCandidate { member, before, .. }) in near.flat_map(|(_, bunch)| bunch)
