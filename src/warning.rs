@@ -15,7 +15,7 @@ pub enum Warning {
         /// A tick rate at which z stays at or under a half, in Hz.
         safe_tick_rate: f64,
     },
-    /// The body uses [`DragLaw::PerAxis`].
+    /// The body uses [`DragLaw::PerAxis`](crate::DragLaw::PerAxis).
     PerAxisDrag,
     /// The ship has been sent to a point, but gravity and wind are too much for its thrust.
     #[non_exhaustive]

@@ -7,7 +7,7 @@ use rapier2d::prelude::{
 use super::reading::Massive;
 use super::{Bridge, bodies, mass};
 use crate::engine::{Attachment, EngineState};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::physics::{CustomForce, Drag, State};
 
 /// What a gun fires: a body and its colliders, in no world yet. Preview and aim it with
@@ -30,7 +30,7 @@ impl Shot {
     }
 
     /// One like a body that is in the world, such as a disabled one from a pool. It has no drag
-    /// until it is given some.
+    /// until it is given some. Disabled colliders are left out, unless they are all that it has.
     ///
     /// # Errors
     /// If there is no such body, or it has no mass.
@@ -39,11 +39,15 @@ impl Shot {
         colliders: &ColliderSet,
         handle: RigidBodyHandle,
     ) -> Result<Self> {
-        let rigid = Massive::find(bodies, colliders, handle)?.rigid.clone();
+        let rigid = bodies.get(handle).ok_or(Error::NoSuchBody)?;
         let own = rigid.colliders().iter().filter_map(|&each| colliders.get(each));
-        let acting = own.filter(|collider| collider.is_enabled() || mass::awaits_parent(collider));
-        let colliders = acting.map(detached).collect();
-        Ok(Self { rigid, colliders, attachment: Attachment::default() })
+        let acts = |collider: &&Collider| collider.is_enabled() || mass::awaits_parent(collider);
+        let are_all_off = !own.clone().any(|collider| acts(&collider));
+        let colliders =
+            own.filter(|collider| are_all_off || acts(collider)).map(detached).collect();
+        let shot = Self { rigid: rigid.clone(), colliders, attachment: Attachment::default() };
+        shot.massive()?;
+        Ok(shot)
     }
 
     /// Adds another collider.

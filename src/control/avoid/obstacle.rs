@@ -44,8 +44,11 @@ impl Obstacle {
         Self { from, to, radius, velocity: Vector::zeros(), owner: None, team: 0 }
     }
 
-    pub(crate) fn part_of(self, centre: Vector) -> Self {
-        Self { owner: Some(centre), ..self }
+    /// Makes it part of the body whose centre of mass is at `centre`. A ship then ignores it if that
+    /// body is the ship itself, or the one that it is intercepting.
+    #[must_use]
+    pub fn part_of(self, centre: impl Into<[f64; 2]>) -> Self {
+        Self { owner: Some(centre.into().into()), ..self }
     }
 
     /// The outline of a solid body: a disc, or four walls.
