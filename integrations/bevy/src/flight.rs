@@ -10,31 +10,33 @@ use dragline::{Load, Result};
 use crate::messages::LatestError;
 use crate::{AirDrag, Arrived, CustomForce, FlightWarning, Order, Problem, Ship, ShipStatus};
 
+/// The components that a preview needs. It leaves the order free for the game's system to change.
+#[derive(QueryData)]
+pub(crate) struct ForceParts {
+    drag: Option<Ref<'static, AirDrag>>,
+    force: Option<Ref<'static, CustomForce>>,
+    is_ship: Has<Ship>,
+}
+
 /// Dragline's components on one body.
 #[derive(QueryData)]
 pub(crate) struct Parts {
-    drag: Option<Ref<'static, AirDrag>>,
-    force: Option<Ref<'static, CustomForce>>,
+    pub forces: ForceParts,
     ship: Option<Ref<'static, Ship>>,
     order: Option<Ref<'static, Order>>,
 }
 
-/// When each part last changed, if it is there. Unlike Bevy's own change detection, this also sees
-/// a removal, and a change made while the entity was `Disabled`.
-type Versions = [Option<Tick>; 4];
+/// When each of two parts last changed, if it is there. Unlike Bevy's own change detection, this
+/// also sees a removal, and a change made while the entity was `Disabled`.
+type Versions = [Option<Tick>; 2];
 
-impl PartsItem<'_, '_> {
+impl ForcePartsItem<'_, '_> {
     fn versions(&self) -> Versions {
-        [
-            self.drag.as_ref().map(Ref::last_changed),
-            self.force.as_ref().map(Ref::last_changed),
-            self.ship.as_ref().map(Ref::last_changed),
-            self.order.as_ref().map(Ref::last_changed),
-        ]
+        [self.drag.as_ref().map(Ref::last_changed), self.force.as_ref().map(Ref::last_changed)]
     }
 
     pub fn is_empty(&self) -> bool {
-        self.drag.is_none() && self.force.is_none() && self.ship.is_none()
+        self.drag.is_none() && self.force.is_none() && !self.is_ship
     }
 
     pub fn drag(&self) -> Result<dragline::Drag> {
@@ -46,12 +48,22 @@ impl PartsItem<'_, '_> {
     }
 }
 
+impl PartsItem<'_, '_> {
+    fn versions(&self) -> Versions {
+        [self.ship.as_ref().map(Ref::last_changed), self.order.as_ref().map(Ref::last_changed)]
+    }
+}
+
 /// What the plugin remembers of one body. Every one of Dragline's components brings it.
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct Flight {
-    versions: Versions,
-    /// The order that the attachment has.
+    /// What the attachment has been given, if anything.
+    force_versions: Option<Versions>,
+    ship_versions: Option<Versions>,
     order: Option<Order>,
+    is_pooled: bool,
+    /// The body that its order names, while that is gone.
+    lost_target: Option<Entity>,
     pub error: LatestError,
     /// The codes of the latest step's warnings.
     warned: Vec<&'static str>,
@@ -64,16 +76,54 @@ pub(crate) struct NewOrder {
     pub order: Order,
 }
 
+type Unflown<Attached> =
+    (Without<Flight>, Or<(With<AirDrag>, With<CustomForce>, With<Ship>, With<Attached>)>);
+
+/// Puts back a [`Flight`] that `remove_with_requires` has taken, so that what is left is looked at.
+pub(crate) fn restore_flights<Attached: Component>(
+    mut commands: Commands,
+    bodies: Query<Entity, Unflown<Attached>>,
+) {
+    for body in &bodies {
+        commands.entity(body).try_insert(Flight::default());
+    }
+}
+
 impl Flight {
+    /// Has the order given afresh if the body goes into or out of a pool, or its target is back.
+    pub fn note_pooling(&mut self, is_pooled: bool, is_present: impl FnOnce(Entity) -> bool) {
+        if is_pooled != self.is_pooled || self.lost_target.is_some_and(is_present) {
+            (self.ship_versions, self.order, self.lost_target) = default();
+            self.is_pooled = is_pooled;
+        }
+    }
+
     /// Whether [`Self::update`] has anything to do. What was refused is tried again in each tick,
     /// since a body may yet get its collider.
     pub fn is_behind(&self, parts: &PartsItem) -> bool {
-        self.versions != parts.versions() || self.error.is_some()
+        self.has_old_forces(&parts.forces)
+            || self.ship_versions != Some(parts.versions())
+            || self.error.is_some()
+    }
+
+    pub fn has_old_forces(&self, parts: &ForcePartsItem) -> bool {
+        self.force_versions != Some(parts.versions())
     }
 
     /// For when the body's attachment is a new one.
     pub fn start_afresh(&mut self) {
-        (self.versions, self.order) = default();
+        (self.force_versions, self.ship_versions, self.order) = default();
+    }
+
+    /// Gives `attachment` the body's drag and custom force.
+    pub fn give_forces(&self, parts: &ForcePartsItem, attachment: &mut Attachment) -> Result<()> {
+        // A force that was dropped for not being finite stays so, until the game sets another.
+        if self.force_versions.is_none_or(|[_, force]| force != parts.versions()[1]) {
+            attachment.set_force(parts.force());
+        }
+        let drag = parts.drag();
+        attachment.set_drag(drag.clone().unwrap_or_default());
+        drag.map(|_| ())
     }
 
     /// Brings `attachment` up to date, but for a new order, which the engine's plugin gives.
@@ -83,26 +133,23 @@ impl Flight {
         parts: &PartsItem,
         attachment: &mut Attachment,
     ) -> (Result<()>, Option<NewOrder>) {
-        let (drag, versions) = (parts.drag(), parts.versions());
-        attachment.set_drag(drag.clone().unwrap_or_default());
-        if versions[1] != self.versions[1] {
-            attachment.set_force(parts.force());
-        }
-        self.versions = versions;
+        let forces = self.give_forces(&parts.forces, attachment);
+        self.force_versions = Some(parts.forces.versions());
+        self.ship_versions = Some(parts.versions());
         let ship = parts.ship.as_ref().map(|ship| ship.0.clone()).transpose();
         let order = parts.order.as_deref().cloned().unwrap_or_default();
-        let new_order = match ship {
-            Ok(Some(ship)) if self.order.as_ref() == Some(&order) => {
+        let new_order = match ship.clone().ok().flatten().filter(|_| !self.is_pooled) {
+            Some(ship) if self.order.as_ref() == Some(&order) => {
                 attachment.set_ship(ship);
                 None
             }
-            Ok(Some(ship)) => Some(NewOrder { ship, order }),
-            _ => {
+            Some(ship) => Some(NewOrder { ship, order }),
+            None => {
                 self.drift(attachment);
                 None
             }
         };
-        (drag.and(ship).map(|_| ()), new_order)
+        (forces.and(ship).map(|_| ()), new_order)
     }
 
     /// Notes how giving an order went. A ship does not go on with the order before a refused one.
@@ -143,6 +190,9 @@ impl News<'_> {
         }
         flight.warned.clear();
         flight.warned.extend(attachment.warnings().map(|warning| warning.code()));
+
+        let target = flight.order.as_ref().and_then(Order::target);
+        flight.lost_target = target.filter(|_| attachment.target().is_none());
 
         let Some(mut status) = status else { return };
         let (arrived_at, load) = (attachment.arrived_at(), attachment.load());

@@ -4,12 +4,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragline::{Obstacles, Result};
 
-use crate::widen;
+use crate::messages::LatestError;
+use crate::{FlightWarning, widen};
 
 /// Something that ships [with avoidance](crate::Ship::with_avoidance) steer round.
 ///
-/// It goes with its entity's transform, and has the velocity of the rigid body that it is on or
-/// under, if any. A ship avoids neither itself nor the body that it is intercepting.
+/// It goes with its entity's transform. On or under a rigid body, it has that body's velocity, and
+/// is gone while that is disabled. A ship avoids neither itself nor the body that it is intercepting.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 pub struct Obstacle(Shape);
@@ -46,36 +47,54 @@ impl Obstacle {
     }
 }
 
+/// The rigid body that an obstacle is on.
+#[derive(Default)]
+pub(crate) struct Carrier {
+    /// Of its mass, unless it is fixed: a ship may fly through the centre of the terrain.
+    pub centre: Option<Vec2>,
+    pub velocity: Vec2,
+    pub is_disabled: bool,
+}
+
 #[derive(SystemParam)]
 pub(crate) struct ObstacleMap<'w, 's> {
     obstacles: Query<'w, 's, (Entity, &'static Obstacle, &'static GlobalTransform)>,
     parents: Query<'w, 's, &'static ChildOf>,
     /// What is still, and its index, which is kept for as long as that is the same.
     still: Local<'s, (Vec<dragline::Obstacle>, Obstacles)>,
+    error: Local<'s, LatestError>,
 }
 
 impl ObstacleMap<'_, '_> {
-    /// Every obstacle as it is now, and the first that is out of range, if one is.
+    /// Every obstacle as it is now. It warns of the first that is out of range.
     pub fn locate(
         &mut self,
-        velocity_of: impl Fn(Entity) -> Option<Vec2>,
-    ) -> (Obstacles, Result<()>) {
-        let (mut still, mut moving, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+        carrier_at: impl Fn(Entity) -> Option<Carrier>,
+        warnings: &mut MessageWriter<FlightWarning>,
+    ) -> Obstacles {
+        let (mut still, mut moving, mut refused) = (Vec::new(), Vec::new(), None);
         for (entity, obstacle, place) in &self.obstacles {
             let mut lineage = std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
-            let velocity = lineage.find_map(&velocity_of).unwrap_or_default();
+            let Carrier { centre, velocity, is_disabled } =
+                lineage.find_map(&carrier_at).unwrap_or_default();
+            if is_disabled {
+                continue;
+            }
             let list = if velocity == Vec2::ZERO { &mut still } else { &mut moving };
             let added = obstacle.pieces(place).and_then(|pieces| {
                 pieces.into_iter().try_for_each(|piece| {
+                    let piece = centre.map_or(piece, |centre| piece.part_of(widen(centre)));
                     piece.with_velocity(widen(velocity)).map(|piece| list.push(piece))
                 })
             });
-            outcome = outcome.and(added);
+            refused = refused.or(added.err().map(|error| (entity, error)));
         }
+        let (entity, error) = refused.unzip();
+        self.error.note(error.map_or(Ok(()), Err), entity, warnings);
         if still != self.still.0 {
             let index = still.iter().copied().collect();
             *self.still = (still, index);
         }
-        (self.still.1.and(moving), outcome)
+        self.still.1.and(moving)
     }
 }

@@ -8,6 +8,7 @@ mod engine {
     use bevy::prelude::*;
     pub use bevy_dragline::avian_0_8::prelude::*;
 
+    pub type Body = RigidBody;
     pub type Pooled = RigidBodyDisabled;
     pub const POOLED: Pooled = RigidBodyDisabled;
 
@@ -33,6 +34,10 @@ mod engine {
 
     pub fn drifter(launch: Motion, radius: f32) -> impl Bundle {
         (RigidBody::Kinematic, Collider::circle(radius), moving(launch))
+    }
+
+    pub fn collider_off() -> impl Bundle {
+        ColliderDisabled
     }
 
     pub fn sensor() -> impl Bundle {
@@ -155,4 +160,15 @@ fn a_schedule_that_is_not_fixed_warns_once() {
     assert!(
         matches!(&game.warnings[..], [only] if matches!(only.problem, Problem::Timestep { .. }))
     );
+}
+
+#[test]
+fn a_preview_stops_short_by_both_margins() {
+    let mut game = Game::in_space(false);
+    game.spawn((block(Vec2::X * 10.0, Vec2::new(0.5, 30.0)), CollisionMargin(0.3)));
+    let body = shell(&mut game, CollisionMargin(0.1));
+    let preview = game.ask(move |previews| previews.path(body, 2.0)).unwrap();
+    let stop = preview.stopped_by.unwrap().position.x;
+    assert!((stop - (9.5 - 0.3 - 0.1 - 0.2)).abs() < 1e-3, "{stop}");
+    game.assert_flies(body, &preview);
 }

@@ -8,6 +8,7 @@ mod engine {
     pub use bevy_dragline::rapier_0_37::prelude::*;
     use bevy_rapier2d::prelude::*;
 
+    pub type Body = RigidBody;
     pub type Pooled = RigidBodyDisabled;
     pub const POOLED: Pooled = RigidBodyDisabled;
 
@@ -36,6 +37,10 @@ mod engine {
 
     pub fn drifter(launch: Motion, radius: f32) -> impl Bundle {
         (RigidBody::KinematicVelocityBased, Collider::ball(radius), moving(launch))
+    }
+
+    pub fn collider_off() -> impl Bundle {
+        ColliderDisabled
     }
 
     pub fn sensor() -> impl Bundle {
@@ -154,6 +159,11 @@ fn a_change_that_rapier_has_yet_to_see_is_a_caveat() {
     game.run(1);
     game.insert(shot, AirDrag::quadratic(1.0));
     assert_eq!(caveats(&mut game), [Caveat::NotSynced]);
+    game.run(1);
+    game.insert(shot, GravityScale(2.0));
+    assert_eq!(caveats(&mut game), [Caveat::NotSynced]);
+    game.run(1);
+    assert_eq!(caveats(&mut game), []);
 }
 
 #[test]

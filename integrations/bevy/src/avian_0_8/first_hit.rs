@@ -17,7 +17,7 @@ struct Shape {
     place: (&'static Position, &'static Rotation),
     on_body: (Option<&'static ColliderOf>, Option<&'static ColliderTransform>),
     layers: &'static CollisionLayers,
-    margin: Option<&'static CollisionMargin>,
+    is_disabled: Has<ColliderDisabled>,
     hooks: Option<&'static ActiveCollisionHooks>,
 }
 
@@ -29,7 +29,8 @@ type Owner = (
 #[derive(SystemParam)]
 pub(super) struct Solids<'w, 's> {
     spatial: SpatialQuery<'w, 's>,
-    shapes: Query<'w, 's, Shape, (Without<Sensor>, Without<ColliderDisabled>)>,
+    shapes: Query<'w, 's, Shape, Without<Sensor>>,
+    margins: Query<'w, 's, &'static CollisionMargin>,
     owners: Query<'w, 's, Owner>,
     gravity: Res<'w, Gravity>,
 }
@@ -49,19 +50,18 @@ pub(super) struct Sweep<'a, 'w, 's> {
     solids: &'a Solids<'w, 's>,
     body: Entity,
     centre: Vec2,
-    own: Vec<(ShapeItem<'a, 'a>, f32)>,
+    /// Each with the radius of a circle round its origin that holds it.
+    own: Vec<(f32, ShapeItem<'a, 'a>)>,
     movers: Vec<Mover<'a>>,
+    /// Each different margin in the level. One cast can allow for only one.
+    margins: Vec<f32>,
     pub caveats: Vec<Caveat>,
 }
 
 impl ShapeItem<'_, '_> {
     fn radius(&self) -> f32 {
-        let bounds = self.collider.aabb(Vec2::ZERO, Rot2::IDENTITY, self.margin());
+        let bounds = self.collider.aabb(Vec2::ZERO, Rot2::IDENTITY, 0.0);
         bounds.min.abs().max(bounds.max.abs()).length()
-    }
-
-    fn margin(&self) -> f32 {
-        self.margin.map_or(0.0, |margin| margin.0)
     }
 
     fn body(&self) -> Option<Entity> {
@@ -71,30 +71,47 @@ impl ShapeItem<'_, '_> {
 
 impl<'w, 's> Solids<'w, 's> {
     pub fn sweep<'a>(&'a self, body: &BodyItem) -> Sweep<'a, 'w, 's> {
-        let own = body.colliders().filter_map(|each| self.shapes.get(each).ok());
-        let own = own.map(|shape| (shape.radius(), shape)).map(|(radius, shape)| (shape, radius));
+        let own = || body.colliders().filter_map(|each| self.shapes.get(each).ok());
+        // A pool may switch a shot's colliders off along with its body.
+        let are_all_off = body.is_disabled && own().all(|shape| shape.is_disabled);
+        let own = own().filter(|shape| are_all_off || !shape.is_disabled);
+        let own = own.map(|shape| (shape.radius() + self.margin_of(&shape), shape)).collect();
         let others = self.shapes.iter().filter(|shape| shape.body() != Some(body.entity));
         let movers = others.filter_map(|shape| self.mover(shape)).collect();
+        let mut margins: Vec<f32> = self.margins.iter().map(|it| it.0).chain([0.0]).collect();
+        margins.sort_by(f32::total_cmp);
+        margins.dedup();
         let (centre, caveats) = (body.place.local_centre.0, Vec::new());
-        Sweep { solids: self, body: body.entity, centre, own: own.collect(), movers, caveats }
+        Sweep { solids: self, body: body.entity, centre, own, movers, margins, caveats }
+    }
+
+    /// Its own, or else its body's.
+    fn margin_of(&self, shape: &ShapeItem) -> f32 {
+        let mut holders = std::iter::once(shape.entity).chain(shape.body());
+        holders.find_map(|holder| self.margins.get(holder).ok()).map_or(0.0, |margin| margin.0)
     }
 
     fn mover<'a>(&self, shape: ShapeItem<'a, 'a>) -> Option<Mover<'a>> {
         let ((kind, velocity, spin), (is_asleep, is_disabled)) =
             self.owners.get(shape.body()?).ok()?;
         let doubt = match kind {
-            _ if is_asleep || is_disabled || kind.is_static() => return None,
+            _ if is_asleep || is_disabled || shape.is_disabled || kind.is_static() => return None,
             RigidBody::Dynamic => Some((Caveat::MovingBodies, self.gravity.0.length())),
             _ => (spin.0 != 0.0).then_some((Caveat::MovedByGame, 0.0)),
         };
-        Some(Mover { radius: shape.radius(), shape, velocity: velocity.0, doubt })
+        Some(Mover {
+            radius: shape.radius() + self.margin_of(&shape),
+            shape,
+            velocity: velocity.0,
+            doubt,
+        })
     }
 
     /// Whether a collider is solid, and will stay where it is.
     fn stands(&self, shape: &ShapeItem) -> bool {
         let owner = shape.body().and_then(|body| self.owners.get(body).ok());
         owner.is_some_and(|((kind, ..), (is_asleep, is_disabled))| {
-            !is_disabled && (is_asleep || kind.is_static())
+            !is_disabled && !shape.is_disabled && (is_asleep || kind.is_static())
         })
     }
 }
@@ -110,12 +127,16 @@ impl Sweep<'_, '_, '_> {
                 first = Some(Hit { entity, time, tick, point, normal, position });
             }
         };
-        for (own, radius) in &self.own {
+        for (radius, own) in &self.own {
             let offset = own.on_body.1.copied().unwrap_or_default();
             let turn = Rot2::radians(to.angle);
             let origin = from.position + turn * (offset.translation - self.centre);
             let rotation = turn * offset.rotation;
-            if let Some(hit) = self.cast_at_standing(own, origin, rotation, travel) {
+            let casts = self
+                .margins
+                .iter()
+                .map(|&margin| self.cast_at_standing(own, (origin, rotation), travel, margin));
+            for hit in casts.flatten() {
                 meet(hit.entity, hit.distance / travel.length(), hit.point1, hit.normal1);
             }
             for mover in self.movers.iter().filter(|it| own.layers.interacts_with(*it.shape.layers))
@@ -125,7 +146,10 @@ impl Sweep<'_, '_, '_> {
                     (position.0 + mover.velocity * start, mover.velocity * dt);
                 let reach = radius + mover.radius + (travel - its_travel).length();
                 let gap = origin.distance(there) - reach;
-                if let Some((caveat, acceleration)) = mover.doubt
+                // The cast at a mover cannot allow for margins.
+                let margin = self.solids.margin_of(own) + self.solids.margin_of(&mover.shape);
+                let doubt = mover.doubt.or((margin > 0.0).then_some((Caveat::MovingBodies, 0.0)));
+                if let Some((caveat, acceleration)) = doubt
                     && gap < acceleration * (start + dt).powi(2) / 2.0
                     && !self.caveats.contains(&caveat)
                 {
@@ -154,24 +178,25 @@ impl Sweep<'_, '_, '_> {
         }
         let has_hooks = |shape: &ShapeItem| shape.hooks.is_some_and(|hooks| !hooks.is_empty());
         if let Some(other) = first.and_then(|hit| self.solids.shapes.get(hit.entity).ok())
-            && (has_hooks(&other) || self.own.iter().any(|(own, _)| has_hooks(own)))
+            && (has_hooks(&other) || self.own.iter().any(|(_, own)| has_hooks(own)))
         {
             self.caveats.push(Caveat::NoHooks);
         }
         first
     }
 
+    /// Against the colliders that have this `margin`.
     fn cast_at_standing(
         &self,
         own: &ShapeItem,
-        origin: Vec2,
-        rotation: Rot2,
+        (origin, rotation): (Vec2, Rot2),
         travel: Vec2,
+        margin: f32,
     ) -> Option<ShapeHitData> {
         let (direction, max_distance) = Dir2::new_and_length(travel).ok()?;
         let config = ShapeCastConfig {
             max_distance,
-            target_distance: own.margin(),
+            target_distance: self.solids.margin_of(own) + margin,
             ignore_origin_penetration: true,
             ..default()
         };
@@ -181,6 +206,7 @@ impl Sweep<'_, '_, '_> {
                 other.body() != Some(self.body)
                     && own.layers.interacts_with(*other.layers)
                     && solids.stands(&other)
+                    && solids.margin_of(&other) == margin
             })
         };
         let (shape, filter) = (own.collider, SpatialQueryFilter::default());

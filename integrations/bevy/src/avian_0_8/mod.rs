@@ -14,7 +14,7 @@ use bevy::prelude::*;
 pub use previews::Previews;
 
 use crate::DraglineSystems;
-use crate::flight::Flight;
+use crate::flight::{Flight, restore_flights};
 use crate::plugin::{add_shared_parts, schedule_of};
 
 /// All that a game on Avian needs.
@@ -80,7 +80,9 @@ impl Plugin for DraglinePlugin {
                 .before(PhysicsStepSystems::Sleeping),
         );
         let systems = (
-            (sync::sync_environment, sync::sync_bodies).chain().in_set(DraglineSystems::Sync),
+            (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies)
+                .chain()
+                .in_set(DraglineSystems::Sync),
             step::before_step.in_set(DraglineSystems::BeforeStep),
             step::after_step.in_set(DraglineSystems::AfterStep),
         );

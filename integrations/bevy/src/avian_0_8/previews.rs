@@ -9,14 +9,14 @@ use dragline::{Caveat, Error, Result};
 use super::Shared;
 use super::first_hit::Solids;
 use super::reading::{Body, BodyItem, Settings};
-use super::sync::{Attached, set_environment, update};
-use crate::flight::{Flight, Parts};
-use crate::{Aim, Environment, Motion, Preview, Solution};
+use super::sync::{Attached, set_environment};
+use crate::flight::{Flight, ForceParts};
+use crate::{Aim, Environment, Motion, Preview, Ship, Solution};
 
 /// A preview keeps every motion, so this many ticks take 24 MB.
 const MOST_TICKS: f64 = 1e6;
 
-type Ours = (Parts, Option<(&'static Flight, &'static Attached)>, Option<&'static SleepTimer>);
+type Ours = (ForceParts, Option<(&'static Flight, &'static Attached)>, Option<&'static SleepTimer>);
 type LeftOut = Or<(
     With<ConstantLocalForce>,
     With<ConstantLocalLinearAcceleration>,
@@ -37,6 +37,7 @@ pub struct Previews<'w, 's> {
     clocks: (Res<'w, Time<Physics>>, Res<'w, Time<Fixed>>),
     bodies: Query<'w, 's, (Body, Ours)>,
     left_out: Query<'w, 's, (), LeftOut>,
+    ships: Query<'w, 's, (), With<Ship>>,
     solids: Solids<'w, 's>,
 }
 
@@ -57,6 +58,7 @@ impl Previews<'_, '_> {
         subject.reading.is_held = settings.is_held(body);
         let caveats = [
             (Caveat::Asleep, body.is_disabled),
+            (Caveat::Piloted, self.ships.contains(body.entity)),
             (Caveat::Touching, settings.touches(body).next().is_some()),
             (Caveat::Jointed, settings.is_jointed(body)),
         ];
@@ -111,9 +113,9 @@ impl Previews<'_, '_> {
         let (body, (parts, ours, timer)) =
             self.bodies.get(entity).map_err(|_| Error::NoSuchBody)?;
         // The game may have changed any of these since the latest step.
-        let (mut flight, mut attached) =
+        let (flight, mut attached) =
             ours.map(|(flight, attached)| (flight.clone(), attached.clone())).unwrap_or_default();
-        update(entity, &parts, &mut flight, &mut attached.attachment)?;
+        flight.give_forces(&parts, &mut attached.attachment)?;
         let mut environment = self.shared.environment.clone();
         set_environment(&mut environment, &self.environment)?;
 

@@ -86,13 +86,12 @@ pub(super) fn after_step(
         if !was_solved {
             (step.linear_increment, step.angular_increment) = (Vec2::ZERO, 0.0);
         }
-        if !attached.is_stepping {
-            continue;
-        }
-        let state = place.state(&velocity, &spin);
-        let finished = attached.attachment.after_step(&state, &shared.environment);
-        if let Some(velocities) = finished.filter(|_| was_solved) {
-            (velocity.0, spin.0) = (velocities.linear.into(), velocities.angular);
+        if attached.is_stepping {
+            let state = place.state(&velocity, &spin);
+            let finished = attached.attachment.after_step(&state, &shared.environment);
+            if let Some(velocities) = finished.filter(|_| was_solved) {
+                (velocity.0, spin.0) = (velocities.linear.into(), velocities.angular);
+            }
         }
         news.report(entity, &mut flight, status, &attached.attachment);
     }

@@ -9,8 +9,8 @@ use super::Shared;
 use super::reading::{Acceleration, Place};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
-use crate::obstacle::ObstacleMap;
-use crate::{Environment, FlightWarning, widen};
+use crate::obstacle::{Carrier, ObstacleMap};
+use crate::{Environment, FlightWarning, ShipStatus, widen};
 
 const TIMESTEP_REMEDY: &str = "    .add_plugins(PhysicsPlugins::new(FixedPostUpdate))";
 
@@ -38,36 +38,40 @@ pub(super) fn set_environment(
 pub(super) fn sync_environment(
     environment: Res<Environment>,
     mut shared: ResMut<Shared>,
-    velocities: Query<&LinearVelocity, With<RigidBody>>,
+    carriers: Query<(&RigidBody, Place, &LinearVelocity, Has<RigidBodyDisabled>)>,
     mut obstacles: ObstacleMap,
     mut warnings: MessageWriter<FlightWarning>,
-    (mut has_warned, mut errors): (Local<bool>, Local<[LatestError; 2]>),
+    (mut has_warned, mut error): (Local<bool>, Local<LatestError>),
 ) {
     if !shared.is_fixed && !std::mem::replace(&mut *has_warned, true) {
         warnings.write(FlightWarning::timestep(TIMESTEP_REMEDY));
     }
     if environment.is_changed() {
-        errors[0].note(set_environment(&mut shared.environment, &environment), None, &mut warnings);
+        error.note(set_environment(&mut shared.environment, &environment), None, &mut warnings);
     }
-    let (located, outcome) = obstacles.locate(|entity| Some(velocities.get(entity).ok()?.0));
-    errors[1].note(outcome, None, &mut warnings);
-    shared.environment.set_obstacles(located);
+    let carrier_at = |entity| {
+        let (kind, place, velocity, is_disabled) = carriers.get(entity).ok()?;
+        let centre = (!kind.is_static()).then(|| place.centre());
+        Some(Carrier { centre, velocity: velocity.0, is_disabled })
+    };
+    shared.environment.set_obstacles(obstacles.locate(carrier_at, &mut warnings));
 }
 
 pub(super) fn sync_bodies(
     mut commands: Commands,
-    mut bodies: Query<(Entity, Parts, &mut Flight, &mut Attached)>,
+    mut bodies: Query<(Entity, Parts, &mut Flight, &mut Attached, Has<RigidBodyDisabled>)>,
     targets: Query<(Place, &LinearVelocity), Without<RigidBodyDisabled>>,
     mut warnings: MessageWriter<FlightWarning>,
 ) {
-    for (entity, parts, mut flight, mut attached) in &mut bodies {
+    for (entity, parts, mut flight, mut attached, is_pooled) in &mut bodies {
+        flight.note_pooling(is_pooled, |target| targets.contains(target));
         let attachment = &mut attached.attachment;
         if flight.is_behind(&parts) {
             let updated = update(entity, &parts, &mut flight, attachment);
             flight.error.note(updated, Some(entity), &mut warnings);
         }
-        if parts.is_empty() {
-            commands.entity(entity).try_remove::<(Flight, Attached)>();
+        if parts.forces.is_empty() {
+            commands.entity(entity).try_remove::<(Flight, Attached, ShipStatus)>();
         }
         if let Some(key) = attachment.target() {
             let seen = targets.get(Entity::from_bits(key)).ok();
@@ -78,7 +82,7 @@ pub(super) fn sync_bodies(
     }
 }
 
-pub(super) fn update(
+fn update(
     entity: Entity,
     parts: &PartsItem,
     flight: &mut Flight,

@@ -21,12 +21,13 @@ pub(super) struct Bridges {
     pub blank: Bridge,
     /// What they have all been given.
     pub environment: Environment,
+    pub is_corrected: bool,
 }
 
 impl Bridges {
     pub fn new(is_corrected: bool) -> Self {
         let blank = if is_corrected { Bridge::corrected() } else { Bridge::new() };
-        Self { by_context: default(), blank, environment: default() }
+        Self { by_context: default(), blank, environment: default(), is_corrected }
     }
 }
 

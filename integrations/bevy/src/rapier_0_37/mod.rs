@@ -2,6 +2,7 @@
 //! [`Bridge`](dragline::rapier_0_36::Bridge) of its own.
 
 mod context;
+mod pending;
 mod previews;
 mod step;
 mod sync;
@@ -11,6 +12,7 @@ use bevy_rapier2d::prelude::PhysicsSet;
 pub use previews::Previews;
 
 use crate::DraglineSystems;
+use crate::flight::restore_flights;
 use crate::plugin::{add_shared_parts, schedule_of};
 
 /// All that a game on bevy_rapier needs.
@@ -54,7 +56,9 @@ impl Plugin for DraglinePlugin {
                 .before(PhysicsSet::Writeback),
         );
         let systems = (
-            (sync::sync_environment, sync::sync_bodies).chain().in_set(DraglineSystems::Sync),
+            (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies)
+                .chain()
+                .in_set(DraglineSystems::Sync),
             step::before_step.in_set(DraglineSystems::BeforeStep),
             step::after_step.in_set(DraglineSystems::AfterStep),
         );

@@ -10,17 +10,9 @@ use dragline::rapier_0_36::{Bridge, Level, Shot};
 use dragline::{Caveat, End, Error, Forecast, Impact, Result, Until};
 
 use super::context::{Bridges, Context, is_exact, set_environment};
-use crate::flight::{Flight, Parts};
+use super::pending::Pending;
+use crate::flight::ForceParts;
 use crate::{Aim, Environment, Hit, Motion, Preview, Solution, narrow};
-
-/// A body's components that may be ahead of Rapier's own copy.
-type Changeable = (
-    Option<&'static Flight>,
-    Option<&'static Velocity>,
-    Option<&'static ExternalForce>,
-    Option<&'static ExternalImpulse>,
-    (Option<&'static Transform>, Has<ChildOf>, Has<TransformInterpolation>),
-);
 
 /// Previews and aim, for any system outside [`DraglineSystems`](crate::DraglineSystems).
 ///
@@ -33,9 +25,12 @@ pub struct Previews<'w, 's> {
     environment: Res<'w, Environment>,
     mode: Res<'w, TimestepMode>,
     contexts: Query<'w, 's, (Context, &'static RapierRigidBodySet)>,
-    bodies:
-        Query<'w, 's, (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink, Parts)>,
-    changeable: Query<'w, 's, Changeable>,
+    bodies: Query<
+        'w,
+        's,
+        (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink, ForceParts),
+    >,
+    pending: Pending<'w, 's>,
 }
 
 /// One body's world, ready to be forecast.
@@ -45,6 +40,7 @@ struct Scene<'a> {
     set: &'a RapierRigidBodySet,
     colliders: &'a RapierContextColliders,
     handle: RigidBodyHandle,
+    entity: Entity,
 }
 
 impl Previews<'_, '_> {
@@ -59,7 +55,8 @@ impl Previews<'_, '_> {
             let until = Until::fuse(seconds.into())?.or_bounces(bounces);
             let forecast = scene.bridge.forecast(scene.level, scene.handle, until)?;
             let mut preview = self.preview_of(scene, &forecast);
-            preview.doubt(self.is_ahead(body, scene).then_some(Caveat::NotSynced));
+            let rigid = scene.set.bodies.get(scene.handle).ok_or(Error::NoSuchBody)?;
+            preview.doubt(self.pending.has_new_flight(body, rigid).then_some(Caveat::NotSynced));
             Ok(preview)
         })
     }
@@ -79,9 +76,9 @@ impl Previews<'_, '_> {
     ) -> Result<Preview> {
         self.in_scene(template, |scene| {
             let until = Until::fuse(seconds.into())?.or_bounces(bounces);
-            let (shot, launch) = (self.shot_like(template, scene)?, as_spawned(launch).state());
+            let (shot, launch) = (self.shot_like(scene)?, as_spawned(launch).state());
             let forecast = scene.bridge.forecast_shot(scene.level, &shot, launch, until)?;
-            Ok(self.preview_of(scene, &forecast))
+            Ok(self.preview_of_shot(scene, &forecast))
         })
     }
 
@@ -93,9 +90,9 @@ impl Previews<'_, '_> {
     /// The same, allowing up to this many bounces on the way.
     pub fn aim_through(&self, template: Entity, aim: &Aim, bounces: u32) -> Result<Solution> {
         self.in_scene(template, |scene| {
-            let (shot, checked) = (self.shot_like(template, scene)?, aim.checked.clone()?);
+            let (shot, checked) = (self.shot_like(scene)?, aim.checked.clone()?);
             let found = scene.bridge.aim_through(scene.level, &shot, &checked, bounces)?;
-            let preview = self.preview_of(scene, &found.forecast);
+            let preview = self.preview_of_shot(scene, &found.forecast);
             let blocked_by = found.blocked_by.and_then(|impact| hit_of(scene, &impact));
             Ok(Solution { blocked_by, ..aim.solution(&found.solution, preview) })
         })
@@ -114,14 +111,29 @@ impl Previews<'_, '_> {
         let sets = context.sets(&set.bodies, &step);
         let level =
             Level::new(sets, &simulation.islands, &simulation.broad_phase, &set.soft_bodies);
-        work(&Scene { bridge: &bridge, level, set, colliders: context.colliders, handle: handle.0 })
+        work(&Scene {
+            bridge: &bridge,
+            level,
+            set,
+            colliders: context.colliders,
+            handle: handle.0,
+            entity: body,
+        })
     }
 
-    fn shot_like(&self, template: Entity, scene: &Scene) -> Result<Shot> {
-        let (.., parts) = self.bodies.get(template).map_err(|_| Error::NoSuchBody)?;
+    fn shot_like(&self, scene: &Scene) -> Result<Shot> {
+        let (.., parts) = self.bodies.get(scene.entity).map_err(|_| Error::NoSuchBody)?;
         let shot = Shot::like(&scene.set.bodies, &scene.colliders.colliders, scene.handle)?;
         let shot = shot.with_drag(parts.drag()?);
         Ok(parts.force().into_iter().fold(shot, Shot::with_force))
+    }
+
+    fn preview_of_shot(&self, scene: &Scene, forecast: &Forecast<ColliderHandle>) -> Preview {
+        let mut preview = self.preview_of(scene, forecast);
+        let is_bare = self.bodies.get(scene.entity).is_ok_and(|(.., parts)| parts.is_empty());
+        let matters = self.bridges.is_corrected || !self.environment.attractors.is_empty();
+        preview.doubt((is_bare && matters).then_some(Caveat::NotAttached));
+        preview
     }
 
     fn preview_of(&self, scene: &Scene, forecast: &Forecast<ColliderHandle>) -> Preview {
@@ -131,26 +143,9 @@ impl Previews<'_, '_> {
         let (motions, caveats) = (states.map(Motion::of).collect(), forecast.caveats.clone());
         let mut preview = Preview { motions, hits, stopped_by, caveats };
         preview.doubt((!is_exact(*self.mode)).then_some(Caveat::VaryingStep));
+        let is_new = self.pending.has_new_build(scene.entity, self.bridges.last_changed());
+        preview.doubt(is_new.then_some(Caveat::NotSynced));
         preview
-    }
-
-    /// Whether the game has changed a body since bevy_rapier last copied it.
-    fn is_ahead(&self, body: Entity, scene: &Scene) -> bool {
-        let (Ok(components), Ok((.., parts)), Some(rigid)) =
-            (self.changeable.get(body), self.bodies.get(body), scene.set.bodies.get(scene.handle))
-        else {
-            return true;
-        };
-        let (flight, velocity, force, impulse, (transform, has_parent, is_eased)) = components;
-        let own_place = transform.filter(|_| !has_parent && !is_eased);
-        flight.is_some_and(|flight| flight.is_behind(&parts))
-            || velocity
-                .is_some_and(|it| (it.linear, it.angular) != (rigid.linvel(), rigid.angvel()))
-            || force.is_some_and(|it| {
-                (it.force, it.torque) != (rigid.user_force(), rigid.user_torque())
-            })
-            || impulse.is_some_and(|impulse| *impulse != ExternalImpulse::default())
-            || own_place.is_some_and(|place| place.translation.truncate() != rigid.translation())
     }
 }
 

@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
-use bevy_rapier2d::rapier::prelude::RigidBodyHandle;
+use bevy_rapier2d::rapier::prelude::{RigidBody as RawBody, RigidBodyHandle};
 use dragline::Result;
 use dragline::rapier_0_36::{Bridge, Sets};
 
 use super::context::{Bridges, Context, set_environment};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
-use crate::obstacle::ObstacleMap;
-use crate::{Environment, FlightWarning, Order, widen};
+use crate::obstacle::{Carrier, ObstacleMap};
+use crate::{Environment, FlightWarning, Order, ShipStatus, widen};
 
 /// Where an entity's attachment is. The entity gets a new body if it moves to another context.
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -25,7 +25,7 @@ pub(super) fn sync_environment(
     contexts: Query<(Entity, &RapierRigidBodySet)>,
     mut obstacles: ObstacleMap,
     mut warnings: MessageWriter<FlightWarning>,
-    mut errors: Local<[LatestError; 2]>,
+    mut error: Local<LatestError>,
 ) {
     let bridges = &mut *bridges;
     bridges.by_context.retain(|&context, _| contexts.contains(context));
@@ -38,20 +38,24 @@ pub(super) fn sync_environment(
         if given.is_ok() {
             bridges.environment = environment.clone();
         }
-        errors[0].note(given, None, &mut warnings);
+        error.note(given, None, &mut warnings);
     }
-    let (located, outcome) = obstacles.locate(|entity| {
-        contexts
-            .iter()
-            .find_map(|(_, set)| Some(set.bodies.get(*set.entity2body().get(&entity)?)?.linvel()))
-    });
-    errors[1].note(outcome, None, &mut warnings);
+    let carrier_at = |entity| {
+        let rigid = contexts.iter().find_map(|(_, set)| body_of(set, entity))?;
+        let centre = (!rigid.is_fixed()).then(|| rigid.position() * rigid.local_center_of_mass());
+        Some(Carrier { centre, velocity: rigid.linvel(), is_disabled: !rigid.is_enabled() })
+    };
+    let located = obstacles.locate(carrier_at, &mut warnings);
     bridges.by_context.values_mut().for_each(|bridge| bridge.set_obstacles(located.clone()));
+}
+
+fn body_of(set: &RapierRigidBodySet, entity: Entity) -> Option<&RawBody> {
+    set.bodies.get(*set.entity2body().get(&entity)?)
 }
 
 type Body = (
     (Entity, &'static RapierRigidBodyHandle, &'static RapierContextEntityLink),
-    (Parts, &'static mut Flight, Option<&'static Attached>),
+    (Parts, &'static mut Flight, Option<&'static Attached>, Has<RigidBodyDisabled>),
 );
 
 pub(super) fn sync_bodies(
@@ -61,12 +65,16 @@ pub(super) fn sync_bodies(
     mut bodies: Query<Body>,
     mut warnings: MessageWriter<FlightWarning>,
 ) {
-    for ((entity, handle, link), (parts, mut flight, attached)) in &mut bodies {
+    for ((entity, handle, link), (parts, mut flight, attached, is_pooled)) in &mut bodies {
+        flight.note_pooling(is_pooled, |target| {
+            let found = contexts.get(link.0).ok().and_then(|(_, set)| body_of(set, target));
+            found.is_some_and(RawBody::is_enabled)
+        });
         let place = Attached { context: link.0, handle: handle.0 };
         if attached != Some(&place) {
             flight.start_afresh();
             commands.entity(entity).try_insert(place);
-        } else if !flight.is_behind(&parts) && !parts.is_empty() {
+        } else if !flight.is_behind(&parts) && !parts.forces.is_empty() {
             continue;
         }
         let (Some(bridge), Ok((context, set))) =
@@ -74,9 +82,9 @@ pub(super) fn sync_bodies(
         else {
             continue;
         };
-        if parts.is_empty() {
+        if parts.forces.is_empty() {
             bridge.release(handle.0);
-            commands.entity(entity).try_remove::<(Flight, Attached)>();
+            commands.entity(entity).try_remove::<(Flight, Attached, ShipStatus)>();
             continue;
         }
         let sets = context.sets(&set.bodies, &context.simulation.integration_parameters);

@@ -226,3 +226,56 @@ fn a_body_that_is_no_longer_a_ship_coasts() {
     trial.game.run(50);
     assert_eq!(trial.motion().velocity, velocity);
 }
+
+#[test]
+fn a_missile_from_a_pool_hits_the_same_target_again() {
+    let mut trial = Trial::new(8, Drive::Steer);
+    let target = trial.add_target((Vec2::X * 20.0).into());
+    let first = trial.time_of(Order::Intercept { target, radius: 0.5 });
+    trial.game.insert(trial.ship, POOLED);
+    trial.game.run(2);
+    assert_eq!(trial.status(), default());
+    trial.game.remove::<Pooled>(trial.ship);
+    trial.game.insert(trial.ship, moving(default()));
+    assert_eq!(trial.time_of(Order::Intercept { target, radius: 0.5 }), first);
+}
+
+#[test]
+fn a_follower_takes_up_a_leader_that_comes_back() {
+    let mut trial = Trial::new(8, Drive::Steer);
+    let leader = trial.add_target((Vec2::X * 20.0).into());
+    let order = Order::Follow { leader, offset: Vec2::ZERO };
+    trial.game.insert(trial.ship, order.clone());
+    trial.game.run(10);
+    trial.game.insert(leader, POOLED);
+    trial.game.run(3);
+    trial.game.remove::<Pooled>(leader);
+    trial.time_of(order);
+    assert!(trial.motion().position.distance(Vec2::X * 20.0) < 0.01);
+}
+
+#[test]
+fn removing_a_ship_with_what_it_requires_leaves_its_drag() {
+    let mut trial = Trial::new(6, Drive::Steer);
+    trial.game.insert(trial.ship, (Order::Goto(Vec2::X * 100.0), AirDrag::quadratic(0.5)));
+    trial.game.run(30);
+    trial.game.app.world_mut().entity_mut(trial.ship).remove_with_requires::<Ship>();
+    let speed = trial.motion().velocity.x;
+    trial.game.run(50);
+    assert!(trial.motion().velocity.x < 0.99 * speed);
+}
+
+#[test]
+fn a_ship_avoids_neither_its_own_walls_nor_a_pooled_obstacle() {
+    let mut trial = Trial::new(2, Drive::Steer);
+    let rock = trial.game.spawn((drifter((Vec2::X * 10.0).into(), 3.0), Obstacle::disc(3.0)));
+    trial.game.insert(rock, POOLED);
+    let hull = [Vec2::X, Vec2::Y, Vec2::NEG_ONE, Vec2::X].map(|corner| corner / 2.0);
+    let careful = Ship::default().with_thrust(150.0).with_avoidance(0.5);
+    trial.game.insert(trial.ship, (careful, Obstacle::walls(hull), Order::Goto(Vec2::X * 30.0)));
+    for _ in 0..500 {
+        trial.game.run(1);
+        assert_eq!(trial.motion().position.y, 0.0);
+    }
+    assert!(trial.status().has_arrived);
+}

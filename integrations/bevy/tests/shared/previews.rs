@@ -187,3 +187,27 @@ fn bad_questions_get_errors() {
         assert!(refused.to_string().contains("speed must be greater than zero"));
     });
 }
+
+#[test]
+fn a_system_that_previews_can_give_orders_and_turn_a_barrel() {
+    let mut game = Game::on_earth(false);
+    let barrel = game.spawn(Transform::default());
+    type Barrels<'w, 's> = Query<'w, 's, &'static mut Transform, Without<Body>>;
+    let turn = move |_: Previews, _: Query<&mut Order>, mut barrels: Barrels| {
+        barrels.get_mut(barrel).unwrap().rotate_z(1.0);
+    };
+    game.app.world_mut().run_system_once(turn).unwrap();
+    assert_ne!(game.app.world().get::<Transform>(barrel), Some(&Transform::default()));
+}
+
+#[test]
+fn a_template_with_its_collider_off_still_hits_and_a_bare_one_says_so() {
+    let mut game = Game::on_earth(true);
+    let wall = game.spawn(block(Vec2::X * 10.0, Vec2::new(0.5, 30.0)));
+    let template = game.spawn((ball(default(), 0.25, 2.0), POOLED, collider_off()));
+    game.run(2);
+    let launch = Motion::new(Vec2::ZERO, Vec2::X * 20.0);
+    let preview = game.ask(move |previews| previews.shot(template, launch, 2.0)).unwrap();
+    assert_eq!(preview.stopped_by.map(|hit| hit.entity), Some(wall));
+    assert_eq!(preview.caveats, [Caveat::NotAttached]);
+}
