@@ -89,21 +89,27 @@ impl<'a> Forecaster<'a> {
             Some(flight) => flight,
             None => self.fly_in_copy(until, Moving::Only(&[]))?,
         };
-        let mut met = self.reach_of(&flight).on_course();
-        if care == Care::Rough {
-            // Bodies at rest may as well be fixed.
-            return if met.is_empty() {
-                Ok(flight)
-            } else {
-                self.fly_in_copy(until, Moving::Only(&met))
-            }
-            .map(|flight| flight.forecast);
-        }
-        met.extend(&flight.doubts.reached);
-        self.assess(&mut flight);
-        if !(met.is_empty() || self.wants_everything(&flight)) {
-            flight = self.fly_in_copy(until, Moving::Only(&met))?;
+        let mut met = self.reach_of(&flight).on_course(&flight.doubts.reached);
+        // For a rough flight, bodies at rest may as well be fixed.
+        let is_full = care == Care::Full;
+        if is_full {
+            met.extend(&flight.doubts.reached);
             self.assess(&mut flight);
+        }
+        // A body that is not stepped stands still, so each flight can meet more that should move.
+        let mut moving = Vec::new();
+        while met.iter().any(|body| !moving.contains(body))
+            && !(is_full && self.wants_everything(&flight))
+        {
+            moving.append(&mut met);
+            flight = self.fly_in_copy(until, Moving::Only(&moving))?;
+            met = self.reach_of(&flight).on_course(&flight.doubts.reached);
+            if is_full {
+                self.assess(&mut flight);
+            }
+        }
+        if !is_full {
+            return Ok(flight.forecast);
         }
         if self.wants_everything(&flight) {
             flight = self.fly_in_copy(until, Moving::All)?;

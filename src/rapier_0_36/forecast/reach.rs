@@ -108,11 +108,13 @@ impl<'a> Reach<'a> {
         })
     }
 
-    /// The bodies that get to the path if nothing turns them aside.
-    pub fn on_course(&self) -> Vec<RigidBodyHandle> {
+    /// The bodies that get to the path if nothing turns them aside, and those that the shot
+    /// `reached` where they stand, but that will have moved by then.
+    pub fn on_course(&self, reached: &[RigidBodyHandle]) -> Vec<RigidBodyHandle> {
         let bodies = self.survey.sets.bodies;
         let is_coming = |(_, handle, mover): &(&Item, RigidBodyHandle, Mover)| {
-            self.is_on_course(&bodies[*handle], mover) && self.is_restless(*handle, mover)
+            (reached.contains(handle) || self.is_on_course(&bodies[*handle], mover))
+                && self.is_restless(*handle, mover)
         };
         self.candidates().filter(is_coming).map(|(_, handle, _)| handle).collect()
     }

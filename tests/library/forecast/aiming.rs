@@ -1,7 +1,7 @@
 //! Clear shots and bank shots in a game's world. Each answer is fired in the real engine.
 
-use dragline::rapier_0_36::Bridge;
-use dragline::{Aim, Drag, LevelSolution, Solution, Trajectory};
+use dragline::rapier_0_36::{Bridge, Effort, Level, Shot};
+use dragline::{Aim, Drag, LevelSolution, Solution, State, Trajectory};
 use rapier2d::prelude::*;
 
 use super::levels::{Grenade, fly};
@@ -90,4 +90,21 @@ fn a_bank_shot_is_found_wherever_a_scan_of_3600_angles_finds_one() {
     }
     println!("bank shots: {found} found, {banked} of them with a bounce; missed {missed:?}");
     assert!(2 * banked > found && 99 * missed.len() <= found as usize, "{missed:?}");
+}
+
+#[test]
+fn an_earlier_shot_on_the_same_arc_is_not_in_the_way() {
+    let (mut world, mut bridge) = (PhysicsWorld::new(), Bridge::new());
+    let hill = ColliderBuilder::cuboid(1.0, 10.0).translation(Vector::new(20.0, 0.0));
+    world.insert_collider(hill, None);
+    let shell = Shot::new(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.2));
+    let aim = Aim::new(State::default(), 30.0, [40.0, 0.0]).unwrap().with_hit_radius(0.1).unwrap();
+    for (round, effort) in (0..12).zip([Effort::Balanced, Effort::Quick].into_iter().cycle()) {
+        let answer =
+            bridge.aim_through(Level::from(&world).with_effort(effort), &shell, &aim, 0).unwrap();
+        assert!(answer.solution.hits, "round {round}: {:?}", answer.blocked_by);
+        let launch = answer.forecast.states[0];
+        bridge.fire(&mut world.bodies, &mut world.colliders, &shell, launch).unwrap();
+        (0..25).for_each(|_| bridge.step(&mut world).unwrap());
+    }
 }
