@@ -29,7 +29,7 @@ Point = tuple[int, int]
 
 # Places on a 1280×720 page, and on a 390×700 phone.
 OPEN, SAVE_SCENARIO, SAVE_RECORDING, COPY_LINK = (905, 15), (980, 15), (1085, 15), (1185, 15)
-SPEED_SLIDER, SPEED_NUMBER = (1130, 208), (1230, 208)
+SPEED_SLIDER, SPEED_NUMBER = (1130, 230), (1230, 230)
 PHONE_LEFT, PHONE_THRUST, PHONE_FIRE, PHONE_SCENES, PHONE_SECOND_SCENE = (36, 610), (293, 610), (354, 610), (60, 22), (190, 210)
 FALLING = "[[projectile]]\nname = 'stone'\nposition = [7, 0]\n"
 

@@ -48,6 +48,8 @@ pub fn install(context: &egui::Context, is_large: bool) {
         // The wheel is already in points.
         options.line_scroll_speed = 1.0;
         options.input_options.max_click_dist = if is_large { 12.0 } else { 6.0 };
+        // A long press is still a press, and on a slow device every press is long.
+        options.input_options.max_click_duration = f64::INFINITY;
     });
     context.style_mut(|style| {
         let sizes = [

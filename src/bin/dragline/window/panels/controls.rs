@@ -131,8 +131,10 @@ impl Controls<'_> {
                 .show_value(false);
             let height = ui.spacing().interact_size.y;
             ui.spacing_mut().interact_size.y = height.min(28.0);
-            if ui.add(slider).changed() && is_whole {
-                value = value.round();
+            if ui.add(slider).changed() {
+                // A logarithmic slider gives such values as 170.00000000000003.
+                let tidy = format!("{value:.9e}").parse().unwrap_or(value);
+                value = if is_whole { value.round() } else { tidy };
             }
             let shown = if is_whole { value.to_string() } else { figure(value) };
             number_box(ui, self.edits, id, [label, &shown, unit], height.min(32.0))
