@@ -71,7 +71,7 @@ class Browser(unittest.TestCase):
         return self.page.execute_script("return document.getElementById('glcanvas')?.ariaLabel ?? ''")
 
     def wait_for(self, condition: Callable[[], object]) -> None:
-        WebDriverWait(self.page, 60, 0.1).until(lambda _: condition())
+        WebDriverWait(self.page, 180, 0.1).until(lambda _: condition())
 
     def wait_for_label(self, part: str) -> None:
         self.wait_for(lambda: part in self.label())
@@ -93,14 +93,15 @@ class Browser(unittest.TestCase):
         self.mouse("Pressed", point)
         self.mouse("Released", point)
 
-    def touch(self, kind: str, *points: Point) -> None:
+    def touch(self, kind: str, *points: Point, frames: int = 4) -> None:
         """`points` are all the fingers that are then down."""
         fingers = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(points)]
         self.page.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
-        self.wait_frames()
+        self.wait_frames(frames)
 
     def tap(self, point: Point) -> None:
-        self.touch("Start", point)
+        # On a slow machine, a few frames are long enough for a held Fire to repeat.
+        self.touch("Start", point, frames=0)
         self.touch("End")
 
     def type_speed(self, text: str) -> None:
