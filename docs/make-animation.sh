@@ -28,5 +28,5 @@ wait $camera
 ffmpeg -loglevel error -i "$scratch/film.mkv" -filter_complex \
   'scale=896:-1:flags=lanczos,split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' \
   "$scratch/film.gif"
-gifsicle -O3 --lossy=30 "$scratch/film.gif" -o docs/window.gif
+gifsicle -O3 --lossy=80 --colors 64 "$scratch/film.gif" -o docs/window.gif
 test "$(wc -c <docs/window.gif)" -lt 2000000
