@@ -26,7 +26,7 @@ xdotool sleep 0.5 keydown Up sleep 0.7 keydown Left sleep 1.3 key m sleep 1.5 ke
 wait $camera
 
 ffmpeg -loglevel error -i "$scratch/film.mkv" -filter_complex \
-  'scale=896:-1:flags=lanczos,split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' \
+  'scale=800:-1:flags=lanczos,split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' \
   "$scratch/film.gif"
 gifsicle -O3 --lossy=80 --colors 64 "$scratch/film.gif" -o docs/window.gif
 test "$(wc -c <docs/window.gif)" -lt 2000000
