@@ -77,6 +77,11 @@ impl<'a> AimProblem<'a> {
         self.predictor.steps(launch)
     }
 
+    /// The most that a shot's airspeed can be at the launch, in m/s.
+    pub fn fastest_airspeed(&self) -> f64 {
+        self.aim.speed + self.aim.muzzle.speed() + self.predictor.stepper.wind.norm()
+    }
+
     pub fn is_engine(&self) -> bool {
         self.predictor.stepper.integrator.is_engine()
     }

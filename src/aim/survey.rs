@@ -7,7 +7,7 @@ use multiversion::multiversion;
 
 use super::cell::{Candidate, Cell};
 use super::escape::Escape;
-use super::leap::{LeapingFan, leap};
+use super::leap::{LeapingFan, leap, longest_leap};
 use super::problem::AimProblem;
 use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
@@ -21,16 +21,10 @@ const CELLS: usize = RAYS - 1;
 const BULGE: f64 = 0.25;
 /// How much nearer a front may come between two looks, as a share of its travel: just over half.
 const UNSEEN: f64 = 0.6;
-/// The longest leap, as a share of the time in which the velocity could change by the muzzle
-/// speed. RK4 is then stable, and good to a small part of a cell.
-const LONGEST_LEAP: f64 = 0.35;
 /// A leap may add this share to the time so far, which keeps early cells small beside the distance.
 const LEAP_GROWTH: f64 = 0.4;
 /// The same for looks at a fan that goes tick by tick.
 const LOOK_GROWTH: f64 = 0.1;
-/// Leaps stand in for a path that is off the true one by less than this share, which is what a
-/// candidate's window allows. A first-order scheme is off by about its tick over the change time.
-const STAND_IN_ERROR: f64 = 0.02;
 
 /// The fan's positions relative to the target.
 #[derive(Clone, Copy)]
@@ -94,31 +88,15 @@ impl<'a> Survey<'a> {
     /// All round, for the whole duration. Where a tick changes the velocity little, every
     /// integrator is near the true path, and long RK4 steps stand in for the ticks.
     pub fn all_round(problem: &'a AimProblem<'a>) -> Self {
-        let (stepper, aim) = (&problem.predictor.stepper, problem.aim);
-        let motion = stepper.motion(Default::default());
-        let (pull, drag) = (motion.held.norm(), motion.drag);
-        let fastest = aim.speed + aim.muzzle.speed() + stepper.wind.norm();
-        // Seconds in which the velocity could change by as much as the muzzle speed.
-        let change_time = aim.speed / (2.0 * pull + (drag.k * fastest + drag.linear) * fastest);
-        let is_free = drag.is_round()
-            && stepper.model.is_none_or(|model| {
-                model.linear_damping == 0.0
-                    && model.inverse_mass.min() > 0.0
-                    && model.speed_cap.is_none_or(|cap| fastest + pull * aim.duration < cap.into())
-            });
-        // An error-controlled scheme is on the true path, so leaps pay once they span two ticks.
-        let is_exact = stepper.integrator.is_error_controlled();
-        let longest_ticks = if is_exact { LONGEST_LEAP / 2.0 } else { STAND_IN_ERROR };
-        // Far from the origin, f32 rounds away part of each substep's move.
-        let is_fine =
-            problem.rounding_gap(0.0, problem.dt) < STAND_IN_ERROR * aim.speed * problem.dt;
-        let mut pace = Pace::Ticks { coarseness: LOOK_GROWTH };
-        if is_free && is_fine && problem.dt < longest_ticks * change_time {
-            let closing = fastest + aim.target_velocity.norm();
-            let first = (aim.target - aim.muzzle.position).norm() / closing;
-            pace =
-                Pace::Leaps { first: first.max(problem.dt), longest: LONGEST_LEAP * change_time };
-        }
+        let aim = problem.aim;
+        let pace = match longest_leap(problem) {
+            Some(longest) => {
+                let closing = problem.fastest_airspeed() + aim.target_velocity.norm();
+                let first = (aim.target - aim.muzzle.position).norm() / closing;
+                Pace::Leaps { first: first.max(problem.dt), longest }
+            }
+            None => Pace::Ticks { coarseness: LOOK_GROWTH },
+        };
         let half_turn = std::f64::consts::PI;
         // The seam is straight down, where hits are rarest.
         Self::new(problem, half_turn / 2.0, half_turn, problem.ticks, pace)

@@ -3,6 +3,7 @@
 //! The free-flight answers are flown first. If none gets through, a [`search`] runs over angles or
 //! speeds, as [`plan`] decides. It learns of the level only by flying shots through a [`Range`].
 
+mod last_leg;
 mod plan;
 mod search;
 mod trial;
@@ -13,14 +14,9 @@ use trial::{Launch, Trial};
 use super::{Aim, Solution};
 use crate::caveat::Caveat;
 use crate::error::Result;
-use crate::forecast::{End, Forecast, Impact, Recorder, Until};
-use crate::integrate::stepper::PredictionState;
-use crate::physics::{Field, State, shorter_way, squared_length};
+use crate::forecast::{Forecast, Impact, Until};
+use crate::physics::{Field, State, shorter_way};
 use crate::predict::Predictor;
-
-/// A trial is flown in full if it misses by less than this share of its length. Free flight from
-/// the last bounce is not exact for every body, but it is this good.
-const CLOSE: f64 = 1e-3;
 
 /// A shot through a level that hits, or else the news of what is in the way. `T` names a thing in
 /// that level.
@@ -104,66 +100,6 @@ impl<R: Range> Gunner<'_, R> {
     /// Enough ticks to be past `time`.
     fn ticks_past(&self, time: f64) -> u64 {
         (time / self.dt) as u64 + 2
-    }
-
-    /// Flies a launch with nothing in the way of its last leg. That is cheap, and it shows where a
-    /// shot would go if it got through a narrow gap. One that comes close is then flown in full.
-    fn trial(&mut self, launch: Launch, care: Care) -> Result<Trial> {
-        let (start, bounces) = (self.state_of(launch), self.bounces);
-        let until = Until::ticks(self.ticks).or_bounces(bounces);
-        let mut forecast = match bounces {
-            0 => Recorder::new(start, self.dt, Until::ticks(0))?.finish(),
-            _ => self.range.fly(start, until.or_leaving(), care)?,
-        };
-        let left_at = forecast.ticks() as f64 * self.dt;
-        let is_cut_short = forecast.end == End::Fuse && (forecast.ticks() as u64) < self.ticks;
-        if is_cut_short {
-            self.extend(&mut forecast.states);
-        }
-        let open = Trial::new(self.aim, launch, &forecast, self.dt, bounces);
-        if !is_cut_short
-            || open.time < left_at
-            || open.miss > self.aim.tolerance() + CLOSE * open.length
-        {
-            return Ok(open);
-        }
-        let until = Until::ticks(self.ticks.min(self.ticks_past(open.time))).or_bounces(bounces);
-        let forecast = self.range.fly(start, until, care)?;
-        let real = Trial::new(self.aim, launch, &forecast, self.dt, bounces);
-        Ok(if forecast.end == End::Fuse || self.hits(&real) {
-            open.with_pass_of(&real)
-        } else {
-            open.blocked()
-        })
-    }
-
-    /// Adds free flight to `states`, until it has left the target behind.
-    fn extend(&self, states: &mut Vec<State>) {
-        let offset =
-            |state: &State, tick: usize| state.position - self.aim.target_at(tick as f64 * self.dt);
-        let mut before = states[states.len() - 1];
-        let far = squared_length(offset(&before, states.len() - 1));
-        // Plain drag takes no notice of a turn, and flight without one is much cheaper.
-        if self.predictor.stepper.drag.is_plain() && self.predictor.field.is_empty() {
-            before = before.with_heading(0.0).with_spin(0.0);
-        }
-        let mut steps = self.predictor.steps_after(
-            states.len() as u64 - 1,
-            before,
-            PredictionState::new(&before),
-        );
-        while states.len() as u64 <= self.ticks {
-            let Some(after) = steps.next(&self.predictor.field) else { break };
-            let away = offset(&after, states.len());
-            states.push(after);
-            let velocity = after.velocity - self.aim.target_velocity;
-            let is_leaving =
-                away.dot(&velocity) > 0.0 && away.dot(&(after.velocity - before.velocity)) >= 0.0;
-            if is_leaving && squared_length(away) > 4.0 * far {
-                break;
-            }
-            before = after;
-        }
     }
 
     /// Flies a trial again with full care, as far as the target.
