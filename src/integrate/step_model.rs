@@ -190,12 +190,8 @@ impl StepModel {
         let mut capped = false;
         for _ in 0..self.substeps {
             state.velocity += gain;
-            if let Some(cap) = self.speed_cap {
-                let speed = length(state.velocity);
-                if speed > cap {
-                    state.velocity *= cap / speed;
-                    capped = true;
-                }
+            if let Some(cap) = self.speed_cap.filter(|&cap| length(state.velocity) > cap) {
+                (state.velocity, capped) = (cut_to(state.velocity, cap), true);
             }
             state.position += state.velocity * substep;
         }
@@ -272,6 +268,14 @@ impl StepModel {
         state.nose = nose * (0.5 * (3.0 - squared_length(nose)));
         capped
     }
+}
+
+/// Out of line, or the compiler would divide in every substep and then pick a result. Each substep
+/// would wait for that.
+#[cold]
+#[inline(never)]
+fn cut_to(velocity: Vector32, cap: f32) -> Vector32 {
+    velocity * (cap / length(velocity))
 }
 
 #[inline(always)]
