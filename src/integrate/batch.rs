@@ -1,6 +1,6 @@
 //! Bodies that share their parameters, with what has happened to each.
 
-use super::columns::{EventCandidate, EventFilter, StateColumns};
+use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns};
 use super::events::{Filling, Span};
 use super::schemes;
 use super::stepper::{PredictionState, Stepper, Stiffness};
@@ -31,7 +31,7 @@ struct Marks {
 pub(crate) struct Batch {
     pub states: StateColumns,
     /// The bodies whose latest tick has yet to be examined.
-    pub candidates: Vec<EventCandidate>,
+    pub candidates: PerMember<EventCandidate>,
     /// How many have neither landed nor diverged.
     pub flying: usize,
     /// From the first stiff tick.
@@ -52,7 +52,7 @@ impl Batch {
         };
         Self {
             states: StateColumns::new(states),
-            candidates: Vec::new(),
+            candidates: PerMember::new(),
             flying: states.len(),
             stiffness: None,
             may_spin: states.iter().any(|state| state.spin != 0.0),

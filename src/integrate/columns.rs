@@ -4,6 +4,7 @@
 //! scalar arithmetic does, and Rust never fuses a multiply with an add, so the bits are the same.
 
 use multiversion::multiversion;
+use smallvec::{SmallVec, smallvec};
 
 use super::schemes::Bodies;
 use crate::physics::{Ground, State, Vector, squared_length};
@@ -14,17 +15,21 @@ const CHUNK: usize = 64;
 const ABREAST: usize = 4;
 const LANES: usize = CHUNK / ABREAST;
 
+/// A list with up to one item for each body of a swarm. A single body's is held in place: with
+/// thousands of ships, following a pointer to each costs more than the work on it.
+pub(crate) type PerMember<T> = SmallVec<[T; 1]>;
+
 /// The states of a swarm. Columns cut from one block make the vectorised loop 1.6 times slower.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StateColumns {
-    pub x: Vec<f64>,
-    pub y: Vec<f64>,
-    vx: Vec<f64>,
-    vy: Vec<f64>,
-    heading: Vec<f64>,
-    spin: Vec<f64>,
+    pub x: PerMember<f64>,
+    pub y: PerMember<f64>,
+    vx: PerMember<f64>,
+    vy: PerMember<f64>,
+    heading: PerMember<f64>,
+    spin: PerMember<f64>,
     /// False once a body has landed or diverged.
-    pub flying: Vec<bool>,
+    pub flying: PerMember<bool>,
 }
 
 impl StateColumns {
@@ -37,7 +42,7 @@ impl StateColumns {
             vy: column(|state| state.velocity.y),
             heading: column(|state| state.heading),
             spin: column(|state| state.spin),
-            flying: vec![true; states.len()],
+            flying: smallvec![true; states.len()],
         }
     }
 
@@ -79,7 +84,7 @@ impl StateColumns {
     pub fn advance_each(
         &mut self,
         filter: &EventFilter,
-        candidates: &mut Vec<EventCandidate>,
+        candidates: &mut PerMember<EventCandidate>,
         mut step: impl FnMut(usize, &State) -> State,
     ) {
         for member in 0..self.len() {
@@ -156,7 +161,7 @@ impl Chunk {
 pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
     columns: &mut StateColumns,
     filter: &EventFilter,
-    candidates: &mut Vec<EventCandidate>,
+    candidates: &mut PerMember<EventCandidate>,
     step: Step,
 ) {
     let filter = *filter;

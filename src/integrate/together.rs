@@ -1,6 +1,6 @@
 //! Chooses the vectorised loop for a swarm, where one fits.
 
-use super::columns::{EventCandidate, EventFilter, StateColumns, advance_together};
+use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns, advance_together};
 use super::schemes::{Bodies, with_scheme};
 use super::step_model::{EngineState, Solver, StepModel};
 use super::stepper::Stepper;
@@ -34,7 +34,7 @@ impl Stepper {
         may_spin: bool,
         columns: &mut StateColumns,
         filter: &EventFilter,
-        candidates: &mut Vec<EventCandidate>,
+        candidates: &mut PerMember<EventCandidate>,
     ) -> u64 {
         if let Some(model) = self.model {
             self.translate_together(model, columns, filter, candidates);
@@ -60,7 +60,7 @@ impl Stepper {
         model: StepModel,
         columns: &mut StateColumns,
         filter: &EventFilter,
-        candidates: &mut Vec<EventCandidate>,
+        candidates: &mut PerMember<EventCandidate>,
     ) {
         let stepper = *self;
         // A count known at compile time lets the substeps unroll, and so the loop vectorise.

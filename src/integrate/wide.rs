@@ -6,7 +6,7 @@
 
 use multiversion::multiversion;
 
-use super::columns::{EventCandidate, EventFilter, StateColumns};
+use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns};
 use super::schemes::States;
 use crate::physics::{Ball, Drag, DragLaw, Motion, SpinForce, SpinLaw, State, Vector};
 
@@ -89,7 +89,7 @@ impl States for Wide {
 pub(crate) fn advance_wide<Step: Fn(&Wide) -> Wide>(
     columns: &mut StateColumns,
     filter: &EventFilter,
-    candidates: &mut Vec<EventCandidate>,
+    candidates: &mut PerMember<EventCandidate>,
     step: Step,
 ) {
     let filter = *filter;

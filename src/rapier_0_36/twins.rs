@@ -3,6 +3,7 @@
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
 use super::bodies;
+use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
@@ -21,7 +22,7 @@ pub(crate) struct TwinWorld {
 /// Each list has one item per member; corrections and carries are empty for plain `rapier`.
 #[derive(Default)]
 struct Twins {
-    handles: Vec<RigidBodyHandle>,
+    handles: PerMember<RigidBodyHandle>,
     /// How many of the handles still have a body.
     live: usize,
     /// The world and load for which the bodies already hold their next force. Setting it while
@@ -29,7 +30,7 @@ struct Twins {
     primed_for: Option<(World, Load)>,
     corrections: Vec<Option<Correction>>,
     carries: Vec<Option<Carry>>,
-    rounding: Vec<RoundingLoss>,
+    rounding: PerMember<RoundingLoss>,
     /// In a fork that has no bodies yet, the cosine and sine that each is to start with.
     noses: Vec<Vector32>,
 }

@@ -56,7 +56,11 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
         scene,
         hulls: bodies,
         tree: &hulls.neighbours.hulls,
-        targets: Target::all(bodies, &settled.pushes, tick.world.dt()),
+        // Only shots strike them.
+        targets: match shots.is_empty() {
+            true => Vec::new(),
+            false => Target::all(bodies, &settled.pushes, tick.world.dt()),
+        },
         touches: settled.pushes.iter().map(|push| push.touch(&scene, &movers)).collect(),
     };
     let in_rapier = leaning.iter().filter_map(|shot| {
@@ -66,10 +70,10 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
     let mut changes: Vec<_> = in_rapier.collect();
     let swept = sweep_shots(tick, &mut range, &shots, &changes);
     changes.extend(swept);
-    for (hull, target) in bodies.iter().zip(&range.targets) {
-        if hull.pushed.is_some() || target.is_struck {
-            changes.push((hull.place, Flown { state: target.end, landed: None }));
-        }
+    for (index, hull) in bodies.iter().enumerate() {
+        let struck = range.targets.get(index).filter(|target| target.is_struck);
+        let end = struck.map(|target| target.end).or(hull.pushed);
+        changes.extend(end.map(|state| (hull.place, Flown { state, landed: None })));
     }
     let jammed = settled.jammed.iter().map(|&mover| movers[mover].place.0).collect();
     Outcome { changes, touches: range.touches, jammed }
