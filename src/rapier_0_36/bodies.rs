@@ -7,7 +7,7 @@ use rapier2d::prelude::{
 
 use crate::engine::Velocities;
 use crate::integrate::step_model::{EngineState, Vector32, narrow};
-use crate::physics::{Body, Load, Vector, World};
+use crate::physics::{Load, Vector, World};
 
 #[inline]
 pub(crate) fn to_rapier(vector: Vector32) -> RapierVector {
@@ -34,8 +34,8 @@ pub(crate) fn configure(physics: &mut PhysicsWorld, world: &World) {
 }
 
 /// Adds a body at the origin, with no collider.
-pub(crate) fn insert(physics: &mut PhysicsWorld, body: &Body) -> RigidBodyHandle {
-    let mass = MassProperties::new(RapierVector::ZERO, body.mass as f32, body.inertia as f32);
+pub(crate) fn insert(physics: &mut PhysicsWorld, mass: f64, inertia: f64) -> RigidBodyHandle {
+    let mass = MassProperties::new(RapierVector::ZERO, mass as f32, inertia as f32);
     let mut rigid = RigidBodyBuilder::dynamic()
         .additional_mass_properties(mass)
         // A slow body would otherwise fall asleep, even under thrust.

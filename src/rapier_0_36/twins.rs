@@ -8,6 +8,7 @@ use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
+use crate::prefetch::read_ahead;
 use crate::simulation::entry::{BodyId, Entry, Tick};
 use crate::warning::Warning;
 
@@ -47,11 +48,11 @@ impl TwinWorld {
             self.twins = entries.iter().map(twins_of).collect();
         }
         let Self { physics, twins } = self;
-        let pairs = twins.iter_mut().zip(&*entries);
+        let pairs = read_ahead(twins).zip(read_ahead(entries));
         let evaluations =
             pairs.map(|((_, twins), entry)| twins.prepare(physics, tick, entry)).sum();
         physics.step();
-        for ((_, twins), entry) in twins.iter_mut().zip(entries) {
+        for ((_, twins), entry) in read_ahead(twins).zip(read_ahead(entries)) {
             if entry.batch.flying > 0 {
                 twins.read_back(physics, tick, entry, crowded);
             }
@@ -90,7 +91,10 @@ impl Twins {
         let (world, field) = (tick.world, entry.field(tick));
         let states = &entry.batch.states;
         if self.handles.is_empty() {
-            self.handles.extend((0..states.len()).map(|_| bodies::insert(physics, &entry.body)));
+            self.handles.extend(
+                (0..states.len())
+                    .map(|_| bodies::insert(physics, entry.body.mass, entry.body.inertia)),
+            );
             for (&handle, nose) in self.handles.iter().zip(std::mem::take(&mut self.noses)) {
                 let rigid = &mut physics.bodies[handle];
                 bodies::write(rigid, &EngineState { nose, ..bodies::read(rigid) });

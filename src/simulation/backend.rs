@@ -4,6 +4,7 @@
 //! contact needs no handover of its own.
 
 use super::entry::{BodyId, Entry, Tick};
+use crate::prefetch::read_ahead;
 use crate::rapier_0_36::twins::TwinWorld;
 
 pub(super) enum Backend {
@@ -36,7 +37,7 @@ impl Backend {
                 if !is_engine {
                     *self = Self::Manual;
                 }
-                let flying = entries.iter_mut().filter(|entry| entry.batch.flying > 0);
+                let flying = read_ahead(entries).filter(|entry| entry.batch.flying > 0);
                 flying.map(|entry| entry.advance_by_hand(tick, crowded)).sum()
             }
         }

@@ -7,6 +7,7 @@ use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
+use crate::prefetch::prefetch;
 use crate::warning::Warning;
 
 /// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
@@ -98,6 +99,11 @@ impl Entry {
         let mut copy = self.attachment.clone();
         copy.run_pilot(&felt, &state, Surroundings { obstacles, attractors: tick.attractors });
         copy.load
+    }
+
+    #[inline]
+    pub fn prefetch_pilot(&self) {
+        self.attachment.pilot.as_deref().inspect(|pilot| prefetch(*pilot));
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {

@@ -17,6 +17,7 @@ use crate::control::{Intent, Obstacles, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
+use crate::prefetch::read_ahead_with;
 use crate::rapier_0_36::contacts::Contacts;
 use crate::warning::Warning;
 use backend::Backend;
@@ -260,7 +261,7 @@ impl Simulation {
         let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
         self.solids.forget_bodies();
         let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
-        for entry in &mut self.entries {
+        for entry in read_ahead_with(&mut self.entries, Entry::prefetch_pilot) {
             entry.run_pilot(&tick, &obstacles);
             self.body_ticks += entry.batch.flying as u64;
         }
@@ -275,7 +276,7 @@ impl Simulation {
         self.clock.ticks += 1;
         let end = self.time();
         let mut result = Ok(());
-        for entry in &mut self.entries {
+        for entry in read_ahead_with(&mut self.entries, Entry::prefetch_pilot) {
             if crowded {
                 entry.drop_uneventful(tick.world);
             }

@@ -128,8 +128,8 @@ impl Target {
             } else {
                 hull.acceleration(dt)
             },
-            inverse_mass: 1.0 / hull.body.mass,
-            inverse_inertia: 1.0 / hull.body.inertia,
+            inverse_mass: 1.0 / hull.mass,
+            inverse_inertia: 1.0 / hull.inertia,
             braces: Vec::new(),
         }
     }

@@ -15,17 +15,21 @@ use super::pushes::{PushReader, slot_of};
 use super::report::Key;
 use super::terrain::{Surface, Terrain};
 use crate::integrate::step_model::EngineState;
-use crate::physics::{Body, Shape, State, World};
+use crate::physics::{Shape, Solid, State, World};
+use crate::prefetch::prefetch_after;
 use crate::rapier_0_36::bodies::{self, rounded};
 
 /// Terrain of up to this many pieces goes in whole, before any body, as in a game. The order of
 /// two colliders decides the order in which Rapier solves their points, and so the last digits.
 const SMALL_TERRAIN: usize = 64;
 
+/// All that Rapier sees of a body: its mass, its inertia and its collider.
+type Build = (f64, f64, Solid);
+
 #[derive(Clone, Debug)]
 struct Resident {
     key: Key,
-    body: Body,
+    build: Build,
     handle: RigidBodyHandle,
     /// Its place among this tick's movers.
     mover: usize,
@@ -87,16 +91,13 @@ impl ColliderWorld {
     /// Makes the world hold the `chosen` movers and no others, as they start the tick.
     pub fn admit(&mut self, movers: &[Mover], chosen: &[usize]) {
         let stays = |resident: &Resident, mover: &Mover| {
-            resident.key == mover.key
-                && !resident.is_spoilt
-                && is_built_alike(&resident.body, mover.body)
+            resident.key == mover.key && !resident.is_spoilt && resident.build == build_of(mover)
         };
         let is_same = chosen.len() == self.residents.len()
-            && self
-                .residents
-                .iter()
-                .zip(chosen)
-                .all(|(resident, &index)| stays(resident, &movers[index]));
+            && self.residents.iter().zip(chosen).all(|(resident, &index)| {
+                prefetch_after(movers, index);
+                stays(resident, &movers[index])
+            });
         if !is_same {
             let mut former: BTreeMap<_, _> =
                 self.residents.drain(..).map(|resident| (resident.key, resident)).collect();
@@ -110,6 +111,7 @@ impl ColliderWorld {
             }
         }
         for (resident, &index) in self.residents.iter_mut().zip(chosen) {
+            prefetch_after(movers, index);
             let (mover, slot) = (&movers[index], slot_of(resident.handle));
             self.movers.resize(self.movers.len().max(slot + 1), 0);
             (resident.mover, self.movers[slot]) = (index, index);
@@ -164,9 +166,8 @@ impl ColliderWorld {
     }
 }
 
-/// Whether Rapier sees no difference between two bodies.
-fn is_built_alike(a: &Body, b: &Body) -> bool {
-    a.mass == b.mass && a.inertia == b.inertia && a.solid == b.solid
+fn build_of(mover: &Mover) -> Build {
+    (mover.mass, mover.inertia, mover.solid)
 }
 
 /// What Rapier starts `mover` from, where it now holds `held`.
@@ -191,11 +192,11 @@ fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Resident {
             InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(!Group::GROUP_1),
         ),
     };
-    let handle = bodies::insert(physics, mover.body);
+    let handle = bodies::insert(physics, mover.mass, mover.inertia);
     physics.bodies[handle].lock_rotations(mover.solid.is_shot(), false);
     physics
         .insert_collider(with_surface(shape, Surface::of(&mover.solid)).density(0.0), Some(handle));
-    Resident { key: mover.key, body: *mover.body, handle, mover: 0, is_spoilt: false }
+    Resident { key: mover.key, build: build_of(mover), handle, mover: 0, is_spoilt: false }
 }
 
 fn with_surface(shape: ColliderBuilder, surface: Surface) -> ColliderBuilder {

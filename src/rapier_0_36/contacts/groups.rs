@@ -59,8 +59,8 @@ pub(super) fn limit_energy(movers: &mut [Mover], pushes: &[Push], dt: f64) {
     let mut budgets = vec![Budget::default(); movers.len()];
     for (index, mover) in movers.iter().enumerate() {
         let Some(after) = mover.pushed else { continue };
-        let (mass, before) = (mover.body.mass, &mover.before);
-        let inertia = if mover.solid.is_shot() { 0.0 } else { mover.body.inertia };
+        let (mass, before) = (mover.mass, &mover.before);
+        let inertia = if mover.solid.is_shot() { 0.0 } else { mover.inertia };
         let energy = |state: &State| {
             (mass * state.velocity.norm_squared() + inertia * state.spin * state.spin) / 2.0
         };

@@ -35,7 +35,7 @@ pub(super) fn hooks_for(terrain: &Terrain, mover: &Mover, state: &EngineState) -
 
 pub(super) struct Hooks<'a> {
     pub terrain: &'a Terrain,
-    pub movers: &'a [Mover<'a>],
+    pub movers: &'a [Mover],
     /// By the index in a body's handle, its place among the movers.
     pub slots: &'a [usize],
 }

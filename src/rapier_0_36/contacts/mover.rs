@@ -3,7 +3,7 @@
 use super::report::{Contact, Key, Onset, Touch, Touched};
 use super::terrain::Terrain;
 use super::track::{Moving, Pose, Track};
-use crate::physics::{Body, Ground, Load, Solid, State, Vector, World};
+use crate::physics::{Ground, Load, Solid, State, Vector, World};
 
 /// What a tick's contacts are settled in.
 #[derive(Clone, Copy)]
@@ -19,10 +19,12 @@ pub(super) type Place = (usize, usize);
 
 /// A body that goes through Rapier's contacts: a ship, a crate, or a shot that leans on one.
 #[derive(Clone, Debug)]
-pub(super) struct Mover<'a> {
+pub(super) struct Mover {
     pub key: Key,
     pub place: Place,
-    pub body: &'a Body,
+    pub mass: f64,
+    pub inertia: f64,
+    pub ground: Ground,
     pub solid: Solid,
     pub before: State,
     /// Where free flight took it.
@@ -34,7 +36,7 @@ pub(super) struct Mover<'a> {
     pub track: Track,
 }
 
-impl Mover<'_> {
+impl Mover {
     /// The track of a flight from `before` to `free`, which stops where the body lands.
     pub fn free_track(ground: Ground, before: &State, free: &State, dt: f64) -> Track {
         let start = Pose::of(before);

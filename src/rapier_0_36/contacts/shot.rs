@@ -46,7 +46,7 @@ pub(super) struct Flown {
 /// All that shots can hit in one tick, and what they have hit.
 pub(super) struct Range<'a> {
     pub scene: Scene<'a>,
-    pub hulls: &'a [Mover<'a>],
+    pub hulls: &'a [Mover],
     pub tree: &'a BoundsTree,
     pub targets: Vec<Target>,
     pub touches: Vec<Touch>,

@@ -13,6 +13,7 @@ use crate::integrate::columns::EventCandidate;
 use crate::integrate::coupling::{accurate_step, mean_load};
 use crate::integrate::step_model::{EngineState, StepModel};
 use crate::physics::{FieldAt, Integrator, Solid, State, Vector};
+use crate::prefetch::prefetch_after;
 use crate::simulation::entry::{Entry, Tick};
 
 /// The most shots that lean on one body in Rapier, which takes time as the square of those that
@@ -37,6 +38,7 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
     let mut movers = Vec::with_capacity(hulls.neighbours.hull_count);
     let mut shots = Vec::new();
     for (index, entry, solid) in solids(entries) {
+        prefetch_after(entries, index);
         if solid.is_shot() {
             shots.push((index, entry, solid));
             continue;
@@ -140,7 +142,7 @@ fn bunches<'a>(
 }
 
 /// None if it has diverged.
-fn mover<'a>(tick: &Tick<'a>, entry: &'a Entry, place: Place, solid: Solid) -> Option<Mover<'a>> {
+fn mover(tick: &Tick, entry: &Entry, place: Place, solid: Solid) -> Option<Mover> {
     let EventCandidate { member, before, .. } = entry.batch.candidates[place.1];
     let (world, body, free) = (tick.world, &entry.body, entry.batch.states.get(member));
     free.is_bounded().then(|| {
@@ -151,11 +153,14 @@ fn mover<'a>(tick: &Tick<'a>, entry: &'a Entry, place: Place, solid: Solid) -> O
         } else {
             mean_load(&StepModel::new(world, body), &before, &free)
         };
-        let track = Mover::free_track(entry.ground(world), &before, &free, world.dt());
+        let ground = entry.ground(world);
+        let track = Mover::free_track(ground, &before, &free, world.dt());
         Mover {
             key: (entry.id, member),
             place,
-            body,
+            mass: body.mass,
+            inertia: body.inertia,
+            ground,
             solid,
             before,
             free,
@@ -168,11 +173,11 @@ fn mover<'a>(tick: &Tick<'a>, entry: &'a Entry, place: Place, solid: Solid) -> O
 
 /// A shot that lies against a ship or crate, or lies in its way, can bear its weight or be pinned
 /// by it. That takes a solver, so such shots join the movers in Rapier.
-fn add_leaning_shots<'a>(
-    tick: &Tick<'a>,
+fn add_leaning_shots(
+    tick: &Tick,
     tree: &BoundsTree,
-    shots: &[SolidEntry<'a>],
-    movers: &mut Vec<Mover<'a>>,
+    shots: &[SolidEntry],
+    movers: &mut Vec<Mover>,
 ) {
     let mut leaning = vec![0; movers.len()];
     for &(index, entry, solid) in shots {

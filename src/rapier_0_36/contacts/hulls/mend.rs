@@ -25,7 +25,7 @@ const MOST_SLICES: u32 = 4096;
 /// Each round of tries can pass a blow on to one more body.
 const MOST_ROUNDS: usize = 16;
 
-impl Tick<'_, '_> {
+impl Tick<'_> {
     /// Flies each group with a fault again, in more and more slices, and jams what is left.
     pub fn mend(&mut self, world: &mut ColliderWorld, mut faults: Vec<Pair>) -> Vec<usize> {
         let mut groups = Groups::new(self.movers.len(), &self.pushes);
@@ -185,7 +185,7 @@ impl Tick<'_, '_> {
         let mut sums: BTreeMap<usize, (Vector, f64)> = BTreeMap::new();
         for &index in &jammed {
             let (mover, sum) = (&self.movers[index], sums.entry(groups.of(index)).or_default());
-            *sum = (sum.0 + mover.before.velocity * mover.body.mass, sum.1 + mover.body.mass);
+            *sum = (sum.0 + mover.before.velocity * mover.mass, sum.1 + mover.mass);
         }
         for &index in &jammed {
             let group = groups.of(index);

@@ -8,7 +8,7 @@ use super::joints::{CONTACT_DISTANCE, joints_near};
 use super::mover::{Mover, Other, Pair, Push, Scene};
 use super::neighbours::Neighbours;
 use super::outline::Outline;
-use crate::physics::{Ground, State};
+use crate::physics::State;
 
 /// Rapier's sweep leaves a body within 5 mm of the wall, give or take a quarter.
 const SWEEP_GAP: f64 = 0.0075;
@@ -56,16 +56,16 @@ pub(super) struct Settled {
     pub jammed: Vec<usize>,
 }
 
-struct Tick<'a, 'b> {
+struct Tick<'a> {
     scene: &'a Scene<'a>,
-    movers: &'a mut [Mover<'b>],
+    movers: &'a mut [Mover],
     neighbours: &'a mut Neighbours,
     pushes: Vec<Push>,
     /// In how many steps each mover was last flown.
     slices: Vec<u32>,
 }
 
-impl Tick<'_, '_> {
+impl Tick<'_> {
     /// Rapier's own step. Returns the pairs in which its sweep stopped a body at a joint.
     fn step_all(&mut self, world: &mut ColliderWorld) -> Vec<Pair> {
         let (scene, all) = (self.scene, Vec::from_iter(0..self.movers.len()));
@@ -85,7 +85,9 @@ impl Tick<'_, '_> {
             .collect();
         stops.iter().for_each(|pair| is_pushed[pair.0] = true);
         for (index, mover) in self.movers.iter_mut().enumerate() {
-            if let Some(state) = world.state(index).filter(|_| is_pushed[index]) {
+            if is_pushed[index]
+                && let Some(state) = world.state(index)
+            {
                 mover.pushed = Some(state);
                 mover.track.end = mover.track.start.then(&state, scene.world.dt());
             }
@@ -114,8 +116,7 @@ impl Tick<'_, '_> {
             let outline = Outline::of(&mover.solid, state.position, state.heading);
             self.scene.terrain.pieces[piece].outline.gap_to(&outline).width
         };
-        let has_landed = Ground::new(mover.body.ground, self.scene.world.gravity)
-            .is_reached(&mover.before, &after);
+        let has_landed = mover.ground.is_reached(&mover.before, &after);
         gap(&after) < SWEEP_GAP && gap(&mover.before) > SWEEP_GAP && !has_landed
     }
 }
