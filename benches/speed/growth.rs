@@ -12,10 +12,11 @@ fn space() -> Result<Simulation> {
     Ok(Simulation::new(World::default().with_gravity([0.0, 0.0])?))
 }
 
-/// 300 solid ships to the scale, 4 m apart, at 8 m/s every way. Many collide.
+/// 300 solid ships to the scale, 4 m apart, at 8 m/s every way. The rows keep their length, so
+/// that a ship has as many collisions at any scale.
 fn ships(scale: usize) -> Result<(Simulation, usize)> {
     let (mut space, body) = (space()?, Body::default().with_solid(Solid::disc(0.5)?));
-    let side = (300.0 * scale as f64).sqrt() as usize;
+    let side = 17;
     for index in 0..300 * scale {
         let place = State::at([index % side, index / side].map(|cell| 4.0 * cell as f64));
         space.add_ship(body, place.launched(8.0, 2.4 * index as f64), Ship::default())?;

@@ -9,7 +9,7 @@ use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
 use crate::prefetch::read_ahead;
-use crate::simulation::entry::{BodyId, Entry, Tick};
+use crate::simulation::entry::{BodyId, Entry, Tick, with_pilots};
 use crate::warning::Warning;
 
 /// A Rapier world with no colliders, holding a twin of each flying body.
@@ -37,8 +37,15 @@ struct Twins {
 }
 
 impl TwinWorld {
-    /// Moves every flying body, and returns the force evaluations that it took.
-    pub fn advance(&mut self, tick: &Tick, entries: &mut [Entry], crowded: bool) -> u64 {
+    /// Calls `steer` on each entry and moves its flying bodies. Returns the force evaluations that
+    /// it took.
+    pub fn advance(
+        &mut self,
+        tick: &Tick,
+        entries: &mut [Entry],
+        crowded: bool,
+        mut steer: impl FnMut(&mut Entry),
+    ) -> u64 {
         bodies::configure(&mut self.physics, tick.world);
         if self.twins.len() != entries.len() {
             let mut known = std::mem::take(&mut self.twins).into_iter().peekable();
@@ -48,9 +55,11 @@ impl TwinWorld {
             self.twins = entries.iter().map(twins_of).collect();
         }
         let Self { physics, twins } = self;
-        let pairs = read_ahead(twins).zip(read_ahead(entries));
-        let evaluations =
-            pairs.map(|((_, twins), entry)| twins.prepare(physics, tick, entry)).sum();
+        let mut evaluations = 0;
+        for ((_, twins), entry) in read_ahead(twins).zip(with_pilots(entries)) {
+            steer(entry);
+            evaluations += twins.prepare(physics, tick, entry);
+        }
         physics.step();
         for ((_, twins), entry) in read_ahead(twins).zip(read_ahead(entries)) {
             if entry.batch.flying > 0 {

@@ -3,8 +3,7 @@
 //! The simulation owns the states. The engine is handed them before each step, so a toggle or a
 //! contact needs no handover of its own.
 
-use super::entry::{BodyId, Entry, Tick};
-use crate::prefetch::read_ahead;
+use super::entry::{BodyId, Entry, Tick, with_pilots};
 use crate::rapier_0_36::twins::TwinWorld;
 
 pub(super) enum Backend {
@@ -24,23 +23,28 @@ impl Backend {
         }
     }
 
-    /// Moves every flying body, and returns the force evaluations that it took. When `crowded`,
-    /// every solid body is reported, for the contacts to look at.
-    pub fn advance(&mut self, tick: &Tick, entries: &mut [Entry], crowded: bool) -> u64 {
-        match (tick.world.integrator.is_engine(), &mut *self) {
-            (true, Self::Engine(engine)) => engine.advance(tick, entries, crowded),
-            (true, Self::Manual) => {
-                *self = Self::Engine(Box::default());
-                self.advance(tick, entries, crowded)
-            }
-            (is_engine, _) => {
-                if !is_engine {
-                    *self = Self::Manual;
-                }
-                let flying = read_ahead(entries).filter(|entry| entry.batch.flying > 0);
-                flying.map(|entry| entry.advance_by_hand(tick, crowded)).sum()
-            }
+    /// Calls `steer` on each entry and moves its flying bodies. Returns the force evaluations that
+    /// it took. When `crowded`, every solid body is reported, for the contacts to look at.
+    pub fn advance(
+        &mut self,
+        tick: &Tick,
+        entries: &mut [Entry],
+        crowded: bool,
+        mut steer: impl FnMut(&mut Entry),
+    ) -> u64 {
+        match (tick.world.integrator.is_engine(), &*self) {
+            (true, Self::Manual) => *self = Self::Engine(Box::default()),
+            (true, _) => {}
+            (false, _) => *self = Self::Manual,
         }
+        if let Self::Engine(engine) = self {
+            return engine.advance(tick, entries, crowded, steer);
+        }
+        let advance = |entry: &mut Entry| {
+            steer(entry);
+            if entry.batch.flying > 0 { entry.advance_by_hand(tick, crowded) } else { 0 }
+        };
+        with_pilots(entries).map(advance).sum()
     }
 
     /// Drops the engine's copy of a body that has gone or changed.

@@ -7,7 +7,7 @@ use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, read_ahead_with};
 use crate::warning::Warning;
 
 /// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
@@ -37,6 +37,12 @@ pub(crate) struct Entry {
     pub jammed_at: Option<f64>,
     /// Whether a contact has moved one of it since the engine's last step.
     pub is_displaced: bool,
+}
+
+/// Each of `entries`, for a pass that needs their pilots too.
+#[inline]
+pub(crate) fn with_pilots(entries: &mut [Entry]) -> impl Iterator<Item = &mut Entry> {
+    read_ahead_with(entries, |next| next.attachment.pilot.as_deref().into_iter().for_each(prefetch))
 }
 
 impl Entry {
@@ -99,11 +105,6 @@ impl Entry {
         let mut copy = self.attachment.clone();
         copy.run_pilot(&felt, &state, Surroundings { obstacles, attractors: tick.attractors });
         copy.load
-    }
-
-    #[inline]
-    pub fn prefetch_pilot(&self) {
-        self.attachment.pilot.as_deref().inspect(|pilot| prefetch(*pilot));
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {

@@ -17,11 +17,10 @@ use crate::control::{Intent, Obstacles, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
-use crate::prefetch::read_ahead_with;
 use crate::rapier_0_36::contacts::Contacts;
 use crate::warning::Warning;
 use backend::Backend;
-use entry::{Entry, Tick};
+use entry::{Entry, Tick, with_pilots};
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.
 ///
@@ -261,22 +260,24 @@ impl Simulation {
         let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
         self.solids.forget_bodies();
         let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
-        for entry in read_ahead_with(&mut self.entries, Entry::prefetch_pilot) {
+        let steer = |entry: &mut Entry| {
             entry.run_pilot(&tick, &obstacles);
             self.body_ticks += entry.batch.flying as u64;
-        }
+        };
         let crowded = self.contacts.are_possible(&self.entries);
-        self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded);
+        self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded, steer);
         self.contacts.log.hits.clear();
         if crowded && self.contacts.settle(&tick, self.tick, &mut self.entries) {
             self.last_contact = Some(start);
-            orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
+            if self.has_hunted {
+                orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
+            }
         }
         self.tick += 1;
         self.clock.ticks += 1;
         let end = self.time();
         let mut result = Ok(());
-        for entry in read_ahead_with(&mut self.entries, Entry::prefetch_pilot) {
+        for entry in with_pilots(&mut self.entries) {
             if crowded {
                 entry.drop_uneventful(tick.world);
             }
