@@ -14,6 +14,8 @@ pub(crate) fn prefetch<T>(item: &T) {
     for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
         branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
     }
+    // It need not start where a line does.
+    branches::prefetch_read_data::<u8, 0>(start.wrapping_add(size_of::<T>() - 1));
 }
 
 /// Asks for the item that a walk through `items`, now at `index`, will soon come to.

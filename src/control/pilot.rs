@@ -6,6 +6,7 @@ use super::situation::Situation;
 use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{Load, State};
+use crate::prefetch::prefetch;
 use crate::warning::Warning;
 
 #[derive(Clone, Debug, Default)]
@@ -134,6 +135,16 @@ impl Pilot {
     /// Unless it has no route, or has stopped on the end of it.
     pub fn next_waypoint(&self) -> Option<usize> {
         self.passage.as_deref().filter(|_| self.arrived_at.is_none()).map(Passage::next)
+    }
+
+    /// Asks for the parts that every order reads, which are a third of the whole.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.ship);
+        prefetch(&self.intent);
+        prefetch(&self.passage);
+        prefetch(&self.command.intent);
+        prefetch(&self.command.load);
     }
 
     /// The load to hold for the coming tick.

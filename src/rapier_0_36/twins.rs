@@ -18,22 +18,31 @@ pub(crate) struct TwinWorld {
     physics: PhysicsWorld,
     /// In order of id, as the entries are, so that each tick walks straight through both.
     twins: Vec<(BodyId, Twins)>,
+    /// The world of the latest step.
+    world: Option<World>,
 }
 
-/// Each list has one item per member; corrections and carries are empty for plain `rapier`.
+/// Each list has one item per member.
 #[derive(Default)]
 struct Twins {
     handles: PerMember<RigidBodyHandle>,
     /// How many of the handles still have a body.
     live: usize,
-    /// The world and load for which the bodies already hold their next force. Setting it while
-    /// their states are read back saves a second trip through Rapier's large bodies.
-    primed_for: Option<(World, Load)>,
-    corrections: Vec<Option<Correction>>,
-    carries: Vec<Option<Carry>>,
+    /// The load for which the bodies already hold their next force. Setting it while their states
+    /// are read back saves a second trip through Rapier's large bodies.
+    primed_for: Option<Load>,
+    /// Empty for plain `rapier`.
+    couplings: Vec<Coupling>,
     rounding: PerMember<RoundingLoss>,
     /// In a fork that has no bodies yet, the cosine and sine that each is to start with.
-    noses: Vec<Vector32>,
+    noses: Box<[Vector32]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Coupling {
+    /// For the step under way.
+    correction: Option<Correction>,
+    carry: Option<Carry>,
 }
 
 impl TwinWorld {
@@ -54,7 +63,10 @@ impl TwinWorld {
             };
             self.twins = entries.iter().map(twins_of).collect();
         }
-        let Self { physics, twins } = self;
+        let Self { physics, twins, world } = self;
+        if world.replace(*tick.world) != Some(*tick.world) {
+            twins.iter_mut().for_each(|(_, twins)| twins.primed_for = None);
+        }
         let mut evaluations = 0;
         for ((_, twins), entry) in read_ahead(twins).zip(with_pilots(entries)) {
             steer(entry);
@@ -77,12 +89,12 @@ impl TwinWorld {
         };
         let fork = |twins: &Twins| Twins {
             noses: twins.handles.iter().map(nose).chain(twins.noses.iter().copied()).collect(),
-            carries: twins.carries.clone(),
+            couplings: twins.couplings.clone(),
             rounding: twins.rounding.clone(),
             ..Twins::default()
         };
         let twins = self.twins.iter().map(|(id, twins)| (*id, fork(twins))).collect();
-        Self { physics: PhysicsWorld::default(), twins }
+        Self { twins, ..Self::default() }
     }
 
     /// Drops the twins of a body that has gone or changed.
@@ -122,14 +134,12 @@ impl Twins {
         if self.live == 0 {
             return 0;
         }
-        let is_primed = self.primed_for == Some((*world, entry.attachment.load));
+        let is_primed = self.primed_for == Some(entry.attachment.load);
         if is_primed && field.is_empty() && !entry.is_displaced {
             return self.live as u64;
         }
         let corrected = world.integrator == Integrator::RapierCorrected;
-        let remembered = if corrected { states.len() } else { 0 };
-        self.corrections.resize(remembered, None);
-        self.carries.resize(remembered, None);
+        self.couplings.resize(if corrected { states.len() } else { 0 }, Coupling::default());
 
         let stepper = entry.stepper(world);
         let mut evaluations = 0;
@@ -137,11 +147,11 @@ impl Twins {
             let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
             let state = states.get(member);
             let start = stepper.resume(&state, &bodies::read(rigid));
-            let carry = self.carries.get(member).and_then(Option::as_ref);
+            let carry = self.couplings.get(member).and_then(|coupling| coupling.carry.as_ref());
             let handover = stepper.hand_over(&start, state.heading, carry, false, field);
             let correction = handover.and_then(|handover| handover.correction);
             if corrected {
-                self.corrections[member] = correction;
+                self.couplings[member].correction = correction;
             }
             bodies::write(rigid, &correction.map_or(start, |correction| correction.launch));
             if let Some(handover) = handover {
@@ -159,14 +169,14 @@ impl Twins {
         entry: &mut Entry,
         crowded: bool,
     ) {
-        let (world, stepper) = (tick.world, entry.stepper(tick.world));
+        let stepper = entry.stepper(tick.world);
         let Some(model) = &stepper.model else { return };
         let filter = entry.filter(&stepper, crowded);
-        let is_corrected = world.integrator == Integrator::RapierCorrected;
+        let is_corrected = tick.world.integrator == Integrator::RapierCorrected;
         // A body that a contact moved will likely be moved again, and need another force.
         let was_displaced = std::mem::take(&mut entry.is_displaced);
         let primes = !is_corrected && !was_displaced && entry.field(tick).is_empty();
-        self.primed_for = primes.then_some((*world, entry.attachment.load));
+        self.primed_for = primes.then_some(entry.attachment.load);
         let batch = &mut entry.batch;
         batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
             let rigid = &mut physics.bodies[self.handles[member]];
@@ -175,12 +185,9 @@ impl Twins {
                 return State::diverged();
             }
             let mut after = bodies::read(rigid);
-            match self.corrections.get(member) {
-                Some(None) => return State::diverged(),
-                Some(Some(correction)) => {
-                    self.carries[member] = correction.finish(model, &mut after, true);
-                }
-                None => {}
+            if let Some(coupling) = self.couplings.get_mut(member) {
+                let Some(correction) = &coupling.correction else { return State::diverged() };
+                coupling.carry = correction.finish(model, &mut after, true);
             }
             if let Some(spacing) = self.rounding[member].note(model, &after, is_corrected) {
                 entry

@@ -7,7 +7,7 @@ use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
-use crate::prefetch::{prefetch, read_ahead_with};
+use crate::prefetch::read_ahead_with;
 use crate::warning::Warning;
 
 /// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
@@ -42,7 +42,7 @@ pub(crate) struct Entry {
 /// Each of `entries`, for a pass that needs their pilots too.
 #[inline]
 pub(crate) fn with_pilots(entries: &mut [Entry]) -> impl Iterator<Item = &mut Entry> {
-    read_ahead_with(entries, |next| next.attachment.pilot.as_deref().into_iter().for_each(prefetch))
+    read_ahead_with(entries, |next| next.attachment.pilot.iter().for_each(|pilot| pilot.prefetch()))
 }
 
 impl Entry {
