@@ -8,9 +8,14 @@ use crate::math;
 /// v = j·a·dt instead, then braking at a for j ticks, uses a·dt²·j·(j + 1)/2 of it. Between whole
 /// j the last tick brakes less, and the room is linear in v. For j = 0 this gives v = room/dt,
 /// which lands on the spot in two ticks, with nothing left to hunt for.
+#[inline]
 pub(super) fn next_speed(room: f64, deceleration: f64, drag_help: f64, dt: f64) -> f64 {
-    if room <= 0.0 || deceleration <= 0.0 {
+    if deceleration <= 0.0 {
         return 0.0;
+    }
+    // j is 0, which is most of the time that a ship holds its heading or its spot.
+    if room <= 0.99 * deceleration * dt * dt {
+        return room.max(0.0) / dt;
     }
     let step = mean_deceleration(room, deceleration, drag_help, dt) * dt;
     let ticks = (((1.0 + 8.0 * room / (step * dt)).sqrt() - 1.0) / 2.0).floor();
@@ -25,8 +30,17 @@ pub(super) fn next_speed_within(
     drag_help: f64,
     dt: f64,
 ) -> f64 {
-    let is_far = 2.0 * deceleration * (room - 2.0 * top * dt) > top * top;
-    if is_far { top } else { next_speed(room, deceleration, drag_help, dt).min(top) }
+    if is_far(top, room, deceleration, dt) {
+        top
+    } else {
+        next_speed(room, deceleration, drag_help, dt).min(top)
+    }
+}
+
+/// Whether `room` is surely enough to go on at `top` for this tick, and still stop.
+#[inline]
+pub(super) fn is_far(top: f64, room: f64, deceleration: f64, dt: f64) -> bool {
+    2.0 * deceleration * (room - 2.0 * top * dt) > top * top
 }
 
 /// The constant deceleration that stops in `room` from the same speed as `deceleration` and drag.

@@ -46,6 +46,7 @@ impl Command {
     }
 
     /// The load for the coming tick, and what the ship is trying to do with it.
+    #[inline(always)]
     pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Wish>) {
         let is_planned = now.ship.arrival == Arrival::Planned;
         let by_hand = |levers: Levers| Load {

@@ -12,7 +12,7 @@ pub(super) fn for_levers(now: &Situation, levers: Levers, previous: Vector) -> V
     let wanted = if levers.down > 0.0 && ship.drive != Drive::Forward {
         toward(now, Vector::zeros(), ship.settle, levers.down)
     } else if levers.up > 0.0 && levers.down == 0.0 {
-        toward(now, now.nose * ship.max_speed, ship.settle, levers.up)
+        toward(now, now.nose() * ship.max_speed, ship.settle, levers.up)
     } else {
         Vector::zeros()
     };
@@ -42,7 +42,7 @@ fn eased(now: &Situation, wanted: Vector, previous: Vector) -> Vector {
     let ease = |from: Vector| wanted + (from - wanted) * math::exp(-now.dt / ship.smoothing);
     match ship.drive {
         // The engine turns with the ship, so it is the throttle that eases.
-        Drive::Forward => ease(now.nose * previous.norm()),
+        Drive::Forward => ease(now.nose() * previous.norm()),
         _ => within_top_speed(now, ease(previous)),
     }
 }
@@ -75,8 +75,8 @@ pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, share: f
         Settle::DeadBand if part.norm() <= share * limit => Vector::zeros(),
         _ => direction_of(part) * (share * limit),
     };
-    let along = demand.dot(&now.nose);
-    let ahead = now.nose * along.max(0.0);
+    let along = demand.dot(&now.nose());
+    let ahead = now.nose() * along.max(0.0);
     match ship.drive {
         Drive::Steer => limited(demand, ship.thrust),
         Drive::Forward => limited(ahead, ship.thrust),
@@ -84,9 +84,9 @@ pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, share: f
             add_push(now, limited(demand - ahead, ship.brake()), limited(ahead, ship.thrust))
         }
         Drive::Decomposed => {
-            let beam = left_of(now.nose);
+            let beam = left_of(now.nose());
             let across = limited(beam * demand.dot(&beam), ship.side_thrust());
-            add_push(now, across, limited(now.nose * along, ship.thrust))
+            add_push(now, across, limited(now.nose() * along, ship.thrust))
         }
     }
 }
@@ -98,7 +98,7 @@ pub(super) fn add_push(now: &Situation, other: Vector, push: Vector) -> Vector {
     let per_newton = now.dt / now.body.mass;
     let unpushed = now.state.velocity + (other + now.pull()) * per_newton;
     let cap = now.ship.max_speed.max(now.state.speed());
-    let fastest_ahead = (cap * cap - unpushed.perp(&now.nose).powi(2)).max(0.0).sqrt();
-    let allowed = ((fastest_ahead - unpushed.dot(&now.nose)) / per_newton).max(0.0);
-    other + if push.dot(&now.nose) > allowed { now.nose * allowed } else { push }
+    let fastest_ahead = (cap * cap - unpushed.perp(&now.nose()).powi(2)).max(0.0).sqrt();
+    let allowed = ((fastest_ahead - unpushed.dot(&now.nose())) / per_newton).max(0.0);
+    other + if push.dot(&now.nose()) > allowed { now.nose() * allowed } else { push }
 }

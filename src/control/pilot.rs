@@ -170,6 +170,17 @@ impl Pilot {
         load
     }
 
+    /// [`Self::note_arrival`] changes nothing for a ship that is faster than this, in m/s.
+    #[inline]
+    pub fn arrival_speed(&self) -> f64 {
+        match self.intent {
+            _ if self.passage.is_some() || self.arrived_at.is_some() => f64::INFINITY,
+            Intent::Goto(_) => self.ship.tolerance(),
+            Intent::Keys(_) | Intent::Stick(_) | Intent::Throttle { .. } => f64::NEG_INFINITY,
+            Intent::Face(_) | Intent::Follow(_) | Intent::Intercept(_) => f64::INFINITY,
+        }
+    }
+
     /// Given the state after a tick that ended at `time`.
     pub fn note_arrival(&mut self, state: &State, time: f64) {
         if let Some(passage) = &mut self.passage {

@@ -1,6 +1,6 @@
 //! The `planned` autopilot for a ship that can push in any direction.
 
-use super::approach::next_speed_within;
+use super::approach::{is_far, next_speed_within};
 use super::situation::{Situation, direction_of};
 use super::{Drive, Ship, rocket, turning};
 use crate::physics::{Load, Vector, angle_of};
@@ -30,17 +30,19 @@ pub(super) fn force_any_way(ship: &Ship, holding: impl FnOnce() -> f64) -> Optio
 }
 
 /// Reaches `point` and stops on it, with at most `limit` newtons.
+#[inline(always)]
 pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
     let ship = now.ship;
     let room = now.room_to(point);
     let (distance, course) = (room.norm(), direction_of(room));
     let speed = if distance < ship.tolerance() && distance < on_the_spot(now, point) {
         0.0
+    } else if is_far(ship.max_speed, distance, least_braking(now, limit), now.dt) {
+        ship.max_speed
     } else {
         let braking = braking(now, limit, Vector::zeros(), course);
         next_speed_within(ship.max_speed, distance, braking, now.drag_help(), now.dt)
     };
-    let force = force_toward(now, course * speed, limit);
 
     // A keel is least trouble along the airflow; without one, the nose just shows the way.
     let airflow = course * speed - now.world.wind;
@@ -52,7 +54,7 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
     } else {
         now.torque_to_reach(0.0)
     };
-    Load { force, torque }
+    Load { force: force_toward(now, course * speed, limit), torque }
 }
 
 /// The load that reaches `velocity` soonest and holds it, for any drive.
@@ -66,6 +68,7 @@ pub(super) fn fly_at(now: &Situation, velocity: Vector) -> Load {
 }
 
 /// The force of at most `limit` that brings the velocity straight to `velocity`.
+#[inline]
 pub(super) fn force_toward(now: &Situation, velocity: Vector, limit: f64) -> Vector {
     holding_up_first(now.force_to_reach(velocity), -now.pull_at_rest(), limit)
 }
@@ -101,8 +104,22 @@ pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) 
     BRAKING_SHARE * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
 }
 
+/// A quick lower bound on [`braking`] to rest along any course, which does for most of a flight.
+#[inline(always)]
+fn least_braking(now: &Situation, limit: f64) -> f64 {
+    let (world, drag, mass) = (now.world, &now.body.drag, now.body.mass);
+    // No part of a vector is longer than the sum of its parts along the axes.
+    let speed = now.state.velocity.abs().sum();
+    let airspeed = speed + world.wind.abs().sum();
+    let pull = (world.gravity.abs().sum() + world.linear_damping * speed) * mass
+        + (drag.largest_k() * airspeed + drag.linear) * airspeed;
+    // One pull may push the ship on, and another push it aside.
+    BRAKING_SHARE * BRAKING_SHARE * (limit - 2.0 * pull).max(0.0) / mass
+}
+
 /// `wanted`, limited in size by giving up only what it has beyond `holding`. Scaling the whole
 /// force down would let gravity bend the path whenever the ship asks for more than it has.
+#[inline(always)]
 pub(super) fn holding_up_first(wanted: Vector, holding: Vector, limit: f64) -> Vector {
     if wanted.norm() <= limit || holding.norm() >= limit {
         return wanted.cap_magnitude(limit);

@@ -1,5 +1,7 @@
 //! What every controller needs to know about the present tick.
 
+use std::cell::OnceCell;
+
 use super::{Conditions, Ship};
 use crate::physics::{Body, DragLaw, State, Vector, unit};
 use crate::roots::zero_between;
@@ -10,17 +12,25 @@ pub(super) struct Situation<'a> {
     pub body: &'a Body,
     pub state: &'a State,
     pub dt: f64,
-    pub nose: Vector,
+    nose: OnceCell<Vector>,
     at_rest: Vector,
 }
 
 impl<'a> Situation<'a> {
+    #[inline(always)]
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
-        let (nose, at_rest) = (unit(state.heading), world.pull_at_rest());
+        let (nose, at_rest) = (OnceCell::new(), world.pull_at_rest());
         Self { ship, world, body: &world.body, state, dt: world.dt, nose, at_rest }
     }
 
+    /// The unit vector along the heading. Only some drives need it.
+    #[inline]
+    pub fn nose(&self) -> Vector {
+        *self.nose.get_or_init(|| unit(self.state.heading))
+    }
+
     /// Weight, drag and the engine's damping, in newtons, if the ship had this velocity and heading.
+    #[inline]
     pub fn pull_at(&self, velocity: Vector, heading: f64) -> Vector {
         self.world.pull(&self.body.drag, velocity, heading)
     }
@@ -31,6 +41,7 @@ impl<'a> Situation<'a> {
     }
 
     /// Weight and drag now, in newtons.
+    #[inline]
     pub fn pull(&self) -> Vector {
         self.pull_at(self.state.velocity, self.state.heading)
     }
@@ -52,6 +63,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The force that ends the tick at `velocity`, with no limit.
+    #[inline(always)]
     pub fn force_to_reach(&self, velocity: Vector) -> Vector {
         // The engine damps the velocity that the tick ends with, and the pull has the present one's.
         let per_speed = self.body.mass / self.dt + self.body.mass * self.world.linear_damping;
@@ -59,6 +71,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The torque that ends the tick at `spin`, within the ship's limit.
+    #[inline]
     pub fn torque_to_reach(&self, spin: f64) -> f64 {
         if !self.world.can_turn {
             return 0.0;
@@ -75,6 +88,7 @@ impl<'a> Situation<'a> {
     }
 
     /// From where the ship would be if it stopped in this tick, to `point`.
+    #[inline]
     pub fn room_to(&self, point: Vector) -> Vector {
         point - self.state.position - self.state.velocity * self.run_on_time()
     }

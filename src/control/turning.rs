@@ -39,11 +39,13 @@ pub(super) fn damping_rate(damping: f64, dt: f64) -> f64 {
 }
 
 /// The torque that reaches `heading` soonest and stops on it.
+#[inline]
 pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
     through(now, shorter_way(heading - now.state.heading))
 }
 
 /// The torque that turns through `angle` radians soonest, even if that is the longer way.
+#[inline]
 pub(super) fn through(now: &Situation, angle: f64) -> f64 {
     now.torque_to_reach(closing_spin(now, angle, now.state.spin))
 }
@@ -57,6 +59,7 @@ pub(super) fn along_with(now: &Situation, heading: f64, rate: f64) -> f64 {
 }
 
 /// The spin to end the tick with, to stop `angle` radians on from a present `spin`.
+#[inline]
 fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
     let room = angle - spin * now.run_on_time();
     // The game's own torque may drive the turn on, and that leaves less to stop it with.

@@ -96,25 +96,26 @@ impl Attachment {
     }
 
     #[inline]
-    pub(super) fn check_force(&self) -> Result<()> {
-        if self.has_custom && self.custom.is_none() { Err(Error::ForceNotRestored) } else { Ok(()) }
+    pub(super) fn lacks_force(&self) -> bool {
+        self.has_custom && self.custom.is_none()
     }
 
-    /// `conditions`, with the field and the lift that the body feels in `state` counted as gravity.
     #[inline]
-    pub(crate) fn felt(
-        &self,
-        mut conditions: Conditions,
-        state: &State,
-        field: FieldAt,
-    ) -> Conditions {
+    pub(super) fn check_force(&self) -> Result<()> {
+        if self.lacks_force() { Err(Error::ForceNotRestored) } else { Ok(()) }
+    }
+
+    /// Counts the field and the lift that the body feels in `state` as so much more gravity.
+    #[inline(always)]
+    pub(crate) fn add_felt(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
         let mass = conditions.body.mass;
-        conditions.gravity = field.add_to(conditions.gravity, state, 0.0, mass);
+        if !field.is_empty() {
+            conditions.gravity = field.add_to(conditions.gravity, state, 0.0, mass);
+        }
         if self.drag.spin.is_some() {
             let airspeed = state.velocity - conditions.wind;
             conditions.gravity += self.drag.of_spin(airspeed, state.spin) / mass;
         }
-        conditions
     }
 
     /// Whether it is a ship that steers round obstacles.

@@ -19,6 +19,8 @@ pub struct Environment {
     obstacles: Obstacles,
     pub(crate) integrator: Integrator,
     pub(super) clock: Clock,
+    /// The clock's time, which takes a division to find.
+    time: f64,
     /// The latest step that was not zero, and how many in a row were that long.
     latest: (f64, u32),
     /// What a paused game is expected to go on with, in seconds.
@@ -33,6 +35,7 @@ impl Default for Environment {
             obstacles: Obstacles::default(),
             integrator: Integrator::Rapier,
             clock: Clock::starting_at(0.0, 60.0),
+            time: 0.0,
             latest: (0.0, 0),
             steady: None,
         }
@@ -74,7 +77,7 @@ impl Environment {
 
     /// The sum of the steps so far, in seconds: the time that a custom force is given.
     pub fn time(&self) -> f64 {
-        self.clock.time()
+        self.time
     }
 
     /// Counts a step of `dt` seconds. Call it once for each of the engine's steps, after it.
@@ -82,8 +85,7 @@ impl Environment {
         if !dt.is_normal() || dt < 0.0 {
             return;
         }
-        self.clock = self.clock.at_rate(1.0 / dt);
-        self.clock.ticks += 1;
+        self.advance_by(dt, 1);
         let run = match self.latest {
             (_, 0) => STEADY_RUN,
             (latest, run) if latest == dt => run.saturating_add(1),
@@ -99,6 +101,7 @@ impl Environment {
     pub(crate) fn advance_by(&mut self, dt: f64, steps: u64) {
         self.clock = self.clock.at_rate(1.0 / dt);
         self.clock.ticks += steps;
+        self.time = self.clock.time();
     }
 
     /// Whether the latest two steps differed.

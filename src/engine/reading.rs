@@ -125,19 +125,19 @@ impl Reading {
         }
     }
 
-    #[inline]
-    pub(super) fn conditions(&self, world: &World, body: &Body) -> Conditions {
-        let plain = Conditions::new(world, body);
-        Conditions {
-            turn_substep: plain.turn_substep.filter(|_| self.solver == Solver::Rapier),
-            // To a controller, the game's own force is so much more gravity.
-            gravity: world.gravity + widen(self.force.into()) / body.mass,
-            torque: self.torque.into(),
-            linear_damping: self.linear_damping.into(),
-            angular_damping: self.angular_damping.into(),
-            can_turn: self.inverse_inertia > 0.0,
-            ..plain
+    #[inline(always)]
+    pub(super) fn conditions(&self, environment: &Environment, drag: &Drag) -> Conditions {
+        let mut conditions = Conditions::new(&self.world(environment), &self.body(*drag));
+        conditions.turn_substep.take_if(|_| self.solver != Solver::Rapier);
+        // To a controller, the game's own force is so much more gravity.
+        if self.force != [0.0; 2] {
+            conditions.gravity += widen(self.force.into()) / conditions.body.mass;
         }
+        conditions.torque = self.torque.into();
+        conditions.linear_damping = self.linear_damping.into();
+        conditions.angular_damping = self.angular_damping.into();
+        conditions.can_turn = self.inverse_inertia > 0.0;
+        conditions
     }
 
     /// For a body that holds `ours`, as well as the game's own load.

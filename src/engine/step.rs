@@ -69,44 +69,84 @@ impl Attachment {
         if reading.dt == 0.0 {
             return Ok(None);
         }
-        // An arctangent would be a large part of the cost of plain drag.
-        let needs_heading = self.pilot.is_some() || self.custom.is_some() || !self.drag.is_round();
-        let heading = if needs_heading { reading.state.heading() } else { 0.0 };
-        let state = reading.state.with_heading(heading);
+        let state = self.state_in(reading);
+        self.run_controller(reading, environment, &state);
+        self.push(reading, environment, &state)
+    }
 
+    /// The heading is left out if nothing needs it: it would be much of the cost of plain drag.
+    #[inline]
+    pub(crate) fn state_in(&self, reading: &Reading) -> State {
+        let needs_heading = self.pilot.is_some() || self.custom.is_some() || !self.drag.is_round();
+        reading.state.with_heading(if needs_heading { reading.state.heading() } else { 0.0 })
+    }
+
+    /// The first half of [`Self::before_step`]: sets a ship's load, and its first warnings.
+    #[inline(always)]
+    pub(crate) fn run_controller(
+        &mut self,
+        reading: &Reading,
+        environment: &Environment,
+        state: &State,
+    ) {
+        if self.pilot.is_none() || self.lacks_force() {
+            return;
+        }
         self.step_warnings.clear();
-        if self.pilot.is_some() && reading.dt >= SHORTEST_PILOTED_STEP {
-            let (world, body) = (reading.world(environment), reading.body(self.drag));
-            let field = self.field(&environment.attractors, environment.time());
-            let felt = self.felt(reading.conditions(&world, &body), &state, field);
-            self.run_pilot(&felt, &state, environment.surroundings());
+        if reading.dt >= SHORTEST_PILOTED_STEP {
+            let mut felt = reading.conditions(environment, &self.drag);
+            self.add_felt(
+                &mut felt,
+                state,
+                self.field(&environment.attractors, environment.time()),
+            );
+            self.run_pilot(&felt, state, environment.surroundings());
             if let Some(pilot) = &self.pilot {
                 pilot.warn(&felt, &mut self.step_warnings);
             }
         }
+    }
+
+    /// The second half.
+    #[inline]
+    pub(crate) fn push(
+        &mut self,
+        reading: &Reading,
+        environment: &Environment,
+        state: &State,
+    ) -> Result<Option<Push>> {
+        self.check_force()?;
+        self.clear_old_warnings();
         if reading.is_asleep && self.load == Load::default() {
             return Ok(None);
         }
-        match self.plain_push(reading, environment, &state) {
+        match self.plain_push(reading, environment, state) {
             Some(push) => Ok(Some(push)),
-            None => self.general_push(reading, environment, &state),
+            None => self.general_push(reading, environment, state),
         }
     }
 
-    /// [`Self::before_step`], if the body has only drag and the step is an everyday one. The push
-    /// then does not depend on the mass, so a mass that is a step old will do.
+    /// [`Self::push`] for a body that is awake, if the drag is round and the step is an everyday
+    /// one. The push then depends on neither heading nor mass, so a mass that is a step old will do.
     #[inline(always)]
-    pub(crate) fn drag_only_push(
+    pub(crate) fn quick_push(
         &mut self,
         reading: &Reading,
         environment: &Environment,
     ) -> Option<Push> {
-        let is_only_drag = self.pilot.is_none() && self.drag.is_round() && !reading.is_asleep;
-        if !(is_only_drag && reading.inverse_mass > 0.0 && self.check_force().is_ok()) {
+        if !self.drag.is_round() || self.lacks_force() {
             return None;
         }
-        self.step_warnings.clear();
+        self.clear_old_warnings();
         self.plain_push(reading, environment, &reading.state.with_heading(0.0))
+    }
+
+    /// A ship's were cleared before its controller ran.
+    #[inline(always)]
+    fn clear_old_warnings(&mut self) {
+        if self.pilot.is_none() {
+            self.step_warnings.clear();
+        }
     }
 
     /// The push in an everyday step: the plain coupling, no field, and nothing to warn of. It is
@@ -210,10 +250,14 @@ impl Attachment {
         Some(Velocities::of(&finished))
     }
 
-    /// Whether [`Self::after_step`] has anything to do.
+    /// [`Self::after_step`] has nothing to do for a body that ends faster than this, in m/s.
     #[inline]
-    pub(crate) fn awaits_result(&self) -> bool {
-        self.pilot.is_some() || self.coupling.is_some()
+    pub(crate) fn awaited_speed(&self) -> f64 {
+        match &self.pilot {
+            _ if self.coupling.is_some() => f64::INFINITY,
+            Some(pilot) => pilot.arrival_speed(),
+            None => f64::NEG_INFINITY,
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The bridge's attachments, by handle.
 
-use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
+use rapier2d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
 
 use crate::engine::Attachment;
 use crate::physics::Load;
@@ -21,6 +21,14 @@ pub(super) struct Slot {
     /// True only if nothing in the attachment could wake its body.
     pub is_passive: bool,
     pub attachment: Box<Attachment>,
+}
+
+/// A body that may move in the coming step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stirring {
+    /// Its place among the attachments.
+    pub slot: usize,
+    pub is_asleep: bool,
 }
 
 impl Slot {
@@ -69,20 +77,50 @@ impl Attachments {
         Some(&mut self.slots[index].attachment)
     }
 
-    /// Forgets the bodies that are gone, and lists the places of those that may move.
+    /// Forgets the bodies that are gone, and lists those that may move.
     ///
     /// Rapier does not say which sleepers the game has woken, so each must be looked at. Only
     /// reading a body leaves it unmarked, which keeps it cheap for Rapier.
-    pub fn find_stirring(&mut self, bodies: &RigidBodySet, stirring: &mut Vec<usize>) {
-        let mut index = 0;
-        self.slots.retain(|slot| {
-            let Some(rigid) = bodies.get(slot.handle()) else { return false };
-            if !(slot.is_passive && rigid.is_sleeping()) && rigid.is_enabled() {
-                stirring.push(index);
+    pub fn find_stirring(&mut self, bodies: &RigidBodySet, stirring: &mut Vec<Stirring>) {
+        // Walking past a body takes about a third of the time that looking one up does.
+        if bodies.len() > 3 * self.slots.len() {
+            return self.sift(stirring, |handle| bodies.get(handle));
+        }
+        let mut bodies = bodies.iter();
+        let mut next = bodies.next();
+        self.sift(stirring, |wanted| {
+            loop {
+                let (handle, rigid) = next?;
+                if handle == wanted {
+                    next = bodies.next();
+                    return Some(rigid);
+                } else if handle.into_raw_parts() > wanted.into_raw_parts() {
+                    return None;
+                }
+                next = bodies.next();
             }
-            index += 1;
-            true
         });
+    }
+
+    /// `find` is asked for the bodies in the order of their handles.
+    #[inline(always)]
+    fn sift<'a>(
+        &mut self,
+        stirring: &mut Vec<Stirring>,
+        mut find: impl FnMut(RigidBodyHandle) -> Option<&'a RigidBody>,
+    ) {
+        let mut gone = Vec::new();
+        for (index, slot) in self.slots.iter().enumerate() {
+            match find(slot.handle()) {
+                Some(rigid) if slot.is_passive && rigid.is_sleeping() || !rigid.is_enabled() => {}
+                Some(rigid) => stirring
+                    .push(Stirring { slot: index - gone.len(), is_asleep: rigid.is_sleeping() }),
+                None => gone.push(slot.key),
+            }
+        }
+        if !gone.is_empty() {
+            self.slots.retain(|slot| gone.binary_search(&slot.key).is_err());
+        }
     }
 
     pub fn remove(&mut self, handle: RigidBodyHandle) {

@@ -9,7 +9,7 @@ use rapier2d::prelude::{
 };
 
 /// For a body in a world.
-#[inline]
+#[inline(always)]
 pub(super) fn in_world(rigid: &RigidBody, colliders: &ColliderSet) -> MassProperties {
     if rigid.is_soft_frame() {
         return rigid.mass_properties().local_mprops;

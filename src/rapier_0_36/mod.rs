@@ -72,7 +72,7 @@ pub struct Bridge {
     applied: Vec<step::Applied>,
     /// Empty between steps, and kept for its memory.
     #[cfg_attr(feature = "serde", serde(skip))]
-    stirring: Vec<usize>,
+    stirring: Vec<attachments::Stirring>,
 }
 
 impl Bridge {

@@ -2,6 +2,7 @@
 
 use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
 
+use super::attachments::Stirring;
 use super::bodies::from_rapier;
 use super::reading::Massive;
 use super::{Bridge, Sets};
@@ -89,9 +90,9 @@ impl Bridge {
 
     /// Tells each ship that pursues a body where that is now. It comes before any body is set up
     /// for the step, because the corrected coupling changes velocities.
-    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, stirring: &[usize]) {
-        for &index in stirring {
-            let slot = &mut self.attachments.slots[index];
+    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, stirring: &[Stirring]) {
+        for body in stirring {
+            let slot = &mut self.attachments.slots[body.slot];
             if slot.is_passive {
                 continue;
             }

@@ -136,7 +136,7 @@ impl Bridge {
         let dt = f64::from(sets.integration_parameters.dt);
         // The cap on spin depends on the step that will really be taken.
         let predicted = self.environment.predicted_step(dt) as f32;
-        Ok(Reading { dt, ..body.reading(sets, predicted, &attachment.drag) })
+        Ok(Reading { dt, ..body.reading(&sets.reading(predicted), &attachment.drag) })
     }
 
     fn build_predictor<'a>(

@@ -39,21 +39,18 @@ impl<'a> Massive<'a> {
         EngineState { position, ..bodies::read(self.rigid) }
     }
 
-    /// For a step of `dt`. Whether it is held is left for the caller, since that is slow to find.
-    #[inline]
-    pub fn reading(&self, sets: &Sets, dt: f32, drag: &Drag) -> Reading {
-        let (rigid, parameters) = (self.rigid, sets.integration_parameters);
+    /// `world` is from [`Sets::reading`]. Whether the body is held is left for the caller, since
+    /// that is slow to find.
+    #[inline(always)]
+    pub fn reading(&self, world: &Reading, drag: &Drag) -> Reading {
+        let rigid = self.rigid;
         let (locks, activation) = (rigid.locked_axes(), rigid.activation());
         let can_turn = !locks.contains(LockedAxes::ROTATION_LOCKED_Z);
         let is_capped = !rigid.is_fast_rotation_allowed() && drag.spin.is_none();
-        let substeps = parameters.num_solver_iterations + rigid.additional_solver_iterations();
+        let more_substeps = rigid.additional_solver_iterations().try_into().unwrap_or(u32::MAX);
         Reading {
-            solver: Solver::Rapier,
-            dt: dt.into(),
-            substeps: substeps.try_into().unwrap_or(u32::MAX),
-            gravity: sets.gravity.into(),
+            substeps: world.substeps.saturating_add(more_substeps),
             gravity_scale: rigid.gravity_scale(),
-            length_unit: parameters.length_unit,
             state: self.centre(),
             inverse_mass: self.mass.inv_mass,
             inverse_inertia: if can_turn { self.mass.inv_principal_inertia } else { 0.0 },
@@ -61,29 +58,42 @@ impl<'a> Massive<'a> {
                 .map(|axis| locks.contains(axis)),
             linear_damping: rigid.linear_damping(),
             angular_damping: rigid.angular_damping(),
-            speed_cap: Some(parameters.max_linear_velocity()).filter(|&cap| cap != f32::MAX),
-            spin_cap: is_capped.then(|| std::f32::consts::FRAC_PI_4 * (1.0 / dt)),
+            spin_cap: world.spin_cap.filter(|_| is_capped),
             force: rigid.user_force().into(),
             torque: rigid.user_torque(),
-            is_held: false,
             is_asleep: activation.sleeping,
             sleep: Sleep {
                 // Rapier compares half of a step's move with its threshold.
-                speed: (2.0 * activation.normalized_linear_threshold * parameters.length_unit)
-                    .max(0.0),
+                speed: (2.0 * activation.normalized_linear_threshold * world.length_unit).max(0.0),
                 delay: activation.time_until_sleep,
                 still_for: activation.time_since_can_sleep,
             },
+            ..*world
         }
     }
 }
 
 impl Sets<'_> {
+    /// What the readings of all bodies share, in a step of `dt`.
+    #[inline(always)]
+    pub(super) fn reading(&self, dt: f32) -> Reading {
+        let parameters = self.integration_parameters;
+        Reading {
+            solver: Solver::Rapier,
+            dt: dt.into(),
+            substeps: parameters.num_solver_iterations.try_into().unwrap_or(u32::MAX),
+            gravity: self.gravity.into(),
+            length_unit: parameters.length_unit,
+            speed_cap: Some(parameters.max_linear_velocity()).filter(|&cap| cap != f32::MAX),
+            spin_cap: Some(std::f32::consts::FRAC_PI_4 * (1.0 / dt)),
+            ..Reading::default()
+        }
+    }
+
     /// Refuses a time step, substeps or gravity that are out of range.
     pub(super) fn check(&self) -> Result<()> {
-        let parameters = self.integration_parameters;
-        let substeps = parameters.num_solver_iterations.try_into().unwrap_or(u32::MAX);
-        Reading::check_world(parameters.dt.into(), substeps, self.gravity.into())
+        let world = self.reading(self.integration_parameters.dt);
+        Reading::check_world(world.dt, world.substeps, world.gravity)
     }
 
     /// Whether a contact pushed a body in the latest step, or it hangs from a joint.

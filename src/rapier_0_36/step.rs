@@ -1,14 +1,18 @@
 //! The bridge's work on either side of the game's step.
 
 use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
+use smallvec::SmallVec;
 
-use super::attachments::Slot;
+use super::attachments::Stirring;
 use super::bodies::{self, from_rapier};
 use super::reading::Massive;
 use super::{Bridge, Sets, mass};
-use crate::engine::{Attachment, EngineState, Environment, Push, Velocities};
+use crate::engine::{Attachment, EngineState, Environment, Push, Reading, Velocities};
 use crate::error::{Error, Result};
 use crate::physics::Integrator;
+
+/// Bodies that go through the stages of a step together, and stay in the nearest cache meanwhile.
+const BLOCK: usize = 16;
 
 /// What a step has changed in one body, to be put back.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +25,8 @@ pub(super) struct Applied {
     torque: f32,
     velocities: Velocities,
     lifts_spin_cap: bool,
-    awaits_result: bool,
+    /// See [`Attachment::awaited_speed`].
+    awaited_speed: f64,
 }
 
 impl Applied {
@@ -77,25 +82,77 @@ impl Bridge {
         self.attachments.find_stirring(sets.bodies, &mut stirring);
         self.sight_targets(sets.bodies, &stirring);
         self.locate_obstacles(sets.bodies, sets.colliders);
-        for index in stirring.drain(..).filter(|_| dt != 0.0) {
-            let slot = &mut self.attachments.slots[index];
-            match apply(&mut sets, &self.environment, slot, index) {
-                Ok(applied) => self.applied.extend(applied),
-                Err(error) => {
-                    for applied in self.applied.drain(..) {
-                        applied.restore(&mut sets.bodies[applied.handle]);
-                        bodies::set_velocities(
-                            &mut sets.bodies[applied.handle],
-                            applied.velocities,
-                        );
-                    }
-                    return Err(error);
-                }
+        if dt != 0.0
+            && let Err(error) = self.apply_to(&mut sets, &stirring)
+        {
+            for applied in self.applied.drain(..) {
+                applied.restore(&mut sets.bodies[applied.handle]);
+                bodies::set_velocities(&mut sets.bodies[applied.handle], applied.velocities);
             }
+            return Err(error);
         }
+        stirring.clear();
         self.stirring = stirring;
         self.stepping = Some(dt);
         Ok(())
+    }
+
+    fn apply_to(
+        &mut self,
+        sets: &mut Sets<&mut RigidBodySet>,
+        stirring: &[Stirring],
+    ) -> Result<()> {
+        let world = sets.shared().reading(sets.integration_parameters.dt);
+        for block in stirring.chunks(BLOCK) {
+            self.run_pilots(&sets.shared(), &world, block);
+            for body in block {
+                let slot = &mut self.attachments.slots[body.slot];
+                slot.update_passive();
+                let (handle, attachment) = (slot.handle(), &mut *slot.attachment);
+                // To write to a sleeper would make Rapier look at it again.
+                if !body.is_asleep {
+                    let rigid = &mut sets.bodies[handle];
+                    if let Some(push) = quick_push(rigid, &world, &self.environment, attachment) {
+                        self.applied.push(apply(rigid, (handle, body.slot), attachment, push));
+                        continue;
+                    }
+                }
+                let push = full_push(&sets.shared(), &self.environment, handle, attachment)?;
+                let apply =
+                    |push| apply(&mut sets.bodies[handle], (handle, body.slot), attachment, push);
+                self.applied.extend(push.map(apply));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the loads of the ships in `block`. Each stage is a long chain of dependent sums, and
+    /// in a loop of its own the processor can overlap one ship's with the next's.
+    #[inline(never)]
+    fn run_pilots(&mut self, sets: &Sets, world: &Reading, block: &[Stirring]) {
+        let slots = &mut self.attachments.slots;
+        let mut ships = SmallVec::<[(usize, Massive, f64); BLOCK]>::new();
+        for body in block {
+            let slot = &slots[body.slot];
+            if !slot.is_passive
+                && let Some(pilot) = &slot.attachment.pilot
+            {
+                pilot.prefetch();
+                let rigid = &sets.bodies[slot.handle()];
+                if let Ok(ship) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) {
+                    ships.push((body.slot, ship, 0.0));
+                }
+            }
+        }
+        for (_, ship, heading) in &mut ships {
+            *heading = bodies::read(ship.rigid).heading();
+        }
+        for (slot, ship, heading) in &ships {
+            let attachment = &mut *slots[*slot].attachment;
+            let reading = ship.reading(world, &attachment.drag);
+            let state = reading.state.with_heading(*heading);
+            attachment.run_controller(&reading, &self.environment, &state);
+        }
     }
 
     /// Gives the bodies their own forces back, finishes the corrected coupling, and notes arrivals.
@@ -105,7 +162,8 @@ impl Bridge {
         for applied in self.applied.drain(..) {
             let Some(rigid) = bodies.get_mut(applied.handle) else { continue };
             applied.restore(rigid);
-            if applied.awaits_result
+            let is_too_fast = f64::from(rigid.linvel().abs().max_element()) > applied.awaited_speed;
+            if !is_too_fast
                 && let Some(attachment) =
                     self.attachments.get_mut_near(applied.handle, applied.slot)
             {
@@ -125,56 +183,51 @@ impl Bridge {
 }
 
 /// Sets one body up for a step.
-#[inline]
+#[inline(always)]
 fn apply(
-    sets: &mut Sets<&mut RigidBodySet>,
-    environment: &Environment,
-    slot: &mut Slot,
-    index: usize,
-) -> Result<Option<Applied>> {
-    slot.update_passive();
-    let (handle, attachment, shared) = (slot.handle(), &mut *slot.attachment, sets.shared());
-    let rigid = &shared.bodies[handle];
-    let dt = shared.integration_parameters.dt;
-    let as_last_stepped = Massive::new(rigid, rigid.mass_properties().local_mprops).ok();
-    let quick = as_last_stepped.filter(|_| attachment.pilot.is_none()).and_then(|body| {
-        attachment.drag_only_push(&body.reading(&shared, dt, &attachment.drag), environment)
-    });
-    let push = match quick {
-        Some(push) => Some(push),
-        None => push_on(&shared, environment, handle, attachment)?,
+    rigid: &mut RigidBody,
+    (handle, slot): (RigidBodyHandle, usize),
+    attachment: &Attachment,
+    push: Push,
+) -> Applied {
+    let applied = Applied {
+        handle,
+        slot,
+        force: rigid.user_force().into(),
+        torque: rigid.user_torque(),
+        velocities: Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() },
+        // Rapier's cap on spin would take most of a golf ball's lift away.
+        lifts_spin_cap: attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed(),
+        awaited_speed: attachment.awaited_speed(),
     };
-    let Some(Push { force, torque, velocities, wakes }) = push else { return Ok(None) };
-    let (own_force, own_torque) = (rigid.user_force().into(), rigid.user_torque());
-    let own_velocities = Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() };
-    // Rapier's cap on spin would take most of a golf ball's lift away.
-    let lifts_spin_cap = attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed();
-
-    let rigid = &mut sets.bodies[handle];
-    if wakes {
+    if push.wakes {
         rigid.wake_up(true);
     }
-    if lifts_spin_cap {
+    if applied.lifts_spin_cap {
         rigid.set_allow_fast_rotation(true);
     }
-    if let Some(velocities) = velocities {
+    if let Some(velocities) = push.velocities {
         bodies::set_velocities(rigid, velocities);
     }
-    bodies::replace_forces(rigid, force, torque);
-    Ok(Some(Applied {
-        handle,
-        slot: index,
-        force: own_force,
-        torque: own_torque,
-        velocities: own_velocities,
-        lifts_spin_cap,
-        awaits_result: attachment.awaits_result(),
-    }))
+    bodies::replace_forces(rigid, push.force, push.torque);
+    applied
 }
 
-/// With the mass that the body will have in the coming step.
+/// With the mass that the body had in the latest step.
+#[inline(always)]
+fn quick_push(
+    rigid: &RigidBody,
+    world: &Reading,
+    environment: &Environment,
+    attachment: &mut Attachment,
+) -> Option<Push> {
+    let body = Massive::new(rigid, rigid.mass_properties().local_mprops).ok()?;
+    attachment.quick_push(&body.reading(world, &attachment.drag), environment)
+}
+
+/// With the mass that it will have in the coming one.
 #[inline(never)]
-fn push_on(
+fn full_push(
     sets: &Sets,
     environment: &Environment,
     handle: RigidBodyHandle,
@@ -184,11 +237,11 @@ fn push_on(
     let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
         return Ok(None);
     };
-    let mut reading = body.reading(sets, dt, &attachment.drag);
+    let mut reading = body.reading(&sets.reading(dt), &attachment.drag);
     if environment.integrator == Integrator::RapierCorrected || reading.sleep.is_due(dt) {
         reading.is_held = sets.is_held(handle, rigid);
     }
-    let push = attachment.before_step(&reading, environment)?;
+    let push = attachment.push(&reading, environment, &attachment.state_in(&reading))?;
     if push.is_none() {
         // A ship that sleeps on its goal has still arrived.
         attachment.after_step(&reading.state, environment);

@@ -83,8 +83,9 @@ impl Entry {
     fn situation(&self, tick: &Tick) -> Option<(Conditions, State)> {
         let is_ship = self.attachment.pilot.is_some() && self.batch.states.len() > 0;
         let state = is_ship.then(|| self.batch.states.get(0))?;
-        let conditions = Conditions::new(tick.world, &self.body);
-        Some((self.attachment.felt(conditions, &state, self.field(tick)), state))
+        let mut conditions = Conditions::new(tick.world, &self.body);
+        self.attachment.add_felt(&mut conditions, &state, self.field(tick));
+        Some((conditions, state))
     }
 
     pub fn warnings(&self, tick: &Tick) -> Vec<Warning> {

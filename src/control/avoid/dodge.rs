@@ -96,7 +96,7 @@ impl<'a> Dodge<'a> {
         if danger == 0.0 {
             return None;
         }
-        let ahead = wanted.try_normalize(0.0).unwrap_or(view.now.nose);
+        let ahead = wanted.try_normalize(0.0).unwrap_or(view.now.nose());
         let change = |velocity: Vector| {
             let unsteady = last.map_or(0.0, |last| (velocity - last).norm());
             // A little cheaper to the right, so that two ships that meet head on agree.
@@ -137,7 +137,7 @@ impl<'a> Dodge<'a> {
         let (view, state) = (self.view, self.view.now.state);
         let change = velocity - state.velocity;
         // The sine of half the turn is near enough to its share of a half turn's time.
-        let turn = ((1.0 - view.now.nose.dot(&direction_of(change))).max(0.0) / 2.0).sqrt();
+        let turn = ((1.0 - view.now.nose().dot(&direction_of(change))).max(0.0) / 2.0).sqrt();
         let (delay, burn) = (view.flip * turn, change.norm() / view.push);
         std::array::from_fn(|piece| {
             let time = self.time_at(piece);

@@ -72,7 +72,7 @@ impl Escape {
         match view.any_way {
             Some(_) => self.held,
             None => {
-                let push = now.nose * self.held.force.norm();
+                let push = now.nose() * self.held.force.norm();
                 Load { force: drive::add_push(now, Vector::zeros(), push), ..self.held }
             }
         }

@@ -79,7 +79,7 @@ fn retreat(view: &View) -> Option<Escape> {
         }
     });
     let away = away.try_normalize(0.0)?;
-    [away, view.now.nose]
+    [away, view.now.nose()]
         .into_iter()
         .map(|way| Escape::new(view, way * speed, 20))
         .find(|escape| escape.trespass(view, None, 0.0) == 0.0)

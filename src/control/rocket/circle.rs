@@ -39,9 +39,9 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
 
     // The force swings only as far as the lean is a part of it.
     let swing = rate * lean.dot(&force) / force.norm_squared().max(lean.norm_squared());
-    let push = (force + now.hull_pull_at(now.state.velocity) - now.pull()).dot(&now.nose);
+    let push = (force + now.hull_pull_at(now.state.velocity) - now.pull()).dot(&now.nose());
     Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, ship.thrust)),
+        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, ship.thrust)),
         torque: turning::along_with(now, heading_for(now, force), swing),
     }
 }

@@ -42,13 +42,13 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
 
     // A burn made early in a turn leaves drift, so it is spread over twice what is left of the
     // turn, and fades out as the aim gets worse.
-    let aim = now.nose.dot(&unit(heading)).max(0.0);
+    let aim = now.nose().dot(&unit(heading)).max(0.0);
     let left = turning::time_to_turn(now, angle.abs().max(1e-9));
     let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
-    let closing = gap.dot(&now.nose) * mass / spread;
-    let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose);
+    let closing = gap.dot(&now.nose()) * mass / spread;
+    let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose());
     Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, ship.thrust)),
+        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, ship.thrust)),
         torque: turning::through(now, angle),
     }
 }

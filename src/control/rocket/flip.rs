@@ -82,12 +82,12 @@ fn run(chase: &Chase) -> Load {
     let mending = if on_course { 0.0 } else { LOOSE_AIM * drift / gap.norm() };
     let allowed = (chase.tolerance / (8.0 * distance) + mending).min(LOOSE_AIM);
     let push = if shorter_way(heading - now.state.heading).abs() <= allowed {
-        chase.force_to_reach(course * speed).dot(&now.nose).clamp(0.0, now.ship.thrust)
+        chase.force_to_reach(course * speed).dot(&now.nose()).clamp(0.0, now.ship.thrust)
     } else {
         0.0
     };
     Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose * push),
+        force: drive::add_push(now, Vector::zeros(), now.nose() * push),
         torque: turning::toward(now, heading),
     }
 }
@@ -97,14 +97,14 @@ fn brake(chase: &Chase, room_ahead: f64) -> Load {
     let ahead = direction_of(chase.velocity);
     let speed = next_speed(room_ahead, braking, now.drag_help(), now.dt);
     let retrograde = -ahead * (braking * now.body.mass) - chase.steady;
-    let is_aimed = now.nose.dot(&direction_of(retrograde)) > math::cos(LOOSE_AIM);
+    let is_aimed = now.nose().dot(&direction_of(retrograde)) > math::cos(LOOSE_AIM);
     let push = if is_aimed {
-        chase.force_to_reach(ahead * speed).dot(&ahead) / now.nose.dot(&ahead)
+        chase.force_to_reach(ahead * speed).dot(&ahead) / now.nose().dot(&ahead)
     } else {
         0.0
     };
     Load {
-        force: now.nose * push.clamp(0.0, now.ship.thrust),
+        force: now.nose() * push.clamp(0.0, now.ship.thrust),
         torque: turning::toward(now, angle_of(retrograde)),
     }
 }

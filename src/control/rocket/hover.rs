@@ -46,9 +46,9 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     let furthest = (-2.0 * side_error(0.0) / slope).max(-steepest).min(steepest);
     let lean = zero_between(0.0, furthest, 1e-9, side_error);
 
-    let uprightness = now.nose.dot(&up);
+    let uprightness = now.nose().dot(&up);
     let push = if uprightness > 0.3 { lift_at(now.state.heading) / uprightness } else { 0.0 };
-    Load { force: now.nose * push.min(ship.thrust), torque: turning::toward(now, upright + lean) }
+    Load { force: now.nose() * push.min(ship.thrust), torque: turning::toward(now, upright + lean) }
 }
 
 /// Whether the ship will stay within its tolerance if it only hovers from now on.

@@ -151,7 +151,7 @@ impl Manoeuvre {
         }
         let push = (gain + chase.sink() * left) * now.body.mass / now.dt;
         Load {
-            force: drive::add_push(now, Vector::zeros(), now.nose * push.min(now.ship.thrust)),
+            force: drive::add_push(now, Vector::zeros(), now.nose() * push.min(now.ship.thrust)),
             torque: turning::through(now, heading - self.heading),
         }
     }

@@ -162,7 +162,7 @@ impl Approach {
                 let change = exit - now.state.velocity;
                 let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
                 let is_done =
-                    is_crumb && change.dot(&now.nose) <= 0.99 * change.norm() + 1e-6 * speed;
+                    is_crumb && change.dot(&now.nose()) <= 0.99 * change.norm() + 1e-6 * speed;
                 (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
             }
             Stage::Stop => {
@@ -195,12 +195,12 @@ impl Approach {
         }
         if speed <= (1.0 + NEAR_ENOUGH) * end {
             let swing =
-                swing_time(now, angle_between(now.nose, self.exit(now) - now.state.velocity));
+                swing_time(now, angle_between(now.nose(), self.exit(now) - now.state.velocity));
             return self.wait(now) < coast(speed, help, swing).0 / speed;
         }
         let braking = THRUST_SHARE * full_push(now);
         let (swinging, left) =
-            coast(speed, help, swing_time(now, angle_between(now.nose, -now.state.velocity)));
+            coast(speed, help, swing_time(now, angle_between(now.nose(), -now.state.velocity)));
         let slowing =
             stopping_distance(left, braking, help) - stopping_distance(end, braking, help);
         self.room_to_brake(now) < swinging + slowing.max(0.0)
@@ -265,7 +265,7 @@ fn burn(now: &Situation, way: Vector, change: f64, within: f64) -> Load {
     let is_aimed = shorter_way(heading - now.state.heading).abs() <= within.min(LOOSE_AIM);
     let push = if is_aimed { change * now.body.mass / now.dt } else { 0.0 };
     Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose * push.clamp(0.0, now.ship.thrust)),
+        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, now.ship.thrust)),
         torque: turning::toward(now, heading),
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
         };
         if index == 0 {
             let start = now.state.velocity.dot(&course.direction).max(0.0);
-            let leg = leg_from(angle_between(along, now.nose));
+            let leg = leg_from(angle_between(along, now.nose()));
             return best(&leg, start, along.norm(), must_burn).unwrap_or_default().1;
         }
         // A stop leaves the nose astern of the last leg, and a corner leaves it along its burn.
