@@ -162,6 +162,9 @@ def main() -> None:
         rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
         return median(times[first + ending] / times[second + ending] for ending in rounds)
 
+    def total(first: str) -> float:
+        return sum(time for name, time in times.items() if name.split(",")[0] == first)
+
     grown = ("ships", "shots", "walls", "duration", "avoid")
     rows = [
         ("Work", "Beside", "Goal", "Measured"),
@@ -176,16 +179,18 @@ def main() -> None:
          f"{ratio('game/drag', 'game/bare'):.2f} ×"),
         ("The bridge: the same, with autopilots", "That world with a drag loop", "at most 1.75 × its time",
          f"{ratio('game/pilots', 'game/bare'):.2f} ×"),
-        ("The bridge: 2,000 sleeping bodies", "That world alone", "at most 2 × its time",
-         f"{ratio('game/asleep', 'game/bare-asleep'):.2f} ×"),
+        ("The bridge: 2,000 sleepers, with 100 other bodies awake; with none", "That world alone",
+         "at most 2 × its time",
+         "; ".join(f"{ratio(f'game/asleep-{awake}', f'game/bare-asleep-{awake}'):.2f} ×" for awake in (100, 0))),
         ("Ten times the solid ships; shots; walls; duration; avoiding ships", "The same scene at its first size",
          "at most 13 × the time", "; ".join(f"{ratio(f'growth/{name}-10', f'growth/{name}-1'):.1f} ×" for name in grown)),
         ("A 300-tick forecast through bounces", "Copying and stepping the world", "50 × faster",
          f"{ratio('forecast/copy', 'forecast/small'):.0f} ×"),
         ("That forecast in a level ten times as big", "The first level", "at most 1.5 × the time",
          f"{ratio('forecast/large', 'forecast/small'):.2f} ×"),
-        ("A bank shot with one bounce", "Forecasts at 3,600 angles", "20 × faster",
-         f"{ratio('bank/scan', 'bank/aim'):.0f} ×"),
+        ("A bank shot with one bounce, where the scan finds one; where it finds none", "A scan of 3,600 forecasts",
+         "20 × faster where it finds one",
+         "; ".join(f"{total(f'bank/scan-{lot}') / total(f'bank/aim-{lot}'):.0f} ×" for lot in ("found", "rest"))),
         ("Predicting a 300-tick Rapier path", "Stepping a one-body world", "30 × faster",
          f"{ratio('path/bare', 'path/predicted'):.0f} ×"),
         ("Aiming one arc for `rapier`", "`ballistic-solver`, which solves in 3D", "5 × faster",

@@ -1,7 +1,6 @@
 //! Asks the processor for memory ahead of a loop that will need it.
 //!
 //! Thousands of ships do not fit in its cache, and it does not foresee strides as long as a ship.
-//! Without these hints, a tick of 3,000 waits for memory about a fifth of its time.
 
 /// How many items ahead to ask for: about what a loop does while one arrives.
 const LEAD: usize = 3;

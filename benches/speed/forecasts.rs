@@ -75,13 +75,18 @@ pub fn forecasts(criterion: &mut Criterion) -> Result<()> {
     Ok(())
 }
 
-/// Each round is another random level, whether or not it has an answer.
+/// Random levels, in two lots: those in which the scan finds a shot, and the rest.
 pub fn bank_shots(criterion: &mut Criterion) -> Result<()> {
     let mut group = group(criterion, "bank", 100);
-    for seed in 0..12 {
+    for seed in 0..24 {
         let puzzle = Puzzle::new(seed);
-        group.bench_function(format!("scan,{seed}"), |bencher| bencher.iter(|| puzzle.scan(3600)));
-        group.bench_function(format!("aim,{seed}"), |bencher| bencher.iter(|| puzzle.solve(1)));
+        let lot = if puzzle.scan(3600) > 0 { "found" } else { "rest" };
+        group.bench_function(format!("scan-{lot},{seed}"), |bencher| {
+            bencher.iter(|| puzzle.scan(3600))
+        });
+        group.bench_function(format!("aim-{lot},{seed}"), |bencher| {
+            bencher.iter(|| puzzle.solve(1))
+        });
     }
     Ok(())
 }

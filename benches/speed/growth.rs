@@ -67,7 +67,7 @@ pub fn growth(criterion: &mut Criterion) -> Result<()> {
         ("duration", resting),
         ("avoid", avoiding),
     ];
-    for (round, (name, scene)) in (0..3).flat_map(|round| scenes.map(|scene| (round, scene))) {
+    for (round, (name, scene)) in (0..5).flat_map(|round| scenes.map(|scene| (round, scene))) {
         for scale in [1, 10] {
             let (start, ticks) = scene(scale)?;
             group.bench_function(format!("{name}-{scale},{round}"), |bencher| {

@@ -35,9 +35,20 @@ fn bridged(world: PhysicsWorld, is_piloted: bool) -> Result<(PhysicsWorld, Bridg
     Ok((world, bridge))
 }
 
+/// 2,000 sleepers with drag, and so many `awake` bodies that the bridge is not told of.
+fn sleepers_among(awake: usize) -> Result<(PhysicsWorld, Bridge)> {
+    let (mut world, bridge) = bridged(game(2000, 0.0), false)?;
+    assert!(world.bodies.iter().all(|(_, body)| body.is_sleeping()));
+    for index in 0..awake {
+        let body = RigidBodyBuilder::dynamic().translation(Vector::new(3.0 * index as f32, -100.0));
+        world.insert(body.linvel(Vector::X).can_sleep(false), ColliderBuilder::ball(0.5));
+    }
+    Ok((world, bridge))
+}
+
 pub fn bridge(criterion: &mut Criterion) -> Result<()> {
     let mut group = group(criterion, "game", 400);
-    let (moving, resting) = (|| game(1000, 4.0), || game(2000, 0.0));
+    let moving = || game(1000, 4.0);
     let step = |(world, bridge): &mut (PhysicsWorld, Bridge)| {
         (0..TICKS).try_for_each(|_| bridge.step(world)).expect("the world is sound");
     };
@@ -57,14 +68,15 @@ pub fn bridge(criterion: &mut Criterion) -> Result<()> {
                 bencher.iter_batched_ref(setup, step, BatchSize::PerIteration);
             });
         }
-        let mut sleepers = bridged(resting(), false)?;
-        assert!(sleepers.0.bodies.iter().all(|(_, body)| body.is_sleeping()));
-        group.bench_function(format!("bare-asleep,{round}"), |bencher| {
-            bencher.iter(|| (0..TICKS).for_each(|_| sleepers.0.step()));
-        });
-        group.bench_function(format!("asleep,{round}"), |bencher| {
-            bencher.iter(|| step(&mut sleepers))
-        });
+        for awake in [100, 0] {
+            let mut level = sleepers_among(awake)?;
+            group.bench_function(format!("bare-asleep-{awake},{round}"), |bencher| {
+                bencher.iter(|| (0..TICKS).for_each(|_| level.0.step()));
+            });
+            group.bench_function(format!("asleep-{awake},{round}"), |bencher| {
+                bencher.iter(|| step(&mut level))
+            });
+        }
     }
     Ok(())
 }

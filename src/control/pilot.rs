@@ -3,9 +3,9 @@
 use super::avoid::{Avoidance, Surroundings};
 use super::route::Passage;
 use super::situation::Situation;
-use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
+use super::{Arrival, Command, Conditions, Drive, Intent, Route, Ship, Target, planned};
 use crate::error::{Result, finite_vector, non_negative};
-use crate::physics::{Load, State};
+use crate::physics::{Load, State, Vector};
 use crate::prefetch::prefetch;
 use crate::warning::Warning;
 
@@ -147,9 +147,25 @@ impl Pilot {
         prefetch(&self.command.load);
     }
 
-    /// The load to hold for the coming tick.
-    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
-        let now = Situation::new(&self.ship, conditions, state);
+    /// False if, with no keel, it can do with an engine's cosine and sine. That is a `steer` ship on
+    /// its way to a point, which is then spared two arctangents in most ticks.
+    #[inline]
+    pub fn needs_heading(&self) -> bool {
+        let (ship, is_goto) = (&self.ship, matches!(self.intent, Intent::Goto(_)));
+        let is_plain = (ship.drive, ship.arrival) == (Drive::Steer, Arrival::Planned);
+        !(is_goto && is_plain && ship.avoidance.is_none() && self.passage.is_none())
+    }
+
+    /// The load to hold for the coming tick. `rotation` is for a `state` that lacks its heading.
+    pub fn decide(
+        &mut self,
+        conditions: &Conditions,
+        state: &State,
+        rotation: Option<Vector>,
+        around: Surroundings,
+    ) -> Load {
+        let mut now = Situation::new(&self.ship, conditions, state);
+        now.rotation = rotation;
         let (mut load, wish) = match &mut self.passage {
             Some(passage) => {
                 let (load, wish) = passage.fly(&now, &mut self.command.rocket);

@@ -44,17 +44,19 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
         next_speed_within(ship.max_speed, distance, braking, now.drag_help(), now.dt)
     };
 
+    let force = force_toward(now, course * speed, limit);
+
     // A keel is least trouble along the airflow; without one, the nose just shows the way.
     let airflow = course * speed - now.world.wind;
     let torque = if now.body.drag.side_drag > 0.0 && now.world.wind != Vector::zeros() {
         let ahead = if distance > 100.0 * ship.tolerance() { airflow } else { -now.world.wind };
         turning::toward(now, angle_of(ahead))
     } else if distance > 100.0 * ship.tolerance() {
-        turning::toward(now, angle_of(course))
+        turning::along(now, room)
     } else {
         now.torque_to_reach(0.0)
     };
-    Load { force: force_toward(now, course * speed, limit), torque }
+    Load { force, torque }
 }
 
 /// The load that reaches `velocity` soonest and holds it, for any drive.

@@ -12,6 +12,9 @@ pub(super) struct Situation<'a> {
     pub body: &'a Body,
     pub state: &'a State,
     pub dt: f64,
+    /// An engine's cosine and sine, in place of the state's heading, which is then left at 0. Only
+    /// for a pilot that does not [need it](super::Pilot::needs_heading).
+    pub rotation: Option<Vector>,
     nose: OnceCell<Vector>,
     at_rest: Vector,
 }
@@ -20,7 +23,7 @@ impl<'a> Situation<'a> {
     #[inline(always)]
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
         let (nose, at_rest) = (OnceCell::new(), world.pull_at_rest());
-        Self { ship, world, body: &world.body, state, dt: world.dt, nose, at_rest }
+        Self { ship, world, body: &world.body, state, dt: world.dt, rotation: None, nose, at_rest }
     }
 
     /// The unit vector along the heading. Only some drives need it.

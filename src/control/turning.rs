@@ -3,13 +3,15 @@
 use super::Turning;
 use super::approach::next_speed_within;
 use super::intent::Levers;
-use super::situation::Situation;
+use super::situation::{Situation, direction_of};
 use crate::math;
-use crate::physics::shorter_way;
+use crate::physics::{Vector, angle_of, shorter_way};
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
 const ON_HEADING: f64 = 1e-6;
+/// Below this, in radians, an angle is its own tangent to far less than f32 can hold.
+const SMALL_ANGLE: f64 = 1e-5;
 /// The share of the torque that a turn plans to brake with; the rest mends rounding.
 const BRAKING_SHARE: f64 = 0.998;
 
@@ -42,6 +44,19 @@ pub(super) fn damping_rate(damping: f64, dt: f64) -> f64 {
 #[inline]
 pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
     through(now, shorter_way(heading - now.state.heading))
+}
+
+/// The same for the heading of `way`, which need not be a unit vector.
+#[inline(always)]
+pub(super) fn along(now: &Situation, way: Vector) -> f64 {
+    let Some(nose) = now.rotation else { return toward(now, angle_of(direction_of(way))) };
+    let (ahead, left) = (nose.dot(&way), nose.perp(&way));
+    let angle = if left.abs() < SMALL_ANGLE * ahead {
+        left / ahead
+    } else {
+        shorter_way(math::atan2(left, ahead))
+    };
+    through(now, angle)
 }
 
 /// The torque that turns through `angle` radians soonest, even if that is the longer way.

@@ -5,7 +5,7 @@ use crate::control::{Conditions, Intent, Pilot, Ship, Surroundings};
 use crate::error::{Error, Result};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::stepper::Stiffness;
-use crate::physics::{Attractor, CustomForce, Drag, DragLaw, FieldAt, Load, State};
+use crate::physics::{Attractor, CustomForce, Drag, DragLaw, FieldAt, Load, State, Vector};
 use crate::warning::Warning;
 
 /// What Dragline adds to one body: drag, a custom force, and a held load or a ship's controller.
@@ -125,10 +125,16 @@ impl Attachment {
 
     /// Has the controller, if there is one, set the load for the coming tick.
     #[inline]
-    pub(crate) fn run_pilot(&mut self, felt: &Conditions, state: &State, around: Surroundings) {
+    pub(crate) fn run_pilot(
+        &mut self,
+        felt: &Conditions,
+        state: &State,
+        rotation: Option<Vector>,
+        around: Surroundings,
+    ) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         if let Some(pilot) = self.pilot.as_mut().filter(|_| felt.gravity.sum().is_finite()) {
-            self.load = pilot.decide(felt, state, around);
+            self.load = pilot.decide(felt, state, rotation, around);
         }
     }
 }

@@ -127,17 +127,25 @@ impl Reading {
 
     #[inline(always)]
     pub(super) fn conditions(&self, environment: &Environment, drag: &Drag) -> Conditions {
-        let mut conditions = Conditions::new(&self.world(environment), &self.body(*drag));
-        conditions.turn_substep.take_if(|_| self.solver != Solver::Rapier);
-        // To a controller, the game's own force is so much more gravity.
-        if self.force != [0.0; 2] {
-            conditions.gravity += widen(self.force.into()) / conditions.body.mass;
+        let (world, body) = (self.world(environment), self.body(Drag::default()));
+        let is_rapier = self.solver == Solver::Rapier && world.integrator == Integrator::Rapier;
+        Conditions {
+            body: Body { drag: *drag, ..body },
+            // To a controller, the game's own force is so much more gravity.
+            gravity: if self.force == [0.0; 2] {
+                world.gravity
+            } else {
+                world.gravity + widen(self.force.into()) / body.mass
+            },
+            wind: world.wind,
+            dt: world.dt(),
+            acceleration_share: world.acceleration_share(),
+            turn_substep: is_rapier.then(|| world.dt() / f64::from(world.substeps)),
+            torque: self.torque.into(),
+            linear_damping: self.linear_damping.into(),
+            angular_damping: self.angular_damping.into(),
+            can_turn: self.inverse_inertia > 0.0,
         }
-        conditions.torque = self.torque.into();
-        conditions.linear_damping = self.linear_damping.into();
-        conditions.angular_damping = self.angular_damping.into();
-        conditions.can_turn = self.inverse_inertia > 0.0;
-        conditions
     }
 
     /// For a body that holds `ours`, as well as the game's own load.

@@ -4,7 +4,7 @@ use super::{Attachment, Environment, Reading};
 use crate::control::Intent;
 use crate::error::{Error, Result};
 use crate::integrate::coupling::{Carry, Correction};
-use crate::integrate::step_model::{EngineState, StepModel, narrow};
+use crate::integrate::step_model::{EngineState, StepModel, narrow, widen};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{FieldAt, Integrator, Load, State, Vector, squared_length};
 use crate::warning::Warning;
@@ -69,38 +69,30 @@ impl Attachment {
         if reading.dt == 0.0 {
             return Ok(None);
         }
-        let state = self.state_in(reading);
-        self.run_controller(reading, environment, &state);
-        self.push(reading, environment, &state)
+        self.run_controller(reading, environment);
+        self.push(reading, environment)
     }
 
-    /// The heading is left out if nothing needs it: it would be much of the cost of plain drag.
-    #[inline]
-    pub(crate) fn state_in(&self, reading: &Reading) -> State {
-        let needs_heading = self.pilot.is_some() || self.custom.is_some() || !self.drag.is_round();
-        reading.state.with_heading(if needs_heading { reading.state.heading() } else { 0.0 })
+    /// Whether the forces on the body may depend on which way it points.
+    #[inline(always)]
+    fn feels_heading(&self) -> bool {
+        self.custom.is_some() || !self.drag.is_round()
     }
 
     /// The first half of [`Self::before_step`]: sets a ship's load, and its first warnings.
     #[inline(always)]
-    pub(crate) fn run_controller(
-        &mut self,
-        reading: &Reading,
-        environment: &Environment,
-        state: &State,
-    ) {
-        if self.pilot.is_none() || self.lacks_force() {
-            return;
-        }
+    pub(crate) fn run_controller(&mut self, reading: &Reading, environment: &Environment) {
+        let Some(pilot) = self.pilot.as_ref().filter(|_| !self.lacks_force()) else { return };
+        let (state, rotation) = match pilot.needs_heading() || self.feels_heading() {
+            true => (reading.state.state(), None),
+            false => (reading.state.with_heading(0.0), Some(widen(reading.state.nose))),
+        };
         self.step_warnings.clear();
         if reading.dt >= SHORTEST_PILOTED_STEP {
             let mut felt = reading.conditions(environment, &self.drag);
-            self.add_felt(
-                &mut felt,
-                state,
-                self.field(&environment.attractors, environment.time()),
-            );
-            self.run_pilot(&felt, state, environment.surroundings());
+            let field = self.field(&environment.attractors, environment.time());
+            self.add_felt(&mut felt, &state, field);
+            self.run_pilot(&felt, &state, rotation, environment.surroundings());
             if let Some(pilot) = &self.pilot {
                 pilot.warn(&felt, &mut self.step_warnings);
             }
@@ -113,13 +105,15 @@ impl Attachment {
         &mut self,
         reading: &Reading,
         environment: &Environment,
-        state: &State,
     ) -> Result<Option<Push>> {
         self.check_force()?;
         self.clear_old_warnings();
         if reading.is_asleep && self.load == Load::default() {
             return Ok(None);
         }
+        // An arctangent would be a large part of the cost of plain drag.
+        let heading = if self.feels_heading() { reading.state.heading() } else { 0.0 };
+        let state = &reading.state.with_heading(heading);
         match self.plain_push(reading, environment, state) {
             Some(push) => Ok(Some(push)),
             None => self.general_push(reading, environment, state),

@@ -20,6 +20,8 @@ pub(super) struct Slot {
     key: (u32, u32),
     /// True only if nothing in the attachment could wake its body.
     pub is_passive: bool,
+    /// False only if its ship pursues no body.
+    pub may_hunt: bool,
     pub attachment: Box<Attachment>,
 }
 
@@ -57,11 +59,14 @@ impl Attachments {
     pub fn entry(&mut self, handle: RigidBodyHandle) -> &mut Attachment {
         let index = self.find(handle).unwrap_or_else(|index| {
             let key = handle.into_raw_parts();
-            self.slots.insert(index, Slot { key, is_passive: false, attachment: Box::default() });
+            self.slots.insert(
+                index,
+                Slot { key, is_passive: false, may_hunt: true, attachment: Box::default() },
+            );
             index
         });
         let slot = &mut self.slots[index];
-        slot.is_passive = false;
+        (slot.is_passive, slot.may_hunt) = (false, true);
         &mut slot.attachment
     }
 

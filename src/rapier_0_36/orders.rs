@@ -93,10 +93,9 @@ impl Bridge {
     pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, stirring: &[Stirring]) {
         for body in stirring {
             let slot = &mut self.attachments.slots[body.slot];
-            if slot.is_passive {
-                continue;
-            }
-            let Some(key) = slot.attachment.target() else { continue };
+            let target = slot.may_hunt.then(|| slot.attachment.target()).flatten();
+            slot.may_hunt = target.is_some();
+            let Some(key) = target else { continue };
             let rigid = bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
             slot.attachment.see_target(rigid.map(|rigid| {
                 let centre = rigid.position() * rigid.local_center_of_mass();

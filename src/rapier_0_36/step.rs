@@ -1,7 +1,6 @@
 //! The bridge's work on either side of the game's step.
 
-use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
-use smallvec::SmallVec;
+use rapier2d::prelude::{MassProperties, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
 
 use super::attachments::Stirring;
 use super::bodies::{self, from_rapier};
@@ -126,32 +125,25 @@ impl Bridge {
         Ok(())
     }
 
-    /// Sets the loads of the ships in `block`. Each stage is a long chain of dependent sums, and
-    /// in a loop of its own the processor can overlap one ship's with the next's.
+    /// Sets the loads of the ships in `block`. Masses, controllers and pushes each get a loop of
+    /// their own, in which the processor can work on one ship while it waits for the last.
     #[inline(never)]
     fn run_pilots(&mut self, sets: &Sets, world: &Reading, block: &[Stirring]) {
         let slots = &mut self.attachments.slots;
-        let mut ships = SmallVec::<[(usize, Massive, f64); BLOCK]>::new();
-        for body in block {
+        let (mut ships, mut masses) = ([None; BLOCK], [MassProperties::default(); BLOCK]);
+        for (at, body) in block.iter().enumerate() {
             let slot = &slots[body.slot];
-            if !slot.is_passive
-                && let Some(pilot) = &slot.attachment.pilot
-            {
-                pilot.prefetch();
-                let rigid = &sets.bodies[slot.handle()];
-                if let Ok(ship) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) {
-                    ships.push((body.slot, ship, 0.0));
-                }
+            if !slot.is_passive && slot.attachment.pilot.is_some() {
+                let rigid = ships[at].insert(&sets.bodies[slot.handle()]);
+                masses[at] = mass::in_world(rigid, sets.colliders);
             }
         }
-        for (_, ship, heading) in &mut ships {
-            *heading = bodies::read(ship.rigid).heading();
-        }
-        for (slot, ship, heading) in &ships {
-            let attachment = &mut *slots[*slot].attachment;
-            let reading = ship.reading(world, &attachment.drag);
-            let state = reading.state.with_heading(*heading);
-            attachment.run_controller(&reading, &self.environment, &state);
+        for (at, body) in block.iter().enumerate() {
+            if let Some(Ok(ship)) = ships[at].map(|rigid| Massive::new(rigid, masses[at])) {
+                let attachment = &mut *slots[body.slot].attachment;
+                attachment
+                    .run_controller(&ship.reading(world, &attachment.drag), &self.environment);
+            }
         }
     }
 
@@ -241,7 +233,7 @@ fn full_push(
     if environment.integrator == Integrator::RapierCorrected || reading.sleep.is_due(dt) {
         reading.is_held = sets.is_held(handle, rigid);
     }
-    let push = attachment.push(&reading, environment, &attachment.state_in(&reading))?;
+    let push = attachment.push(&reading, environment)?;
     if push.is_none() {
         // A ship that sleeps on its goal has still arrived.
         attachment.after_step(&reading.state, environment);

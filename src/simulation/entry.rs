@@ -24,6 +24,12 @@ pub(crate) struct Tick<'a> {
     pub time: f64,
 }
 
+impl<'a> Tick<'a> {
+    fn surroundings(&self, obstacles: &'a Obstacles) -> Surroundings<'a> {
+        Surroundings { obstacles, attractors: self.attractors }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub id: BodyId,
@@ -104,17 +110,13 @@ impl Entry {
             return self.attachment.load;
         };
         let mut copy = self.attachment.clone();
-        copy.run_pilot(&felt, &state, Surroundings { obstacles, attractors: tick.attractors });
+        copy.run_pilot(&felt, &state, None, tick.surroundings(obstacles));
         copy.load
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {
         if let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
-            self.attachment.run_pilot(
-                &felt,
-                &state,
-                Surroundings { obstacles, attractors: tick.attractors },
-            );
+            self.attachment.run_pilot(&felt, &state, None, tick.surroundings(obstacles));
         }
     }
 
