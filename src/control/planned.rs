@@ -130,3 +130,34 @@ pub(super) fn holding_up_first(wanted: Vector, holding: Vector, limit: f64) -> V
     let along = holding.dot(&extra);
     holding + extra * ((along * along + limit * limit - holding.norm_squared()).sqrt() - along)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::control::Conditions;
+    use crate::physics::{Body, Drag, DragLaw, State, World, unit};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_quick_bound_never_promises_more_braking_than_there_is(
+            [gravity, wind, velocity] in prop::array::uniform3([-9.0..9.0, -9.0..9.0]),
+            [k, keel, linear, damping] in prop::array::uniform4(prop_oneof![Just(0.0), 0.0..0.5]),
+            [heading, course] in [-3.2..3.2, -3.2..3.2], limit in 1.0..300.0, is_per_axis: bool,
+        ) {
+            let law = if is_per_axis { DragLaw::PerAxis } else { DragLaw::Quadratic };
+            let drag = Drag::quadratic(k)?.with_side_drag(keel)?.with_linear(linear)?.with_law(law);
+            let world = World::default().with_gravity(gravity)?.with_wind(wind)?;
+            let plain = Conditions::new(&world, &Body::new(2.0)?.with_drag(drag));
+            let conditions = Conditions { linear_damping: damping, ..plain };
+            let state = State::default().with_velocity(velocity).with_heading(heading);
+            let ship = Ship::default();
+            let now = Situation::new(&ship, &conditions, &state);
+            prop_assert!(least_braking(&now, limit) <= braking(&now, limit, Vector::zeros(), unit(course)));
+        }
+    }
+}

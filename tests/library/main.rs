@@ -7,6 +7,7 @@ mod arrival;
 mod bridge;
 mod contacts;
 mod corrected;
+mod crowds;
 mod flight;
 mod forces;
 mod forecast;
