@@ -19,7 +19,7 @@ const LANES: usize = CHUNK / ABREAST;
 /// thousands of ships, following a pointer to each costs more than the work on it.
 pub(crate) type PerMember<T> = SmallVec<[T; 1]>;
 
-/// The states of a swarm. Columns cut from one block make the vectorised loop 1.6 times slower.
+/// The states of a swarm.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StateColumns {
     pub x: PerMember<f64>,
@@ -157,24 +157,39 @@ impl Chunk {
 
 /// [`StateColumns::advance_each`] for a `step` that has no branches and leaves heading and spin
 /// alone, with the widest vector instructions that the processor turns out to have.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
     columns: &mut StateColumns,
     filter: &EventFilter,
     candidates: &mut PerMember<EventCandidate>,
     step: Step,
 ) {
-    let filter = *filter;
+    let ([x, y, vx, vy, heading, _], flying) = columns.parts_mut();
+    advance_slices(x, y, vx, vy, (heading, flying), (*filter, candidates), step);
+}
+
+/// Each column is an argument of its own, which tells the compiler that none overlaps another.
+/// Otherwise the loop that writes them back is not vectorised.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn advance_slices<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
+    x: &mut [f64],
+    y: &mut [f64],
+    vx: &mut [f64],
+    vy: &mut [f64],
+    read_only: (&[f64], &[bool]),
+    events: (EventFilter, &mut PerMember<EventCandidate>),
+    step: Step,
+) {
+    let ((heading, flying), (filter, candidates)) = (read_only, events);
     let (mut old, mut new) = (Chunk([[0.0; CHUNK]; 4]), Chunk([[0.0; CHUNK]; 4]));
     let mut picked = [false; CHUNK];
-    for start in (0..columns.len()).step_by(CHUNK) {
-        let count = CHUNK.min(columns.len() - start);
-        let flying = &columns.flying[start..][..count];
+    for start in (0..flying.len()).step_by(CHUNK) {
+        let count = CHUNK.min(flying.len() - start);
+        let flying = &flying[start..][..count];
         if !flying.iter().fold(false, |any, &flies| any | flies) {
             continue;
         }
-        let (x, y) = (&mut columns.x[start..][..count], &mut columns.y[start..][..count]);
-        let (vx, vy) = (&mut columns.vx[start..][..count], &mut columns.vy[start..][..count]);
+        let (x, y) = (&mut x[start..][..count], &mut y[start..][..count]);
+        let (vx, vy) = (&mut vx[start..][..count], &mut vy[start..][..count]);
         for i in 0..count {
             old.set(i, [x[i], y[i]], [vx[i], vy[i]]);
         }
@@ -199,7 +214,7 @@ pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
         }
         if any_picked {
             candidates.extend((0..count).filter(|&i| picked[i]).map(|i| {
-                let before = old.get(i).with_heading(columns.heading[start + i]);
+                let before = old.get(i).with_heading(heading[start + i]);
                 EventCandidate { member: start + i, before, touched: false }
             }));
         }

@@ -177,9 +177,9 @@ impl Twins {
         let was_displaced = std::mem::take(&mut entry.is_displaced);
         let primes = !is_corrected && !was_displaced && entry.field(tick).is_empty();
         self.primed_for = primes.then_some(entry.attachment.load);
-        let batch = &mut entry.batch;
+        let (batch, handles, rounding) = (&mut entry.batch, &*self.handles, &mut *self.rounding);
         batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
-            let rigid = &mut physics.bodies[self.handles[member]];
+            let rigid = &mut physics.bodies[handles[member]];
             // Rapier disables a body whose force or state is no longer finite.
             if !rigid.is_enabled() {
                 return State::diverged();
@@ -189,7 +189,7 @@ impl Twins {
                 let Some(correction) = &coupling.correction else { return State::diverged() };
                 coupling.carry = correction.finish(model, &mut after, true);
             }
-            if let Some(spacing) = self.rounding[member].note(model, &after, is_corrected) {
+            if let Some(spacing) = rounding[member].note(model, &after, is_corrected) {
                 entry
                     .coarse
                     .get_or_insert(Warning::Coarse { spacing: spacing.into(), is_corrected });
