@@ -3,21 +3,19 @@
 //! Each box is halved across its longer side. A packed R-tree cuts both axes equally often, and so
 //! slows down as a level gets longer than it is high, as most are.
 
-use std::ops::Range;
-
 use super::Obstacle;
 use crate::physics::Vector;
 
 /// The low corner and the high one.
 type Bounds = [Vector; 2];
 
-/// Each node holds a run of `obstacles`. Its first half is the next node, and its second half
-/// comes after that half's 2n - 1 nodes.
+/// In the order of a search: a node, then all of its first half, then all of its second.
 #[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Tree {
     obstacles: Vec<Obstacle>,
-    nodes: Vec<Bounds>,
+    /// Each box, and how many obstacles it holds. With n, it heads a run of 2n - 1 nodes.
+    nodes: Vec<(Bounds, usize)>,
 }
 
 impl Tree {
@@ -39,36 +37,28 @@ impl Tree {
         length: &mut f64,
         visit: &mut impl FnMut(&'a Obstacle) -> Option<f64>,
     ) {
-        self.descend((0, 0..self.len()), ray, length, visit);
-    }
-
-    fn descend<'a>(
-        &'a self,
-        (node, run): (usize, Range<usize>),
-        ray: &Ray,
-        length: &mut f64,
-        visit: &mut impl FnMut(&'a Obstacle) -> Option<f64>,
-    ) {
-        if !ray.meets(&self.nodes[node], *length) {
-            return;
-        }
-        let half = run.len() / 2;
-        if half == 0 {
-            *length = visit(&self.obstacles[run.start]).unwrap_or(*length);
-        } else {
-            self.descend((node + 1, run.start..run.start + half), ray, length, visit);
-            self.descend((node + 2 * half, run.start + half..run.end), ray, length, visit);
+        let (mut node, mut passed) = (0, 0);
+        while let Some(&(ref bounds, count)) = self.nodes.get(node) {
+            if !ray.meets(bounds, *length) {
+                (node, passed) = (node + 2 * count - 1, passed + count);
+                continue;
+            }
+            if count == 1 {
+                *length = visit(&self.obstacles[passed]).unwrap_or(*length);
+                passed += 1;
+            }
+            node += 1;
         }
     }
 }
 
-fn add_nodes(obstacles: &mut [Obstacle], nodes: &mut Vec<Bounds>) {
+fn add_nodes(obstacles: &mut [Obstacle], nodes: &mut Vec<(Bounds, usize)>) {
     let bounds_of = |&Obstacle { from, to, radius, .. }: &Obstacle| {
         [from.inf(&to).add_scalar(-radius), from.sup(&to).add_scalar(radius)]
     };
     let merged = |a: Bounds, b: Bounds| [a[0].inf(&b[0]), a[1].sup(&b[1])];
     let Some([low, high]) = obstacles.iter().map(bounds_of).reduce(merged) else { return };
-    nodes.push([low, high]);
+    nodes.push(([low, high], obstacles.len()));
     let (half, axis) = (obstacles.len() / 2, usize::from(high.y - low.y > high.x - low.x));
     if half > 0 {
         let middle = |obstacle: &Obstacle| obstacle.from[axis] + obstacle.to[axis];
@@ -96,11 +86,15 @@ impl Ray {
     /// The slab test, on a box grown by the ray's width.
     #[inline]
     fn meets(&self, [lower, upper]: &Bounds, length: f64) -> bool {
+        // `f64::min` and `max` take care over NaN, which here means only that the ray grazes a side.
+        let ordered = |a: f64, b: f64| if a < b { (a, b) } else { (b, a) };
         let (mut enters, mut leaves) = (0.0, length);
         for axis in 0..2 {
             let low = (lower[axis] - self.width - self.origin[axis]) * self.per_way[axis];
             let high = (upper[axis] + self.width - self.origin[axis]) * self.per_way[axis];
-            (enters, leaves) = (low.min(high).max(enters), low.max(high).min(leaves));
+            let (near, far) = ordered(low, high);
+            enters = if near > enters { near } else { enters };
+            leaves = if far < leaves { far } else { leaves };
         }
         enters <= leaves
     }
