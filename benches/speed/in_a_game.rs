@@ -8,7 +8,7 @@ use rapier2d::prelude::*;
 use crate::bare_rapier::{BareWorld, add_drag};
 use crate::{DRAG, TICKS, fan, group};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 /// Balls of 1 kg on a grid, too far apart to meet. Those that do not move are asleep.
 fn game(count: usize, speed: f32) -> PhysicsWorld {
@@ -47,7 +47,7 @@ fn sleepers_among(awake: usize) -> Result<(PhysicsWorld, Bridge)> {
 }
 
 pub fn bridge(criterion: &mut Criterion) -> Result<()> {
-    let mut group = group(criterion, "game", 400);
+    let mut group = group(criterion, "game", 150);
     let moving = || game(1000, 4.0);
     let step = |(world, bridge): &mut (PhysicsWorld, Bridge)| {
         (0..TICKS).try_for_each(|_| bridge.step(world)).expect("the world is sound");
@@ -83,7 +83,7 @@ pub fn bridge(criterion: &mut Criterion) -> Result<()> {
 
 /// Each force, on top of quadratic drag, on `rk4` and in a bare Rapier loop.
 pub fn forces(criterion: &mut Criterion) -> Result<()> {
-    let mut group = group(criterion, "forces", 500);
+    let mut group = group(criterion, "forces", 300);
     let (plain, planet) = (Drag::quadratic(DRAG)?, Attractor::new([0.0, -50.0], 3000.0)?);
     type Force = fn(&RigidBody) -> Vector;
     // The lift is ½·ρ·A·r·lift·w, times the velocity turned left.
@@ -98,7 +98,7 @@ pub fn forces(criterion: &mut Criterion) -> Result<()> {
         }),
     ];
     for (round, (name, drag, planet, spin, force)) in
-        (0..3).flat_map(|round| cases.map(|case| (round, case)))
+        (0..5).flat_map(|round| cases.map(|case| (round, case)))
     {
         let starts: Vec<_> = fan(10_000, 50.0).map(|start| start.with_spin(spin)).collect();
         group.bench_function(format!("bare-{name},{round}"), |bencher| {

@@ -91,23 +91,23 @@ fn swarms(criterion: &mut Criterion) -> Result<()> {
 
 fn prediction(criterion: &mut Criterion) -> Result<()> {
     let (launch, body) = (State::default().launched(50.0, 0.8), shell()?);
-    let mut group = criterion.benchmark_group("path");
-    group.bench_function("bare", |bencher| {
-        let path =
-            |world: &mut BareWorld| (0..300).map(|_| world.step_and_locate()).collect::<Vec<_>>();
-        bencher.iter_batched_ref(
-            || BareWorld::new([launch]).after_a_step(),
-            path,
-            BatchSize::SmallInput,
-        );
-    });
-    group.bench_function("predicted", |bencher| {
-        bencher.iter(|| {
-            let path = Predictor::new(black_box(&World::default()), black_box(&body))
-                .predict(black_box(launch));
-            path.map(|path| path.take(300).map(|state| state.position()).collect::<Vec<_>>())
+    let mut group = group(criterion, "path", 100);
+    for round in 0..ROUNDS {
+        group.bench_function(format!("bare,{round}"), |bencher| {
+            let path = |world: &mut BareWorld| {
+                (0..300).map(|_| world.step_and_locate()).collect::<Vec<_>>()
+            };
+            let setup = || BareWorld::new([launch]).after_a_step();
+            bencher.iter_batched_ref(setup, path, BatchSize::SmallInput);
         });
-    });
+        group.bench_function(format!("predicted,{round}"), |bencher| {
+            bencher.iter(|| {
+                let path = Predictor::new(black_box(&World::default()), black_box(&body))
+                    .predict(black_box(launch));
+                path.map(|path| path.take(300).map(|state| state.position()).collect::<Vec<_>>())
+            });
+        });
+    }
     Ok(())
 }
 
@@ -161,10 +161,15 @@ fn landings(criterion: &mut Criterion) -> Result<()> {
         .expect("a tolerance that will do");
     eprintln!("Landings: rk4 at {tick_rate} Hz, Dop853 at a tolerance of {tolerance:.1e}");
 
-    let mut group = criterion.benchmark_group("landings");
-    group.sampling_mode(SamplingMode::Flat).sample_size(10);
-    group.bench_function("rk4", |bencher| bencher.iter(|| ours(Integrator::Rk4, tick_rate)));
-    group.bench_function("dop853", |bencher| bencher.iter(|| theirs(tolerance)));
+    let mut group = group(criterion, "landings", 100);
+    for round in 0..5 {
+        group.bench_function(format!("rk4,{round}"), |bencher| {
+            bencher.iter(|| ours(Integrator::Rk4, tick_rate))
+        });
+        group.bench_function(format!("dop853,{round}"), |bencher| {
+            bencher.iter(|| theirs(tolerance))
+        });
+    }
     Ok(())
 }
 
