@@ -57,6 +57,7 @@ impl StateColumns {
     }
 
     /// x, y, vx, vy, heading and spin; and which bodies are flying.
+    #[inline]
     pub fn parts_mut(&mut self) -> ([&mut [f64]; 6], &[bool]) {
         let Self { x, y, vx, vy, heading, spin, flying } = self;
         ([x, y, vx, vy, heading, spin], flying)
@@ -87,11 +88,21 @@ impl StateColumns {
         candidates: &mut PerMember<EventCandidate>,
         mut step: impl FnMut(usize, &State) -> State,
     ) {
-        for member in 0..self.len() {
-            if self.flying[member] {
-                let before = self.get(member);
+        let count = self.len();
+        let (parts, flying) = self.parts_mut();
+        let [x, y, vx, vy, heading, spin] = parts.map(|part| &mut part[..count]);
+        for (member, &flies) in flying[..count].iter().enumerate() {
+            if flies {
+                let before = State {
+                    position: Vector::new(x[member], y[member]),
+                    velocity: Vector::new(vx[member], vy[member]),
+                    heading: heading[member],
+                    spin: spin[member],
+                };
                 let after = step(member, &before);
-                self.set(member, &after);
+                [x[member], y[member]] = after.position();
+                [vx[member], vy[member]] = after.velocity();
+                (heading[member], spin[member]) = (after.heading, after.spin);
                 if filter.picks(&before, &after) {
                     candidates.push(EventCandidate { member, before, touched: false });
                 }
