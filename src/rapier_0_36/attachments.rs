@@ -87,8 +87,8 @@ impl Attachments {
     /// Rapier does not say which sleepers the game has woken, so each must be looked at. Only
     /// reading a body leaves it unmarked, which keeps it cheap for Rapier.
     pub fn find_stirring(&mut self, bodies: &RigidBodySet, stirring: &mut Vec<Stirring>) {
-        // Walking past a body takes about a third of the time that looking one up does.
-        if bodies.len() > 3 * self.slots.len() {
+        // A walk through the whole set is quicker than a look-up for each, unless most are not ours.
+        if bodies.len() > 2 * self.slots.len() {
             return self.sift(stirring, |handle| bodies.get(handle));
         }
         let mut bodies = bodies.iter();
