@@ -5,7 +5,7 @@ use super::approach::next_speed_within;
 use super::intent::Levers;
 use super::situation::{Situation, direction_of};
 use crate::math;
-use crate::physics::{Vector, angle_of, shorter_way};
+use crate::physics::{Vector, angle_between, angle_of, shorter_way};
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
@@ -54,7 +54,7 @@ pub(super) fn along(now: &Situation, way: Vector) -> f64 {
     let angle = if left.abs() < SMALL_ANGLE * ahead {
         left / ahead
     } else {
-        shorter_way(math::atan2(left, ahead))
+        shorter_way(angle_between(nose, way))
     };
     through(now, angle)
 }

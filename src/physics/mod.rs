@@ -40,6 +40,12 @@ pub(crate) fn angle_of(vector: Vector) -> f64 {
     crate::math::atan2(vector.y, vector.x)
 }
 
+/// From `from` to `to`, in radians anticlockwise.
+#[inline]
+pub(crate) fn angle_between(from: Vector, to: Vector) -> f64 {
+    crate::math::atan2(from.perp(&to), from.dot(&to))
+}
+
 /// `vector`, a quarter turn anticlockwise.
 #[inline]
 pub(crate) fn left_of(vector: Vector) -> Vector {

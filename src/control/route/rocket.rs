@@ -8,13 +8,13 @@ use std::f64::consts::PI;
 
 use super::corner::{self, Agility, speed_within};
 use super::course::Course;
-use super::timetable::{self, Speeds, THRUST_SHARE, angle_between, swing_time};
+use super::timetable::{self, Speeds, THRUST_SHARE, swing_time};
 use crate::control::approach::{coast, next_speed, stopping_distance};
 use crate::control::goal::Goal;
 use crate::control::rocket::{self, Memory};
 use crate::control::situation::{Situation, direction_of};
 use crate::control::{Intent, drive, turning};
-use crate::physics::{Load, Vector, angle_of, shorter_way};
+use crate::physics::{Load, Vector, angle_between, angle_of, shorter_way};
 
 /// How far off its line the engine may fire while it mends a course, in radians.
 const LOOSE_AIM: f64 = 0.2;

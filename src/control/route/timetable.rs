@@ -11,7 +11,7 @@ use super::course::Course;
 use crate::control::situation::Situation;
 use crate::control::turning;
 use crate::math;
-use crate::physics::{Vector, shorter_way};
+use crate::physics::{Vector, angle_between, shorter_way};
 
 /// How many corners ahead the plan takes the ship to stop. Those further on seldom matter.
 const HORIZON: usize = 8;
@@ -80,11 +80,6 @@ pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
         });
     }
     Speeds::default()
-}
-
-/// From `from` to `to`, in radians anticlockwise.
-pub(super) fn angle_between(from: Vector, to: Vector) -> f64 {
-    math::atan2(from.perp(&to), from.dot(&to))
 }
 
 /// How long the nose takes to swing through `angle` by the shorter way, in seconds.
