@@ -109,9 +109,7 @@ impl Attachment {
     #[inline(always)]
     pub(crate) fn add_felt(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
         let mass = conditions.body.mass;
-        if !field.is_empty() {
-            conditions.gravity = field.add_to(conditions.gravity, state, 0.0, mass);
-        }
+        conditions.gravity = field.add_to(conditions.gravity, state, 0.0, mass);
         if self.drag.spin.is_some() {
             let airspeed = state.velocity - conditions.wind;
             conditions.gravity += self.drag.of_spin(airspeed, state.spin) / mass;

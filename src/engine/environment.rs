@@ -19,8 +19,6 @@ pub struct Environment {
     obstacles: Obstacles,
     pub(crate) integrator: Integrator,
     pub(super) clock: Clock,
-    /// The clock's time, which takes a division to find.
-    time: f64,
     /// The latest step that was not zero, and how many in a row were that long.
     latest: (f64, u32),
     /// What a paused game is expected to go on with, in seconds.
@@ -35,7 +33,6 @@ impl Default for Environment {
             obstacles: Obstacles::default(),
             integrator: Integrator::Rapier,
             clock: Clock::starting_at(0.0, 60.0),
-            time: 0.0,
             latest: (0.0, 0),
             steady: None,
         }
@@ -76,8 +73,9 @@ impl Environment {
     }
 
     /// The sum of the steps so far, in seconds: the time that a custom force is given.
+    #[inline]
     pub fn time(&self) -> f64 {
-        self.time
+        self.clock.time()
     }
 
     /// Counts a step of `dt` seconds. Call it once for each of the engine's steps, after it.
@@ -101,7 +99,6 @@ impl Environment {
     pub(crate) fn advance_by(&mut self, dt: f64, steps: u64) {
         self.clock = self.clock.at_rate(1.0 / dt);
         self.clock.ticks += steps;
-        self.time = self.clock.time();
     }
 
     /// Whether the latest two steps differed.

@@ -127,24 +127,18 @@ impl Reading {
 
     #[inline(always)]
     pub(super) fn conditions(&self, environment: &Environment, drag: &Drag) -> Conditions {
-        let (world, body) = (self.world(environment), self.body(Drag::default()));
-        let is_rapier = self.solver == Solver::Rapier && world.integrator == Integrator::Rapier;
+        // The drag goes in last, which spares copying it twice.
+        let plain = Conditions::new(&self.world(environment), &self.body(Drag::default()));
         Conditions {
-            body: Body { drag: *drag, ..body },
+            body: Body { drag: *drag, ..plain.body },
+            turn_substep: plain.turn_substep.filter(|_| self.solver == Solver::Rapier),
             // To a controller, the game's own force is so much more gravity.
-            gravity: if self.force == [0.0; 2] {
-                world.gravity
-            } else {
-                world.gravity + widen(self.force.into()) / body.mass
-            },
-            wind: world.wind,
-            dt: world.dt(),
-            acceleration_share: world.acceleration_share(),
-            turn_substep: is_rapier.then(|| world.dt() / f64::from(world.substeps)),
+            gravity: plain.gravity + widen(self.force.into()) / plain.body.mass,
             torque: self.torque.into(),
             linear_damping: self.linear_damping.into(),
             angular_damping: self.angular_damping.into(),
             can_turn: self.inverse_inertia > 0.0,
+            ..plain
         }
     }
 

@@ -22,8 +22,8 @@ pub(crate) type PerMember<T> = SmallVec<[T; 1]>;
 /// The states of a swarm.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StateColumns {
-    pub x: PerMember<f64>,
-    pub y: PerMember<f64>,
+    x: PerMember<f64>,
+    y: PerMember<f64>,
     vx: PerMember<f64>,
     vy: PerMember<f64>,
     heading: PerMember<f64>,
@@ -88,6 +88,7 @@ impl StateColumns {
         candidates: &mut PerMember<EventCandidate>,
         mut step: impl FnMut(usize, &State) -> State,
     ) {
+        // `get` and `set` would find each column anew for each body.
         let count = self.len();
         let (parts, flying) = self.parts_mut();
         let [x, y, vx, vy, heading, spin] = parts.map(|part| &mut part[..count]);

@@ -62,10 +62,12 @@ impl<R: Range> Gunner<'_, R> {
 
     /// How many ticks one leap can stand in for, if leaps will do.
     fn stride_for(&self, launch: Launch) -> Result<Option<usize>> {
+        if !self.is_plain() {
+            return Ok(None);
+        }
         let aim = self.aim.at_speed(launch.speed);
         let longest = longest_leap(&AimProblem::new(self.predictor, &aim, Unknown::Angle)?);
-        let stride = longest.map(|seconds| ((seconds / self.dt) as usize).min(LONGEST_STRIDE));
-        Ok(stride.filter(|_| self.is_plain()))
+        Ok(longest.map(|seconds| ((seconds / self.dt) as usize).min(LONGEST_STRIDE)))
     }
 
     fn extend_in_ticks(&self, states: &mut Vec<State>) {
