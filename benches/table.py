@@ -49,7 +49,7 @@ def enter_environment() -> None:
 def criterion_times() -> dict[str, float]:
     """Each benchmark's median, in seconds."""
     shutil.rmtree(TARGET / "criterion", ignore_errors=True)
-    command = ["cargo", "bench", "--bench", "speed", "--", "--quiet"]
+    command = ["cargo", "bench", "--package", "dragline-benches", "--", "--quiet"]
     subprocess.run(command, cwd=ROOT, check=True, stdout=sys.stderr)
     times = {}
     for folder in (TARGET / "criterion").glob("*/*/new"):
