@@ -69,11 +69,10 @@ pub use physics::{
     Parabola, Solid, State, Wall, World,
 };
 pub use predict::{Path, Predictor};
-pub use rapier_0_36::contacts::{Contact, Hit, Touched};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
 pub use scenario::{Cue, Replay, Scenario};
-pub use simulation::{BodyId, BodyRef, Simulation};
+pub use simulation::{BodyId, BodyRef, Contact, Hit, Simulation, Touched};
 pub use warning::Warning;
 
 /// The manual's examples are tests too.

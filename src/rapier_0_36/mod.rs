@@ -25,7 +25,6 @@
 
 mod attachments;
 pub(crate) mod bodies;
-pub(crate) mod contacts;
 mod forecast;
 mod mass;
 mod obstacles;
@@ -35,7 +34,6 @@ mod reading;
 mod sets;
 mod shot;
 mod step;
-pub(crate) mod twins;
 
 pub use forecast::{Effort, Level};
 /// The Rapier that this module works with.

@@ -4,7 +4,7 @@
 //! contact needs no handover of its own.
 
 use super::entry::{BodyId, Entry, Tick, with_pilots};
-use crate::rapier_0_36::twins::TwinWorld;
+use crate::simulation::twins::TwinWorld;
 
 pub(super) enum Backend {
     Manual,

@@ -7,7 +7,7 @@ use crate::aim::{Aim, LevelSolution};
 use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
 use crate::physics::{Body, Landing, State, Vector};
-use crate::rapier_0_36::contacts::{Contact, Touched};
+use crate::simulation::contacts::{Contact, Touched};
 
 impl Simulation {
     /// Where `body` would go if it were added now at `launch`, through bounces, and what it would

@@ -2,13 +2,16 @@
 
 mod backend;
 mod body_ref;
+mod contacts;
 pub(crate) mod entry;
 mod forecast;
 mod obstacles;
 mod orders;
 mod touches;
+mod twins;
 
 pub use body_ref::BodyRef;
+pub use contacts::{Contact, Hit, Touched};
 pub use entry::BodyId;
 
 use std::sync::Arc;
@@ -17,7 +20,7 @@ use crate::control::{Intent, Obstacles, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
-use crate::rapier_0_36::contacts::Contacts;
+use crate::simulation::contacts::Contacts;
 use crate::warning::Warning;
 use backend::Backend;
 use entry::{Entry, Tick, with_pilots};

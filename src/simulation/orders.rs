@@ -4,7 +4,7 @@ use super::entry::Entry;
 use super::{BodyId, BodyRef, Simulation};
 use crate::control::{Hunt, Route};
 use crate::error::{Error, Result};
-use crate::rapier_0_36::contacts::{Hit, Touched};
+use crate::simulation::contacts::{Hit, Touched};
 
 impl Simulation {
     /// Has a ship keep station at `offset` metres from `leader`, in world axes, as

@@ -3,7 +3,7 @@
 use super::{BodyRef, Simulation};
 use crate::error::{Result, finite_vector};
 use crate::physics::{Body, State, Wall};
-use crate::rapier_0_36::contacts::{Contact, Hit};
+use crate::simulation::contacts::{Contact, Hit};
 
 impl Simulation {
     /// The fixed walls, which every [`Solid`](crate::Solid) body hits.

@@ -2,13 +2,13 @@
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
-use super::bodies;
 use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
 use crate::prefetch::read_ahead;
+use crate::rapier_0_36::bodies;
 use crate::simulation::entry::{BodyId, Entry, Tick, with_pilots};
 use crate::warning::Warning;
 

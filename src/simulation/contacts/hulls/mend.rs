@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 
 use super::Tick;
 use crate::physics::{Shape, Solid, State, Vector, World};
-use crate::rapier_0_36::contacts::collider_world::ColliderWorld;
-use crate::rapier_0_36::contacts::groups::Groups;
-use crate::rapier_0_36::contacts::mover::{Pair, Push};
-use crate::rapier_0_36::contacts::track::{Moving, Pose, Track};
+use crate::simulation::contacts::collider_world::ColliderWorld;
+use crate::simulation::contacts::groups::Groups;
+use crate::simulation::contacts::mover::{Pair, Push};
+use crate::simulation::contacts::track::{Moving, Pose, Track};
 
 /// How much of its inner radius a body may sink into a wall. Rapier sweeps a body that moves more
 /// than half of it in a step, so this leaves alone all that Rapier does by design.
