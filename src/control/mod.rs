@@ -41,6 +41,10 @@ impl Ship {
     /// Decides the load for one tick, and applies nothing. Pass the last tick's result as
     /// `previous`. The autopilot allows for how the world's integrator turns force into distance.
     ///
+    /// It sees no obstacles and no other ships, so [`Self::with_avoidance`] has no effect here.
+    /// A ship avoids things when a [`Simulation`](crate::Simulation), a
+    /// [`Bridge`](crate::rapier_0_36::Bridge) or the Bevy plugin steers it.
+    ///
     /// ```
     /// use dragline::{Body, Command, Intent, Keys, Ship, State, World};
     ///
