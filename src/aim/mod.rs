@@ -8,8 +8,9 @@
 mod cell;
 mod closest;
 mod escape;
+mod forecaster;
 mod leap;
-pub(crate) mod level;
+mod level;
 mod problem;
 mod ray;
 mod refine;
@@ -21,6 +22,7 @@ mod speed;
 mod survey;
 mod trial;
 
+pub use forecaster::{ForecastBuilder, ShotForecaster};
 pub use level::LevelSolution;
 use search::Wanted;
 pub use settings::{Aim, Trajectory};
@@ -91,5 +93,19 @@ impl<F: Clone + Into<Field>> Predictor<F> {
         let mut solutions = speed::solve(&self.general(), aim, Wanted::All)?;
         solutions.retain(|solution| solution.hits);
         Ok(solutions)
+    }
+
+    /// Aims through the level that `forecaster` sees, with up to `bounces` bounces on the way; 0
+    /// asks for a clear shot. This predictor must be for the same shot in free flight.
+    ///
+    /// It is for an engine of your own: the [bridge](crate::rapier_0_36::Bridge::aim_through) and a
+    /// [simulation](crate::Simulation::aim_through) each call it for you.
+    pub fn aim_through<L: ShotForecaster>(
+        &self,
+        forecaster: &mut L,
+        aim: &Aim,
+        bounces: u32,
+    ) -> Result<LevelSolution<L::Thing>> {
+        level::solve(forecaster, &self.general(), aim, bounces)
     }
 }

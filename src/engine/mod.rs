@@ -34,5 +34,6 @@ pub use environment::Environment;
 pub use reading::Reading;
 pub use step::{Push, Velocities};
 
+pub use crate::aim::{ForecastBuilder, ShotForecaster};
 pub use crate::integrate::step_model::{EngineState, Solver};
 pub use crate::predict::Sleep;

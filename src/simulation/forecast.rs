@@ -2,8 +2,7 @@
 
 use super::backend::Backend;
 use super::{BodyId, Simulation};
-use crate::aim::level::{self, Care, Range};
-use crate::aim::{Aim, LevelSolution};
+use crate::aim::{Aim, LevelSolution, ShotForecaster};
 use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
 use crate::physics::{Body, Landing, State, Vector};
@@ -13,7 +12,7 @@ impl Simulation {
     /// Where `body` would go if it were added now at `launch`, through bounces, and what it would
     /// hit. It has the bits of the real flight, as long as nothing else is added or changed.
     pub fn forecast(&self, body: &Body, launch: State, until: Until) -> Result<Forecast<Touched>> {
-        Firing { simulation: self, body: *body }.fly(launch, until, Care::Full)
+        Firing { simulation: self, body: *body }.forecast(launch, until)
     }
 
     /// Aims `body` past the walls and the solid bodies, with up to `bounces` bounces on the way;
@@ -29,7 +28,7 @@ impl Simulation {
         let predictor = self.predictor(body);
         let is_below = predictor.ground.height(aim.target_at(0.0)) < 0.0;
         let body = if is_below { body.with_ground(aim.target_at(0.0).y)? } else { *body };
-        level::solve(&mut Firing { simulation: self, body }, &predictor, aim, bounces)
+        predictor.aim_through(&mut Firing { simulation: self, body }, aim, bounces)
     }
 
     /// A fork with all that could change a new body's flight. Shots matter only if they can push
@@ -61,14 +60,23 @@ struct Firing<'a> {
     body: Body,
 }
 
-impl Range for Firing<'_> {
+impl ShotForecaster for Firing<'_> {
     type Thing = Touched;
 
-    fn fly(&mut self, launch: State, until: Until, care: Care) -> Result<Forecast<Touched>> {
-        let (mut stage, start) = (self.simulation.stage_for(&self.body), self.simulation.time());
-        if care == Care::Rough {
-            stage.backend = Backend::Model;
-        }
+    fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<Touched>> {
+        self.fly(self.simulation.stage_for(&self.body), launch, until)
+    }
+
+    fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Touched>> {
+        let mut stage = self.simulation.stage_for(&self.body);
+        stage.backend = Backend::Model;
+        self.fly(stage, launch, until)
+    }
+}
+
+impl Firing<'_> {
+    fn fly(&self, mut stage: Simulation, launch: State, until: Until) -> Result<Forecast<Touched>> {
+        let start = self.simulation.time();
         let id = stage.add(self.body, launch)?;
         let radius = self.body.solid.map_or(0.0, |solid| solid.radius());
         let mut recorder = Recorder::new(launch, stage.world.dt(), until)?;

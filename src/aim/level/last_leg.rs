@@ -25,7 +25,7 @@ impl<R: Range> Gunner<'_, R> {
         let until = Until::ticks(self.ticks).or_bounces(bounces);
         let mut forecast = match bounces {
             0 => Recorder::new(start, self.dt, Until::ticks(0))?.finish(),
-            _ => self.range.fly(start, until.or_leaving(), care)?,
+            _ => self.flight(start, until.or_leaving(), care)?,
         };
         let flown = forecast.ticks();
         if forecast.end != End::Fuse || flown as u64 >= self.ticks {
@@ -46,7 +46,7 @@ impl<R: Range> Gunner<'_, R> {
             return Ok(open);
         }
         let until = Until::ticks(self.ticks.min(self.ticks_past(open.time))).or_bounces(bounces);
-        let forecast = self.range.fly(start, until, care)?;
+        let forecast = self.flight(start, until, care)?;
         let real = Trial::new(aim, launch, &forecast, self.dt, bounces);
         Ok(if forecast.end == End::Fuse || self.hits(&real) {
             open.with_pass_of(&real)

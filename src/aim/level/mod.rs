@@ -11,7 +11,7 @@ mod trial;
 use search::Found;
 use trial::{Launch, Trial};
 
-use super::{Aim, Solution};
+use super::{Aim, ShotForecaster as Range, Solution};
 use crate::caveat::Caveat;
 use crate::error::Result;
 use crate::forecast::{Forecast, Impact, Until};
@@ -35,17 +35,10 @@ pub struct LevelSolution<T> {
 
 /// How much trouble to take over a flight.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Care {
+enum Care {
     /// It only guides the search, so it need not be exact.
     Rough,
     Full,
-}
-
-/// A level with a shot in it, ready to be fired again and again.
-pub(crate) trait Range {
-    type Thing: Copy;
-
-    fn fly(&mut self, launch: State, until: Until, care: Care) -> Result<Forecast<Self::Thing>>;
 }
 
 /// One aiming problem.
@@ -93,6 +86,13 @@ impl<R: Range> Gunner<'_, R> {
         self.aim.muzzle.launched(launch.speed, launch.angle)
     }
 
+    fn flight(&mut self, start: State, until: Until, care: Care) -> Result<Forecast<R::Thing>> {
+        match care {
+            Care::Rough => self.range.estimate(start, until),
+            Care::Full => self.range.forecast(start, until),
+        }
+    }
+
     fn hits(&self, trial: &Trial) -> bool {
         trial.miss <= self.aim.tolerance() && !trial.is_blocked
     }
@@ -109,7 +109,7 @@ impl<R: Range> Gunner<'_, R> {
 
     fn fly(&mut self, launch: Launch, ticks: u64, bounces: u32) -> Result<Found<R::Thing>> {
         let until = Until::ticks(ticks).or_bounces(bounces);
-        let forecast = self.range.fly(self.state_of(launch), until, Care::Full)?;
+        let forecast = self.range.forecast(self.state_of(launch), until)?;
         Ok(Found { trial: Trial::new(self.aim, launch, &forecast, self.dt, bounces), forecast })
     }
 

@@ -13,7 +13,7 @@ use super::level::{Effort, Level};
 use super::reach::{Reach, earliest};
 use super::subject::Subject;
 use super::survey::Survey;
-use crate::aim::level::{Care, Range};
+use crate::aim::ShotForecaster;
 use crate::caveat::Caveat;
 use crate::error::Result;
 use crate::forecast::{Forecast, Recorder, Until};
@@ -22,6 +22,14 @@ use crate::physics::State;
 /// With no more colliders awake than this, a whole copy costs about what the shot's own steps do,
 /// ten times over.
 const FEW: usize = 32;
+
+/// How exact a flight must be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Care {
+    /// The flight only guides aim's search, so it need not be exact.
+    Rough,
+    Full,
+}
 
 /// One body and one level.
 pub(super) struct Forecaster<'a> {
@@ -171,11 +179,16 @@ pub(super) struct Firing<'a, 'b> {
     pub excerpt: Excerpt,
 }
 
-impl Range for Firing<'_, '_> {
+impl ShotForecaster for Firing<'_, '_> {
     type Thing = ColliderHandle;
 
-    fn fly(&mut self, launch: State, until: Until, care: Care) -> Result<Forecast<ColliderHandle>> {
+    fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<ColliderHandle>> {
         self.forecaster.subject.relaunch(self.shot, launch)?;
-        self.forecaster.forecast(until, care, &mut self.excerpt)
+        self.forecaster.forecast(until, Care::Full, &mut self.excerpt)
+    }
+
+    fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<ColliderHandle>> {
+        self.forecaster.subject.relaunch(self.shot, launch)?;
+        self.forecaster.forecast(until, Care::Rough, &mut self.excerpt)
     }
 }

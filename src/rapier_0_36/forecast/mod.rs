@@ -19,13 +19,12 @@ pub use level::{Effort, Level};
 use rapier2d::prelude::{ColliderHandle, IntegrationParameters, RigidBodyHandle};
 
 use super::{Bridge, Sets, Shot};
-use crate::aim::level::{self as level_aim, Care};
 use crate::aim::{Aim, LevelSolution};
 use crate::error::Result;
 use crate::forecast::{Forecast, Until};
 use crate::physics::State;
 use alone::Excerpt;
-use forecaster::{Firing, Forecaster};
+use forecaster::{Care, Firing, Forecaster};
 use subject::Subject;
 
 impl Bridge {
@@ -84,7 +83,7 @@ impl Bridge {
         let predictor = subject.predictor.clone();
         self.with_forecaster(level, subject, |forecaster| {
             let mut firing = Firing { forecaster, shot, excerpt: Excerpt::default() };
-            level_aim::solve(&mut firing, &predictor, aim, bounces)
+            predictor.aim_through(&mut firing, aim, bounces)
         })
     }
 

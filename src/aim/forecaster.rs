@@ -1,0 +1,118 @@
+//! What aim needs from an engine in order to see a level.
+
+use crate::caveat::Caveat;
+use crate::error::{Result, positive};
+use crate::forecast::{End, Forecast, Impact, Recorder, Until};
+use crate::physics::State;
+
+/// Forecasts one kind of shot in one level, from any launch. Implement it to use
+/// [`Predictor::aim_through`](crate::Predictor::aim_through) with an engine of your own.
+///
+/// ```
+/// use dragline::engine::{ForecastBuilder, ShotForecaster};
+/// use dragline::{Aim, Body, Forecast, Predictor, Result, State, Until, World};
+///
+/// /// No gravity, no drag, and a perfectly elastic wall along y = 5.
+/// struct Corridor;
+///
+/// impl ShotForecaster for Corridor {
+///     type Thing = &'static str;
+///
+///     fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<Self::Thing>> {
+///         let dt = 1.0 / 60.0;
+///         let mut flight = ForecastBuilder::new(launch, dt, until)?;
+///         let ([mut x, mut y], [vx, mut vy]) = (launch.position(), launch.velocity());
+///         while flight.needs_tick() {
+///             let to_wall = (5.0 - y) / vy;
+///             (x, y) = (x + vx * dt, y + vy * dt);
+///             let bounces = y > 5.0;
+///             if bounces {
+///                 (y, vy) = (10.0 - y, -vy);
+///                 let point = [x - vx * (dt - to_wall), 5.0];
+///                 flight.add_hit("wall", to_wall, point, [0.0, -1.0], point);
+///             }
+///             flight.end_tick(State::at([x, y]).with_velocity([vx, vy]), bounces);
+///         }
+///         Ok(flight.finish([]))
+///     }
+/// }
+///
+/// let predictor = Predictor::new(&World::default().with_gravity([0.0, 0.0])?, &Body::new(1.0)?);
+/// let aim = Aim::new(State::default(), 20.0, [10.0, 0.0])?.with_angle(45f64.to_radians())?;
+/// let bank = predictor.aim_through(&mut Corridor, &aim, 1)?;
+/// assert!(bank.solution.hits && bank.forecast.hits[0].what == "wall");
+/// # Ok::<(), dragline::Error>(())
+/// ```
+pub trait ShotForecaster {
+    /// Names a thing in the level, such as a collider's handle or an entity.
+    type Thing: Copy;
+
+    /// The flight from `launch`, as the engine will fly it. Build it with a [`ForecastBuilder`].
+    /// One call must not affect the next.
+    fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<Self::Thing>>;
+
+    /// A cheaper approximation of [`Self::forecast`], which only guides the search. Aim confirms
+    /// every hit with a forecast.
+    fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Self::Thing>> {
+        self.forecast(launch, until)
+    }
+}
+
+/// Builds a [`Forecast`] tick by tick, and applies its [`Until`]. See [`ShotForecaster`].
+pub struct ForecastBuilder<T> {
+    recorder: Recorder<T>,
+    dt: f64,
+}
+
+impl<T> ForecastBuilder<T> {
+    /// Starts a flight from `launch`, in ticks of `dt` seconds.
+    pub fn new(launch: State, dt: f64, until: Until) -> Result<Self> {
+        Ok(Self { recorder: Recorder::new(launch, positive("dt", dt)?, until)?, dt })
+    }
+
+    /// Whether the flight goes on for another tick. One that is finished while this is still true
+    /// ends as [`End::Diverged`], or as [`End::Hit`] if its last tick had a hit.
+    pub fn needs_tick(&self) -> bool {
+        self.recorder.goes_on()
+    }
+
+    /// Adds a hit, `elapsed` seconds into the tick that is under way. Add hits in order of time.
+    /// The other arguments are the fields of [`Impact`].
+    pub fn add_hit(
+        &mut self,
+        what: T,
+        elapsed: f64,
+        point: [f64; 2],
+        normal: [f64; 2],
+        position: [f64; 2],
+    ) {
+        let ticks = self.recorder.tick();
+        let time = ticks as f64 * self.dt + elapsed;
+        self.recorder.hit(Impact { what, tick: ticks + 1, time, point, normal, position });
+    }
+
+    /// Ends the tick in `state`. `was_pushed` tells whether any contact pushed the body during it.
+    pub fn end_tick(&mut self, state: State, was_pushed: bool) {
+        self.recorder.record(state);
+        if !was_pushed {
+            self.recorder.note_no_push();
+        }
+    }
+
+    /// The forecast, with each caveat and the number of ticks that are exact before it applies.
+    pub fn finish(self, caveats: impl IntoIterator<Item = (Caveat, usize)>) -> Forecast<T> {
+        let is_cut_short = self.needs_tick();
+        let mut forecast = self.recorder.finish();
+        // A hit belongs to a tick, so one whose tick never ended is left out.
+        let ticks = forecast.ticks();
+        forecast.hits.retain(|hit| hit.tick <= ticks);
+        if is_cut_short {
+            let has_hit = forecast.hits.last().is_some_and(|hit| hit.tick == ticks);
+            forecast.end = if has_hit { End::Hit } else { End::Diverged };
+        }
+        for (caveat, exact_ticks) in caveats {
+            forecast.doubt(caveat, exact_ticks);
+        }
+        forecast
+    }
+}
