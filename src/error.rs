@@ -1,7 +1,8 @@
 //! The one error type, and the checks that builders share.
 
-use crate::physics::Vector;
-use crate::simulation::BodyId;
+use nalgebra::Vector2;
+
+use crate::body_id::BodyId;
 
 /// Why a call was refused, or why a flight could not go on.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -114,7 +115,10 @@ pub(crate) fn fraction(name: &'static str, value: f64) -> Result<f64> {
     require((0.0..=1.0).contains(&value), name, value, "from 0 to 1")
 }
 
-pub(crate) fn finite_vector(name: &'static str, value: impl Into<[f64; 2]>) -> Result<Vector> {
+pub(crate) fn finite_vector(
+    name: &'static str,
+    value: impl Into<[f64; 2]>,
+) -> Result<Vector2<f64>> {
     let [x, y] = value.into();
-    Ok(Vector::new(finite(name, x)?, finite(name, y)?))
+    Ok(Vector2::new(finite(name, x)?, finite(name, y)?))
 }

@@ -33,6 +33,7 @@ mod aim;
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 pub mod baseline;
+mod body_id;
 mod caveat;
 mod choice;
 mod control;
@@ -50,12 +51,14 @@ mod roots;
 #[doc(hidden)]
 pub mod scenario;
 mod simulation;
+mod spatial;
 mod warning;
 
 pub use aim::{Aim, LevelSolution, Solution, Trajectory};
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(inline)]
 pub use baseline::Recorder;
+pub use body_id::BodyId;
 pub use caveat::Caveat;
 pub use control::{
     Arrival, Command, Drive, Intent, Keys, Obstacle, Obstacles, Route, Settle, Ship, Target,
@@ -72,7 +75,7 @@ pub use predict::{Path, Predictor};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
 pub use scenario::{Cue, Replay, Scenario};
-pub use simulation::{BodyId, BodyRef, Contact, Hit, Simulation, Touched};
+pub use simulation::{BodyRef, Contact, Hit, Simulation, Touched};
 pub use warning::Warning;
 
 /// The manual's examples are tests too.

@@ -3,8 +3,9 @@
 //! The simulation owns the states. The engine is handed them before each step, so a toggle or a
 //! contact needs no handover of its own.
 
-use super::entry::{BodyId, Entry, Tick, with_pilots};
-use crate::simulation::twins::TwinWorld;
+use super::entry::{Entry, Tick, with_pilots};
+use super::twins::TwinWorld;
+use crate::body_id::BodyId;
 
 pub(super) enum Backend {
     Manual,

@@ -1,5 +1,6 @@
 //! One body or swarm in a simulation.
 
+use crate::body_id::BodyId;
 use crate::control::{Conditions, Obstacles, Surroundings};
 use crate::engine::Attachment;
 use crate::error::{Error, Result};
@@ -9,11 +10,6 @@ use crate::integrate::stepper::Stepper;
 use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
 use crate::prefetch::read_ahead_with;
 use crate::warning::Warning;
-
-/// Names a body or a swarm in a [`Simulation`](crate::Simulation). Ids are never reused there,
-/// and hold in its forks, but mean nothing in any other simulation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId(pub(crate) u64);
 
 /// What all bodies share during one tick.
 #[derive(Clone, Copy, Debug)]

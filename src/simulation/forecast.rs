@@ -1,8 +1,9 @@
 //! Forecasts and aim among a simulation's walls and bodies.
 
+use super::Simulation;
 use super::backend::Backend;
-use super::{BodyId, Simulation};
 use crate::aim::{Aim, LevelSolution, ShotForecaster};
+use crate::body_id::BodyId;
 use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
 use crate::physics::{Body, Landing, State, Vector};

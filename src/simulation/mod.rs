@@ -12,17 +12,17 @@ mod twins;
 
 pub use body_ref::BodyRef;
 pub use contacts::{Contact, Hit, Touched};
-pub use entry::BodyId;
 
 use std::sync::Arc;
 
+use crate::body_id::BodyId;
 use crate::control::{Intent, Obstacles, Pilot, Ship};
 use crate::error::{Error, Result};
 use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
 use crate::predict::Predictor;
-use crate::simulation::contacts::Contacts;
 use crate::warning::Warning;
 use backend::Backend;
+use contacts::Contacts;
 use entry::{Entry, Tick, with_pilots};
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.

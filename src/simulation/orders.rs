@@ -1,7 +1,8 @@
 //! Orders that name another body, or own a list of waypoints.
 
 use super::entry::Entry;
-use super::{BodyId, BodyRef, Simulation};
+use super::{BodyRef, Simulation};
+use crate::body_id::BodyId;
 use crate::control::{Hunt, Route};
 use crate::error::{Error, Result};
 use crate::simulation::contacts::{Hit, Touched};

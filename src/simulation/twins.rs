@@ -2,6 +2,8 @@
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
+use super::entry::{Entry, Tick, with_pilots};
+use crate::body_id::BodyId;
 use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
@@ -9,7 +11,6 @@ use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
 use crate::prefetch::read_ahead;
 use crate::rapier_0_36::bodies;
-use crate::simulation::entry::{BodyId, Entry, Tick, with_pilots};
 use crate::warning::Warning;
 
 /// A Rapier world with no colliders, holding a twin of each flying body.

@@ -5,7 +5,6 @@
 //! that something pushed takes that result, and the rest keep their free flight to the bit.
 
 mod bounce;
-mod bounds;
 mod collider_world;
 mod copy;
 mod groups;

@@ -1,9 +1,9 @@
 //! Which movers are near enough to what to meet it in this tick.
 
-use super::bounds::{Bounds, BoundsTree};
 use super::joints::CONTACT_DISTANCE;
 use super::mover::{Mover, Other, Pair};
 use super::terrain::Terrain;
+use crate::spatial::{Bounds, BoundsTree};
 
 #[derive(Clone, Default)]
 pub(super) struct Neighbours {

@@ -1,7 +1,7 @@
 //! Shapes in place, and the gaps between them, in f64.
 
-use super::bounds::Bounds;
 use crate::physics::{Shape, Solid, Vector, left_of, unit};
+use crate::spatial::Bounds;
 
 /// A rectangle or a disc. A wall is a rectangle with no width.
 #[derive(Clone, Copy, Debug)]

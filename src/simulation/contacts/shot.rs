@@ -5,13 +5,13 @@
 //! solver, so shots are swept here instead. Nothing is kept between ticks.
 
 use super::bounce::{Limit, ROUNDING, Target, nearest_within, rebound, restitution, slide};
-use super::bounds::{Bounds, BoundsTree};
 use super::mover::{Mover, Other, Scene};
 use super::outline::Gap;
 use super::report::{Contact, Key, Onset, Touch};
 use super::sweep::{Leg, Obstacle};
 use super::terrain::Surface;
 use crate::physics::{Ground, Solid, State, Vector};
+use crate::spatial::{Bounds, BoundsTree};
 
 /// A shot that has bounced this often in one tick waits where it is for the next.
 const MOST_LEGS: usize = 1024;

@@ -1,10 +1,10 @@
 //! When a disc on a parabola first touches something.
 
-use super::bounds::Bounds;
 use super::mover::Other;
 use super::outline::{Gap, Outline};
 use super::terrain::{Joint, Piece, Surface};
 use crate::physics::{Ground, Solid, Vector, left_of, unit};
+use crate::spatial::Bounds;
 
 /// A flat face takes one advance and a curve about five. A graze halves its distance in each.
 const MOST_ADVANCES: usize = 64;

@@ -1,9 +1,9 @@
 //! The fixed things, as pieces that know how they join, in a tree that finds the near ones.
 
-use super::bounds::{Bounds, BoundsTree};
 use super::outline::Outline;
 use super::report::Touched;
 use crate::physics::{Attractor, Solid, Vector, Wall};
+use crate::spatial::{Bounds, BoundsTree};
 
 /// A wall's end joins any wall this near, in metres, so that computed points need not agree to
 /// the bit.

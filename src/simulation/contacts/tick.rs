@@ -1,7 +1,6 @@
 //! One tick's contacts, from the entries' free flights to their new states.
 
 use super::bounce::Target;
-use super::bounds::{Bounds, BoundsTree};
 use super::hulls::Hulls;
 use super::joints::CONTACT_DISTANCE;
 use super::mover::{Mover, Place, Scene};
@@ -15,6 +14,7 @@ use crate::integrate::step_model::{EngineState, StepModel};
 use crate::physics::{FieldAt, Integrator, Solid, State, Vector};
 use crate::prefetch::prefetch_after;
 use crate::simulation::entry::{Entry, Tick};
+use crate::spatial::{Bounds, BoundsTree};
 
 /// The most shots that lean on one body in Rapier, which takes time as the square of those that
 /// overlap. Any more only strike it.

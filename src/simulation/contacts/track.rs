@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::bounds::Bounds;
 use super::outline::Outline;
 use crate::physics::{Shape, Solid, State, Vector, shorter_way};
+use crate::spatial::Bounds;
 
 /// Bounds the search along one stretch of a track. Only a plank in a blur of spin needs as many.
 const MOST_ADVANCES: usize = 2000;

@@ -13,7 +13,7 @@ const REFITS_PER_BUILD: u32 = 32;
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     pub min: Vector,
     pub max: Vector,
 }
@@ -63,7 +63,7 @@ impl Bounds {
 
 /// Numbered boxes. What a search finds does not depend on the tree's shape, but its order does.
 #[derive(Clone, Default)]
-pub(super) struct BoundsTree {
+pub(crate) struct BoundsTree {
     bvh: Bvh,
     count: usize,
     refits: u32,
