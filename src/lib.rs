@@ -44,7 +44,6 @@ mod integrate;
 mod math;
 mod physics;
 mod predict;
-mod prefetch;
 pub mod rapier_0_36;
 mod roots;
 #[cfg(feature = "scenario")]

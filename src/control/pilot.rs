@@ -6,7 +6,6 @@ use super::situation::Situation;
 use super::{Arrival, Command, Conditions, Drive, Intent, Route, Ship, Target, planned};
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{Load, State, Vector};
-use crate::prefetch::prefetch;
 use crate::warning::Warning;
 
 #[derive(Clone, Debug, Default)]
@@ -135,16 +134,6 @@ impl Pilot {
     /// Unless it has no route, or has stopped on the end of it.
     pub fn next_waypoint(&self) -> Option<usize> {
         self.passage.as_deref().filter(|_| self.arrived_at.is_none()).map(Passage::next)
-    }
-
-    /// Asks for the parts that every order reads, which are a third of the whole.
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch(&self.ship);
-        prefetch(&self.intent);
-        prefetch(&self.passage);
-        prefetch(&self.command.intent);
-        prefetch(&self.command.load);
     }
 
     /// False if, with no keel, it can do with an engine's cosine and sine. That is a `steer` ship on

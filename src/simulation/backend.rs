@@ -3,7 +3,7 @@
 //! The simulation owns the states. The engine is handed them before each step, so a toggle or a
 //! contact needs no handover of its own.
 
-use super::entry::{Entry, Tick, with_pilots};
+use super::entry::{Entry, Tick};
 use super::twins::TwinWorld;
 use crate::body_id::BodyId;
 
@@ -45,7 +45,7 @@ impl Backend {
             steer(entry);
             if entry.batch.flying > 0 { entry.advance_by_hand(tick, crowded) } else { 0 }
         };
-        with_pilots(entries).map(advance).sum()
+        entries.iter_mut().map(advance).sum()
     }
 
     /// Drops the engine's copy of a body that has gone or changed.

@@ -8,7 +8,6 @@ use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
-use crate::prefetch::read_ahead_with;
 use crate::warning::Warning;
 
 /// What all bodies share during one tick.
@@ -39,12 +38,6 @@ pub(crate) struct Entry {
     pub jammed_at: Option<f64>,
     /// Whether a contact has moved one of it since the engine's last step.
     pub is_displaced: bool,
-}
-
-/// Each of `entries`, for a pass that needs their pilots too.
-#[inline]
-pub(crate) fn with_pilots(entries: &mut [Entry]) -> impl Iterator<Item = &mut Entry> {
-    read_ahead_with(entries, |next| next.attachment.pilot.iter().for_each(|pilot| pilot.prefetch()))
 }
 
 impl Entry {

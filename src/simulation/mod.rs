@@ -23,7 +23,7 @@ use crate::predict::Predictor;
 use crate::warning::Warning;
 use backend::Backend;
 use contacts::Contacts;
-use entry::{Entry, Tick, with_pilots};
+use entry::{Entry, Tick};
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.
 ///
@@ -280,7 +280,7 @@ impl Simulation {
         self.clock.ticks += 1;
         let end = self.time();
         let mut result = Ok(());
-        for entry in with_pilots(&mut self.entries) {
+        for entry in &mut self.entries {
             if crowded {
                 entry.drop_uneventful(tick.world);
             }

@@ -2,14 +2,13 @@
 
 use rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
 
-use super::entry::{Entry, Tick, with_pilots};
+use super::entry::{Entry, Tick};
 use crate::body_id::BodyId;
 use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
 use crate::physics::{Integrator, Load, State, World};
-use crate::prefetch::read_ahead;
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
@@ -69,12 +68,12 @@ impl TwinWorld {
             twins.iter_mut().for_each(|(_, twins)| twins.primed_for = None);
         }
         let mut evaluations = 0;
-        for ((_, twins), entry) in read_ahead(twins).zip(with_pilots(entries)) {
+        for ((_, twins), entry) in twins.iter_mut().zip(&mut *entries) {
             steer(entry);
             evaluations += twins.prepare(physics, tick, entry);
         }
         physics.step();
-        for ((_, twins), entry) in read_ahead(twins).zip(read_ahead(entries)) {
+        for ((_, twins), entry) in twins.iter_mut().zip(entries) {
             if entry.batch.flying > 0 {
                 twins.read_back(physics, tick, entry, crowded);
             }

@@ -14,7 +14,6 @@ mod obstacle;
 mod obstacles;
 mod search;
 mod track;
-mod tree;
 mod view;
 mod wells;
 

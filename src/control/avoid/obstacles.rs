@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Obstacle;
-use super::tree::{Ray, Tree};
 use crate::physics::Vector;
+use crate::spatial::{Bounds, BoundsTree, Ray};
 
 /// The discs and walls that ships steer round. Any number of ships can share one set, and a clone
 /// is cheap. The default is none.
@@ -25,9 +25,48 @@ use crate::physics::Vector;
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Obstacles {
-    layers: Vec<Arc<Tree>>,
+    layers: Vec<Arc<Layer>>,
     /// The speed of the fastest, in m/s.
     pub(super) fastest: f64,
+}
+
+/// Obstacles that were added together, and their spatial index.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "SavedLayer", into = "SavedLayer"))]
+struct Layer {
+    obstacles: Vec<Obstacle>,
+    tree: BoundsTree,
+}
+
+impl Layer {
+    fn new(obstacles: Vec<Obstacle>) -> Self {
+        let bounds = |it: &Obstacle| Bounds::between(it.from, it.to).grown(it.radius);
+        Self { tree: BoundsTree::new(obstacles.iter().map(bounds)), obstacles }
+    }
+}
+
+/// A layer as a save holds it. The layout is fixed, because games store [`Obstacles`].
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct SavedLayer {
+    obstacles: Vec<Obstacle>,
+    /// Old saves hold a spatial index here. It is ignored, and built again on loading.
+    nodes: Vec<([Vector; 2], usize)>,
+}
+
+#[cfg(feature = "serde")]
+impl From<SavedLayer> for Layer {
+    fn from(saved: SavedLayer) -> Self {
+        Self::new(saved.obstacles)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Layer> for SavedLayer {
+    fn from(layer: Layer) -> Self {
+        Self { obstacles: layer.obstacles, nodes: Vec::new() }
+    }
 }
 
 impl Obstacles {
@@ -39,7 +78,7 @@ impl Obstacles {
         let more: Vec<_> = more.into_iter().collect();
         let speeds = more.iter().map(|obstacle| obstacle.velocity.norm());
         let mut all = Self { fastest: speeds.fold(self.fastest, f64::max), ..self.clone() };
-        all.layers.extend((!more.is_empty()).then(|| Arc::new(Tree::new(more))));
+        all.layers.extend((!more.is_empty()).then(|| Arc::new(Layer::new(more))));
         all
     }
 
@@ -51,7 +90,7 @@ impl Obstacles {
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.layers.iter().map(|layer| layer.len()).sum()
+        self.layers.iter().map(|layer| layer.obstacles.len()).sum()
     }
 
     /// Whether there are none.
@@ -70,7 +109,7 @@ impl Obstacles {
     ) {
         let ray = Ray::new(origin, way, width);
         for layer in &self.layers {
-            layer.along(&ray, &mut length, visit);
+            layer.tree.along(&ray, &mut length, |index| visit(&layer.obstacles[index]));
         }
     }
 

@@ -16,7 +16,6 @@ use super::report::Key;
 use super::terrain::{Surface, Terrain};
 use crate::integrate::step_model::EngineState;
 use crate::physics::{Shape, Solid, State, World};
-use crate::prefetch::prefetch_after;
 use crate::rapier_0_36::bodies::{self, rounded};
 
 /// Terrain of up to this many pieces goes in whole, before any body, as in a game. The order of
@@ -94,10 +93,11 @@ impl ColliderWorld {
             resident.key == mover.key && !resident.is_spoilt && resident.build == build_of(mover)
         };
         let is_same = chosen.len() == self.residents.len()
-            && self.residents.iter().zip(chosen).all(|(resident, &index)| {
-                prefetch_after(movers, index);
-                stays(resident, &movers[index])
-            });
+            && self
+                .residents
+                .iter()
+                .zip(chosen)
+                .all(|(resident, &index)| stays(resident, &movers[index]));
         if !is_same {
             let mut former: BTreeMap<_, _> =
                 self.residents.drain(..).map(|resident| (resident.key, resident)).collect();
@@ -111,7 +111,6 @@ impl ColliderWorld {
             }
         }
         for (resident, &index) in self.residents.iter_mut().zip(chosen) {
-            prefetch_after(movers, index);
             let (mover, slot) = (&movers[index], slot_of(resident.handle));
             self.movers.resize(self.movers.len().max(slot + 1), 0);
             (resident.mover, self.movers[slot]) = (index, index);

@@ -12,7 +12,6 @@ use crate::integrate::columns::EventCandidate;
 use crate::integrate::coupling::{accurate_step, mean_load};
 use crate::integrate::step_model::{EngineState, StepModel};
 use crate::physics::{FieldAt, Integrator, Solid, State, Vector};
-use crate::prefetch::prefetch_after;
 use crate::simulation::entry::{Entry, Tick};
 use crate::spatial::{Bounds, BoundsTree};
 
@@ -38,7 +37,6 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
     let mut movers = Vec::with_capacity(hulls.neighbours.hull_count);
     let mut shots = Vec::new();
     for (index, entry, solid) in solids(entries) {
-        prefetch_after(entries, index);
         if solid.is_shot() {
             shots.push((index, entry, solid));
             continue;
