@@ -38,21 +38,24 @@ impl Escape {
     pub fn new(predictor: &Predictor<Field>, aim: &Aim) -> Option<Self> {
         let stepper = &predictor.stepper;
         let (motion, model) = (stepper.motion(Default::default()), &stepper.model);
-        let (pull, k, linear) = (motion.held.norm(), motion.drag.k, motion.drag.linear);
+        let (pull, k, linear) =
+            (motion.held.norm(), motion.forces.drag.k, motion.forces.drag.linear);
         let is_exact = stepper.integrator.is_error_controlled();
         let is_free = model.is_none_or(|model| model.inverse_mass.min() > 0.0);
-        (motion.drag.is_round() && predictor.field.is_empty() && is_free).then(|| Self {
-            pull,
-            down: (pull > 0.0).then(|| motion.held / pull),
-            wind: motion.wind,
-            target_velocity: aim.target_velocity,
-            k,
-            linear,
-            has_lift: has_lift(predictor, aim),
-            terminal: if pull > 0.0 { (pull / k).sqrt().min(pull / linear) } else { 0.0 },
-            is_damped: model
-                .is_some_and(|model| model.linear_damping > 0.0 || model.speed_cap.is_some()),
-            stiffest: if is_exact { f64::INFINITY } else { 1.0 / stepper.dt },
+        (crate::physics::Dependence::SPIN.contains(predictor.dependence()) && is_free).then(|| {
+            Self {
+                pull,
+                down: (pull > 0.0).then(|| motion.held / pull),
+                wind: motion.forces.wind,
+                target_velocity: aim.target_velocity,
+                k,
+                linear,
+                has_lift: has_lift(predictor, aim),
+                terminal: if pull > 0.0 { (pull / k).sqrt().min(pull / linear) } else { 0.0 },
+                is_damped: model
+                    .is_some_and(|model| model.linear_damping > 0.0 || model.speed_cap.is_some()),
+                stiffest: if is_exact { f64::INFINITY } else { 1.0 / stepper.dt },
+            }
         })
     }
 

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::problem::AimProblem;
 use super::survey::RAYS;
 use crate::integrate::schemes::{Bodies, rk4};
-use crate::physics::{Drag, Motion, State, Vector};
+use crate::physics::{Motion, State, Vector};
 
 /// Shots in each vector lane, so that the processor has work to do while a square root is taken.
 const ABREAST: usize = 2;
@@ -22,10 +22,11 @@ pub(super) const STAND_IN_ERROR: f64 = 0.02;
 pub(super) fn longest_leap(problem: &AimProblem) -> Option<f64> {
     let (stepper, aim) = (&problem.predictor.stepper, problem.aim);
     let motion = stepper.motion(Default::default());
-    let (pull, drag, fastest) = (motion.held.norm(), motion.drag, problem.fastest_airspeed());
+    let (pull, drag, fastest) =
+        (motion.held.norm(), motion.forces.drag, problem.fastest_airspeed());
     // Seconds in which the velocity could change by as much as the muzzle speed.
     let change_time = aim.speed / (2.0 * pull + (drag.k * fastest + drag.linear) * fastest);
-    let is_free = drag.is_round()
+    let is_free = crate::physics::Dependence::SPIN.contains(motion.forces.dependence())
         && stepper.model.is_none_or(|model| {
             model.linear_damping == 0.0
                 && model.inverse_mass.min() > 0.0
@@ -85,8 +86,5 @@ impl LeapingFan {
 pub(super) fn leap(fan: &mut LeapingFan, motion: &Motion, seconds: f64) {
     // With the other laws left out as constants, the loop has no branch.
     let plain = motion.assume_plain();
-    fan.advance(
-        &Motion { drag: Drag { linear: motion.drag.linear, ..plain.drag }, ..plain },
-        seconds,
-    );
+    fan.advance(&plain, seconds);
 }

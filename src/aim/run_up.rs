@@ -22,8 +22,7 @@ impl AimProblem<'_> {
         window: &RangeInclusive<f64>,
     ) -> Option<([State; N], u64)> {
         let stepper = &self.predictor.stepper;
-        let is_flat =
-            !stepper.turns(&self.aim.muzzle) && stepper.drag.is_plain() && self.is_uniform();
+        let is_flat = !stepper.turns(&self.aim.muzzle) && self.predictor.dependence().is_empty();
         let model = stepper.model.filter(|_| is_flat)?;
         let launches = settings.map(|setting| self.launch(setting));
         let engines = launches.map(|launch| EngineState::translating(&launch));

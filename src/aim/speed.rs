@@ -56,8 +56,9 @@ pub(super) fn solve(
 fn typical_speed(predictor: &Predictor<Field>, aim: &Aim) -> f64 {
     let motion = predictor.stepper.motion(predictor.field.at(predictor.clock.time()));
     let distance = (aim.target - aim.muzzle.position).norm().max(HIT);
-    let moving = (aim.target_velocity - aim.muzzle.velocity).norm() + motion.wind.norm();
-    let pull = motion.acceleration(&State::at(aim.muzzle.position).with_velocity(motion.wind), 0.0);
+    let moving = (aim.target_velocity - aim.muzzle.velocity).norm() + motion.forces.wind.norm();
+    let pull =
+        motion.acceleration(&State::at(aim.muzzle.position).with_velocity(motion.forces.wind), 0.0);
     (pull.norm() * distance).sqrt() + distance / aim.duration + moving
 }
 

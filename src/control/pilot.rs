@@ -3,7 +3,7 @@
 use super::avoid::{Avoidance, Surroundings};
 use super::route::Passage;
 use super::situation::Situation;
-use super::{Arrival, Command, Conditions, Drive, Intent, Route, Ship, Target, planned};
+use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
@@ -136,15 +136,6 @@ impl Pilot {
         self.passage.as_deref().filter(|_| self.arrived_at.is_none()).map(Passage::next)
     }
 
-    /// False if, with no keel, it can do with an engine's cosine and sine. That is a `steer` ship on
-    /// its way to a point, which is then spared two arctangents in most ticks.
-    #[inline]
-    pub fn needs_heading(&self) -> bool {
-        let (ship, is_goto) = (&self.ship, matches!(self.intent, Intent::Goto(_)));
-        let is_plain = (ship.drive, ship.arrival) == (Drive::Steer, Arrival::Planned);
-        !(is_goto && is_plain && ship.avoidance.is_none() && self.passage.is_none())
-    }
-
     /// The load to hold for the coming tick. `rotation` is for a `state` that lacks its heading.
     pub fn decide(
         &mut self,
@@ -173,17 +164,6 @@ impl Pilot {
         }
         self.command.load = load;
         load
-    }
-
-    /// [`Self::note_arrival`] changes nothing for a ship that is faster than this, in m/s.
-    #[inline]
-    pub fn arrival_speed(&self) -> f64 {
-        match self.intent {
-            _ if self.passage.is_some() || self.arrived_at.is_some() => f64::INFINITY,
-            Intent::Goto(_) => self.ship.tolerance(),
-            Intent::Keys(_) | Intent::Stick(_) | Intent::Throttle { .. } => f64::NEG_INFINITY,
-            Intent::Face(_) | Intent::Follow(_) | Intent::Intercept(_) => f64::INFINITY,
-        }
     }
 
     /// Given the state after a tick that ended at `time`.

@@ -5,13 +5,13 @@ use crate::control::{Conditions, Intent, Pilot, Ship, Surroundings};
 use crate::error::{Error, Result};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::stepper::Stiffness;
-use crate::physics::{Attractor, CustomForce, Drag, DragLaw, FieldAt, Load, State, Vector};
+use crate::physics::{Attractor, CustomForce, Drag, DragLaw, FieldAt, Forces, Load, State};
 use crate::warning::Warning;
 
 /// What Dragline adds to one body: drag, a custom force, and a held load or a ship's controller.
 ///
-/// It is plain data, with all that a flight remembers between ticks, so a copy goes on to the
-/// same bits. The default adds nothing but the pull of attractors.
+/// It is plain data, with all that a flight remembers between ticks, so a copy gives bit-identical
+/// results. The default adds nothing but the pull of attractors.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attachment {
@@ -24,9 +24,9 @@ pub struct Attachment {
     has_custom: bool,
     pub(super) coupling: Option<Box<Coupling>>,
     pub(super) rounding: RoundingLoss,
-    /// From the first stiff step with this drag.
+    /// The stiffness of the first step that was too stiff, since the drag was last changed.
     pub(super) stiffness: Option<Stiffness>,
-    /// From the latest step.
+    /// The warnings of the latest step.
     pub(super) step_warnings: Vec<Warning>,
 }
 
@@ -96,24 +96,31 @@ impl Attachment {
     }
 
     #[inline]
-    pub(super) fn lacks_force(&self) -> bool {
-        self.has_custom && self.custom.is_none()
-    }
-
-    #[inline]
     pub(super) fn check_force(&self) -> Result<()> {
-        if self.lacks_force() { Err(Error::ForceNotRestored) } else { Ok(()) }
+        if self.has_custom && self.custom.is_none() { Err(Error::ForceNotRestored) } else { Ok(()) }
     }
 
-    /// Counts the field and the lift that the body feels in `state` as so much more gravity.
-    #[inline(always)]
-    pub(crate) fn add_felt(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
+    /// Whether it holds a load, which keeps its body awake.
+    #[inline]
+    pub(crate) fn is_driven(&self) -> bool {
+        self.load != Load::default()
+    }
+
+    /// Adds the forces that a controller has no model of to `conditions`, as more gravity and
+    /// torque. It has a model of drag alone.
+    #[inline]
+    pub(crate) fn add_unmodelled(
+        &self,
+        conditions: &mut Conditions,
+        state: &State,
+        field: FieldAt,
+    ) {
+        let lift = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..self.drag };
         let mass = conditions.body.mass;
-        conditions.gravity = field.add_to(conditions.gravity, state, 0.0, mass);
-        if self.drag.spin.is_some() {
-            let airspeed = state.velocity - conditions.wind;
-            conditions.gravity += self.drag.of_spin(airspeed, state.spin) / mass;
-        }
+        let forces = Forces::new(lift, conditions.wind, field, mass);
+        let load = forces.add_to(Load::default(), state, 0.0);
+        conditions.gravity += load.force / mass;
+        conditions.torque += load.torque;
     }
 
     /// Whether it is a ship that steers round obstacles.
@@ -125,14 +132,13 @@ impl Attachment {
     #[inline]
     pub(crate) fn run_pilot(
         &mut self,
-        felt: &Conditions,
+        conditions: &Conditions,
         state: &State,
-        rotation: Option<Vector>,
         around: Surroundings,
     ) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
-        if let Some(pilot) = self.pilot.as_mut().filter(|_| felt.gravity.sum().is_finite()) {
-            self.load = pilot.decide(felt, state, rotation, around);
+        if let Some(pilot) = self.pilot.as_mut().filter(|_| conditions.gravity.sum().is_finite()) {
+            self.load = pilot.decide(conditions, state, None, around);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Predictions for a body in a game's engine.
 
-use super::step::can_stir;
+use super::step::can_move_from_rest;
 use super::{Attachment, Environment, Reading};
 use crate::caveat::{Caveat, Caveats};
 use crate::error::Result;
 use crate::integrate::step_model::widen;
 use crate::integrate::stepper::PredictionState;
-use crate::physics::{Field, Ground, Load};
+use crate::physics::{Field, Ground};
 use crate::predict::{Path, Predictor, Sleep};
 
 impl Attachment {
@@ -31,7 +31,7 @@ impl Attachment {
         let field = Field::new(&environment.attractors, self.custom.as_ref());
 
         let fresh = Sleep { still_for: 0.0, ..reading.sleep };
-        let is_pushed = self.load != Load::default() || can_stir(&stepper, field.at(0.0));
+        let is_pushed = self.is_driven() || can_move_from_rest(&stepper.forces(field.at(0.0)));
         let stays_awake = is_pushed && !fresh.is_due(reading.dt as f32);
         Ok(Predictor {
             stepper,
@@ -56,8 +56,7 @@ impl Attachment {
         mut predictor: Predictor<Field>,
         reading: &Reading,
     ) -> Result<Path> {
-        let is_driven = self.load != Load::default();
-        predictor.caveats.add_if(reading.is_asleep && !is_driven, Caveat::Asleep);
+        predictor.caveats.add_if(reading.is_asleep && !self.is_driven(), Caveat::Asleep);
         if let Some(sleep) = &mut predictor.sleep {
             sleep.still_for = reading.sleep.still_for;
         }

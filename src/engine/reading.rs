@@ -3,7 +3,6 @@
 use super::environment::{Environment, SHORTEST_STEP};
 use crate::control::Conditions;
 use crate::error::{Error, Result, finite_vector, non_negative};
-use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Solver, StepModel, Vector32, widen};
 use crate::integrate::stepper::Stepper;
 use crate::physics::{Body, Drag, Integrator, Load, State, World};
@@ -28,7 +27,7 @@ pub struct Reading {
     pub gravity_scale: f32,
     /// How many of the game's units make a metre.
     pub length_unit: f32,
-    /// Of the centre of mass.
+    /// The state of the centre of mass.
     pub state: EngineState,
     /// In 1/kg, whatever is locked.
     pub inverse_mass: f32,
@@ -53,7 +52,7 @@ pub struct Reading {
     pub is_held: bool,
     /// Whether the engine has put the body to sleep.
     pub is_asleep: bool,
-    /// When it would.
+    /// When the engine would put it to sleep.
     pub sleep: Sleep,
 }
 
@@ -125,14 +124,12 @@ impl Reading {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn conditions(&self, environment: &Environment, drag: &Drag) -> Conditions {
-        // The drag goes in last, which spares copying it twice.
-        let plain = Conditions::new(&self.world(environment), &self.body(Drag::default()));
+        let plain = Conditions::new(&self.world(environment), &self.body(*drag));
         Conditions {
-            body: Body { drag: *drag, ..plain.body },
             turn_substep: plain.turn_substep.filter(|_| self.solver == Solver::Rapier),
-            // To a controller, the game's own force is so much more gravity.
+            // To a controller, the game's own force counts as more gravity.
             gravity: plain.gravity + widen(self.force.into()) / plain.body.mass,
             torque: self.torque.into(),
             linear_damping: self.linear_damping.into(),
@@ -142,34 +139,18 @@ impl Reading {
         }
     }
 
-    /// For a body that holds `ours`, as well as the game's own load.
+    /// The stepper for a body that holds `ours` as well as the game's own load.
     #[inline]
     pub(super) fn stepper(&self, world: &World, body: &Body, ours: &Load) -> Stepper {
-        Stepper { model: Some(self.model()), ..Stepper::new(world, body, &self.load_with(ours)) }
-    }
-
-    #[inline(always)]
-    pub(super) fn load_with(&self, ours: &Load) -> Load {
-        Load {
+        let load = Load {
             force: widen(self.force.into()) + ours.force,
             torque: f64::from(self.torque) + ours.torque,
-        }
-    }
-
-    /// Whether, by a quick bound, no cap acts under this load and f32 is fine enough. False for NaN.
-    #[inline(always)]
-    pub(super) fn is_far_from_limits(&self, force: Vector32, torque: f32) -> bool {
-        let (state, dt) = (&self.state, self.dt as f32);
-        let weight = Vector32::from(self.gravity).abs().sum() * self.gravity_scale.abs();
-        let gain = (force.abs().sum() * self.inverse_mass + weight) * dt;
-        let spin = state.spin.abs() + (self.inverse_inertia * torque * dt).abs();
-        state.velocity.abs().sum() + gain < 0.99 * self.speed_cap.unwrap_or(f32::MAX)
-            && spin < 0.99 * self.spin_cap.unwrap_or(f32::MAX)
-            && RoundingLoss::is_slight(state, self.substeps, dt)
+        };
+        Stepper::with_model(world, body, &load, Some(self.model()))
     }
 
     #[inline]
-    fn model(&self) -> StepModel {
+    pub(super) fn model(&self) -> StepModel {
         let free = |amount: f32| self.locked_axes.map(|locked| if locked { 0.0 } else { amount });
         let mass = Vector32::from(free(1.0 / self.inverse_mass));
         let scale = Vector32::from(free(self.gravity_scale));

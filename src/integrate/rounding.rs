@@ -5,10 +5,10 @@
 
 use super::step_model::{EngineState, StepModel, Vector32};
 
-/// Rounding is reported once it has cost this much, in metres...
+/// Rounding is reported only once it has cost this much, in metres.
 const NOTICEABLE: f32 = 0.01;
-/// ...and this share of the distance travelled. Less than either goes unseen in a game.
-const SHARE: f32 = 0.01;
+/// It must also have cost this fraction of the distance travelled. A player would not see less.
+const FRACTION: f32 = 0.01;
 /// A loss slower than this, in m/s, is not counted: a ship on its station has one for ever.
 const CREEP: f32 = 0.001;
 
@@ -20,20 +20,21 @@ pub(crate) struct RoundingLoss {
     travelled: f32,
 }
 
-#[inline(always)]
+#[inline]
 fn size(vector: Vector32) -> f32 {
     vector.x.abs().max(vector.y.abs())
 }
 
 impl RoundingLoss {
     /// Whether a step that rounds the position so many times loses too little to count.
-    #[inline(always)]
-    pub fn is_slight(state: &EngineState, roundings: u32, dt: f32) -> bool {
-        size(state.position) * f32::EPSILON * roundings as f32 <= SHARE * size(state.velocity) * dt
+    #[inline]
+    fn is_slight(state: &EngineState, roundings: u32, dt: f32) -> bool {
+        size(state.position) * f32::EPSILON * roundings as f32
+            <= FRACTION * size(state.velocity) * dt
     }
 
     /// Counts the step from `state`. Returns the spacing of f32 there, if that is too coarse.
-    #[inline(always)]
+    #[inline]
     pub fn note(
         &mut self,
         model: &StepModel,
@@ -56,8 +57,8 @@ impl RoundingLoss {
             self.lost += lost;
         }
         self.travelled += size(wanted) * substeps;
-        let is_coarse = size(self.lost) > noticeable.max(SHARE * self.travelled);
-        if !is_coarse && SHARE * self.travelled > noticeable {
+        let is_coarse = size(self.lost) > noticeable.max(FRACTION * self.travelled);
+        if !is_coarse && FRACTION * self.travelled > noticeable {
             *self = Self::default();
         }
         is_coarse.then_some(spacing)

@@ -2,8 +2,8 @@
 
 use super::coupling::{Carry, Correction, accurate_step, mean_load};
 use super::schemes;
-use super::step_model::{Caps, EngineState, StepModel, narrow, widen};
-use crate::physics::{Body, Drag, FieldAt, Integrator, Load, Motion, State, Vector, World};
+use super::step_model::{Caps, EngineState, StepModel, narrow};
+use crate::physics::{Body, Drag, FieldAt, Forces, Integrator, Load, Motion, State, Vector, World};
 
 /// A body's parameters and its integrator, fixed for a tick or for a whole prediction.
 #[derive(Clone, Copy, Debug)]
@@ -56,11 +56,18 @@ impl PredictionState {
 }
 
 impl Stepper {
+    #[inline]
     pub fn new(world: &World, body: &Body, load: &Load) -> Self {
+        let model = world.integrator.is_engine().then(|| StepModel::new(world, body));
+        Self::with_model(world, body, load, model)
+    }
+
+    #[inline]
+    pub fn with_model(world: &World, body: &Body, load: &Load, model: Option<StepModel>) -> Self {
         Self {
             integrator: world.integrator,
             dt: world.dt(),
-            model: world.integrator.is_engine().then(|| StepModel::new(world, body)),
+            model,
             gravity: world.gravity,
             wind: world.wind,
             mass: body.mass,
@@ -71,14 +78,16 @@ impl Stepper {
     }
 
     #[inline]
+    pub fn forces<'a>(&self, field: FieldAt<'a>) -> Forces<'a> {
+        Forces::new(self.drag, self.wind, field, self.mass)
+    }
+
+    #[inline]
     pub fn motion<'a>(&self, field: FieldAt<'a>) -> Motion<'a> {
         Motion {
             held: self.gravity + self.load.force / self.mass,
             angular: self.load.torque / self.inertia,
-            drag: self.drag.per_mass(self.mass),
-            wind: self.wind,
-            field,
-            mass: self.mass,
+            forces: self.forces(field).per_mass(),
         }
     }
 
@@ -100,14 +109,14 @@ impl Stepper {
         (z > 1.0 && !self.integrator.is_error_controlled()).then(|| {
             // The airspeed never rises past the larger of its present and terminal values. Half
             // of z's limit also keeps the approach to terminal speed from oscillating.
-            let worst = motion.drag.largest_k();
+            let worst = motion.forces.drag.largest_k();
             let terminal = (motion.held.norm() * worst).sqrt();
-            let rate = (worst * (state.velocity - motion.wind).norm()).max(terminal);
-            Stiffness { z, safe_tick_rate: (2.0 * (rate + motion.drag.linear)).ceil() }
+            let rate = (worst * (state.velocity - self.wind).norm()).max(terminal);
+            Stiffness { z, safe_tick_rate: (2.0 * (rate + motion.forces.drag.linear)).ceil() }
         })
     }
 
-    /// False for the common shot, which is spared all trigonometry.
+    /// Whether the heading may be other than zero. Where it is not, a step needs no trigonometry.
     #[inline]
     pub fn turns(&self, state: &State) -> bool {
         let is_flat = state.heading == 0.0 && state.spin == 0.0 && self.load.torque == 0.0;
@@ -132,16 +141,12 @@ impl Stepper {
     /// The load for a plain engine step from `state`: every force, frozen for the tick.
     #[inline(always)]
     pub fn plain_load(&self, state: &State, field: FieldAt) -> Load {
-        let mut force = self.load.force + self.drag.on(state, self.wind);
-        if !field.is_empty() {
-            force += field.add_to(Vector::zeros(), state, 0.0, self.mass) * self.mass;
-        }
-        Load { force, ..self.load }
+        self.forces(field).add_to(self.load, state, 0.0)
     }
 
     /// What to give the engine for the step from `engine`, whose heading is `heading`. The
-    /// bridge, the lab and predictions all come through here. A body `is_held` by a contact or a
-    /// joint. There is no step to take once the true path has run off to infinity.
+    /// bridge, the lab and predictions all come through here. `is_held` says whether a contact or
+    /// a joint holds the body. Returns nothing once the true path has run off to infinity.
     #[inline(always)]
     pub fn hand_over(
         &self,
@@ -175,11 +180,13 @@ impl Stepper {
         if self.turns(before) { engine.state() } else { engine.with_heading(before.heading) }
     }
 
-    /// One tick of plain `rapier` with plain drag, for a body that does not [turn](Self::turns).
+    /// One tick of plain `rapier`, for a body that does not [turn](Self::turns) and whose forces
+    /// depend on its velocity alone.
     #[inline(always)]
     pub fn translate(&self, model: &StepModel, engine: &mut EngineState) -> Caps {
-        let drag = self.drag.assume_plain().against(widen(engine.velocity) - self.wind, 0.0);
-        model.translate(engine, narrow(self.load.force + drag))
+        let forces = self.forces(FieldAt::default()).assume_plain();
+        let load = forces.add_to(self.load, &engine.with_heading(0.0), 0.0);
+        model.translate(engine, narrow(load.force))
     }
 
     /// One tick of one body, with the step model standing in for the engine.

@@ -4,7 +4,7 @@ use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns, advan
 use super::schemes::{Bodies, with_scheme};
 use super::step_model::{EngineState, Solver, StepModel};
 use super::stepper::Stepper;
-use super::wide::advance_wide;
+use super::wide::{self, advance_wide};
 use crate::physics::FieldAt;
 
 impl Stepper {
@@ -16,14 +16,15 @@ impl Stepper {
         match &self.model {
             Some(model) => {
                 let is_branchless = model.speed_cap.is_none() && model.solver == Solver::Rapier;
-                is_branchless && self.is_plain(field, may_spin)
+                is_branchless && self.only_translates(field, may_spin)
             }
-            None => self.drag.is_round() && field.custom.is_none(),
+            None => wide::SUPPORTED.contains(self.forces(field).dependence()),
         }
     }
 
-    fn is_plain(&self, field: FieldAt, may_spin: bool) -> bool {
-        self.drag.is_plain() && field.is_empty() && self.load.torque == 0.0 && !may_spin
+    /// Whether the swarm's headings stay as they are, and only its velocities decide its forces.
+    fn only_translates(&self, field: FieldAt, may_spin: bool) -> bool {
+        self.forces(field).dependence().is_empty() && self.load.torque == 0.0 && !may_spin
     }
 
     /// One tick of a swarm for which [`Self::vectorises`] holds. Returns the force evaluations
@@ -42,7 +43,7 @@ impl Stepper {
         }
         let (motion, dt) = (self.motion(field), self.dt);
         with_scheme!(self.integrator, |scheme, evaluations| {
-            if self.is_plain(field, may_spin) {
+            if self.only_translates(field, may_spin) {
                 advance_together(columns, filter, candidates, #[inline(always)] move |bodies| {
                     scheme(&motion.assume_plain(), &bodies, dt)
                 });

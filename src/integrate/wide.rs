@@ -1,4 +1,4 @@
-//! The vectorised loop for swarms with spin, lift, linear drag or attractors.
+//! The vectorised loop for swarms with spin, lift or attractors.
 //!
 //! The plain loop takes each body through a whole tick, which cannot be vectorised once the tick
 //! has a choice of law or a list of attractors in it. Here each force is one short loop over many
@@ -8,8 +8,12 @@ use multiversion::multiversion;
 
 use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns};
 use super::schemes::States;
-use crate::physics::{Ball, Drag, DragLaw, Motion, SpinForce, SpinLaw, State, Vector};
+use crate::physics::{
+    Ball, Dependence, Drag, DragLaw, FieldAt, Forces, Motion, SpinForce, SpinLaw, State, Vector,
+};
 
+/// What the forces may depend on in this loop.
+pub(crate) const SUPPORTED: Dependence = Dependence::SPIN.union(Dependence::POSITION);
 /// Bodies per pass: enough to hide a square root's wait, and few enough to stay in cache.
 const WIDTH: usize = 16;
 
@@ -33,18 +37,20 @@ impl Wide {
 impl States for Wide {
     #[inline(always)]
     fn rate(&self, motion: &Motion, _elapsed: f64) -> Self {
+        let Forces { drag, wind, field, .. } = motion.forces;
+        // A custom force depends on more than `SUPPORTED`, so there is none.
+        let FieldAt { attractors, custom: _, time: _ } = field;
         let (mut ax, mut ay) = ([0.0; WIDTH], [0.0; WIDTH]);
         // Each arm names its law again, as a constant, so that its loop has no branch.
         macro_rules! drag_with {
             ($spin:expr) => {{
-                let drag =
-                    Drag { side_drag: 0.0, law: DragLaw::Quadratic, spin: $spin, ..motion.drag };
+                let drag = Drag { side_drag: 0.0, law: DragLaw::Quadratic, spin: $spin, ..drag };
                 for i in 0..WIDTH {
-                    [ax[i], ay[i]] = (motion.held + drag.on(&self.get(i), motion.wind)).into();
+                    [ax[i], ay[i]] = (motion.held + drag.on(&self.get(i), wind)).into();
                 }
             }};
         }
-        match motion.drag.spin {
+        match drag.spin {
             None => drag_with!(None),
             Some(force) => {
                 let with = |law: SpinLaw| Some(SpinForce { law, ..force });
@@ -58,7 +64,7 @@ impl States for Wide {
             }
         }
         let [x, y, vx, vy, _, spin] = &self.0;
-        for attractor in motion.field.attractors {
+        for attractor in attractors {
             for i in 0..WIDTH {
                 let pull = attractor.pull(Vector::new(x[i], y[i]));
                 (ax[i], ay[i]) = (ax[i] + pull.x, ay[i] + pull.y);

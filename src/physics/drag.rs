@@ -159,20 +159,4 @@ impl Drag {
     pub(crate) fn largest_k(&self) -> f64 {
         self.k + self.side_drag + self.spin.map_or(0.0, |force| force.air)
     }
-
-    /// Whether the force is the same whichever way the body or the axes point.
-    pub(crate) fn is_round(&self) -> bool {
-        self.law == DragLaw::Quadratic && self.side_drag == 0.0
-    }
-
-    /// Whether the force is -k·|u|·u and nothing else.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.is_round() && self.linear == 0.0 && self.spin.is_none()
-    }
-
-    /// This drag with all but k as constants, so that a loop has no branch on them.
-    #[inline(always)]
-    pub(crate) fn assume_plain(self) -> Self {
-        Self { k: self.k, side_drag: 0.0, law: DragLaw::Quadratic, linear: 0.0, spin: None }
-    }
 }

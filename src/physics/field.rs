@@ -138,35 +138,12 @@ pub(crate) struct FieldAt<'a> {
 }
 
 impl<'a> FieldAt<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(attractors: &'a [Attractor], custom: Option<&'a CustomForce>, time: f64) -> Self {
         Self { attractors, custom: custom.map(|custom| &*custom.0 as _), time }
     }
 
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.attractors.is_empty() && self.custom.is_none()
-    }
-
-    /// `acceleration`, plus the field's on a body of `mass` kg, `elapsed` seconds into the tick.
-    #[inline(always)]
-    pub fn add_to(
-        &self,
-        mut acceleration: Vector,
-        state: &State,
-        elapsed: f64,
-        mass: f64,
-    ) -> Vector {
-        for attractor in self.attractors {
-            acceleration += attractor.pull(state.position);
-        }
-        if let Some(custom) = self.custom {
-            acceleration += Vector::from(custom(state, self.time + elapsed)) / mass;
-        }
-        acceleration
-    }
-
-    /// Whether `tick`, run in this field, gets a custom force that is not finite for a sound state.
+    /// Whether `tick`, run in this field, gets a custom force that is not finite for a bounded state.
     pub fn fails_in(&self, tick: impl FnOnce(FieldAt)) -> bool {
         let Some(custom) = self.custom else { return false };
         let failed = std::cell::Cell::new(false);

@@ -4,6 +4,7 @@ mod body;
 mod clock;
 mod drag;
 mod field;
+mod forces;
 mod ground;
 mod motion;
 mod parabola;
@@ -17,6 +18,7 @@ pub(crate) use clock::Clock;
 pub use drag::{Drag, DragLaw};
 pub(crate) use field::FieldAt;
 pub use field::{Attractor, CustomForce, Field};
+pub(crate) use forces::{Dependence, Forces};
 pub(crate) use ground::Ground;
 pub(crate) use motion::Motion;
 pub use parabola::Parabola;
@@ -46,13 +48,13 @@ pub(crate) fn angle_between(from: Vector, to: Vector) -> f64 {
     crate::math::atan2(from.perp(&to), from.dot(&to))
 }
 
-/// `vector`, a quarter turn anticlockwise.
+/// `vector`, rotated by a quarter turn anticlockwise.
 #[inline]
 pub(crate) fn left_of(vector: Vector) -> Vector {
     Vector::new(-vector.y, vector.x)
 }
 
-/// Written out, because nalgebra's `norm` keeps loops over bodies from being vectorised.
+/// The dot product is written out, because nalgebra's `norm` keeps loops over bodies from being vectorised.
 #[inline(always)]
 pub(crate) fn squared_length(vector: Vector) -> f64 {
     vector.x * vector.x + vector.y * vector.y
@@ -61,7 +63,7 @@ pub(crate) fn squared_length(vector: Vector) -> f64 {
 /// The same direction as `angle`, within a half turn of zero.
 #[inline]
 pub(crate) fn shorter_way(angle: f64) -> f64 {
-    // Most are short already, and rounding is a call into the maths library.
+    // Most angles are within that range already, and rounding is a call into the maths library.
     if angle.abs() < 3.0 {
         return angle;
     }
@@ -74,6 +76,6 @@ pub(crate) fn shorter_way(angle: f64) -> f64 {
 pub(crate) fn nearest_on_segment(start: Vector, end: Vector) -> (Vector, f64) {
     let along = end - start;
     let length = squared_length(along).max(f64::MIN_POSITIVE);
-    let share = (-(start.x * along.x + start.y * along.y) / length).clamp(0.0, 1.0);
-    (start + along * share, share)
+    let fraction = (-(start.x * along.x + start.y * along.y) / length).clamp(0.0, 1.0);
+    (start + along * fraction, fraction)
 }

@@ -9,7 +9,9 @@ use crate::caveat::Caveats;
 use crate::error::{Error, Result, finite, non_negative, require};
 use crate::integrate::batch::{Batch, Outcome};
 use crate::integrate::stepper::{PredictionState, Stepper};
-use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Ground, Load, State, World};
+use crate::physics::{
+    Attractor, Body, Clock, CustomForce, Dependence, Field, Ground, Load, State, World,
+};
 
 /// Bodies flown to the end together: few enough to stay in the fastest cache.
 const BATCH: usize = 256;
@@ -124,6 +126,12 @@ impl<F: Clone + Into<Field>> Predictor<F> {
 }
 
 impl Predictor<Field> {
+    /// What the forces along a path depend on.
+    #[inline]
+    pub(crate) fn dependence(&self) -> Dependence {
+        self.stepper.forces(self.field.at(0.0)).dependence()
+    }
+
     /// The bare ticks from `start`, with no caveats.
     #[inline]
     pub(crate) fn steps(&self, start: State) -> Steps {

@@ -13,7 +13,8 @@ pub(crate) struct Steps {
     state: State,
     memory: PredictionState,
     clock: Clock,
-    /// For a plain engine shot that does not turn. Its whole state is then in `memory`.
+    /// The engine's step, for a shot that only [translates](Stepper::translate). Its whole state
+    /// is then in `memory`.
     flat: Option<StepModel>,
 }
 
@@ -26,7 +27,8 @@ impl Steps {
         state: State,
         memory: PredictionState,
     ) -> Self {
-        let is_flat = !stepper.turns(&state) && stepper.drag.is_plain() && field.is_empty();
+        let is_flat =
+            !stepper.turns(&state) && stepper.forces(field.at(0.0)).dependence().is_empty();
         Self { stepper, state, memory, clock, flat: stepper.model.filter(|_| is_flat) }
     }
 
@@ -44,7 +46,8 @@ impl Steps {
             self.memory.engine = engine;
             return Some(engine.with_heading(0.0)).filter(State::is_bounded);
         }
-        // Through copies: once a field's address is taken, the loop above loses its registers.
+        // These are copied because, once the address of a field of `self` is taken, the compiler
+        // no longer keeps the loop above in registers.
         let (stepper, state, mut memory) = (self.stepper, self.state, self.memory);
         let next = stepper.step(&state, &mut memory, field.at(self.clock.time()));
         next.is_bounded().then(|| {

@@ -1,9 +1,8 @@
 //! The bridge's attachments, by handle.
 
-use rapier2d::prelude::{RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
 
 use crate::engine::Attachment;
-use crate::physics::Load;
 
 /// A sorted list. Bodies must be touched in the same order in every run, or the game would lose
 /// its determinism; and a list of small items is the quickest way past many sleeping bodies.
@@ -20,17 +19,7 @@ pub(super) struct Slot {
     key: (u32, u32),
     /// True only if nothing in the attachment could wake its body.
     pub is_passive: bool,
-    /// False only if its ship pursues no body.
-    pub may_hunt: bool,
     pub attachment: Box<Attachment>,
-}
-
-/// A body that may move in the coming step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stirring {
-    /// Its place among the attachments.
-    pub slot: usize,
-    pub is_asleep: bool,
 }
 
 impl Slot {
@@ -41,8 +30,7 @@ impl Slot {
 
     #[inline]
     pub fn update_passive(&mut self) {
-        self.is_passive =
-            self.attachment.pilot.is_none() && self.attachment.load == Load::default();
+        self.is_passive = self.attachment.pilot.is_none() && !self.attachment.is_driven();
     }
 }
 
@@ -59,18 +47,15 @@ impl Attachments {
     pub fn entry(&mut self, handle: RigidBodyHandle) -> &mut Attachment {
         let index = self.find(handle).unwrap_or_else(|index| {
             let key = handle.into_raw_parts();
-            self.slots.insert(
-                index,
-                Slot { key, is_passive: false, may_hunt: true, attachment: Box::default() },
-            );
+            self.slots.insert(index, Slot { key, is_passive: false, attachment: Box::default() });
             index
         });
         let slot = &mut self.slots[index];
-        (slot.is_passive, slot.may_hunt) = (false, true);
+        slot.is_passive = false;
         &mut slot.attachment
     }
 
-    /// Quick when `guess` is the body's place in the list.
+    /// A body's attachment, found with no search if `guess` is its place in the list.
     #[inline]
     pub fn get_mut_near(
         &mut self,
@@ -82,50 +67,21 @@ impl Attachments {
         Some(&mut self.slots[index].attachment)
     }
 
-    /// Forgets the bodies that are gone, and lists those that may move.
+    /// Forgets the bodies that are gone, and lists the places of those that may move in this step.
     ///
-    /// Rapier does not say which sleepers the game has woken, so each must be looked at. Only
-    /// reading a body leaves it unmarked, which keeps it cheap for Rapier.
-    pub fn find_stirring(&mut self, bodies: &RigidBodySet, stirring: &mut Vec<Stirring>) {
-        // A walk through the whole set is quicker than a look-up for each, unless most are not ours.
-        if bodies.len() > 2 * self.slots.len() {
-            return self.sift(stirring, |handle| bodies.get(handle));
-        }
-        let mut bodies = bodies.iter();
-        let mut next = bodies.next();
-        self.sift(stirring, |wanted| {
-            loop {
-                let (handle, rigid) = next?;
-                if handle == wanted {
-                    next = bodies.next();
-                    return Some(rigid);
-                } else if handle.into_raw_parts() > wanted.into_raw_parts() {
-                    return None;
-                }
-                next = bodies.next();
+    /// Rapier does not say which sleeping bodies the game has woken, so each must be looked at.
+    /// Reading a body does not mark it as changed, so this gives Rapier no more work.
+    pub fn find_active(&mut self, bodies: &RigidBodySet) -> Vec<usize> {
+        let (mut active, mut place) = (Vec::new(), 0);
+        self.slots.retain(|slot| {
+            let Some(rigid) = bodies.get(slot.handle()) else { return false };
+            if !(slot.is_passive && rigid.is_sleeping()) && rigid.is_enabled() {
+                active.push(place);
             }
+            place += 1;
+            true
         });
-    }
-
-    /// `find` is asked for the bodies in the order of their handles.
-    #[inline(always)]
-    fn sift<'a>(
-        &mut self,
-        stirring: &mut Vec<Stirring>,
-        mut find: impl FnMut(RigidBodyHandle) -> Option<&'a RigidBody>,
-    ) {
-        let mut gone = Vec::new();
-        for (index, slot) in self.slots.iter().enumerate() {
-            match find(slot.handle()) {
-                Some(rigid) if slot.is_passive && rigid.is_sleeping() || !rigid.is_enabled() => {}
-                Some(rigid) => stirring
-                    .push(Stirring { slot: index - gone.len(), is_asleep: rigid.is_sleeping() }),
-                None => gone.push(slot.key),
-            }
-        }
-        if !gone.is_empty() {
-            self.slots.retain(|slot| gone.binary_search(&slot.key).is_err());
-        }
+        active
     }
 
     pub fn remove(&mut self, handle: RigidBodyHandle) {

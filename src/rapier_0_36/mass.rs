@@ -8,13 +8,13 @@ use rapier2d::prelude::{
     Collider, ColliderSet, MassProperties, Pose, RigidBody, RigidBodyAdditionalMassProps,
 };
 
-/// For a body in a world.
-#[inline(always)]
+/// The mass of a body in a world.
+#[inline]
 pub(super) fn in_world(rigid: &RigidBody, colliders: &ColliderSet) -> MassProperties {
     if rigid.is_soft_frame() {
         return rigid.mass_properties().local_mprops;
     }
-    // The common body, for which the sum would change no bit.
+    // For one centred collider the sum below would change no bit, and it is expensive.
     if let &[only] = rigid.colliders()
         && rigid.mass_properties().additional_local_mprops.is_none()
         && let Some(collider) = colliders.get(only).filter(|it| it.is_enabled())
@@ -26,7 +26,7 @@ pub(super) fn in_world(rigid: &RigidBody, colliders: &ColliderSet) -> MassProper
     with_colliders(rigid, attached)
 }
 
-/// For a body with these colliders, which need not be in a world.
+/// The mass of a body with these colliders, which need not be in a world.
 #[inline]
 pub(super) fn with_colliders<'a>(
     rigid: &RigidBody,

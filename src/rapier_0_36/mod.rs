@@ -68,9 +68,6 @@ pub struct Bridge {
     stepping: Option<f32>,
     #[cfg_attr(feature = "serde", serde(skip))]
     applied: Vec<step::Applied>,
-    /// Empty between steps, and kept for its memory.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    stirring: Vec<attachments::Stirring>,
 }
 
 impl Bridge {

@@ -2,7 +2,6 @@
 
 use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
 
-use super::attachments::Stirring;
 use super::bodies::from_rapier;
 use super::reading::Massive;
 use super::{Bridge, Sets};
@@ -90,12 +89,10 @@ impl Bridge {
 
     /// Tells each ship that pursues a body where that is now. It comes before any body is set up
     /// for the step, because the corrected coupling changes velocities.
-    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, stirring: &[Stirring]) {
-        for body in stirring {
-            let slot = &mut self.attachments.slots[body.slot];
-            let target = slot.may_hunt.then(|| slot.attachment.target()).flatten();
-            slot.may_hunt = target.is_some();
-            let Some(key) = target else { continue };
+    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, active: &[usize]) {
+        for &place in active {
+            let slot = &mut self.attachments.slots[place];
+            let Some(key) = slot.attachment.target() else { continue };
             let rigid = bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
             slot.attachment.see_target(rigid.map(|rigid| {
                 let centre = rigid.position() * rigid.local_center_of_mass();

@@ -40,8 +40,8 @@ impl<'a> Massive<'a> {
     }
 
     /// `world` is from [`Sets::reading`]. Whether the body is held is left for the caller, since
-    /// that is slow to find.
-    #[inline(always)]
+    /// that is expensive to find.
+    #[inline]
     pub fn reading(&self, world: &Reading, drag: &Drag) -> Reading {
         let rigid = self.rigid;
         let (locks, activation) = (rigid.locked_axes(), rigid.activation());
@@ -75,7 +75,7 @@ impl<'a> Massive<'a> {
 
 impl Sets<'_> {
     /// What the readings of all bodies share, in a step of `dt`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reading(&self, dt: f32) -> Reading {
         let parameters = self.integration_parameters;
         Reading {

@@ -1,17 +1,13 @@
 //! The bridge's work on either side of the game's step.
 
-use rapier2d::prelude::{MassProperties, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier2d::prelude::{PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet};
 
-use super::attachments::Stirring;
 use super::bodies::{self, from_rapier};
 use super::reading::Massive;
 use super::{Bridge, Sets, mass};
-use crate::engine::{Attachment, EngineState, Environment, Push, Reading, Velocities};
+use crate::engine::{Attachment, EngineState, Push, Reading, Velocities};
 use crate::error::{Error, Result};
 use crate::physics::Integrator;
-
-/// Bodies that go through the stages of a step together, and stay in the nearest cache meanwhile.
-const BLOCK: usize = 16;
 
 /// What a step has changed in one body, to be put back.
 #[derive(Clone, Copy, Debug)]
@@ -24,11 +20,39 @@ pub(super) struct Applied {
     torque: f32,
     velocities: Velocities,
     lifts_spin_cap: bool,
-    /// See [`Attachment::awaited_speed`].
-    awaited_speed: f64,
 }
 
 impl Applied {
+    /// Sets a body up for one step, and records what to put back.
+    #[inline]
+    fn new(
+        rigid: &mut RigidBody,
+        (handle, slot): (RigidBodyHandle, usize),
+        attachment: &Attachment,
+        push: Push,
+    ) -> Self {
+        let applied = Self {
+            handle,
+            slot,
+            force: rigid.user_force().into(),
+            torque: rigid.user_torque(),
+            velocities: Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() },
+            // Rapier's cap on spin would take most of a golf ball's lift away.
+            lifts_spin_cap: attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed(),
+        };
+        if push.wakes {
+            rigid.wake_up(true);
+        }
+        if applied.lifts_spin_cap {
+            rigid.set_allow_fast_rotation(true);
+        }
+        if let Some(velocities) = push.velocities {
+            bodies::set_velocities(rigid, velocities);
+        }
+        bodies::replace_forces(rigid, push.force, push.torque);
+        applied
+    }
+
     #[inline]
     fn restore(&self, rigid: &mut RigidBody) {
         bodies::replace_forces(rigid, self.force, self.torque);
@@ -77,74 +101,53 @@ impl Bridge {
         self.check_between_steps()?;
         sets.shared().check()?;
         let dt = sets.integration_parameters.dt;
-        let mut stirring = std::mem::take(&mut self.stirring);
-        self.attachments.find_stirring(sets.bodies, &mut stirring);
-        self.sight_targets(sets.bodies, &stirring);
+        let active = self.attachments.find_active(sets.bodies);
+        self.sight_targets(sets.bodies, &active);
         self.locate_obstacles(sets.bodies, sets.colliders);
-        if dt != 0.0
-            && let Err(error) = self.apply_to(&mut sets, &stirring)
-        {
+        let world = sets.shared().reading(dt);
+        let result = active.into_iter().try_for_each(|slot| self.apply(&mut sets, &world, slot));
+        if result.is_ok() {
+            self.stepping = Some(dt);
+        } else {
             for applied in self.applied.drain(..) {
                 applied.restore(&mut sets.bodies[applied.handle]);
                 bodies::set_velocities(&mut sets.bodies[applied.handle], applied.velocities);
             }
-            return Err(error);
         }
-        stirring.clear();
-        self.stirring = stirring;
-        self.stepping = Some(dt);
-        Ok(())
+        result
     }
 
-    fn apply_to(
+    /// One body's part in a step: read it, run its controller, work out its load, and apply that.
+    #[inline]
+    fn apply(
         &mut self,
         sets: &mut Sets<&mut RigidBodySet>,
-        stirring: &[Stirring],
+        world: &Reading,
+        place: usize,
     ) -> Result<()> {
-        let world = sets.shared().reading(sets.integration_parameters.dt);
-        for block in stirring.chunks(BLOCK) {
-            self.run_pilots(&sets.shared(), &world, block);
-            for body in block {
-                let slot = &mut self.attachments.slots[body.slot];
-                slot.update_passive();
-                let (handle, attachment) = (slot.handle(), &mut *slot.attachment);
-                // To write to a sleeper would make Rapier look at it again.
-                if !body.is_asleep {
-                    let rigid = &mut sets.bodies[handle];
-                    if let Some(push) = quick_push(rigid, &world, &self.environment, attachment) {
-                        self.applied.push(apply(rigid, (handle, body.slot), attachment, push));
-                        continue;
-                    }
-                }
-                let push = full_push(&sets.shared(), &self.environment, handle, attachment)?;
-                let apply =
-                    |push| apply(&mut sets.bodies[handle], (handle, body.slot), attachment, push);
-                self.applied.extend(push.map(apply));
-            }
+        let slot = &mut self.attachments.slots[place];
+        let (handle, attachment) = (slot.handle(), &mut *slot.attachment);
+        let rigid = &sets.bodies[handle];
+        let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
+            return Ok(());
+        };
+        let mut reading = body.reading(world, &attachment.drag);
+        // Searching a body's contacts is expensive, and only these two need the answer.
+        let is_corrected = self.environment.integrator == Integrator::RapierCorrected;
+        if is_corrected || reading.sleep.is_due(reading.dt as f32) {
+            reading.is_held = sets.shared().is_held(handle, rigid);
         }
+        match attachment.before_step(&reading, &self.environment)? {
+            Some(push) => {
+                let rigid = &mut sets.bodies[handle];
+                self.applied.push(Applied::new(rigid, (handle, place), attachment, push));
+            }
+            None if reading.dt == 0.0 => {}
+            // A ship that sleeps on its goal has still arrived.
+            None => _ = attachment.after_step(&reading.state, &self.environment),
+        }
+        slot.update_passive();
         Ok(())
-    }
-
-    /// Sets the loads of the ships in `block`. Masses, controllers and pushes each get a loop of
-    /// their own, in which the processor can work on one ship while it waits for the last.
-    #[inline(never)]
-    fn run_pilots(&mut self, sets: &Sets, world: &Reading, block: &[Stirring]) {
-        let slots = &mut self.attachments.slots;
-        let (mut ships, mut masses) = ([None; BLOCK], [MassProperties::default(); BLOCK]);
-        for (at, body) in block.iter().enumerate() {
-            let slot = &slots[body.slot];
-            if !slot.is_passive && slot.attachment.pilot.is_some() {
-                let rigid = ships[at].insert(&sets.bodies[slot.handle()]);
-                masses[at] = mass::in_world(rigid, sets.colliders);
-            }
-        }
-        for (at, body) in block.iter().enumerate() {
-            if let Some(Ok(ship)) = ships[at].map(|rigid| Massive::new(rigid, masses[at])) {
-                let attachment = &mut *slots[body.slot].attachment;
-                attachment
-                    .run_controller(&ship.reading(world, &attachment.drag), &self.environment);
-            }
-        }
     }
 
     /// Gives the bodies their own forces back, finishes the corrected coupling, and notes arrivals.
@@ -154,11 +157,7 @@ impl Bridge {
         for applied in self.applied.drain(..) {
             let Some(rigid) = bodies.get_mut(applied.handle) else { continue };
             applied.restore(rigid);
-            let is_too_fast = f64::from(rigid.linvel().abs().max_element()) > applied.awaited_speed;
-            if !is_too_fast
-                && let Some(attachment) =
-                    self.attachments.get_mut_near(applied.handle, applied.slot)
-            {
+            if let Some(attachment) = self.attachments.get_mut_near(applied.handle, applied.slot) {
                 let position = from_rapier(rigid.center_of_mass());
                 let centre = EngineState { position, ..bodies::read(rigid) };
                 if let Some(velocities) = attachment.after_step(&centre, &self.environment) {
@@ -172,71 +171,4 @@ impl Bridge {
     pub(super) fn check_between_steps(&self) -> Result<()> {
         if self.stepping.is_none() { Ok(()) } else { Err(Error::StepUnfinished) }
     }
-}
-
-/// Sets one body up for a step.
-#[inline(always)]
-fn apply(
-    rigid: &mut RigidBody,
-    (handle, slot): (RigidBodyHandle, usize),
-    attachment: &Attachment,
-    push: Push,
-) -> Applied {
-    let applied = Applied {
-        handle,
-        slot,
-        force: rigid.user_force().into(),
-        torque: rigid.user_torque(),
-        velocities: Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() },
-        // Rapier's cap on spin would take most of a golf ball's lift away.
-        lifts_spin_cap: attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed(),
-        awaited_speed: attachment.awaited_speed(),
-    };
-    if push.wakes {
-        rigid.wake_up(true);
-    }
-    if applied.lifts_spin_cap {
-        rigid.set_allow_fast_rotation(true);
-    }
-    if let Some(velocities) = push.velocities {
-        bodies::set_velocities(rigid, velocities);
-    }
-    bodies::replace_forces(rigid, push.force, push.torque);
-    applied
-}
-
-/// With the mass that the body had in the latest step.
-#[inline(always)]
-fn quick_push(
-    rigid: &RigidBody,
-    world: &Reading,
-    environment: &Environment,
-    attachment: &mut Attachment,
-) -> Option<Push> {
-    let body = Massive::new(rigid, rigid.mass_properties().local_mprops).ok()?;
-    attachment.quick_push(&body.reading(world, &attachment.drag), environment)
-}
-
-/// With the mass that it will have in the coming one.
-#[inline(never)]
-fn full_push(
-    sets: &Sets,
-    environment: &Environment,
-    handle: RigidBodyHandle,
-    attachment: &mut Attachment,
-) -> Result<Option<Push>> {
-    let (rigid, dt) = (&sets.bodies[handle], sets.integration_parameters.dt);
-    let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
-        return Ok(None);
-    };
-    let mut reading = body.reading(&sets.reading(dt), &attachment.drag);
-    if environment.integrator == Integrator::RapierCorrected || reading.sleep.is_due(dt) {
-        reading.is_held = sets.is_held(handle, rigid);
-    }
-    let push = attachment.push(&reading, environment)?;
-    if push.is_none() {
-        // A ship that sleeps on its goal has still arrived.
-        attachment.after_step(&reading.state, environment);
-    }
-    Ok(push)
 }

@@ -79,14 +79,15 @@ impl Entry {
         let is_ship = self.attachment.pilot.is_some() && self.batch.states.len() > 0;
         let state = is_ship.then(|| self.batch.states.get(0))?;
         let mut conditions = Conditions::new(tick.world, &self.body);
-        self.attachment.add_felt(&mut conditions, &state, self.field(tick));
+        self.attachment.add_unmodelled(&mut conditions, &state, self.field(tick));
         Some((conditions, state))
     }
 
     pub fn warnings(&self, tick: &Tick) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.attachment.drag_warnings(self.batch.stiffness).collect();
-        if let (Some(pilot), Some((felt, _))) = (&self.attachment.pilot, self.situation(tick)) {
-            pilot.warn(&felt, &mut warnings);
+        if let (Some(pilot), Some((conditions, _))) = (&self.attachment.pilot, self.situation(tick))
+        {
+            pilot.warn(&conditions, &mut warnings);
         }
         warnings.extend(self.coarse);
         warnings.extend(self.jammed_at.map(|time| Warning::Jammed { time }));
@@ -95,17 +96,18 @@ impl Entry {
 
     /// The load that it will hold during the tick.
     pub fn next_load(&self, tick: &Tick, obstacles: &Obstacles) -> Load {
-        let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) else {
+        let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0)
+        else {
             return self.attachment.load;
         };
         let mut copy = self.attachment.clone();
-        copy.run_pilot(&felt, &state, None, tick.surroundings(obstacles));
+        copy.run_pilot(&conditions, &state, tick.surroundings(obstacles));
         copy.load
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {
-        if let Some((felt, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
-            self.attachment.run_pilot(&felt, &state, None, tick.surroundings(obstacles));
+        if let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
+            self.attachment.run_pilot(&conditions, &state, tick.surroundings(obstacles));
         }
     }
 

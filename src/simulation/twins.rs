@@ -8,7 +8,7 @@ use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
-use crate::physics::{Integrator, Load, State, World};
+use crate::physics::{Dependence, Forces, Integrator, Load, State, World};
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
@@ -107,6 +107,12 @@ impl TwinWorld {
     }
 }
 
+/// Whether an entry's forces are the same everywhere and always, so that they can be set early.
+fn is_uniform(entry: &Entry, tick: &Tick) -> bool {
+    let forces = Forces::new(entry.body.drag, tick.world.wind, entry.field(tick), entry.body.mass);
+    !forces.dependence().intersects(Dependence::POSITION | Dependence::TIME)
+}
+
 impl Twins {
     fn prepare(&mut self, physics: &mut PhysicsWorld, tick: &Tick, entry: &Entry) -> u64 {
         let (world, field) = (tick.world, entry.field(tick));
@@ -135,7 +141,7 @@ impl Twins {
             return 0;
         }
         let is_primed = self.primed_for == Some(entry.attachment.load);
-        if is_primed && field.is_empty() && !entry.is_displaced {
+        if is_primed && is_uniform(entry, tick) && !entry.is_displaced {
             return self.live as u64;
         }
         let corrected = world.integrator == Integrator::RapierCorrected;
@@ -175,8 +181,9 @@ impl Twins {
         let is_corrected = tick.world.integrator == Integrator::RapierCorrected;
         // A body that a contact moved will likely be moved again, and need another force.
         let was_displaced = std::mem::take(&mut entry.is_displaced);
-        let primes = !is_corrected && !was_displaced && entry.field(tick).is_empty();
+        let primes = !is_corrected && !was_displaced && is_uniform(entry, tick);
         self.primed_for = primes.then_some(entry.attachment.load);
+        let field = entry.attachment.field(tick.attractors, tick.time);
         let (batch, handles, rounding) = (&mut entry.batch, &*self.handles, &mut *self.rounding);
         batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
             let rigid = &mut physics.bodies[handles[member]];
@@ -196,7 +203,7 @@ impl Twins {
             }
             let state = stepper.result(before, &after);
             if primes {
-                bodies::replace_load(rigid, &stepper.plain_load(&state, Default::default()));
+                bodies::replace_load(rigid, &stepper.plain_load(&state, field));
             }
             state
         });

@@ -57,7 +57,7 @@ impl<R: Range> Gunner<'_, R> {
 
     /// Whether the shot's turning makes no difference to its flight.
     fn is_plain(&self) -> bool {
-        self.predictor.stepper.drag.is_plain() && self.predictor.field.is_empty()
+        self.predictor.dependence().is_empty()
     }
 
     /// How many ticks one leap can stand in for, if leaps will do.
