@@ -46,6 +46,8 @@ mod physics;
 mod predict;
 pub mod rapier_0_36;
 mod roots;
+#[cfg(feature = "serde")]
+mod save;
 #[cfg(feature = "scenario")]
 #[doc(hidden)]
 pub mod scenario;

@@ -216,3 +216,42 @@ impl Pilot {
         }
     }
 }
+
+/// What a save reads and restores, for a release that cannot use the controller's memory.
+#[cfg(feature = "serde")]
+impl Pilot {
+    pub fn named_target(&self) -> Option<(u64, Hunt)> {
+        self.quarry
+    }
+
+    pub fn route_progress(&self) -> Option<(&Route, usize)> {
+        self.passage.as_deref().map(|passage| (passage.route(), passage.next()))
+    }
+
+    pub fn has_lost_target(&self) -> bool {
+        self.has_lost_target
+    }
+
+    /// Takes up `route`, with the waypoints before `next` already passed.
+    pub fn resume_route(&mut self, route: &Route, next: usize) {
+        self.set_route(route);
+        self.passage.iter_mut().for_each(|passage| passage.skip_to(next));
+    }
+
+    /// Goes on with `intent`, which may stand for a route or a named target, from `load`.
+    pub fn resume(
+        &mut self,
+        intent: Intent,
+        load: Load,
+        arrived_at: Option<f64>,
+        has_lost_target: bool,
+    ) {
+        if self.passage.is_none() {
+            self.command.adopt(intent);
+        }
+        self.command.load = load;
+        self.command.pursuit.set_hit(arrived_at.is_some());
+        (self.intent, self.arrived_at, self.has_lost_target) =
+            (intent, arrived_at, has_lost_target);
+    }
+}

@@ -13,21 +13,19 @@ use crate::warning::Warning;
 /// It is plain data, with all that a flight remembers between ticks, so a copy gives bit-identical
 /// results. The default adds nothing but the pull of attractors.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attachment {
     pub(crate) drag: Drag,
     pub(crate) load: Load,
     pub(crate) pilot: Option<Box<Pilot>>,
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) custom: Option<CustomForce>,
     /// A function cannot be saved, so this shows that a restored body has lost its own.
-    has_custom: bool,
-    pub(super) coupling: Option<Box<Coupling>>,
-    pub(super) rounding: RoundingLoss,
+    pub(crate) has_custom: bool,
+    pub(crate) coupling: Option<Box<Coupling>>,
+    pub(crate) rounding: RoundingLoss,
     /// The stiffness of the first step that was too stiff, since the drag was last changed.
-    pub(super) stiffness: Option<Stiffness>,
+    pub(crate) stiffness: Option<Stiffness>,
     /// The warnings of the latest step.
-    pub(super) step_warnings: Vec<Warning>,
+    pub(crate) step_warnings: Vec<Warning>,
 }
 
 impl Attachment {

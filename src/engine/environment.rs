@@ -12,17 +12,16 @@ const STEADY_RUN: u32 = 3;
 
 /// The wind, the attractors, the coupling and the time, which all of a game's bodies share.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Environment {
     pub(crate) wind: Vector,
     pub(crate) attractors: Vec<Attractor>,
-    obstacles: Obstacles,
+    pub(crate) obstacles: Obstacles,
     pub(crate) integrator: Integrator,
-    pub(super) clock: Clock,
+    pub(crate) clock: Clock,
     /// The latest step that was not zero, and how many in a row were that long.
-    latest: (f64, u32),
+    pub(crate) latest: (f64, u32),
     /// What a paused game is expected to go on with, in seconds.
-    steady: Option<f64>,
+    pub(crate) steady: Option<f64>,
 }
 
 impl Default for Environment {

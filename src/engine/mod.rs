@@ -32,6 +32,8 @@ mod step;
 pub use attachment::Attachment;
 pub use environment::Environment;
 pub use reading::Reading;
+#[cfg(feature = "serde")]
+pub(crate) use step::Coupling;
 pub use step::{Push, Velocities};
 
 pub use crate::aim::{ForecastBuilder, ShotForecaster};

@@ -47,7 +47,7 @@ impl Velocities {
 /// What the corrected coupling remembers, during a step or between two.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Coupling {
+pub(crate) enum Coupling {
     Stepping(Correction, StepModel),
     Between(Option<Carry>),
 }

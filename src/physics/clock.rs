@@ -3,10 +3,9 @@
 /// Counts ticks, and gives their time as a quotient, which gathers no rounding. A prediction runs
 /// a copy, so a force that depends on the time gets the same bits there as in the real flight.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Clock {
     /// When the tick rate last changed, in seconds, and the ticks since then.
-    epoch: f64,
+    pub epoch: f64,
     pub ticks: u64,
     pub tick_rate: f64,
 }

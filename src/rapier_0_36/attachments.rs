@@ -7,15 +7,13 @@ use crate::engine::Attachment;
 /// A sorted list. Bodies must be touched in the same order in every run, or the game would lose
 /// its determinism; and a list of small items is the quickest way past many sleeping bodies.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Attachments {
     pub slots: Vec<Slot>,
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Slot {
-    /// The handle's raw parts, which need no feature of Rapier's to be saved.
+    /// The handle's raw parts, which can be ordered.
     key: (u32, u32),
     /// True only if nothing in the attachment could wake its body.
     pub is_passive: bool,

@@ -31,6 +31,8 @@ mod obstacles;
 mod orders;
 mod prediction;
 mod reading;
+#[cfg(feature = "serde")]
+mod save;
 mod sets;
 mod shot;
 mod step;
@@ -58,15 +60,12 @@ use reading::Massive;
 /// that it disables keeps its attachment. For rollback, copy or save the bridge with the world,
 /// between steps.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bridge {
     environment: Environment,
     attachments: Attachments,
     named: obstacles::Named,
     /// The length of the step that is under way, if one is.
-    #[cfg_attr(feature = "serde", serde(skip))]
     stepping: Option<f32>,
-    #[cfg_attr(feature = "serde", serde(skip))]
     applied: Vec<step::Applied>,
 }
 

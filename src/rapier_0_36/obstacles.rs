@@ -15,12 +15,10 @@ use crate::physics::Vector;
 const ENDLESS: f32 = 1e6;
 
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Named {
-    described: Obstacles,
-    colliders: Vec<(u32, u32)>,
+    pub described: Obstacles,
+    pub colliders: Vec<(u32, u32)>,
     /// The outline of what is fixed, and its index, which is kept for as long as that is the same.
-    #[cfg_attr(feature = "serde", serde(skip))]
     fixed: (Vec<Obstacle>, Obstacles),
 }
 

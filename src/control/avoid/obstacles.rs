@@ -33,7 +33,7 @@ pub struct Obstacles {
 /// Obstacles that were added together, and their spatial index.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "SavedLayer", into = "SavedLayer"))]
+#[cfg_attr(feature = "serde", serde(try_from = "SavedLayer", into = "SavedLayer"))]
 struct Layer {
     obstacles: Vec<Obstacle>,
     tree: BoundsTree,
@@ -56,9 +56,17 @@ struct SavedLayer {
 }
 
 #[cfg(feature = "serde")]
-impl From<SavedLayer> for Layer {
-    fn from(saved: SavedLayer) -> Self {
-        Self::new(saved.obstacles)
+impl TryFrom<SavedLayer> for Layer {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedLayer) -> Result<Self, Self::Error> {
+        let is_sound = |it: &Obstacle| {
+            it.radius >= 0.0 && ((it.from + it.to + it.velocity).sum() + it.radius).is_finite()
+        };
+        let is_sound = saved.obstacles.iter().all(is_sound);
+        is_sound
+            .then(|| Self::new(saved.obstacles))
+            .ok_or("the save is damaged: an obstacle is out of range")
     }
 }
 

@@ -121,6 +121,11 @@ impl Passage {
         self.next
     }
 
+    #[cfg(feature = "serde")]
+    pub fn skip_to(&mut self, next: usize) {
+        self.next = next;
+    }
+
     pub fn next_point(&self) -> [f64; 2] {
         self.route.waypoints[self.next]
     }

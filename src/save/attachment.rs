@@ -1,0 +1,161 @@
+//! An [`Attachment`] in a save.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Save, format_1, versioned};
+use crate::control::{Hunt, Intent, Pilot, Route, Ship};
+use crate::engine::{Attachment, Coupling};
+use crate::error::{Result, finite, non_negative, require};
+use crate::integrate::rounding::RoundingLoss;
+use crate::integrate::stepper::Stiffness;
+use crate::physics::{Drag, Load, SpinLaw};
+use crate::warning::Warning;
+
+/// The settings of a ship come in the order of these variants.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum BodySetting {
+    Drag(Drag),
+    Load(Load),
+    /// The body has a custom force, which the game must give it again.
+    CustomForce,
+    Ship(Ship),
+    Follow {
+        key: u64,
+        offset: [f64; 2],
+    },
+    Intercept {
+        key: u64,
+        radius: f64,
+    },
+    Route {
+        route: Route,
+        next: usize,
+    },
+    /// What the ship was last doing, and how that was going.
+    Progress {
+        intent: Intent,
+        arrived_at: Option<f64>,
+        has_lost_target: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct BodyMemory {
+    pilot: Option<Box<Pilot>>,
+    coupling: Option<Box<Coupling>>,
+    rounding: RoundingLoss,
+    stiffness: Option<Stiffness>,
+    step_warnings: Vec<Warning>,
+}
+
+versioned!(Attachment);
+
+impl Save for Attachment {
+    const NAME: &'static str = "Attachment";
+    type Setting = BodySetting;
+    type Memory = BodyMemory;
+    type Format1 = format_1::Attachment;
+
+    fn settings(&self) -> Vec<BodySetting> {
+        let mut settings = vec![BodySetting::Drag(self.drag), BodySetting::Load(self.load)];
+        settings.extend(self.has_custom.then_some(BodySetting::CustomForce));
+        let Some(pilot) = &self.pilot else { return settings };
+        settings.push(BodySetting::Ship(pilot.ship));
+        settings.extend(pilot.named_target().map(|(key, order)| match order {
+            Hunt::Follow { offset } => BodySetting::Follow { key, offset },
+            Hunt::Intercept { radius } => BodySetting::Intercept { key, radius },
+        }));
+        let route = pilot.route_progress();
+        settings
+            .extend(route.map(|(route, next)| BodySetting::Route { route: route.clone(), next }));
+        settings.push(BodySetting::Progress {
+            intent: pilot.intent,
+            arrived_at: pilot.arrived_at,
+            has_lost_target: pilot.has_lost_target(),
+        });
+        settings
+    }
+
+    fn migrate(old: format_1::Attachment) -> Vec<BodySetting> {
+        let mut settings = vec![BodySetting::Drag(old.drag), BodySetting::Load(old.load)];
+        settings.extend(old.has_custom.then_some(BodySetting::CustomForce));
+        let Some(pilot) = old.pilot else { return settings };
+        settings.push(BodySetting::Ship(pilot.ship));
+        settings.extend(pilot.quarry.map(|(key, order)| match order {
+            format_1::Hunt::Follow { offset } => BodySetting::Follow { key, offset },
+            format_1::Hunt::Intercept { radius } => BodySetting::Intercept { key, radius },
+        }));
+        settings
+            .extend(pilot.passage.map(|it| BodySetting::Route { route: it.route, next: it.next }));
+        let format_1::Pilot { intent, arrived_at, has_lost_target, .. } = pilot;
+        settings.push(BodySetting::Progress { intent, arrived_at, has_lost_target });
+        settings
+    }
+
+    fn apply(&mut self, setting: BodySetting) -> Result<()> {
+        let ship = self.pilot.as_ref().map(|pilot| pilot.ship).unwrap_or_default();
+        match setting {
+            BodySetting::Drag(drag) => self.set_drag(checked_drag(drag)?),
+            BodySetting::Load(load) => self.load = Load::new(load.force, load.torque)?,
+            BodySetting::CustomForce => self.has_custom = true,
+            BodySetting::Ship(ship) => self.set_ship(checked_ship(ship)?),
+            BodySetting::Follow { key, offset } => self.follow(ship, key, offset)?,
+            BodySetting::Intercept { key, radius } => self.intercept(ship, key, radius)?,
+            BodySetting::Route { route, next } => {
+                let count =
+                    Route::new(route.waypoints().to_vec(), route.pass_radius())?.waypoints().len();
+                require(next < count, "the next waypoint", next as f64, "on the route")?;
+                self.pilot_of(ship).resume_route(&route, next);
+            }
+            BodySetting::Progress { intent, arrived_at, has_lost_target } => {
+                let arrived_at = arrived_at.map(|time| finite("arrived_at", time)).transpose()?;
+                let load = self.load;
+                self.pilot_of(ship).resume(intent.checked()?, load, arrived_at, has_lost_target);
+            }
+        }
+        Ok(())
+    }
+
+    fn memory(&self) -> BodyMemory {
+        // The pattern has no `..`, so that a new field must be made a setting or part of this.
+        let Self {
+            drag: _,
+            load: _,
+            custom: _,
+            has_custom: _,
+            pilot,
+            coupling,
+            rounding,
+            stiffness,
+            step_warnings,
+        } = self.clone();
+        BodyMemory { pilot, coupling, rounding, stiffness, step_warnings }
+    }
+
+    fn recall(&mut self, memory: BodyMemory) {
+        let BodyMemory { pilot, coupling, rounding, stiffness, step_warnings } = memory;
+        *self =
+            Self { pilot, coupling, rounding, stiffness, step_warnings, ..std::mem::take(self) };
+    }
+}
+
+fn checked_drag(drag: Drag) -> Result<Drag> {
+    Drag::quadratic(drag.k)?.with_side_drag(drag.side_drag)?.with_linear(drag.linear)?;
+    if let Some(spin) = drag.spin {
+        non_negative("air_density", spin.air)?;
+        non_negative("radius", spin.radius)?;
+        if let SpinLaw::Proportional(lift) = spin.law {
+            finite("lift", lift)?;
+        }
+    }
+    Ok(drag)
+}
+
+fn checked_ship(ship: Ship) -> Result<Ship> {
+    ship.with_thrust(ship.thrust())?.with_torque(ship.torque())?.with_brake(ship.brake())?;
+    ship.with_max_speed(ship.max_speed())?.with_max_turn_rate(ship.max_turn_rate())?;
+    ship.with_thrust_turn_ratio(ship.thrust_turn_ratio())?.with_smoothing(ship.smoothing())?;
+    ship.with_side_thrust(ship.side_thrust())?.with_spin_damping(ship.spin_damping())?;
+    ship.with_tolerance(ship.tolerance())?;
+    ship.avoidance().map_or(Ok(ship), |radius| ship.with_avoidance(radius))
+}

@@ -1,0 +1,200 @@
+//! Saved games outlive an upgrade. Run with `DRAGLINE_ACCEPT=1` to store a new version's fixture.
+
+mod game;
+
+use std::path::PathBuf;
+
+use dragline::engine::{Attachment, Environment};
+use dragline::rapier_0_36::Bridge;
+use dragline::{Command, Error, Intent, Warning};
+use game::{Game, Order};
+use serde_json::Value;
+
+fn path(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("DRAGLINE_SAVES").expect("the folder of saves")).join(name)
+}
+
+fn read(name: &str) -> Vec<u8> {
+    std::fs::read(path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+fn version(bridge: &Bridge) -> u64 {
+    serde_json::to_value(bridge).unwrap()["version"].as_u64().unwrap()
+}
+
+/// All that the game has set, but for how far its ships have got.
+fn settings(bridge: &Bridge) -> Value {
+    fn strip(value: &mut Value) {
+        match value {
+            Value::Array(items) => {
+                items.retain(|item| item.get("Progress").is_none());
+                items.iter_mut().for_each(strip);
+            }
+            Value::Object(fields) => {
+                fields.retain(|name, _| name != "Load");
+                // Format 1 kept obstacles in the order of its index.
+                if let Some(Value::Array(obstacles)) = fields.get_mut("obstacles") {
+                    obstacles.sort_by_key(Value::to_string);
+                }
+                fields.values_mut().for_each(strip);
+            }
+            _ => {}
+        }
+    }
+    let mut settings = serde_json::to_value(bridge).unwrap()["settings"].take();
+    strip(&mut settings);
+    settings
+}
+
+/// Checks what `bridge` holds, and that the game goes on with it to the end of every order.
+fn goes_on(mut bridge: Bridge, start: Bridge) -> Result<(), Error> {
+    let Game { mut world, bridge: fresh, lanes, ball, magnet } = game::play(start)?;
+    assert_eq!(settings(&bridge), settings(&fresh));
+    assert!((bridge.time() - game::TICKS as f64 / 60.0).abs() < 1e-6);
+    assert_eq!(bridge.attachment(ball).unwrap().drag(), game::ball_drag()?);
+    assert_eq!((bridge.load(ball).force(), bridge.load(ball).torque()), ([0.0, 2.0], 0.25));
+    for lane in &lanes {
+        let [ours, theirs] = [&bridge, &fresh].map(|it| it.attachment(lane.body).unwrap());
+        assert_eq!(ours.intent(), theirs.intent(), "{:?}", lane.order);
+        match lane.order {
+            Order::Route | Order::Patrol => assert_eq!(ours.next_waypoint(), Some(1)),
+            Order::Follow | Order::Intercept => {
+                assert_eq!(bridge.target(lane.body), Some(lane.leader))
+            }
+            Order::Hit => {
+                assert!(bridge.has_arrived(lane.body) && world.remove_body(lane.leader).is_some())
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(bridge.step(&mut world), Err(Error::ForceNotRestored));
+    bridge.attach(&world.bodies, &world.colliders, magnet)?.set_force(game::magnet());
+
+    for _ in 0..40 * 60 {
+        bridge.step(&mut world)?;
+        for lane in lanes.iter().filter(|it| matches!(it.order, Order::Goto | Order::Follow)) {
+            let [x, y] = bridge.state(&world, lane.body)?.position();
+            let clearance = (x - 22.0).hypot(y - lane.y).min((x - 34.0).hypot(y - lane.y + 0.5));
+            assert!(clearance > 2.5, "{:?} flew into a rock", lane.order);
+        }
+    }
+    for lane in &lanes {
+        let is_endless = [Order::Keys, Order::Stick, Order::Throttle, Order::Patrol, Order::Lost];
+        assert_eq!(
+            bridge.has_arrived(lane.body),
+            !is_endless.contains(&lane.order),
+            "{:?}",
+            lane.order
+        );
+        let is_lost = bridge.warnings().any(|warning| warning == (lane.body, Warning::TargetLost));
+        assert_eq!(is_lost, lane.order == Order::Lost, "{:?}", lane.order);
+    }
+    Ok(())
+}
+
+#[test]
+fn saves_of_format_1_load_whole() -> Result<(), Error> {
+    goes_on(serde_json::from_slice(&read("1-plain.json")).unwrap(), Bridge::new())?;
+    goes_on(postcard::from_bytes(&read("1-corrected.postcard")).unwrap(), Bridge::corrected())?;
+    let expected = settings(&Bridge::from_bytes(&read("1-corrected.postcard"))?);
+    assert_eq!(settings(&rmp_serde::from_slice(&read("1-corrected.msgpack")).unwrap()), expected);
+    Ok(())
+}
+
+#[test]
+fn the_parts_of_a_save_of_format_1_load_alone() {
+    let old: Value = serde_json::from_slice(&read("1-plain.json")).unwrap();
+    let environment: Environment = serde_json::from_value(old["environment"].clone()).unwrap();
+    assert!((environment.time() - game::TICKS as f64 / 60.0).abs() < 1e-6);
+    let ship = &old["attachments"]["slots"][2]["attachment"];
+    let attachment: Attachment = serde_json::from_value(ship.clone()).unwrap();
+    assert_eq!(attachment.intent(), Some(Intent::Goto([50.0, 0.0])));
+    let command: Command = serde_json::from_value(ship["pilot"]["command"].clone()).unwrap();
+    assert_eq!(command.load(), attachment.load());
+}
+
+/// If this fails, a saved type has changed: raise the version, and store its fixture.
+#[test]
+fn every_version_loads_and_the_current_one_is_unchanged() -> Result<(), Error> {
+    let bridge = game::play(Bridge::corrected())?.bridge;
+    let name = |version: u64| format!("{version}-corrected.postcard");
+    let current = name(version(&bridge));
+    if std::env::var_os("DRAGLINE_ACCEPT").is_some() && !path(&current).exists() {
+        std::fs::write(path(&current), bridge.to_bytes()).unwrap();
+    }
+    assert!(Bridge::from_bytes(&read(&current))?.to_bytes() == read(&current));
+    (2..=version(&bridge))
+        .try_for_each(|it| goes_on(Bridge::from_bytes(&read(&name(it)))?, Bridge::corrected()))
+}
+
+#[test]
+fn every_kind_of_format_restores_the_same_bits() -> Result<(), Error> {
+    let bridge = game::play(Bridge::corrected())?.bridge;
+    let restored: [Bridge; 5] = [
+        serde_json::from_str(&serde_json::to_string(&bridge).unwrap()).unwrap(),
+        serde_json::from_value(serde_json::to_value(&bridge).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec(&bridge).unwrap()).unwrap(),
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(&bridge).unwrap()).unwrap(),
+        ron::from_str(&ron::to_string(&bridge).unwrap()).unwrap(),
+    ];
+    assert!(restored.iter().all(|restored| restored.to_bytes() == bridge.to_bytes()));
+    Ok(())
+}
+
+#[test]
+fn a_newer_save_says_so() {
+    let (bridge, newer) = (Bridge::new(), version(&Bridge::new()) + 1);
+    let json = format!(r#"{{"version":{newer},"settings":[{{"Portals":1}}]}}"#);
+    let error = serde_json::from_str::<Bridge>(&json).unwrap_err().to_string();
+    assert!(error.contains("from a newer Dragline"), "{error}");
+
+    // The marker is an empty environment of format 1, which takes 46 bytes.
+    let mut bytes = bridge.to_bytes();
+    assert_eq!(u64::from(bytes[54]), version(&bridge));
+    bytes[54] += 1;
+    assert!(Bridge::from_bytes(&bytes).unwrap_err().to_string().contains("from a newer Dragline"));
+}
+
+#[test]
+fn a_damaged_save_says_so() -> Result<(), Error> {
+    let bridge = game::play(Bridge::new())?.bridge;
+    let (bytes, marker) = (bridge.to_bytes(), 55);
+    for place in (marker..bytes.len()).step_by(97) {
+        let mut flipped = bytes.clone();
+        flipped[place] ^= 0x10;
+        for damaged in [&flipped[..], &bytes[..place]] {
+            let error = Bridge::from_bytes(damaged).expect_err("damage").to_string();
+            assert!(error.starts_with("the save is damaged"), "{error}");
+        }
+    }
+    let [old, new] =
+        [read("1-plain.json"), serde_json::to_vec(&bridge).unwrap()].map(String::from_utf8);
+    for json in [old.unwrap(), new.unwrap()] {
+        for (right, wrong, cause) in [
+            (r#""thrust":12.0"#, r#""thrust":-12.0"#, "thrust must be zero or more"),
+            (r#""next":1"#, r#""next":3"#, "the next waypoint must be on the route"),
+            (r#""k":0.02"#, r#""k":-0.02"#, "drag must be zero or more"),
+            (r#""radius":2.0"#, r#""radius":-2.0"#, "an obstacle is out of range"),
+        ] {
+            let error = serde_json::from_str::<Bridge>(&json.replace(right, wrong))
+                .unwrap_err()
+                .to_string();
+            assert!(error.contains("the save is damaged") && error.contains(cause), "{error}");
+        }
+    }
+    Ok(())
+}
+
+/// Format 1 has no checksum, so some damage goes unseen. None of it may cause a panic.
+#[test]
+fn damage_to_a_save_of_format_1_causes_no_panic() -> Result<(), Error> {
+    let (bytes, mut refused) = (read("1-corrected.postcard"), 0);
+    for place in (0..bytes.len()).step_by(211) {
+        let mut flipped = bytes.clone();
+        flipped[place] ^= 0xff;
+        refused += usize::from(Bridge::from_bytes(&flipped).is_err());
+        assert!(Bridge::from_bytes(&bytes[..place]).is_err());
+    }
+    assert!(refused > 0);
+    Ok(())
+}
