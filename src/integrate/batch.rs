@@ -1,7 +1,7 @@
 //! Bodies that share their parameters, with what has happened to each.
 
 use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns};
-use super::events::{Filling, Span};
+use super::events::{Interpolation, Span};
 use super::schemes;
 use super::stepper::{PredictionState, Stepper, Stiffness};
 use crate::physics::{Apex, FieldAt, Ground, Landing, State, Vector};
@@ -34,7 +34,7 @@ pub(crate) struct Batch {
     pub candidates: PerMember<EventCandidate>,
     /// How many have neither landed nor diverged.
     pub flying: usize,
-    /// From the first stiff tick.
+    /// The warning from the first tick that was too stiff.
     pub stiffness: Option<Stiffness>,
     /// False only if no member has spin, which allows the fastest loop.
     pub may_spin: bool,
@@ -136,12 +136,12 @@ impl Batch {
                 diverged = diverged.or(Some(member));
                 continue;
             }
-            let filling = match (touched, stepper.integrator.is_error_controlled()) {
-                (true, _) => Filling::Straight,
-                (false, true) => Filling::Exact,
-                (false, false) => Filling::Cubic,
+            let interpolation = match (touched, stepper.integrator.is_error_controlled()) {
+                (true, _) => Interpolation::Straight,
+                (false, true) => Interpolation::Exact,
+                (false, false) => Interpolation::Cubic,
             };
-            let span = Span { motion, ground, before, after, dt: stepper.dt, filling };
+            let span = Span { motion, ground, before, after, dt: stepper.dt, interpolation };
             self.mark_events(member, &span, time);
         }
         self.candidates = candidates;
@@ -151,17 +151,17 @@ impl Batch {
     fn mark_events(&mut self, member: usize, span: &Span, time: f64) {
         let marks = &mut self.marks[member];
         let apex = span.apex();
-        if let Some(share) = apex {
-            let position = span.position(share);
+        if let Some(fraction) = apex {
+            let position = span.position(fraction);
             let rise = (position.y - marks.apex.position[1]) * span.ground.up;
             if marks.apex.time.is_nan() || rise > 0.0 {
-                marks.apex = Apex { time: time + share * span.dt, position: position.into() };
+                marks.apex = Apex { time: time + fraction * span.dt, position: position.into() };
             }
         }
-        if let Some(share) = span.landing(apex) {
-            let position = Vector::new(span.position(share).x, span.ground.level);
-            let state = State { position, velocity: span.velocity(share), ..span.after };
-            self.land(member, time + share * span.dt, &state);
+        if let Some(fraction) = span.landing(apex) {
+            let position = Vector::new(span.position(fraction).x, span.ground.level);
+            let state = State { position, velocity: span.velocity(fraction), ..span.after };
+            self.land(member, time + fraction * span.dt, &state);
         }
     }
 

@@ -1,4 +1,5 @@
-//! Bodies that share their parameters, stored column by column and stepped with vector instructions.
+//! Bodies that share their parameters, stored column by column and stepped with vector
+//! instructions.
 //!
 //! The loops here inline the same functions that step a single body. Vector arithmetic rounds as
 //! scalar arithmetic does, and Rust never fuses a multiply with an add, so the bits are the same.
@@ -9,11 +10,13 @@ use smallvec::{SmallVec, smallvec};
 use super::schemes::Bodies;
 use crate::physics::{Ground, State, Vector, squared_length};
 
-/// Bodies per pass: their old states fit on the stack, and a landed stretch is skipped whole.
+/// The bodies in one pass. Their old states fit on the stack, and a pass in which all have landed
+/// is skipped.
 const CHUNK: usize = 64;
-/// [`Bodies`] per vector lane. Lane i takes bodies i, i + `LANES` and so on of a chunk.
-const ABREAST: usize = 4;
-const LANES: usize = CHUNK / ABREAST;
+/// How many [`Bodies`] each vector lane interleaves. Lane i takes bodies i, i + `LANES` and so on
+/// of a chunk.
+const INTERLEAVED: usize = 4;
+const LANES: usize = CHUNK / INTERLEAVED;
 
 /// A list with up to one item for each body of a swarm. A single body's is held in place: with
 /// thousands of ships, following a pointer to each costs more than the work on it.
@@ -169,7 +172,7 @@ impl Chunk {
 
 /// [`StateColumns::advance_each`] for a `step` that has no branches and leaves heading and spin
 /// alone, with the widest vector instructions that the processor turns out to have.
-pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
+pub(crate) fn advance_together<Step: Fn(Bodies<INTERLEAVED>) -> Bodies<INTERLEAVED>>(
     columns: &mut StateColumns,
     filter: &EventFilter,
     candidates: &mut PerMember<EventCandidate>,
@@ -182,7 +185,7 @@ pub(crate) fn advance_together<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
 /// Each column is an argument of its own, which tells the compiler that none overlaps another.
 /// Otherwise the loop that writes them back is not vectorised.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn advance_slices<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
+fn advance_slices<Step: Fn(Bodies<INTERLEAVED>) -> Bodies<INTERLEAVED>>(
     x: &mut [f64],
     y: &mut [f64],
     vx: &mut [f64],
@@ -207,7 +210,7 @@ fn advance_slices<Step: Fn(Bodies<ABREAST>) -> Bodies<ABREAST>>(
         }
         // In a short chunk this also steps leftovers past `count`, which nothing reads.
         for lane in 0..LANES.min(count) {
-            let mut before = Bodies([old.get(lane); ABREAST]);
+            let mut before = Bodies([old.get(lane); INTERLEAVED]);
             for (row, state) in before.0.iter_mut().enumerate() {
                 *state = old.get(lane + row * LANES);
             }

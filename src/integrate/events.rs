@@ -9,7 +9,7 @@ const TIME_TOLERANCE: f64 = 1e-12;
 
 /// How the path between the two ends of a tick is filled in.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Filling {
+pub(crate) enum Interpolation {
     /// Hermite cubics. They are fourth order, so they hide no scheme's error.
     Cubic,
     /// Integrate again from the start of the tick, which holds however stiff the drag is.
@@ -25,51 +25,53 @@ pub(crate) struct Span<'a> {
     pub before: State,
     pub after: State,
     pub dt: f64,
-    pub filling: Filling,
+    pub interpolation: Interpolation,
 }
 
 impl Span<'_> {
-    /// The share of the tick at which the body stops rising, if it does.
+    /// The fraction of the tick at which the body stops rising, if it does.
     pub fn apex(&self) -> Option<f64> {
         self.ground.turns_over(&self.before, &self.after).then(|| {
             let slopes = self.accelerations();
-            zero_between(0.0, 1.0, TIME_TOLERANCE, |share| self.velocity_with(slopes, share).y)
+            zero_between(0.0, 1.0, TIME_TOLERANCE, |fraction| {
+                self.velocity_with(slopes, fraction).y
+            })
         })
     }
 
-    /// The share of the tick at which the body comes down through the ground, if it does. The
+    /// The fraction of the tick at which the body comes down through the ground, if it does. The
     /// search starts from the tick's `apex`, since a short hop also starts on the ground.
     pub fn landing(&self, apex: Option<f64>) -> Option<f64> {
         self.ground.is_reached(&self.before, &self.after).then(|| {
-            let height = |share: f64| self.ground.height(self.position(share));
-            let start = apex.filter(|&share| height(share) > 0.0).unwrap_or(0.0);
+            let height = |fraction: f64| self.ground.height(self.position(fraction));
+            let start = apex.filter(|&fraction| height(fraction) > 0.0).unwrap_or(0.0);
             zero_between(start, 1.0, TIME_TOLERANCE, height)
         })
     }
 
-    pub fn position(&self, share: f64) -> Vector {
+    pub fn position(&self, fraction: f64) -> Vector {
         let (before, after) = (&self.before, &self.after);
-        match self.filling {
-            Filling::Exact => self.integrated(share).position,
-            Filling::Straight => before.position.lerp(&after.position, share),
-            Filling::Cubic => self.hermite(
+        match self.interpolation {
+            Interpolation::Exact => self.integrated(fraction).position,
+            Interpolation::Straight => before.position.lerp(&after.position, fraction),
+            Interpolation::Cubic => self.hermite(
                 [before.position, after.position],
                 [before.velocity, after.velocity],
-                share,
+                fraction,
             ),
         }
     }
 
-    pub fn velocity(&self, share: f64) -> Vector {
-        self.velocity_with(self.accelerations(), share)
+    pub fn velocity(&self, fraction: f64) -> Vector {
+        self.velocity_with(self.accelerations(), fraction)
     }
 
-    fn velocity_with(&self, accelerations: [Vector; 2], share: f64) -> Vector {
+    fn velocity_with(&self, accelerations: [Vector; 2], fraction: f64) -> Vector {
         let ends = [self.before.velocity, self.after.velocity];
-        match self.filling {
-            Filling::Exact => self.integrated(share).velocity,
-            Filling::Straight => ends[0].lerp(&ends[1], share),
-            Filling::Cubic => self.hermite(ends, accelerations, share),
+        match self.interpolation {
+            Interpolation::Exact => self.integrated(fraction).velocity,
+            Interpolation::Straight => ends[0].lerp(&ends[1], fraction),
+            Interpolation::Cubic => self.hermite(ends, accelerations, fraction),
         }
     }
 
@@ -80,14 +82,14 @@ impl Span<'_> {
         ]
     }
 
-    fn integrated(&self, share: f64) -> State {
-        reference::step(self.motion, &self.before, share * self.dt).0
+    fn integrated(&self, fraction: f64) -> State {
+        reference::step(self.motion, &self.before, fraction * self.dt).0
     }
 
     #[inline]
-    fn hermite(&self, [start, end]: [Vector; 2], slopes: [Vector; 2], share: f64) -> Vector {
-        let (chord, rest) = (end - start, 1.0 - share);
-        let bulge = (slopes[0] * self.dt - chord) * rest - (slopes[1] * self.dt - chord) * share;
-        start + (chord + bulge * rest) * share
+    fn hermite(&self, [start, end]: [Vector; 2], slopes: [Vector; 2], fraction: f64) -> Vector {
+        let (chord, rest) = (end - start, 1.0 - fraction);
+        let bulge = (slopes[0] * self.dt - chord) * rest - (slopes[1] * self.dt - chord) * fraction;
+        start + (chord + bulge * rest) * fraction
     }
 }

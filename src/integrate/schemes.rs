@@ -10,7 +10,8 @@ pub(crate) trait States: Copy {
     /// Moved on for `time` at constant `rates`.
     fn advanced(&self, rates: &Self, time: f64) -> Self;
 
-    /// These rates, with those of position and heading taken from the velocity and spin of `moving`.
+    /// These rates, with those of position and heading taken from the velocity and spin of
+    /// `moving`.
     fn moving_as(&self, moving: &Self) -> Self;
 }
 
@@ -36,8 +37,8 @@ impl States for State {
     }
 }
 
-/// Bodies that go through a scheme's stages abreast. Each stage waits for the last one's square
-/// root, and with several bodies in hand the processor has other work to do meanwhile.
+/// Bodies that go through a scheme's stages interleaved. Each stage waits for the last one's square
+/// root, and with several bodies at once the processor has other work to do meanwhile.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bodies<const N: usize>(pub [State; N]);
 
@@ -70,10 +71,11 @@ impl<const N: usize> States for Bodies<N> {
     }
 }
 
-/// Euler's update of the velocity, moving with `share` of the new velocity and the rest of the old.
+/// Euler's update of the velocity, moving with `fraction` of the new velocity and the rest of the
+/// old.
 #[inline(always)]
-fn euler<S: States>(start: &S, rates: &S, dt: f64, share: f64) -> S {
-    start.advanced(&rates.moving_as(&start.advanced(rates, share * dt)), dt)
+fn euler<S: States>(start: &S, rates: &S, dt: f64, fraction: f64) -> S {
+    start.advanced(&rates.moving_as(&start.advanced(rates, fraction * dt)), dt)
 }
 
 #[inline(always)]

@@ -46,7 +46,7 @@ impl Solid {
     }
 
     validated_fields! {
-        /// The share of the closing speed that a bounce gives back, from 0 to 1.
+        /// The fraction of the closing speed that a bounce gives back, from 0 to 1.
         restitution, with_restitution, fraction;
         /// Coulomb's coefficient.
         friction, with_friction, non_negative;
@@ -118,7 +118,7 @@ impl Wall {
     }
 
     validated_fields! {
-        /// The share of the closing speed that a bounce gives back, from 0 to 1.
+        /// The fraction of the closing speed that a bounce gives back, from 0 to 1.
         restitution, with_restitution, fraction;
         /// Coulomb's coefficient.
         friction, with_friction, non_negative;

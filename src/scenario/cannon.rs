@@ -8,10 +8,10 @@ use crate::{Keys, math};
 
 /// In degrees per second: from level to upright in three seconds.
 const BARREL_RATE: f64 = 30.0;
-/// Left and Right change the speed by this share of itself per second, so slow and fast guns
+/// Left and Right change the speed by this fraction of itself per second, so slow and fast guns
 /// feel alike.
 const SPEED_RATE: f64 = 0.4;
-/// In m/s. A share of zero would never grow, and no gun is faster than the upper end.
+/// In m/s. A fraction of zero would never grow, and no gun is faster than the upper end.
 const SPEED_RANGE: [f64; 2] = [0.1, 2000.0];
 
 impl Projectile {

@@ -276,8 +276,8 @@ fn nearest<'a>(given: &str, names: &[&'a str]) -> Option<&'a str> {
     let given = shorten(given).to_lowercase();
     let likeness = |name: &str| {
         let name = shorten(name).to_lowercase();
-        let share = strsim::normalized_damerau_levenshtein(&given, &name);
-        if given.len() > 3 && name.contains(&given) { share.max(0.6) } else { share }
+        let fraction = strsim::normalized_damerau_levenshtein(&given, &name);
+        if given.len() > 3 && name.contains(&given) { fraction.max(0.6) } else { fraction }
     };
     let scored = names.iter().rev().map(|name| (likeness(name), *name));
     scored

@@ -4,18 +4,18 @@
 //! contact needs no handover of its own.
 
 use super::entry::{Entry, Tick};
-use super::twins::TwinWorld;
+use super::proxies::ProxyWorld;
 use crate::body_id::BodyId;
 
 pub(super) enum Backend {
     Manual,
-    Engine(Box<TwinWorld>),
+    Engine(Box<ProxyWorld>),
     /// The step model in place of the engine: quicker, but not exact after a contact.
     Model,
 }
 
 impl Backend {
-    /// One that goes on to the same bits.
+    /// A copy that gives bit-identical results from here on.
     pub fn fork(&self) -> Self {
         match self {
             Self::Manual => Self::Manual,
@@ -25,12 +25,12 @@ impl Backend {
     }
 
     /// Calls `steer` on each entry and moves its flying bodies. Returns the force evaluations that
-    /// it took. When `crowded`, every solid body is reported, for the contacts to look at.
+    /// it took. When `may_collide`, every solid body is reported, for the contacts to look at.
     pub fn advance(
         &mut self,
         tick: &Tick,
         entries: &mut [Entry],
-        crowded: bool,
+        may_collide: bool,
         mut steer: impl FnMut(&mut Entry),
     ) -> u64 {
         match (tick.world.integrator.is_engine(), &*self) {
@@ -39,11 +39,11 @@ impl Backend {
             (false, _) => *self = Self::Manual,
         }
         if let Self::Engine(engine) = self {
-            return engine.advance(tick, entries, crowded, steer);
+            return engine.advance(tick, entries, may_collide, steer);
         }
         let advance = |entry: &mut Entry| {
             steer(entry);
-            if entry.batch.flying > 0 { entry.advance_by_hand(tick, crowded) } else { 0 }
+            if entry.batch.flying > 0 { entry.advance_by_hand(tick, may_collide) } else { 0 }
         };
         entries.iter_mut().map(advance).sum()
     }

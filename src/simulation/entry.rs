@@ -32,11 +32,11 @@ pub(crate) struct Entry {
     /// Its load, pilot and custom force. A swarm shares one.
     pub attachment: Attachment,
     pub batch: Batch,
-    /// From the first tick in which f32 was too coarse.
+    /// The warning from the first tick in which f32 was too coarse.
     pub coarse: Option<Warning>,
-    /// The first time that contacts had to hold one of it still, in seconds.
+    /// The first time that contacts had to hold one of its bodies still, in seconds.
     pub jammed_at: Option<f64>,
-    /// Whether a contact has moved one of it since the engine's last step.
+    /// Whether a contact has moved one of its bodies since the engine's last step.
     pub is_displaced: bool,
 }
 
@@ -67,14 +67,14 @@ impl Entry {
         Ground::new(self.body.ground, world.gravity)
     }
 
-    /// The ticks to look at again. When `crowded`, that is all of a solid body's.
-    pub fn filter(&self, stepper: &Stepper, crowded: bool) -> EventFilter {
+    /// The ticks to look at again. When `may_collide`, that is all of a solid body's.
+    pub fn filter(&self, stepper: &Stepper, may_collide: bool) -> EventFilter {
         let mut filter = self.batch.filter(stepper, Ground::new(self.body.ground, stepper.gravity));
-        filter.everything |= crowded && self.body.solid.is_some();
+        filter.everything |= may_collide && self.body.solid.is_some();
         filter
     }
 
-    /// For a ship: its state, and what its controller is told.
+    /// What a ship's controller is told, and the ship's state. Other bodies have neither.
     fn situation(&self, tick: &Tick) -> Option<(Conditions, State)> {
         let is_ship = self.attachment.pilot.is_some() && self.batch.states.len() > 0;
         let state = is_ship.then(|| self.batch.states.get(0))?;
@@ -111,10 +111,10 @@ impl Entry {
         }
     }
 
-    /// Returns the force evaluations that it took.
-    pub fn advance_by_hand(&mut self, tick: &Tick, crowded: bool) -> u64 {
+    /// Moves its bodies with no engine, and returns the force evaluations that it took.
+    pub fn advance_by_hand(&mut self, tick: &Tick, may_collide: bool) -> u64 {
         let stepper = self.stepper(tick.world);
-        let filter = self.filter(&stepper, crowded);
+        let filter = self.filter(&stepper, may_collide);
         self.batch.advance(&stepper, self.attachment.field(tick.attractors, tick.time), &filter)
     }
 

@@ -7,8 +7,8 @@ pub(crate) mod entry;
 mod forecast;
 mod obstacles;
 mod orders;
+mod proxies;
 mod touches;
-mod twins;
 
 pub use body_ref::BodyRef;
 pub use contacts::{Contact, Hit, Touched};
@@ -45,7 +45,7 @@ use entry::{Entry, Tick};
 /// ```
 pub struct Simulation {
     world: World,
-    /// In order of key.
+    /// The bodies and swarms, in order of id.
     entries: Vec<Entry>,
     next_key: u64,
     walls: Arc<[Wall]>,
@@ -56,7 +56,7 @@ pub struct Simulation {
     /// Whether any ship has ever had avoidance, or a body to pursue. Until then, a tick need not
     /// look through them all for one.
     has_avoided: bool,
-    has_hunted: bool,
+    has_targeted: bool,
     tick: u64,
     clock: Clock,
     last_contact: Option<f64>,
@@ -77,7 +77,7 @@ impl Simulation {
             contacts: Contacts::default(),
             solids: Default::default(),
             has_avoided: false,
-            has_hunted: false,
+            has_targeted: false,
             tick: 0,
             clock: Clock::starting_at(0.0, world.tick_rate),
             last_contact: None,
@@ -86,8 +86,8 @@ impl Simulation {
         }
     }
 
-    /// A second simulation that goes on from here, with the same ids. Told the same things, it
-    /// flies to the same bits as this one, through contacts too.
+    /// A second simulation that goes on from here, with the same ids. Given the same calls, it
+    /// gives bit-identical results, through contacts too.
     #[must_use]
     pub fn fork(&self) -> Self {
         Self {
@@ -256,7 +256,7 @@ impl Simulation {
     /// [`Error::Diverged`] if a body's motion grew without bound, or [`Error::ForceNotFinite`].
     /// That body stays in its last good state; the rest have had their tick, and can go on.
     pub fn step(&mut self) -> Result<()> {
-        self.sight_quarries();
+        self.sight_targets();
         let start = self.time();
         let any_avoids =
             self.has_avoided && self.entries.iter().any(|entry| entry.attachment.avoids());
@@ -267,12 +267,12 @@ impl Simulation {
             entry.run_pilot(&tick, &obstacles);
             self.body_ticks += entry.batch.flying as u64;
         };
-        let crowded = self.contacts.are_possible(&self.entries);
-        self.evaluations += self.backend.advance(&tick, &mut self.entries, crowded, steer);
+        let may_collide = self.contacts.are_possible(&self.entries);
+        self.evaluations += self.backend.advance(&tick, &mut self.entries, may_collide, steer);
         self.contacts.log.hits.clear();
-        if crowded && self.contacts.settle(&tick, self.tick, &mut self.entries) {
+        if may_collide && self.contacts.settle(&tick, self.tick, &mut self.entries) {
             self.last_contact = Some(start);
-            if self.has_hunted {
+            if self.has_targeted {
                 orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
             }
         }
@@ -281,12 +281,12 @@ impl Simulation {
         let end = self.time();
         let mut result = Ok(());
         for entry in &mut self.entries {
-            if crowded {
+            if may_collide {
                 entry.drop_uneventful(tick.world);
             }
             result = result.and(entry.finish_tick(&tick, end));
         }
-        self.sight_quarries();
+        self.sight_targets();
         result
     }
 

@@ -21,8 +21,9 @@ impl Simulation {
     }
 
     /// Has a ship fly into `target`, as [`Intent::Intercept`](crate::Intent::Intercept) does. It
-    /// has hit once their centres come within `radius` metres, or they collide. If the target is removed, the ship
-    /// coasts on; and warns, unless it had hit. Each call starts a new wait for a hit.
+    /// has hit once their centres come within `radius` metres, or they collide. If the target is
+    /// removed, the ship coasts on; and warns, unless it had hit. Each call starts a new wait for a
+    /// hit.
     pub fn intercept(&mut self, id: BodyId, target: BodyId, radius: f64) -> Result<()> {
         self.hunt(id, target, Hunt::intercept(radius)?)
     }
@@ -42,13 +43,13 @@ impl Simulation {
         let pilot = self.pilot_mut(id)?;
         pilot.hunt(quarry.0, hunt);
         pilot.see_quarry(Some(seen));
-        self.has_hunted = true;
+        self.has_targeted = true;
         Ok(())
     }
 
     /// Tells each ship that pursues a body where that is now.
-    pub(super) fn sight_quarries(&mut self) {
-        if !self.has_hunted {
+    pub(super) fn sight_targets(&mut self) {
+        if !self.has_targeted {
             return;
         }
         for index in 0..self.entries.len() {

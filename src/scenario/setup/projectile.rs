@@ -44,11 +44,12 @@ impl Target {
     }
 
     /// How near a shot came that flew straight between `ends` in the `span` seconds from `time`;
-    /// and at what share of the way, from 0 to 1.
+    /// and at what fraction of the way, from 0 to 1.
     pub fn closest_approach(&self, ends: [[f64; 2]; 2], time: f64, span: f64) -> (f64, f64) {
         let [start, end] = ends.map(|point| Vector::from(point) - Vector::from(self.at(time)));
-        let (nearest, share) = nearest_on_segment(start, end - Vector::from(self.velocity) * span);
-        (math::hypot(nearest.x, nearest.y), share)
+        let (nearest, fraction) =
+            nearest_on_segment(start, end - Vector::from(self.velocity) * span);
+        (math::hypot(nearest.x, nearest.y), fraction)
     }
 
     /// How many times it starts again in the `seconds` after `time`, jumping back as it does.
@@ -198,7 +199,8 @@ impl Projectile {
             .collect()
     }
 
-    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target in free flight.
+    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target in free
+    /// flight.
     pub fn aimed(
         &self,
         world: &World,

@@ -1,14 +1,15 @@
 //! What touching does to a shot: bounces, support and friction.
 
-use super::mover::{Mover, Push};
+use super::mover::{Impulse, Mover};
 use super::outline::Outline;
 use super::sweep::Obstacle;
 use super::terrain::Surface;
 use crate::physics::{State, Vector, left_of};
 
-/// The share of a speed that is taken for rounding. Normals are good to about this.
+/// The fraction of a speed that is taken for rounding. Normals are good to about this.
 pub(super) const ROUNDING: f64 = 1e-10;
-/// A wall takes a blow for a body that rests on it, if the blow is within 45° of its normal.
+/// A wall absorbs the impulse on a body that rests on it, if the impulse is within 45° of its
+/// normal.
 const BRACED: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
 /// A bound on a vector: its part along `normal` is at least `least`.
@@ -55,9 +56,9 @@ pub(super) fn restitution(surface: Surface, speed: f64, pressing: f64, dt: f64) 
 
 /// `velocity` after a bounce off fixed things, which would just stop it at `stopped`.
 ///
-/// This is Moreau's rule: go on past `stopped` by the restitution's share of the way there. It
+/// This is Moreau's rule: go on past `stopped` by the restitution's fraction of the way there. It
 /// treats all that is touched at once, so a ball dropped into a groove comes straight back up, and
-/// it can never add speed. Friction takes off at most its share of that push.
+/// it can never add speed. Friction takes off at most its fraction of that push.
 pub(super) fn rebound(
     velocity: Vector,
     stopped: Vector,
@@ -83,15 +84,15 @@ pub(super) fn slide(velocity: Vector, along: Vector, support: f64, friction: f64
 
 /// A ship or crate, as shots meet it.
 ///
-/// Its path through the tick is already settled, so a blow changes its velocity at once but its
+/// Its path through the tick is already settled, so an impulse changes its velocity at once but its
 /// position only from the next tick.
-pub(super) struct Target {
-    /// At the start of the tick.
+pub(super) struct Hull {
+    /// Its shape and motion at the start of the tick.
     pub obstacle: Obstacle<'static>,
-    /// At the end of the tick, with the blows so far.
+    /// Its state at the end of the tick, with the impulses so far.
     pub end: State,
     pub is_struck: bool,
-    /// What takes its velocity to the end's, in m/s².
+    /// Its mean acceleration over the tick, in m/s².
     acceleration: Vector,
     inverse_mass: f64,
     inverse_inertia: f64,
@@ -99,20 +100,20 @@ pub(super) struct Target {
     braces: Vec<Vector>,
 }
 
-impl Target {
-    pub fn all(hulls: &[Mover], pushes: &[Push], dt: f64) -> Vec<Self> {
-        let mut targets: Vec<Self> =
+impl Hull {
+    pub fn all(hulls: &[Mover], impulses: &[Impulse], dt: f64) -> Vec<Self> {
+        let mut struck: Vec<Self> =
             hulls.iter().enumerate().map(|(index, hull)| Self::new(index, hull, dt)).collect();
-        for push in pushes.iter().filter(|push| push.pair.1.mover().is_none()) {
-            if let Some(target) = targets.get_mut(push.pair.0) {
+        for push in impulses.iter().filter(|push| push.pair.1.mover().is_none()) {
+            if let Some(target) = struck.get_mut(push.pair.0) {
                 target.braces.push(push.normal);
             }
         }
-        targets
+        struck
     }
 
     fn new(index: usize, hull: &Mover, dt: f64) -> Self {
-        let (start, end) = (hull.track.start, hull.track.end);
+        let (start, end) = (hull.path.start, hull.path.end);
         let outline = Outline::of(&hull.solid, start.position, start.heading);
         let obstacle = Obstacle {
             velocity: (end.position - start.position) / dt,
@@ -151,11 +152,13 @@ impl Target {
     ) -> Vector {
         let brace = self.braces.iter().find(|brace| brace.dot(&normal) > BRACED);
         // Its changes of velocity and spin when the shot takes a unit impulse along `way`.
-        let response = |way: Vector| match brace {
-            Some(brace) => ((brace * brace.dot(&way) - way) * self.inverse_mass, 0.0),
-            None => (-way * self.inverse_mass, -arm.perp(&way) * self.inverse_inertia),
+        let response = |direction: Vector| match brace {
+            Some(brace) => ((brace * brace.dot(&direction) - direction) * self.inverse_mass, 0.0),
+            None => (-direction * self.inverse_mass, -arm.perp(&direction) * self.inverse_inertia),
         };
-        let parting = |way: Vector| way / mass - response(way).0 - left_of(arm) * response(way).1;
+        let parting = |direction: Vector| {
+            direction / mass - response(direction).0 - left_of(arm) * response(direction).1
+        };
         let tangent = left_of(normal);
         let push =
             -(1.0 + surface.restitution) * relative.dot(&normal) / parting(normal).dot(&normal);

@@ -9,9 +9,9 @@ use rapier2d::prelude::{
 
 use super::copy::copy;
 use super::hooks::{Hooks, hooks_for};
-use super::mover::{Mover, Push};
+use super::impulses::{ImpulseReader, slot_of};
+use super::mover::{Impulse, Mover};
 use super::outline::Outline;
-use super::pushes::{PushReader, slot_of};
 use super::report::Key;
 use super::terrain::{Surface, Terrain};
 use crate::integrate::step_model::EngineState;
@@ -26,14 +26,14 @@ const SMALL_TERRAIN: usize = 64;
 type Build = (f64, f64, Solid);
 
 #[derive(Clone, Debug)]
-struct Resident {
+struct Proxy {
     key: Key,
     build: Build,
     handle: RigidBodyHandle,
     /// Its place among this tick's movers.
     mover: usize,
     /// Whether Rapier must forget it, and its contacts, before the next step.
-    is_spoilt: bool,
+    is_invalid: bool,
 }
 
 /// A body stays in it from tick to tick, because a stack stands only if Rapier remembers its
@@ -41,18 +41,18 @@ struct Resident {
 #[derive(Default)]
 pub(super) struct ColliderWorld {
     physics: Box<PhysicsWorld>,
-    residents: Vec<Resident>,
+    proxies: Vec<Proxy>,
     /// By the index in a body's handle, its place among the movers.
     movers: Vec<usize>,
     pieces: BTreeSet<usize>,
-    reader: PushReader,
+    reader: ImpulseReader,
 }
 
 impl Clone for ColliderWorld {
     fn clone(&self) -> Self {
         Self {
             physics: Box::new(copy(&self.physics)),
-            residents: self.residents.clone(),
+            proxies: self.proxies.clone(),
             movers: self.movers.clone(),
             pieces: self.pieces.clone(),
             reader: self.reader.clone(),
@@ -89,40 +89,36 @@ impl ColliderWorld {
 
     /// Makes the world hold the `chosen` movers and no others, as they start the tick.
     pub fn admit(&mut self, movers: &[Mover], chosen: &[usize]) {
-        let stays = |resident: &Resident, mover: &Mover| {
-            resident.key == mover.key && !resident.is_spoilt && resident.build == build_of(mover)
+        let stays = |proxy: &Proxy, mover: &Mover| {
+            proxy.key == mover.key && !proxy.is_invalid && proxy.build == build_of(mover)
         };
-        let is_same = chosen.len() == self.residents.len()
-            && self
-                .residents
-                .iter()
-                .zip(chosen)
-                .all(|(resident, &index)| stays(resident, &movers[index]));
+        let is_same = chosen.len() == self.proxies.len()
+            && self.proxies.iter().zip(chosen).all(|(proxy, &index)| stays(proxy, &movers[index]));
         if !is_same {
             let mut former: BTreeMap<_, _> =
-                self.residents.drain(..).map(|resident| (resident.key, resident)).collect();
+                self.proxies.drain(..).map(|proxy| (proxy.key, proxy)).collect();
             for mover in chosen.iter().map(|&index| &movers[index]) {
-                let keeps = former.get(&mover.key).is_some_and(|resident| stays(resident, mover));
+                let keeps = former.get(&mover.key).is_some_and(|proxy| stays(proxy, mover));
                 let kept = if keeps { former.remove(&mover.key) } else { None };
-                self.residents.push(kept.unwrap_or_else(|| insert(&mut self.physics, mover)));
+                self.proxies.push(kept.unwrap_or_else(|| insert(&mut self.physics, mover)));
             }
-            for resident in former.into_values() {
-                self.physics.remove_body(resident.handle);
+            for proxy in former.into_values() {
+                self.physics.remove_body(proxy.handle);
             }
         }
-        for (resident, &index) in self.residents.iter_mut().zip(chosen) {
-            let (mover, slot) = (&movers[index], slot_of(resident.handle));
+        for (proxy, &index) in self.proxies.iter_mut().zip(chosen) {
+            let (mover, slot) = (&movers[index], slot_of(proxy.handle));
             self.movers.resize(self.movers.len().max(slot + 1), 0);
-            (resident.mover, self.movers[slot]) = (index, index);
-            let rigid = &mut self.physics.bodies[resident.handle];
+            (proxy.mover, self.movers[slot]) = (index, index);
+            let rigid = &mut self.physics.bodies[proxy.handle];
             bodies::write(rigid, &launch(mover, &bodies::read(rigid)));
             bodies::replace_load(rigid, &mover.load);
         }
     }
 
-    /// Makes Rapier forget the contacts of the resident at `place`, whose step went wrong.
-    pub fn spoil(&mut self, place: usize) {
-        self.residents[place].is_spoilt = true;
+    /// Makes Rapier forget the contacts of the proxy at `place`, whose step went wrong.
+    pub fn invalidate(&mut self, place: usize) {
+        self.proxies[place].is_invalid = true;
     }
 
     /// One step of `world`'s tick, which starts `time` seconds into the simulation's. Returns
@@ -133,35 +129,35 @@ impl ColliderWorld {
         terrain: &Terrain,
         movers: &[Mover],
         time: f64,
-    ) -> Vec<Push> {
+    ) -> Vec<Impulse> {
         bodies::configure(&mut self.physics, world);
         let mut starts = vec![None; self.movers.len()];
-        for resident in &self.residents {
-            let rigid = &self.physics.bodies[resident.handle];
+        for proxy in &self.proxies {
+            let rigid = &self.physics.bodies[proxy.handle];
             let (state, collider) = (bodies::read(rigid), rigid.colliders()[0]);
-            starts[slot_of(resident.handle)] = Some(state);
-            let hooks = hooks_for(terrain, &movers[resident.mover], &state);
+            starts[slot_of(proxy.handle)] = Some(state);
+            let hooks = hooks_for(terrain, &movers[proxy.mover], &state);
             if self.physics.colliders[collider].active_hooks() != hooks {
                 self.physics.colliders[collider].set_active_hooks(hooks);
             }
         }
         self.physics.step_with_events(&Hooks { terrain, movers, slots: &self.movers }, &());
-        for resident in &mut self.residents {
+        for proxy in &mut self.proxies {
             // Rapier never steps a body again once it has overflowed.
-            resident.is_spoilt |= !self.physics.bodies[resident.handle].is_enabled();
+            proxy.is_invalid |= !self.physics.bodies[proxy.handle].is_enabled();
         }
         self.reader.read(&self.physics, &self.movers, &starts, time)
     }
 
-    /// The state of the resident at `place`, unless it overflowed.
+    /// The state of the proxy at `place`, unless it overflowed.
     pub fn state(&self, place: usize) -> Option<State> {
-        let rigid = &self.physics.bodies[self.residents[place].handle];
+        let rigid = &self.physics.bodies[self.proxies[place].handle];
         rigid.is_enabled().then(|| bodies::read(rigid).state())
     }
 
-    /// Whether the resident at `place` was fast enough for Rapier to sweep it against the terrain.
+    /// Whether the proxy at `place` was fast enough for Rapier to sweep it against the terrain.
     pub fn was_swept(&self, place: usize) -> bool {
-        self.physics.bodies[self.residents[place].handle].is_ccd_active()
+        self.physics.bodies[self.proxies[place].handle].is_ccd_active()
     }
 }
 
@@ -183,7 +179,7 @@ fn launch(mover: &Mover, held: &EngineState) -> EngineState {
     }
 }
 
-fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Resident {
+fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Proxy {
     let shape = match mover.solid.shape {
         Shape::Box { half_size } => ColliderBuilder::cuboid(half_size.x as f32, half_size.y as f32),
         Shape::Disc { radius } => ColliderBuilder::ball(radius as f32),
@@ -195,7 +191,7 @@ fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Resident {
     physics.bodies[handle].lock_rotations(mover.solid.is_shot(), false);
     physics
         .insert_collider(with_surface(shape, Surface::of(&mover.solid)).density(0.0), Some(handle));
-    Resident { key: mover.key, build: build_of(mover), handle, mover: 0, is_spoilt: false }
+    Proxy { key: mover.key, build: build_of(mover), handle, mover: 0, is_invalid: false }
 }
 
 fn with_surface(shape: ColliderBuilder, surface: Surface) -> ColliderBuilder {

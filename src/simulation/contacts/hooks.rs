@@ -1,13 +1,13 @@
-//! Rapier's hooks: teams that pass through each other, and smooth joints.
+//! Rapier's hooks: teams that pass through each other, and smooth seams.
 
 use rapier2d::prelude::{
     ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks, SolverFlags,
 };
 
-use super::joints::{self, joints_near};
+use super::impulses::identify;
 use super::mover::{Mover, Other};
 use super::outline::Outline;
-use super::pushes::identify;
+use super::seams::{self, seams_near};
 use super::terrain::Terrain;
 use crate::integrate::step_model::{EngineState, widen};
 use crate::physics::{Shape, Vector};
@@ -24,11 +24,11 @@ fn outline_of(mover: &Mover, state: &EngineState) -> Outline {
 /// any, and a tall stack needs it to.
 pub(super) fn hooks_for(terrain: &Terrain, mover: &Mover, state: &EngineState) -> ActiveHooks {
     let outline = outline_of(mover, state);
-    let mut pieces = terrain.near(&outline.bounds().grown(2.0 * joints::CONTACT_DISTANCE));
-    let is_at_joint =
-        pieces.any(|piece| joints_near(&terrain.pieces[piece], &outline).next().is_some());
+    let mut pieces = terrain.near(&outline.bounds().grown(2.0 * seams::CONTACT_DISTANCE));
+    let is_at_seam =
+        pieces.any(|piece| seams_near(&terrain.pieces[piece], &outline).next().is_some());
     let mut hooks = ActiveHooks::empty();
-    hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_at_joint);
+    hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_at_seam);
     hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, mover.solid.team != 0);
     hooks
 }
@@ -62,7 +62,7 @@ impl PhysicsHooks for Hooks<'_> {
         let Some(handle) = context.rigid_body1.or(context.rigid_body2) else { return };
         let outline = outline_of(&self.movers[mover], &bodies::read(&context.bodies[handle]));
         if let Some(contacts) = context.rigid_mut() {
-            joints::smooth(&self.terrain.pieces[piece], &outline, wall_is_first, contacts);
+            seams::smooth(&self.terrain.pieces[piece], &outline, wall_is_first, contacts);
         }
     }
 }

@@ -7,20 +7,20 @@
 mod bounce;
 mod collider_world;
 mod copy;
-mod groups;
 mod hooks;
 mod hulls;
-mod joints;
+mod impulses;
+mod islands;
+mod motion_path;
 mod mover;
 mod neighbours;
 mod outline;
-mod pushes;
 mod report;
+mod seams;
 mod shot;
 mod sweep;
 mod terrain;
 mod tick;
-mod track;
 
 pub(crate) use report::ContactLog;
 pub use report::{Contact, Hit, Touched};
@@ -33,7 +33,7 @@ use hulls::Hulls;
 use outline::Outline;
 use report::Touch;
 use shot::SEARCH_MARGIN;
-use sweep::{Leg, Obstacle};
+use sweep::{Ballistic, Obstacle};
 use terrain::Terrain;
 
 #[derive(Clone, Default)]
@@ -77,7 +77,7 @@ impl Contacts {
             entries[entry].displace(
                 candidate,
                 &flown.state,
-                flown.landed.map(|gone| tick.time + gone),
+                flown.landed.map(|elapsed| tick.time + elapsed),
             );
         }
         for entry in jammed {
@@ -94,7 +94,7 @@ impl Contacts {
         solid: &Solid,
         launch: State,
     ) -> State {
-        let (barrel, radius) = (Leg::straight(from, launch.position, 1.0), solid.radius());
+        let (barrel, radius) = (Ballistic::straight(from, launch.position, 1.0), solid.radius());
         let pieces = self.terrain.near(&barrel.bounds(1.0).grown(radius + SEARCH_MARGIN));
         let fixed = pieces.map(|piece| Obstacle::fixed(piece, &self.terrain.pieces[piece]));
         let hulls = solids(entries).filter(|(.., hull)| !hull.is_shot() && hull.can_hit(solid));
@@ -107,11 +107,14 @@ impl Contacts {
                 Obstacle::still(index, &hull, Outline::of(&hull, state.position, state.heading))
             })
         });
-        let share = fixed
+        let fraction = fixed
             .chain(hulls)
             .filter_map(|obstacle| obstacle.time_to_touch(&barrel, radius, 1.0))
             .reduce(f64::min);
-        share.map_or(launch, |share| State { position: barrel.after(share).position, ..launch })
+        fraction.map_or(launch, |fraction| State {
+            position: barrel.after(fraction).position,
+            ..launch
+        })
     }
 }
 

@@ -1,8 +1,8 @@
 //! One solid body's tick.
 
+use super::motion_path::{MotionPath, Moving, Pose};
 use super::report::{Contact, Key, Onset, Touch, Touched};
 use super::terrain::Terrain;
-use super::track::{Moving, Pose, Track};
 use crate::physics::{Ground, Load, Solid, State, Vector, World};
 
 /// What a tick's contacts are settled in.
@@ -33,19 +33,19 @@ pub(super) struct Mover {
     pub load: Load,
     /// Where contacts took it instead, if they did.
     pub pushed: Option<State>,
-    pub track: Track,
+    pub path: MotionPath,
 }
 
 impl Mover {
-    /// The track of a flight from `before` to `free`, which stops where the body lands.
-    pub fn free_track(ground: Ground, before: &State, free: &State, dt: f64) -> Track {
+    /// The path of a flight from `before` to `free`, which stops where the body lands.
+    pub fn free_path(ground: Ground, before: &State, free: &State, dt: f64) -> MotionPath {
         let start = Pose::of(before);
         let end = start.then(free, dt);
         if !ground.is_reached(before, free) {
-            return Track::straight(start, end);
+            return MotionPath::straight(start, end);
         }
         let [from, to] = [before, free].map(|state| ground.height(state.position));
-        Track::straight(start, start.lerp(&end, from / (from - to)))
+        MotionPath::straight(start, start.lerp(&end, from / (from - to)))
     }
 
     pub fn after(&self) -> State {
@@ -53,7 +53,7 @@ impl Mover {
     }
 
     pub fn moving(&self) -> Moving<'_> {
-        Moving::Body(&self.solid, &self.track)
+        Moving::Body(&self.solid, &self.path)
     }
 
     /// Its mean acceleration in free flight.
@@ -95,7 +95,7 @@ pub(super) type Pair = (usize, Other);
 
 /// A pair that pushed each other during the tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Push {
+pub(super) struct Impulse {
     pub pair: Pair,
     /// From the start of the tick, in seconds.
     pub time: f64,
@@ -106,16 +106,17 @@ pub(super) struct Push {
     pub speed: f64,
 }
 
-impl Push {
-    /// The push between a pair as they stand at `share` of the tick.
-    pub fn between(pair: Pair, share: f64, scene: &Scene, movers: &[Mover]) -> Self {
-        let outline = movers[pair.0].moving().outline_at(share);
-        let normal = pair.1.moving(scene.terrain, movers).outline_at(share).gap_to(&outline).normal;
+impl Impulse {
+    /// The push between a pair as they stand at `fraction` of the tick.
+    pub fn between(pair: Pair, fraction: f64, scene: &Scene, movers: &[Mover]) -> Self {
+        let outline = movers[pair.0].moving().outline_at(fraction);
+        let normal =
+            pair.1.moving(scene.terrain, movers).outline_at(fraction).gap_to(&outline).normal;
         let theirs = pair.1.mover().map_or(Vector::zeros(), |other| movers[other].before.velocity);
         let speed = (theirs - movers[pair.0].before.velocity).dot(&normal);
         Self {
             pair,
-            time: share * scene.world.dt(),
+            time: fraction * scene.world.dt(),
             point: outline.furthest_along(-normal),
             normal,
             speed,

@@ -1,7 +1,7 @@
 //! Which movers are near enough to what to meet it in this tick.
 
-use super::joints::CONTACT_DISTANCE;
 use super::mover::{Mover, Other, Pair};
+use super::seams::CONTACT_DISTANCE;
 use super::terrain::Terrain;
 use crate::spatial::{Bounds, BoundsTree};
 
@@ -12,7 +12,7 @@ pub(super) struct Neighbours {
     /// The ships' and crates' boxes. They come first among the movers.
     pub hulls: BoundsTree,
     pub hull_count: usize,
-    /// In order.
+    /// The pairs that may meet, in order.
     pub pairs: Vec<Pair>,
 }
 
@@ -20,14 +20,14 @@ impl Neighbours {
     /// Starts a tick, with its ships and crates.
     pub fn place_hulls(&mut self, hulls: &[Mover]) {
         self.boxes.clear();
-        self.boxes.extend(hulls.iter().map(room_for));
+        self.boxes.extend(hulls.iter().map(padded_bounds));
         self.hull_count = hulls.len();
         self.hulls.update(&self.boxes);
     }
 
     /// Finds the pairs, once the shots that lean on those have joined the movers.
     pub fn pair_up(&mut self, terrain: &Terrain, movers: &[Mover]) {
-        self.boxes.extend(movers[self.boxes.len()..].iter().map(room_for));
+        self.boxes.extend(movers[self.boxes.len()..].iter().map(padded_bounds));
         self.pairs.clear();
         let mut add = |hull: usize, mover: usize| {
             if movers[hull].solid.can_hit(&movers[mover].solid) {
@@ -49,9 +49,9 @@ impl Neighbours {
         let mut has_grown = false;
         for (bounds, mover) in self.boxes.iter_mut().zip(movers) {
             if mover.pushed.is_some()
-                && !bounds.contains(&mover.track.bounds().grown(mover.solid.radius()))
+                && !bounds.contains(&mover.path.bounds().grown(mover.solid.radius()))
             {
-                *bounds = bounds.merged(&room_for(mover));
+                *bounds = bounds.merged(&padded_bounds(mover));
                 has_grown = true;
             }
         }
@@ -71,9 +71,9 @@ impl Neighbours {
     }
 }
 
-/// Its track's box, with room for a slow body to bounce back, which spares a second search.
-fn room_for(mover: &Mover) -> Bounds {
-    let (track, radius) = (&mover.track, mover.solid.radius());
-    let rebound = (track.end.position - track.start.position).norm().min(radius);
-    track.bounds().grown(radius + rebound + 2.0 * CONTACT_DISTANCE)
+/// The box round a mover's path, padded so that a slow body can bounce back with no second search.
+fn padded_bounds(mover: &Mover) -> Bounds {
+    let (path, radius) = (&mover.path, mover.solid.radius());
+    let rebound = (path.end.position - path.start.position).norm().min(radius);
+    path.bounds().grown(radius + rebound + 2.0 * CONTACT_DISTANCE)
 }

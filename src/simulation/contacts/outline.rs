@@ -112,7 +112,8 @@ impl Outline {
         others.into_iter().fold(along(left_of(self.nose)), wider)
     }
 
-    /// Its point that is furthest along `direction`, or the middle of a side that faces that way.
+    /// Its point that is furthest along `direction`, or the middle of a side that faces that
+    /// direction.
     pub fn furthest_along(&self, direction: Vector) -> Vector {
         let side = |part: f64| if part.abs() < 1e-3 { 0.0 } else { part.signum() };
         let corner = self.to_local(direction).map(side).component_mul(&self.half_size);

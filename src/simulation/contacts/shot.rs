@@ -4,24 +4,24 @@
 //! that comes to meet it, and lets it out through a sharp corner. A disc on a parabola needs no
 //! solver, so shots are swept here instead. Nothing is kept between ticks.
 
-use super::bounce::{Limit, ROUNDING, Target, nearest_within, rebound, restitution, slide};
+use super::bounce::{Hull, Limit, ROUNDING, nearest_within, rebound, restitution, slide};
 use super::mover::{Mover, Other, Scene};
 use super::outline::Gap;
 use super::report::{Contact, Key, Onset, Touch};
-use super::sweep::{Leg, Obstacle};
+use super::sweep::{Ballistic, Obstacle};
 use super::terrain::Surface;
 use crate::physics::{Ground, Solid, State, Vector};
 use crate::spatial::{Bounds, BoundsTree};
 
-/// A shot that has bounced this often in one tick waits where it is for the next.
-const MOST_LEGS: usize = 1024;
+/// A shot that has bounced this often in one tick stays where it is until the next tick.
+const MOST_ARCS: usize = 1024;
 /// Bounces at one spot, as in a sharp corner, after which the shot is simply stopped there.
 const MOST_BOUNCES_AT_ONCE: usize = 32;
 /// In m/s: how fast a shot rises out of what it has sunk into. It is Rapier's figure.
 const RISING_SPEED: f64 = 3.0;
 /// In m/s: a shot that slides more slowly than this has stopped.
 const STILL: f64 = 1e-9;
-/// In metres: more than any skin at the sizes that a game has.
+/// The margin of a search for obstacles, in metres. It exceeds any contact skin at a game's sizes.
 pub(super) const SEARCH_MARGIN: f64 = 1e-4;
 
 /// One shot, and its tick in free flight.
@@ -32,7 +32,7 @@ pub(super) struct Shot<'a> {
     pub solid: Solid,
     pub before: State,
     pub free: State,
-    /// Its mean acceleration from a state to the end of the tick, given the seconds gone.
+    /// Its mean acceleration from a state to the end of the tick, given the seconds elapsed.
     pub acceleration_from: &'a dyn Fn(&State, f64) -> Vector,
 }
 
@@ -44,15 +44,15 @@ pub(super) struct Flown {
 }
 
 /// All that shots can hit in one tick, and what they have hit.
-pub(super) struct Range<'a> {
+pub(super) struct ShotWorld<'a> {
     pub scene: Scene<'a>,
     pub hulls: &'a [Mover],
     pub tree: &'a BoundsTree,
-    pub targets: Vec<Target>,
+    pub struck: Vec<Hull>,
     pub touches: Vec<Touch>,
 }
 
-impl<'a> Range<'a> {
+impl<'a> ShotWorld<'a> {
     /// Whether anything at all may reach into `bounds`.
     pub fn has_anything_in(&self, bounds: &Bounds) -> bool {
         self.scene.terrain.near(bounds).chain(self.tree.overlapping(bounds)).next().is_some()
@@ -70,13 +70,13 @@ impl<'a> Range<'a> {
             terrain.near(&bounds).map(|piece| Obstacle::fixed(piece, &terrain.pieces[piece]));
         let hulls =
             self.tree.overlapping(&bounds).filter(|&hull| solid.can_hit(&self.hulls[hull].solid));
-        fixed.chain(hulls.map(move |hull| self.targets[hull].obstacle.after(time)))
+        fixed.chain(hulls.map(move |hull| self.struck[hull].obstacle.after(time)))
     }
 
     /// Flies a shot's tick again, unless nothing disturbs its free flight.
     pub fn fly(&mut self, shot: &Shot) -> Option<Flown> {
         let (dt, radius) = (self.scene.world.dt(), shot.solid.radius());
-        let chord = Leg::straight(shot.before.position, shot.free.position, dt);
+        let chord = Ballistic::straight(shot.before.position, shot.free.position, dt);
         let horizon = chord.time_to_land(shot.ground).min(dt);
         let (mut is_blocked, mut starts_in_touch) = (false, false);
         for obstacle in self.obstacles(&shot.solid, chord.bounds(dt), 0.0) {
@@ -90,10 +90,10 @@ impl<'a> Range<'a> {
             return None;
         }
         let acceleration = (shot.free.velocity - shot.before.velocity) / dt;
-        let motion = Leg { velocity: shot.before.velocity, acceleration, ..chord };
+        let motion = Ballistic { velocity: shot.before.velocity, acceleration, ..chord };
         let known = self.touches.len();
         let mut flight = Flight {
-            range: self,
+            world: self,
             shot,
             dt,
             time: 0.0,
@@ -102,24 +102,24 @@ impl<'a> Range<'a> {
             crushers: Vec::new(),
         };
         let landed = flight.run();
-        let Leg { position, velocity, .. } = flight.motion;
-        // A lane's own error can take a shot into a wall that its parabola just misses.
+        let Ballistic { position, velocity, .. } = flight.motion;
+        // An integrator's own error can take a shot into a wall that its parabola just misses.
         (is_blocked || self.touches.len() > known)
             .then_some(Flown { state: State { position, velocity, ..shot.free }, landed })
     }
 }
 
 struct Flight<'a, 'b> {
-    range: &'a mut Range<'b>,
+    world: &'a mut ShotWorld<'b>,
     shot: &'a Shot<'a>,
     dt: f64,
-    /// The seconds gone.
+    /// The seconds elapsed.
     time: f64,
-    /// As it would go on if it touched nothing.
-    motion: Leg,
+    /// The motion that the shot would have if it touched nothing.
+    motion: Ballistic,
     touching: Vec<(Obstacle<'b>, Gap)>,
-    /// Bodies that have left it no room. It stays out of the terrain, and lets these overlap it
-    /// until Rapier takes them on in the next tick.
+    /// Bodies that have left it no clearance. It stays out of the terrain, and lets these overlap
+    /// it until Rapier takes them on in the next tick.
     crushers: Vec<Other>,
 }
 
@@ -127,19 +127,22 @@ impl<'b> Flight<'_, 'b> {
     /// Returns when it landed, if it did.
     fn run(&mut self) -> Option<f64> {
         let radius = self.shot.solid.radius();
-        for _ in 0..MOST_LEGS {
+        for _ in 0..MOST_ARCS {
             self.find_touches();
             self.bounce();
             let (acceleration, slides_for) = self.supported();
-            let leg =
-                Leg { position: self.motion.position, velocity: self.carried(), acceleration };
-            let (left, lands_in) = (self.dt - self.time, leg.time_to_land(self.shot.ground));
+            let arc = Ballistic {
+                position: self.motion.position,
+                velocity: self.carried(),
+                acceleration,
+            };
+            let (left, lands_in) = (self.dt - self.time, arc.time_to_land(self.shot.ground));
             let horizon = left.min(slides_for).min(lands_in);
-            let span = self.obstacles(leg.bounds(horizon)).fold(horizon, |span, obstacle| {
-                obstacle.time_to_touch(&leg, radius, span).unwrap_or(span)
+            let span = self.obstacles(arc.bounds(horizon)).fold(horizon, |span, obstacle| {
+                obstacle.time_to_touch(&arc, radius, span).unwrap_or(span)
             });
             self.time += span;
-            self.motion.position = leg.after(span).position;
+            self.motion.position = arc.after(span).position;
             self.motion.velocity = if span == slides_for {
                 Vector::zeros()
             } else {
@@ -157,7 +160,7 @@ impl<'b> Flight<'_, 'b> {
     }
 
     fn obstacles(&self, bounds: Bounds) -> impl Iterator<Item = Obstacle<'b>> {
-        let all = self.range.obstacles(&self.shot.solid, bounds, self.time);
+        let all = self.world.obstacles(&self.shot.solid, bounds, self.time);
         all.filter(|obstacle| !self.crushers.contains(&obstacle.which))
     }
 
@@ -195,7 +198,7 @@ impl<'b> Flight<'_, 'b> {
             }
         }
         self.motion.velocity = self.stopped();
-        // Drag now pulls another way.
+        // The bounce has changed the velocity, and so the drag.
         if self.motion.velocity != arriving && self.time < self.dt {
             let state = State {
                 position: self.motion.position,
@@ -234,7 +237,7 @@ impl<'b> Flight<'_, 'b> {
         let (obstacle, Gap { normal, .. }) = self.touching[touch];
         let Other::Mover(hull) = obstacle.which else { return };
         let arm = self.point_of(normal) - obstacle.outline.centre;
-        let theirs = self.range.targets[hull].velocity_at(arm, self.dt - self.time);
+        let theirs = self.world.struck[hull].velocity_at(arm, self.dt - self.time);
         let relative = self.motion.velocity - theirs;
         let speed = -relative.dot(&normal);
         if speed > ROUNDING * (self.motion.velocity.amax() + theirs.amax()) {
@@ -243,14 +246,14 @@ impl<'b> Flight<'_, 'b> {
             let surface =
                 Surface { restitution: restitution(surface, speed, pressing, self.dt), ..surface };
             self.motion.velocity +=
-                self.range.targets[hull].strike(arm, normal, relative, self.shot.mass, surface);
+                self.world.struck[hull].strike(arm, normal, relative, self.shot.mass, surface);
             self.report(touch, speed);
         }
     }
 
     /// Its acceleration once what it lies on holds it up, and the seconds until friction stops it.
     fn supported(&mut self) -> (Vector, f64) {
-        let Leg { position, velocity, acceleration } = self.motion;
+        let Ballistic { position, velocity, acceleration } = self.motion;
         let lies_on = |(obstacle, gap): &(Obstacle, Gap)| {
             (velocity - obstacle.velocity_at(position)).dot(&gap.normal)
                 <= ROUNDING * velocity.amax() + STILL * ROUNDING
@@ -262,15 +265,16 @@ impl<'b> Flight<'_, 'b> {
             .map(|(_, gap)| Limit { normal: gap.normal, least: 0.0 });
         let along = nearest_within(acceleration, limits).unwrap_or_default();
         let support = along - acceleration;
-        let share = |touch: &usize| self.touching[*touch].1.normal.dot(&support);
-        let bearers = (0..self.touching.len()).filter(|&touch| lies_on(&self.touching[touch]));
-        let Some(bearer) =
-            bearers.max_by(|a, b| share(a).total_cmp(&share(b))).filter(|touch| share(touch) > 0.0)
+        let fraction = |touch: &usize| self.touching[*touch].1.normal.dot(&support);
+        let supports = (0..self.touching.len()).filter(|&touch| lies_on(&self.touching[touch]));
+        let Some(main_support) = supports
+            .max_by(|a, b| fraction(a).total_cmp(&fraction(b)))
+            .filter(|touch| fraction(touch) > 0.0)
         else {
             return (along, f64::INFINITY);
         };
-        self.report(bearer, 0.0);
-        let obstacle = &self.touching[bearer].0;
+        self.report(main_support, 0.0);
+        let obstacle = &self.touching[main_support].0;
         if obstacle.which.mover().is_some() {
             return (along, f64::INFINITY);
         }
@@ -312,11 +316,11 @@ impl<'b> Flight<'_, 'b> {
 
     fn report(&mut self, touch: usize, speed: f64) {
         let (obstacle, Gap { normal, .. }) = self.touching[touch];
-        let (range, point) = (&*self.range, self.point_of(normal));
-        let with = obstacle.which.touched(point, range.scene.terrain, range.hulls);
-        let time = range.scene.time + self.time;
+        let (world, point) = (&*self.world, self.point_of(normal));
+        let with = obstacle.which.touched(point, world.scene.terrain, world.hulls);
+        let time = world.scene.time + self.time;
         // Several pushes by one thing at one moment are one touch.
-        let mut at_once = range
+        let mut at_once = world
             .touches
             .iter()
             .rev()
@@ -325,7 +329,7 @@ impl<'b> Flight<'_, 'b> {
             let contact = Contact { time, with, point: point.into(), normal: normal.into(), speed };
             let onset =
                 Onset::Bounce.or_gentle(speed, -self.motion.acceleration.dot(&normal), self.dt);
-            self.range.touches.push(Touch { key: self.shot.key, contact, onset });
+            self.world.touches.push(Touch { key: self.shot.key, contact, onset });
         }
     }
 }

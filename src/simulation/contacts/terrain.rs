@@ -10,7 +10,7 @@ use crate::spatial::{Bounds, BoundsTree};
 const JOINED: f64 = 1e-6;
 /// Walls are in line if the sine of the angle between them is below this.
 const IN_LINE: f64 = 1e-9;
-/// A planet takes what lands on it, and has a scenario's default friction, so that it stays put.
+/// Nothing bounces on a planet. It has a scenario's default friction, so that what lands stays put.
 const PLANET_SURFACE: Surface = Surface { restitution: 0.0, friction: 0.5 };
 
 /// How a surface bounces and grips.
@@ -40,20 +40,21 @@ impl Surface {
 
 /// The end of a line, where other walls meet it.
 #[derive(Clone, Debug)]
-pub(super) struct Joint {
+pub(super) struct Seam {
     pub point: Vector,
-    /// The unit vector from the joint along its own line.
+    /// The unit vector from the seam along its own line.
     pub inward: Vector,
-    /// The unit vectors from the joint along the other walls.
+    /// The unit vectors from the seam along the other walls.
     pub branches: Vec<Vector>,
 }
 
-impl Joint {
+impl Seam {
     /// Whether `point` is beyond this end and nearer to another wall. A disc there cannot touch
     /// the end: if it seems to, it has only sunk a little into that other wall.
     pub fn hides_end_from(&self, point: Vector) -> bool {
         let offset = point - self.point;
-        offset.dot(&self.inward) < 0.0 && self.branches.iter().any(|way| offset.dot(way) > 0.0)
+        offset.dot(&self.inward) < 0.0
+            && self.branches.iter().any(|direction| offset.dot(direction) > 0.0)
     }
 }
 
@@ -62,7 +63,7 @@ impl Joint {
 pub(super) struct Piece {
     pub outline: Outline,
     pub surface: Surface,
-    pub joints: Vec<Joint>,
+    pub seams: Vec<Seam>,
     /// What it is made of, each with how far along the nose from the centre it ends.
     parts: Vec<(f64, Touched)>,
 }
@@ -90,13 +91,13 @@ impl Terrain {
         pieces.extend(planets.map(|(index, planet)| Piece {
             outline: Outline::disc(planet.position, planet.radius),
             surface: PLANET_SURFACE,
-            joints: Vec::new(),
+            seams: Vec::new(),
             parts: vec![(0.0, Touched::Attractor(index))],
         }));
         let tree = BoundsTree::new(pieces.iter().map(|piece| piece.outline.bounds()));
         let mut terrain = Self { pieces, tree };
         for index in 0..lines {
-            terrain.pieces[index].joints = terrain.joints_of(index);
+            terrain.pieces[index].seams = terrain.seams_of(index);
         }
         terrain
     }
@@ -111,27 +112,29 @@ impl Terrain {
         self.tree.overlapping(bounds)
     }
 
-    fn joints_of(&self, index: usize) -> Vec<Joint> {
+    fn seams_of(&self, index: usize) -> Vec<Seam> {
         let line = &self.pieces[index].outline;
         let ends = line.ends().into_iter().zip([line.nose, -line.nose]);
-        let joints = ends.map(|(point, inward)| {
+        let seams = ends.map(|(point, inward)| {
             let others = self.near(&Bounds::at(point).grown(JOINED));
             // An end that meets the middle of another wall has two branches.
             let branches = (others.map(|other| &self.pieces[other].outline))
                 .filter(|other| !other.is_disc() && other.gap_to_point(point).width < JOINED)
                 .flat_map(|other| other.ends().into_iter().zip([-other.nose, other.nose]))
-                .filter(|&(end, way)| (end - point).norm() > JOINED && !runs_along(way, inward));
-            Joint { point, inward, branches: branches.map(|(_, way)| way).collect() }
+                .filter(|&(end, direction)| {
+                    (end - point).norm() > JOINED && !runs_along(direction, inward)
+                });
+            Seam { point, inward, branches: branches.map(|(_, direction)| direction).collect() }
         });
-        joints.filter(|joint| !joint.branches.is_empty()).collect()
+        seams.filter(|seam| !seam.branches.is_empty()).collect()
     }
 }
 
-fn runs_along(way: Vector, unit: Vector) -> bool {
-    way.dot(&unit) > 0.0 && way.perp(&unit).abs() <= IN_LINE * way.norm()
+fn runs_along(direction: Vector, unit: Vector) -> bool {
+    direction.dot(&unit) > 0.0 && direction.perp(&unit).abs() <= IN_LINE * direction.norm()
 }
 
-/// Walls that go on from each other in a straight line become one piece, with no joint to cross.
+/// Walls that go on from each other in a straight line become one piece, with no seam to cross.
 fn straight_runs(walls: &[Wall]) -> Vec<Piece> {
     let tree = BoundsTree::new(walls.iter().map(|wall| Bounds::between(wall.from, wall.to)));
     let mut taken = vec![false; walls.len()];
@@ -142,12 +145,13 @@ fn straight_runs(walls: &[Wall]) -> Vec<Piece> {
         }
         let (surface, nose) = (Surface::of_wall(wall), (wall.to - wall.from).normalize());
         let mut members = vec![first];
-        let [from, to] = [(wall.from, -nose), (wall.to, nose)].map(|(mut end, way)| {
+        let [from, to] = [(wall.from, -nose), (wall.to, nose)].map(|(mut end, direction)| {
             loop {
                 let free = tree
                     .overlapping(&Bounds::at(end).grown(JOINED))
                     .filter(|&next| !taken[next] && Surface::of_wall(&walls[next]) == surface);
-                let onward = free.filter_map(|next| Some((next, far_end(&walls[next], end, way)?)));
+                let onward =
+                    free.filter_map(|next| Some((next, far_end(&walls[next], end, direction)?)));
                 let Some((next, far)) = onward.min_by_key(|&(next, _)| next) else { break end };
                 (taken[next], end) = (true, far);
                 members.push(next);
@@ -160,15 +164,15 @@ fn straight_runs(walls: &[Wall]) -> Vec<Piece> {
         };
         let mut parts: Vec<_> = members.iter().map(part).collect();
         parts.sort_by(|a, b| a.0.total_cmp(&b.0));
-        pieces.push(Piece { outline, surface, joints: Vec::new(), parts });
+        pieces.push(Piece { outline, surface, seams: Vec::new(), parts });
     }
     pieces
 }
 
 /// The other end of `wall`, if it starts at `point` and runs along `way`.
-fn far_end(wall: &Wall, point: Vector, way: Vector) -> Option<Vector> {
+fn far_end(wall: &Wall, point: Vector, direction: Vector) -> Option<Vector> {
     [(wall.from, wall.to), (wall.to, wall.from)]
         .into_iter()
-        .find(|&(near, far)| (near - point).norm() < JOINED && runs_along(far - near, way))
+        .find(|&(near, far)| (near - point).norm() < JOINED && runs_along(far - near, direction))
         .map(|(_, far)| far)
 }

@@ -1,11 +1,11 @@
 //! One tick's contacts, from the entries' free flights to their new states.
 
-use super::bounce::Target;
+use super::bounce::Hull;
 use super::hulls::Hulls;
-use super::joints::CONTACT_DISTANCE;
 use super::mover::{Mover, Place, Scene};
 use super::report::Touch;
-use super::shot::{Flown, Range, SEARCH_MARGIN, Shot};
+use super::seams::CONTACT_DISTANCE;
+use super::shot::{Flown, SEARCH_MARGIN, Shot, ShotWorld};
 use super::solids;
 use super::terrain::Terrain;
 use crate::integrate::columns::EventCandidate;
@@ -52,45 +52,47 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
     let settled = hulls.settle(&scene, &mut movers);
 
     let (bodies, leaning) = movers.split_at(hull_count);
-    let mut range = Range {
+    let mut world = ShotWorld {
         scene,
         hulls: bodies,
         tree: &hulls.neighbours.hulls,
-        // Only shots strike them.
-        targets: match shots.is_empty() {
+        // Only shots need these, so they are not built for a scene with none.
+        struck: match shots.is_empty() {
             true => Vec::new(),
-            false => Target::all(bodies, &settled.pushes, tick.world.dt()),
+            false => Hull::all(bodies, &settled.impulses, tick.world.dt()),
         },
-        touches: settled.pushes.iter().map(|push| push.touch(&scene, &movers)).collect(),
+        touches: settled.impulses.iter().map(|push| push.touch(&scene, &movers)).collect(),
     };
     let in_rapier = leaning.iter().filter_map(|shot| {
         let State { position, velocity, .. } = shot.pushed?;
         Some((shot.place, Flown { state: State { position, velocity, ..shot.free }, landed: None }))
     });
     let mut changes: Vec<_> = in_rapier.collect();
-    let swept = sweep_shots(tick, &mut range, &shots, &changes);
+    let swept = sweep_shots(tick, &mut world, &shots, &changes);
     changes.extend(swept);
     for (index, hull) in bodies.iter().enumerate() {
-        let struck = range.targets.get(index).filter(|target| target.is_struck);
+        let struck = world.struck.get(index).filter(|target| target.is_struck);
         let end = struck.map(|target| target.end).or(hull.pushed);
         changes.extend(end.map(|state| (hull.place, Flown { state, landed: None })));
     }
     let jammed = settled.jammed.iter().map(|&mover| movers[mover].place.0).collect();
-    Outcome { changes, touches: range.touches, jammed }
+    Outcome { changes, touches: world.touches, jammed }
 }
 
 /// Flies all the shots but those that are `done`, which are in order.
 fn sweep_shots(
     tick: &Tick,
-    range: &mut Range,
+    world: &mut ShotWorld,
     shots: &[SolidEntry],
     done: &[(Place, Flown)],
 ) -> Vec<(Place, Flown)> {
     let mut changes = Vec::new();
     for &(index, entry, solid) in shots {
-        let acceleration_from = |state: &State, gone: f64| {
-            let (field, left) =
-                (FieldAt { time: tick.time + gone, ..entry.field(tick) }, tick.world.dt() - gone);
+        let acceleration_from = |state: &State, elapsed: f64| {
+            let (field, left) = (
+                FieldAt { time: tick.time + elapsed, ..entry.field(tick) },
+                tick.world.dt() - elapsed,
+            );
             let (after, _) = accurate_step(&entry.stepper(tick.world).motion(field), state, left);
             if after.is_bounded() {
                 (after.velocity - state.velocity) / left
@@ -98,8 +100,8 @@ fn sweep_shots(
                 Vector::zeros()
             }
         };
-        for (room, candidates) in bunches(entry, &solid) {
-            if !range.has_anything_in(&room) {
+        for (bounds, candidates) in chunks_of(entry, &solid) {
+            if !world.has_anything_in(&bounds) {
                 continue;
             }
             for (candidate, &EventCandidate { member, before, .. }) in candidates {
@@ -116,7 +118,7 @@ fn sweep_shots(
                         free,
                         acceleration_from: &acceleration_from,
                     };
-                    changes.extend(range.fly(&shot).map(|flown| (place, flown)));
+                    changes.extend(world.fly(&shot).map(|flown| (place, flown)));
                 }
             }
         }
@@ -125,21 +127,21 @@ fn sweep_shots(
 }
 
 /// An entry's numbered candidates, a few at a time, with the box round their free flights.
-fn bunches<'a>(
+fn chunks_of<'a>(
     entry: &'a Entry,
     solid: &Solid,
 ) -> impl Iterator<Item = (Bounds, impl Iterator<Item = (usize, &'a EventCandidate)>)> {
     let ((x, y), margin) = (entry.batch.states.positions(), solid.radius() + SEARCH_MARGIN);
-    entry.batch.candidates.chunks(SHOTS_PER_SEARCH).enumerate().map(move |(bunch, candidates)| {
+    entry.batch.candidates.chunks(SHOTS_PER_SEARCH).enumerate().map(move |(chunk, candidates)| {
         let flights = candidates.iter().map(|&EventCandidate { member, before, .. }| {
             Bounds::between(before.position, Vector::new(x[member], y[member]))
         });
-        let room = flights.fold(Bounds::EMPTY, |all, one| all.merged(&one));
-        (room.grown(margin), (bunch * SHOTS_PER_SEARCH..).zip(candidates))
+        let bounds = flights.fold(Bounds::EMPTY, |all, one| all.merged(&one));
+        (bounds.grown(margin), (chunk * SHOTS_PER_SEARCH..).zip(candidates))
     })
 }
 
-/// None if it has diverged.
+/// A candidate's tick as a mover, unless it has diverged.
 fn mover(tick: &Tick, entry: &Entry, place: Place, solid: Solid) -> Option<Mover> {
     let EventCandidate { member, before, .. } = entry.batch.candidates[place.1];
     let (world, body, free) = (tick.world, &entry.body, entry.batch.states.get(member));
@@ -152,7 +154,7 @@ fn mover(tick: &Tick, entry: &Entry, place: Place, solid: Solid) -> Option<Mover
             mean_load(&StepModel::new(world, body), &before, &free)
         };
         let ground = entry.ground(world);
-        let track = Mover::free_track(ground, &before, &free, world.dt());
+        let path = Mover::free_path(ground, &before, &free, world.dt());
         Mover {
             key: (entry.id, member),
             place,
@@ -164,7 +166,7 @@ fn mover(tick: &Tick, entry: &Entry, place: Place, solid: Solid) -> Option<Mover
             free,
             load,
             pushed: None,
-            track,
+            path,
         }
     })
 }
@@ -179,9 +181,9 @@ fn add_leaning_shots(
 ) {
     let mut leaning = vec![0; movers.len()];
     for &(index, entry, solid) in shots {
-        let near =
-            bunches(entry, &solid).filter(|(room, _)| tree.overlapping(room).next().is_some());
-        for (candidate, &EventCandidate { member, before, .. }) in near.flat_map(|(_, bunch)| bunch)
+        let near = chunks_of(entry, &solid)
+            .filter(|(bounds, _)| tree.overlapping(bounds).next().is_some());
+        for (candidate, &EventCandidate { member, before, .. }) in near.flat_map(|(_, chunk)| chunk)
         {
             let travel = entry.batch.states.get(member).position - before.position;
             let hulls = tree.overlapping(&Bounds::at(before.position).grown(solid.radius()));
@@ -200,7 +202,7 @@ fn add_leaning_shots(
 /// Whether a `shot` that starts the tick at `start`, and would move by `travel`, leans on `hull`.
 fn leans(shot: &Solid, start: Vector, travel: Vector, hull: &Mover) -> bool {
     let width = hull.moving().outline_at(0.0).gap_to_point(start).width - shot.radius();
-    let closing = (hull.track.end.position - hull.track.start.position - travel).norm();
+    let closing = (hull.path.end.position - hull.path.start.position - travel).norm();
     let keeps_touch =
         width < CONTACT_DISTANCE && closing < hull.solid.inner_radius() + shot.radius();
     let lies_in_the_way = travel.norm() < shot.radius() / 4.0 && width < closing + CONTACT_DISTANCE;

@@ -1,13 +1,13 @@
 //! Ships and crates: one ordinary Rapier step, as a game would take it.
 
-mod mend;
+mod substeps;
 
 use super::collider_world::ColliderWorld;
-use super::groups::limit_energy;
-use super::joints::{CONTACT_DISTANCE, joints_near};
-use super::mover::{Mover, Other, Pair, Push, Scene};
+use super::islands::limit_energy;
+use super::mover::{Impulse, Mover, Other, Pair, Scene};
 use super::neighbours::Neighbours;
 use super::outline::Outline;
+use super::seams::{CONTACT_DISTANCE, seams_near};
 use crate::physics::State;
 
 /// Rapier's sweep leaves a body within 5 mm of the wall, give or take a quarter.
@@ -22,7 +22,7 @@ pub(super) struct Hulls {
 }
 
 impl Hulls {
-    /// Sets each mover's `pushed` and `track`, and returns what pushed what.
+    /// Sets each mover's `pushed` and `path`, and returns what pushed what.
     pub fn settle(&mut self, scene: &Scene, movers: &mut [Mover]) -> Settled {
         self.neighbours.pair_up(scene.terrain, movers);
         let is_near = self.neighbours.pairs.iter().any(|&(mover, other)| {
@@ -37,21 +37,21 @@ impl Hulls {
         let world = self.world.get_or_insert_with(|| ColliderWorld::new(scene.terrain));
         let mut tick = Tick {
             scene,
-            slices: vec![1; movers.len()],
+            substeps: vec![1; movers.len()],
             movers,
             neighbours: &mut self.neighbours,
-            pushes: Vec::new(),
+            impulses: Vec::new(),
         };
         let tripped = tick.step_all(world);
-        let jammed = tick.mend(world, tripped);
-        limit_energy(tick.movers, &tick.pushes, scene.world.dt());
-        Settled { pushes: tick.pushes, jammed }
+        let jammed = tick.resolve_penetrations(world, tripped);
+        limit_energy(tick.movers, &tick.impulses, scene.world.dt());
+        Settled { impulses: tick.impulses, jammed }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Settled {
-    pub pushes: Vec<Push>,
+    pub impulses: Vec<Impulse>,
     /// The movers that had to be held still.
     pub jammed: Vec<usize>,
 }
@@ -60,26 +60,26 @@ struct Tick<'a> {
     scene: &'a Scene<'a>,
     movers: &'a mut [Mover],
     neighbours: &'a mut Neighbours,
-    pushes: Vec<Push>,
+    impulses: Vec<Impulse>,
     /// In how many steps each mover was last flown.
-    slices: Vec<u32>,
+    substeps: Vec<u32>,
 }
 
 impl Tick<'_> {
-    /// Rapier's own step. Returns the pairs in which its sweep stopped a body at a joint.
+    /// Rapier's own step. Returns the pairs in which its sweep stopped a body at a seam.
     fn step_all(&mut self, world: &mut ColliderWorld) -> Vec<Pair> {
         let (scene, all) = (self.scene, Vec::from_iter(0..self.movers.len()));
-        self.furnish(world, &all);
-        self.pushes = world.step(scene.world, scene.terrain, self.movers, 0.0);
-        self.pushes.sort_by_key(|push| push.pair);
+        self.populate(world, &all);
+        self.impulses = world.step(scene.world, scene.terrain, self.movers, 0.0);
+        self.impulses.sort_by_key(|push| push.pair);
 
         // A shot that only the terrain pushed is better flown by itself.
         let mut is_pushed: Vec<bool> = vec![false; all.len()];
-        for &Push { pair: (mover, other), .. } in &self.pushes {
+        for &Impulse { pair: (mover, other), .. } in &self.impulses {
             is_pushed[mover] |= !self.movers[mover].solid.is_shot() || other.mover().is_some();
             other.mover().into_iter().for_each(|other| is_pushed[other] = true);
         }
-        self.pushes.retain(|push| is_pushed[push.pair.0]);
+        self.impulses.retain(|push| is_pushed[push.pair.0]);
         let stops: Vec<Pair> = (self.neighbours.pairs.iter().copied())
             .filter(|&pair| !self.movers[pair.0].solid.is_shot() && self.was_stopped(world, pair))
             .collect();
@@ -89,18 +89,19 @@ impl Tick<'_> {
                 && let Some(state) = world.state(index)
             {
                 mover.pushed = Some(state);
-                mover.track.end = mover.track.start.then(&state, scene.world.dt());
+                mover.path.end = mover.path.start.then(&state, scene.world.dt());
             }
         }
-        self.pushes.extend(stops.iter().map(|&pair| Push::between(pair, 1.0, scene, self.movers)));
-        let is_at_joint = |&(mover, other): &Pair| {
+        self.impulses
+            .extend(stops.iter().map(|&pair| Impulse::between(pair, 1.0, scene, self.movers)));
+        let is_at_seam = |&(mover, other): &Pair| {
             let outline = self.movers[mover].moving().outline_at(1.0);
-            matches!(other, Other::Piece(piece) if joints_near(&scene.terrain.pieces[piece], &outline).next().is_some())
+            matches!(other, Other::Piece(piece) if seams_near(&scene.terrain.pieces[piece], &outline).next().is_some())
         };
-        stops.into_iter().filter(is_at_joint).collect()
+        stops.into_iter().filter(is_at_seam).collect()
     }
 
-    fn furnish(&self, world: &mut ColliderWorld, members: &[usize]) {
+    fn populate(&self, world: &mut ColliderWorld, members: &[usize]) {
         for piece in members.iter().flat_map(|&member| self.neighbours.pieces_near(member)) {
             world.add_piece(self.scene.terrain, piece);
         }

@@ -5,7 +5,7 @@ use rapier2d::prelude::{
     RigidBodyHandle, Vector as RapierVector,
 };
 
-use super::mover::{Other, Push};
+use super::mover::{Impulse, Other};
 use crate::integrate::step_model::{EngineState, widen};
 use crate::physics::{State, Vector, left_of};
 use crate::rapier_0_36::bodies::from_rapier;
@@ -26,12 +26,12 @@ pub(super) fn identify(colliders: &ColliderSet, movers: &[usize], handle: Collid
 }
 
 #[derive(Clone, Default)]
-pub(super) struct PushReader {
+pub(super) struct ImpulseReader {
     /// The pairs of colliders that exchanged an impulse in the latest step, in order.
     loaded: Vec<[(u32, u32); 2]>,
 }
 
-impl PushReader {
+impl ImpulseReader {
     /// The pushes of the step just taken, which began `time` seconds into the tick with the
     /// bodies in `starts`. That list and `movers` go by [`slot_of`].
     ///
@@ -43,8 +43,8 @@ impl PushReader {
         movers: &[usize],
         starts: &[Option<EngineState>],
         time: f64,
-    ) -> Vec<Push> {
-        let (mut pushes, mut loaded) = (Vec::new(), Vec::new());
+    ) -> Vec<Impulse> {
+        let (mut impulses, mut loaded) = (Vec::new(), Vec::new());
         for pair in physics.contact_pairs() {
             let name = [pair.collider1, pair.collider2].map(|handle| handle.into_raw_parts());
             for manifold in pair.manifolds() {
@@ -63,19 +63,19 @@ impl PushReader {
                 } else {
                     (first, second, -normal)
                 };
-                let push = |mover| Push {
+                let push = |mover| Impulse {
                     pair: (mover, other.which),
                     time,
                     point: other.point,
                     normal,
                     speed,
                 };
-                pushes.extend(pushed.which.mover().map(push));
+                impulses.extend(pushed.which.mover().map(push));
             }
         }
         loaded.sort_unstable();
         self.loaded = loaded;
-        pushes
+        impulses
     }
 }
 

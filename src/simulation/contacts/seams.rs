@@ -1,4 +1,4 @@
-//! Smooth joints for Rapier.
+//! Smooth seams for Rapier.
 //!
 //! Rapier collides a body with each wall alone. A body that rests on one wall has sunk into it a
 //! little, so it meets the end of the next one side on, and trips. This corrects those contacts.
@@ -7,7 +7,7 @@ use rapier2d::pipeline::ModifiableManifold;
 use rapier2d::prelude::SolverContact;
 
 use super::outline::Outline;
-use super::terrain::{Joint, Piece};
+use super::terrain::{Piece, Seam};
 use crate::integrate::step_model::widen;
 use crate::physics::{Vector, left_of};
 use crate::rapier_0_36::bodies::{from_rapier, rounded};
@@ -15,19 +15,20 @@ use crate::rapier_0_36::bodies::{from_rapier, rounded};
 /// Rapier makes contacts across gaps of up to this many metres.
 pub(super) const CONTACT_DISTANCE: f64 = 0.02;
 /// It measures a gap along a side's normal, so a corner that it meets can be √2 times as far.
-const JOINT_DISTANCE: f64 = 1.5 * CONTACT_DISTANCE;
+const SEAM_DISTANCE: f64 = 1.5 * CONTACT_DISTANCE;
 /// Directions that differ by less than this many radians are the same, to f32.
 const SAME_DIRECTION: f64 = 1e-4;
 
-/// The joints of `piece` that `body` could be touching.
-pub(super) fn joints_near<'a>(
+/// The seams of `piece` that `body` could be touching.
+pub(super) fn seams_near<'a>(
     piece: &'a Piece,
     body: &'a Outline,
-) -> impl Iterator<Item = &'a Joint> {
-    piece.joints.iter().filter(|joint| body.gap_to_point(joint.point).width < JOINT_DISTANCE)
+) -> impl Iterator<Item = &'a Seam> {
+    piece.seams.iter().filter(|seam| body.gap_to_point(seam.point).width < SEAM_DISTANCE)
 }
 
-/// Corrects the contacts between a wall and a body. `wall_is_first` gives their order in `contacts`.
+/// Corrects the contacts between a wall and a body. `wall_is_first` gives their order in
+/// `contacts`.
 pub(super) fn smooth(
     piece: &Piece,
     body: &Outline,
@@ -36,18 +37,17 @@ pub(super) fn smooth(
 ) {
     let sign = if wall_is_first { 1.0 } else { -1.0 };
     let normal = widen(from_rapier(*contacts.normal)) * sign;
-    for joint in joints_near(piece, body) {
+    for seam in seams_near(piece, body) {
         if body.is_disc() {
-            if joint.hides_end_from(body.centre) {
+            if seam.hides_end_from(body.centre) {
                 contacts.solver_contacts.clear();
             }
             continue;
         }
-        let Some((face, neighbour)) = open_side(joint, core_point_nearest(body, joint.point))
-        else {
+        let Some((face, neighbour)) = open_side(seam, core_point_nearest(body, seam.point)) else {
             return contacts.solver_contacts.clear();
         };
-        let along = normal.dot(&joint.inward);
+        let along = normal.dot(&seam.inward);
         let is_on_face = along.abs() < SAME_DIRECTION && normal.dot(&face) > 0.0;
         let is_on_ridge = neighbour.dot(&face) < 0.0
             && normal.dot(&neighbour) < SAME_DIRECTION
@@ -87,18 +87,18 @@ fn core_point_nearest(body: &Outline, point: Vector) -> Vector {
     body.centre + body.to_world(local)
 }
 
-/// The walls at a joint cut the plane into wedges. If the joint's own wall bounds the wedge that
+/// The walls at a seam cut the plane into wedges. If the seam's own wall bounds the wedge that
 /// holds `point`, this gives its normal on that side, and the way along the wedge's other wall.
-fn open_side(joint: &Joint, point: Vector) -> Option<(Vector, Vector)> {
+fn open_side(seam: &Seam, point: Vector) -> Option<(Vector, Vector)> {
     // It rises from 0 to 4 with the angle anticlockwise from the wall.
-    let bearing = |way: &Vector| {
-        let cosine = way.dot(&joint.inward) / way.norm();
-        if joint.inward.perp(way) >= 0.0 { 1.0 - cosine } else { 3.0 + cosine }
+    let bearing = |direction: &Vector| {
+        let cosine = direction.dot(&seam.inward) / direction.norm();
+        if seam.inward.perp(direction) >= 0.0 { 1.0 - cosine } else { 3.0 + cosine }
     };
     let by_bearing = |a: &&Vector, b: &&Vector| bearing(a).total_cmp(&bearing(b));
-    let first = joint.branches.iter().min_by(by_bearing)?;
-    let last = joint.branches.iter().max_by(by_bearing)?;
-    let (own, left) = (bearing(&(point - joint.point)), left_of(joint.inward));
+    let first = seam.branches.iter().min_by(by_bearing)?;
+    let last = seam.branches.iter().max_by(by_bearing)?;
+    let (own, left) = (bearing(&(point - seam.point)), left_of(seam.inward));
     if own <= bearing(first) {
         Some((left, *first))
     } else {

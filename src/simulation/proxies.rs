@@ -12,26 +12,27 @@ use crate::physics::{Dependence, Forces, Integrator, Load, State, World};
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
-/// A Rapier world with no colliders, holding a twin of each flying body.
+/// A Rapier world with no colliders, holding a proxy of each flying body.
 #[derive(Default)]
-pub(crate) struct TwinWorld {
+pub(crate) struct ProxyWorld {
     physics: PhysicsWorld,
-    /// In order of id, as the entries are, so that each tick walks straight through both.
-    twins: Vec<(BodyId, Twins)>,
+    /// The proxies are in order of id, as the entries are, so that each tick walks straight through
+    /// both.
+    proxies: Vec<(BodyId, Proxies)>,
     /// The world of the latest step.
     world: Option<World>,
 }
 
 /// Each list has one item per member.
 #[derive(Default)]
-struct Twins {
+struct Proxies {
     handles: PerMember<RigidBodyHandle>,
     /// How many of the handles still have a body.
     live: usize,
     /// The load for which the bodies already hold their next force. Setting it while their states
     /// are read back saves a second trip through Rapier's large bodies.
     primed_for: Option<Load>,
-    /// Empty for plain `rapier`.
+    /// The state of the corrected coupling. It is empty for plain `rapier`.
     couplings: Vec<Coupling>,
     rounding: PerMember<RoundingLoss>,
     /// In a fork that has no bodies yet, the cosine and sine that each is to start with.
@@ -40,67 +41,67 @@ struct Twins {
 
 #[derive(Clone, Copy, Default)]
 struct Coupling {
-    /// For the step under way.
+    /// The correction for the step under way.
     correction: Option<Correction>,
     carry: Option<Carry>,
 }
 
-impl TwinWorld {
+impl ProxyWorld {
     /// Calls `steer` on each entry and moves its flying bodies. Returns the force evaluations that
     /// it took.
     pub fn advance(
         &mut self,
         tick: &Tick,
         entries: &mut [Entry],
-        crowded: bool,
+        may_collide: bool,
         mut steer: impl FnMut(&mut Entry),
     ) -> u64 {
         bodies::configure(&mut self.physics, tick.world);
-        if self.twins.len() != entries.len() {
-            let mut known = std::mem::take(&mut self.twins).into_iter().peekable();
-            let twins_of = |entry: &Entry| {
-                known.next_if(|(id, _)| *id == entry.id).unwrap_or((entry.id, Twins::default()))
+        if self.proxies.len() != entries.len() {
+            let mut known = std::mem::take(&mut self.proxies).into_iter().peekable();
+            let proxies_of = |entry: &Entry| {
+                known.next_if(|(id, _)| *id == entry.id).unwrap_or((entry.id, Proxies::default()))
             };
-            self.twins = entries.iter().map(twins_of).collect();
+            self.proxies = entries.iter().map(proxies_of).collect();
         }
-        let Self { physics, twins, world } = self;
+        let Self { physics, proxies, world } = self;
         if world.replace(*tick.world) != Some(*tick.world) {
-            twins.iter_mut().for_each(|(_, twins)| twins.primed_for = None);
+            proxies.iter_mut().for_each(|(_, proxies)| proxies.primed_for = None);
         }
         let mut evaluations = 0;
-        for ((_, twins), entry) in twins.iter_mut().zip(&mut *entries) {
+        for ((_, proxies), entry) in proxies.iter_mut().zip(&mut *entries) {
             steer(entry);
-            evaluations += twins.prepare(physics, tick, entry);
+            evaluations += proxies.prepare(physics, tick, entry);
         }
         physics.step();
-        for ((_, twins), entry) in twins.iter_mut().zip(entries) {
+        for ((_, proxies), entry) in proxies.iter_mut().zip(entries) {
             if entry.batch.flying > 0 {
-                twins.read_back(physics, tick, entry, crowded);
+                proxies.read_back(physics, tick, entry, may_collide);
             }
         }
         evaluations
     }
 
-    /// One that goes on to the same bits. It takes only what the states do not say, and makes its
-    /// bodies in its first step.
+    /// A copy that gives bit-identical results from here on. It keeps only what the states do not
+    /// hold, and makes its Rapier bodies in its first step.
     pub fn fork(&self) -> Self {
         let nose = |&handle: &RigidBodyHandle| {
             self.physics.bodies.get(handle).map_or(Vector32::x(), |rigid| bodies::read(rigid).nose)
         };
-        let fork = |twins: &Twins| Twins {
-            noses: twins.handles.iter().map(nose).chain(twins.noses.iter().copied()).collect(),
-            couplings: twins.couplings.clone(),
-            rounding: twins.rounding.clone(),
-            ..Twins::default()
+        let fork = |proxies: &Proxies| Proxies {
+            noses: proxies.handles.iter().map(nose).chain(proxies.noses.iter().copied()).collect(),
+            couplings: proxies.couplings.clone(),
+            rounding: proxies.rounding.clone(),
+            ..Proxies::default()
         };
-        let twins = self.twins.iter().map(|(id, twins)| (*id, fork(twins))).collect();
-        Self { twins, ..Self::default() }
+        let proxies = self.proxies.iter().map(|(id, proxies)| (*id, fork(proxies))).collect();
+        Self { proxies, ..Self::default() }
     }
 
-    /// Drops the twins of a body that has gone or changed.
+    /// Drops the proxies of a body that has gone or changed.
     pub fn forget(&mut self, id: BodyId) {
-        if let Ok(index) = self.twins.binary_search_by_key(&id, |(id, _)| *id) {
-            for handle in self.twins.remove(index).1.handles {
+        if let Ok(index) = self.proxies.binary_search_by_key(&id, |(id, _)| *id) {
+            for handle in self.proxies.remove(index).1.handles {
                 self.physics.remove_body(handle);
             }
         }
@@ -113,7 +114,7 @@ fn is_uniform(entry: &Entry, tick: &Tick) -> bool {
     !forces.dependence().intersects(Dependence::POSITION | Dependence::TIME)
 }
 
-impl Twins {
+impl Proxies {
     fn prepare(&mut self, physics: &mut PhysicsWorld, tick: &Tick, entry: &Entry) -> u64 {
         let (world, field) = (tick.world, entry.field(tick));
         let states = &entry.batch.states;
@@ -173,11 +174,11 @@ impl Twins {
         physics: &mut PhysicsWorld,
         tick: &Tick,
         entry: &mut Entry,
-        crowded: bool,
+        may_collide: bool,
     ) {
         let stepper = entry.stepper(tick.world);
         let Some(model) = &stepper.model else { return };
-        let filter = entry.filter(&stepper, crowded);
+        let filter = entry.filter(&stepper, may_collide);
         let is_corrected = tick.world.integrator == Integrator::RapierCorrected;
         // A body that a contact moved will likely be moved again, and need another force.
         let was_displaced = std::mem::take(&mut entry.is_displaced);

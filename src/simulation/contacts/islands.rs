@@ -1,21 +1,21 @@
-//! Movers that have pushed each other, in groups; and the rule that a group gains no energy.
+//! Movers that have pushed each other, in islands; and the rule that an island gains no energy.
 
-use super::mover::{Mover, Other, Pair, Push};
+use super::mover::{Impulse, Mover, Other, Pair};
 use crate::physics::{State, Vector};
 
-/// The share of its kinetic energy that a group may gain from f32's rounding.
+/// The fraction of its kinetic energy that an island may gain from f32's rounding.
 const ROUNDING: f64 = 1e-5;
 
-/// Disjoint sets of movers. A group goes by the lowest of its members.
-pub(super) struct Groups {
+/// Disjoint sets of movers. An island goes by the lowest of its members.
+pub(super) struct Islands {
     parents: Vec<usize>,
 }
 
-impl Groups {
-    pub fn new(movers: usize, pushes: &[Push]) -> Self {
-        let mut groups = Self { parents: (0..movers).collect() };
-        pushes.iter().for_each(|push| groups.join(push.pair));
-        groups
+impl Islands {
+    pub fn new(movers: usize, impulses: &[Impulse]) -> Self {
+        let mut islands = Self { parents: (0..movers).collect() };
+        impulses.iter().for_each(|push| islands.join(push.pair));
+        islands
     }
 
     pub fn of(&mut self, mut mover: usize) -> usize {
@@ -32,17 +32,17 @@ impl Groups {
         self.parents[a.max(b)] = a.min(b);
     }
 
-    /// For each group, by its name, whether the terrain pushed on it.
-    pub fn anchored(&mut self, pushes: &[Push]) -> Vec<bool> {
+    /// For each island, by its name, whether the terrain pushed on it.
+    pub fn anchored(&mut self, impulses: &[Impulse]) -> Vec<bool> {
         let mut anchored = vec![false; self.parents.len()];
-        for push in pushes.iter().filter(|push| push.pair.1.mover().is_none()) {
+        for push in impulses.iter().filter(|push| push.pair.1.mover().is_none()) {
             anchored[self.of(push.pair.0)] = true;
         }
         anchored
     }
 }
 
-/// Sums over a group. Energies are in joules.
+/// Sums over an island. Energies are in joules.
 #[derive(Clone, Copy, Default)]
 struct Budget {
     allowed: f64,
@@ -51,11 +51,11 @@ struct Budget {
     momentum: Vector,
 }
 
-/// Slows any group that has more kinetic energy than it began with and its forces could have
+/// Slows any island that has more kinetic energy than it began with and its forces could have
 /// added. Rapier bounces each contact point alone, which in a corner can make energy.
-pub(super) fn limit_energy(movers: &mut [Mover], pushes: &[Push], dt: f64) {
-    let mut groups = Groups::new(movers.len(), pushes);
-    let anchored = groups.anchored(pushes);
+pub(super) fn limit_energy(movers: &mut [Mover], impulses: &[Impulse], dt: f64) {
+    let mut islands = Islands::new(movers.len(), impulses);
+    let anchored = islands.anchored(impulses);
     let mut budgets = vec![Budget::default(); movers.len()];
     for (index, mover) in movers.iter().enumerate() {
         let Some(after) = mover.pushed else { continue };
@@ -69,23 +69,23 @@ pub(super) fn limit_energy(movers: &mut [Mover], pushes: &[Push], dt: f64) {
             + inertia
                 * (mover.free.spin - before.spin).abs()
                 * before.spin.abs().max(after.spin.abs());
-        let budget = &mut budgets[groups.of(index)];
+        let budget = &mut budgets[islands.of(index)];
         budget.allowed += energy(before) * (1.0 + ROUNDING) + work;
         budget.spent += energy(&after);
         budget.mass += mass;
         budget.momentum += after.velocity * mass;
     }
     for (index, mover) in movers.iter_mut().enumerate() {
-        let group = groups.of(index);
-        let budget = &budgets[group];
+        let island = islands.of(index);
+        let budget = &budgets[island];
         let Some(after) = mover.pushed.as_mut().filter(|_| budget.spent > budget.allowed) else {
             continue;
         };
-        // A group that touches no terrain must keep its momentum.
-        let drift = if anchored[group] { Vector::zeros() } else { budget.momentum / budget.mass };
+        // An island that touches no terrain must keep its momentum.
+        let drift = if anchored[island] { Vector::zeros() } else { budget.momentum / budget.mass };
         let of_drift = budget.mass * drift.norm_squared() / 2.0;
-        let share = (budget.allowed - of_drift) / (budget.spent - of_drift);
-        let scale = if share > 0.0 { share.min(1.0).sqrt() } else { 0.0 };
+        let fraction = (budget.allowed - of_drift) / (budget.spent - of_drift);
+        let scale = if fraction > 0.0 { fraction.min(1.0).sqrt() } else { 0.0 };
         after.velocity = drift + (after.velocity - drift) * scale;
         after.spin *= scale;
     }

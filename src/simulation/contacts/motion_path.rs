@@ -6,7 +6,7 @@ use super::outline::Outline;
 use crate::physics::{Shape, Solid, State, Vector, shorter_way};
 use crate::spatial::Bounds;
 
-/// Bounds the search along one stretch of a track. Only a plank in a blur of spin needs as many.
+/// Bounds the search along one stretch of a path. Only a thin body with a huge spin needs as many.
 const MOST_ADVANCES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,24 +28,24 @@ impl Pose {
         Self { position: state.position, heading: self.heading + turn }
     }
 
-    pub fn lerp(&self, other: &Self, share: f64) -> Self {
+    pub fn lerp(&self, other: &Self, fraction: f64) -> Self {
         Self {
-            position: self.position + (other.position - self.position) * share,
-            heading: self.heading + (other.heading - self.heading) * share,
+            position: self.position + (other.position - self.position) * fraction,
+            heading: self.heading + (other.heading - self.heading) * fraction,
         }
     }
 }
 
 /// Poses at equal times from the start of the tick to its end, with steady motion between them.
 #[derive(Clone, Debug)]
-pub(super) struct Track {
+pub(super) struct MotionPath {
     pub start: Pose,
-    /// Empty unless the tick was flown in slices.
+    /// Empty unless the tick was flown in substeps.
     pub between: Vec<Pose>,
     pub end: Pose,
 }
 
-impl Track {
+impl MotionPath {
     pub fn straight(start: Pose, end: Pose) -> Self {
         Self { start, between: Vec::new(), end }
     }
@@ -60,12 +60,12 @@ impl Track {
         self.between.len() + 1
     }
 
-    fn at(&self, share: f64) -> Pose {
+    fn at(&self, fraction: f64) -> Pose {
         let pose = |index: usize| match index {
             0 => self.start,
             _ => self.between.get(index - 1).copied().unwrap_or(self.end),
         };
-        let place = share * self.stretches() as f64;
+        let place = fraction * self.stretches() as f64;
         pose(place as usize).lerp(&pose(place as usize + 1), place.fract())
     }
 }
@@ -74,29 +74,29 @@ impl Track {
 #[derive(Clone, Copy)]
 pub(super) enum Moving<'a> {
     Fixed(&'a Outline),
-    Body(&'a Solid, &'a Track),
+    Body(&'a Solid, &'a MotionPath),
 }
 
 impl Moving<'_> {
-    pub fn outline_at(&self, share: f64) -> Outline {
+    pub fn outline_at(&self, fraction: f64) -> Outline {
         match *self {
             Self::Fixed(outline) => *outline,
-            Self::Body(solid, track) => {
-                let pose = track.at(share);
+            Self::Body(solid, path) => {
+                let pose = path.at(fraction);
                 Outline::of(solid, pose.position, pose.heading)
             }
         }
     }
 
     fn stretches(&self) -> usize {
-        if let Self::Body(_, track) = self { track.stretches() } else { 1 }
+        if let Self::Body(_, path) = self { path.stretches() } else { 1 }
     }
 
-    /// Between two shares of the tick: how its centre moves, and how far its turning can move
+    /// Between two fractions of the tick: how its centre moves, and how far its turning can move
     /// its edge.
     fn motion(&self, from: f64, to: f64) -> (Vector, f64) {
-        let Self::Body(solid, track) = self else { return (Vector::zeros(), 0.0) };
-        let (from, to) = (track.at(from), track.at(to));
+        let Self::Body(solid, path) = self else { return (Vector::zeros(), 0.0) };
+        let (from, to) = (path.at(from), path.at(to));
         let arm = if matches!(solid.shape, Shape::Box { .. }) { solid.radius() } else { 0.0 };
         (to.position - from.position, (to.heading - from.heading).abs() * arm)
     }
@@ -114,7 +114,7 @@ impl Moving<'_> {
     /// the bodies close along it, so it is safe to skip ahead until that gap could be used up.
     pub fn sinks_into(&self, other: &Self, depth: f64) -> bool {
         let stretches = self.stretches().max(other.stretches());
-        let gap_at = |share: f64| self.outline_at(share).gap_to(&other.outline_at(share));
+        let gap_at = |fraction: f64| self.outline_at(fraction).gap_to(&other.outline_at(fraction));
         (0..stretches).any(|stretch| {
             let [from, to] = [stretch, stretch + 1].map(|end| end as f64 / stretches as f64);
             let ((ours, our_swing), (theirs, their_swing)) =
@@ -122,13 +122,13 @@ impl Moving<'_> {
             let mut done = 0.0;
             for _ in 0..MOST_ADVANCES {
                 let gap = gap_at(from + (to - from) * done);
-                let room = gap.width + depth;
+                let clearance = gap.width + depth;
                 let closing = (ours - theirs).dot(&gap.normal) + our_swing + their_swing;
-                if room <= 0.0 || done == 1.0 || closing * (1.0 - done) < room {
-                    return room <= 0.0;
+                if clearance <= 0.0 || done == 1.0 || closing * (1.0 - done) < clearance {
+                    return clearance <= 0.0;
                 }
-                // Aiming a little too deep makes the search end.
-                done = f64::min(done + (room + 0.1 * depth) / closing, 1.0);
+                // Each advance aims a little too deep, or the search would only approach its end.
+                done = f64::min(done + (clearance + 0.1 * depth) / closing, 1.0);
             }
             gap_at(to).width <= -depth
         })
