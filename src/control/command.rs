@@ -1,11 +1,11 @@
 //! One tick of a controller: from an intent to a load, with what it remembers in between.
 
-use super::goal::{Goal, Wish};
+use super::goal::{Goal, Objective};
 use super::intent::Levers;
 use super::pursuit::Pursuit;
 use super::situation::Situation;
 use super::target::Drift;
-use super::{Arrival, Intent, drive, planned, recipes, rocket, turning};
+use super::{Arrival, Intent, drive, holonomic, recipes, rocket, turning};
 use crate::physics::{Load, Vector};
 
 /// A controller's decision for one tick, and all that it remembers. Start from the default.
@@ -47,7 +47,7 @@ impl Command {
 
     /// The load for the coming tick, and what the ship is trying to do with it.
     #[inline(always)]
-    pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Wish>) {
+    pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
         let is_planned = now.ship.arrival == Arrival::Planned;
         let by_hand = |levers: Levers| Load {
             force: drive::for_levers(now, levers, self.load.force),
@@ -58,7 +58,7 @@ impl Command {
             Intent::Throttle { throttle, turn } => (by_hand(Levers::new(throttle, turn)), None),
             Intent::Stick(stick) => {
                 let velocity = Vector::from(stick).cap_magnitude(1.0) * now.ship.max_speed;
-                (drive::for_stick(now, velocity, self.load.force), Some(Wish::Hold(velocity)))
+                (drive::for_stick(now, velocity, self.load.force), Some(Objective::Hold(velocity)))
             }
             Intent::Face(heading) if is_planned => {
                 (Load { force: Vector::zeros(), torque: turning::toward(now, heading) }, None)
@@ -68,22 +68,22 @@ impl Command {
                 let mut goal = Goal::still(point.into());
                 let load = if !is_planned {
                     recipes::goto(now, goal.position)
-                } else if let Some(limit) = planned::any_way_force(now) {
-                    planned::goto(now, goal.position, limit)
+                } else if let Some(limit) = holonomic::any_way_force(now) {
+                    holonomic::goto(now, goal.position, limit)
                 } else {
                     // A rocket must swing round to stop, so it cannot chase a point stop by stop.
                     goal = self.drift.goal(goal.position, now.ship.max_speed, now.dt);
                     rocket::reach(now, &goal, &mut self.rocket)
                 };
-                (load, Some(Wish::Reach(goal)))
+                (load, Some(Objective::Reach(goal)))
             }
             Intent::Follow(_) => {
-                let (load, wish) = self.pursuit.follow(now, &mut self.rocket);
-                (load, Some(wish))
+                let (load, objective) = self.pursuit.follow(now, &mut self.rocket);
+                (load, Some(objective))
             }
             Intent::Intercept(target) => {
-                let (load, wish) = self.pursuit.intercept(now, target.radius);
-                (load, Some(wish))
+                let (load, objective) = self.pursuit.intercept(now, target.radius);
+                (load, Some(objective))
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::intent::Levers;
 use super::situation::{Situation, direction_of};
-use super::{Drive, Settle, planned};
+use super::{Drive, Settle, holonomic};
 use crate::math;
 use crate::physics::{Load, Vector, left_of};
 
@@ -24,11 +24,11 @@ pub(super) fn for_stick(now: &Situation, velocity: Vector, previous: Vector) -> 
     let ship = now.ship;
     // The autopilot's way also holds the ship up, and swings a rocket's engine where it is needed.
     let is_exact_steer = (ship.drive, ship.settle) == (Drive::Steer, Settle::Exact);
-    let load = if is_exact_steer || planned::any_way_force(now).is_none() {
-        planned::fly_at(now, velocity)
+    let load = if is_exact_steer || holonomic::any_way_force(now).is_none() {
+        holonomic::fly_at(now, velocity)
     } else {
         let force = toward(now, velocity, ship.settle, 1.0);
-        Load { force, torque: planned::nose_along(now, velocity) }
+        Load { force, torque: holonomic::nose_along(now, velocity) }
     };
     Load { force: eased(now, load.force, previous), ..load }
 }
@@ -56,24 +56,24 @@ fn within_top_speed(now: &Situation, force: Vector) -> Vector {
     if (coasting + gain).norm() <= cap {
         return force;
     }
-    // The larger root of |coasting + share·gain| = cap.
+    // The larger root of |coasting + fraction·gain| = cap.
     let (along, size) = (coasting.dot(&gain), gain.norm_squared());
     let spare = (cap * cap - coasting.norm_squared()).max(0.0);
     force * (((along * along + size * spare).sqrt() - along) / size).clamp(0.0, 1.0)
 }
 
-/// The drive's force toward `velocity`, using at most `share` of each of its limits.
-pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, share: f64) -> Vector {
+/// The drive's force toward `velocity`, using at most `fraction` of each of its limits.
+pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, fraction: f64) -> Vector {
     let ship = now.ship;
     let demand = match settle {
         Settle::Exact => now.force_to_reach(velocity),
         _ => (velocity - now.state.velocity) * (now.body.mass / now.dt),
     };
-    // `part` is the force that would close its share of the gap in one tick.
+    // `part` is the force that would close its fraction of the gap in one tick.
     let limited = |part: Vector, limit: f64| match settle {
-        Settle::Exact => part.cap_magnitude(share * limit),
-        Settle::DeadBand if part.norm() <= share * limit => Vector::zeros(),
-        _ => direction_of(part) * (share * limit),
+        Settle::Exact => part.cap_magnitude(fraction * limit),
+        Settle::DeadBand if part.norm() <= fraction * limit => Vector::zeros(),
+        _ => direction_of(part) * (fraction * limit),
     };
     let along = demand.dot(&now.nose());
     let ahead = now.nose() * along.max(0.0);

@@ -3,9 +3,9 @@
 //! The plan is made in the goal's frame: one straight ramp in velocity, a cruise if top speed is
 //! reached, and one straight ramp down to the goal's velocity. Top speed is the world's.
 
-use super::approach::{mean_deceleration, next_speed};
+use super::braking::{mean_deceleration, next_speed};
 use super::goal::Goal;
-use super::planned;
+use super::holonomic;
 use super::situation::{Situation, direction_of};
 use crate::physics::{Load, Vector};
 use crate::roots::zero_between;
@@ -14,43 +14,46 @@ use crate::roots::zero_between;
 /// the tolerance per second, so it cannot be much shorter.
 const SETTLING_TIME: f64 = 1.0;
 /// The time constant of the band outside that, in ticks. Rounding shakes the force that many times
-/// less than if it were mended in one.
+/// less than if it were corrected in one.
 const HOLDING_TICKS: f64 = 12.0;
-/// A goal with more than this share of the ship's top speed cannot be caught. The margin covers
+/// A goal with more than this fraction of the ship's top speed cannot be caught. The margin covers
 /// a leader with the same top speed, beside which the ship would otherwise fly for ever.
-pub(super) const CLOSING_SHARE: f64 = 0.999;
+pub(super) const CLOSING_FRACTION: f64 = 0.999;
 
 pub(super) fn follow(now: &Situation, goal: &Goal, limit: f64, is_on_station: bool) -> Load {
     let relative = now.state.velocity - goal.velocity;
-    let room = goal.position - now.state.position - relative * now.run_on_time();
-    let (distance, course) = (room.norm(), direction_of(room));
+    let remaining = goal.position - now.state.position - relative * now.run_on_time();
+    let (distance, course) = (remaining.norm(), direction_of(remaining));
     let top_speed = now.sustained_speed(goal.velocity + course * now.ship.max_speed, limit);
     let matching = goal.velocity + goal.acceleration * now.dt;
-    let approach = Approach { room, relative, matching, top_speed, dt: now.dt };
+    let approach = Approach { remaining, relative, matching, top_speed, dt: now.dt };
 
     // The goal's acceleration may turn any way before the ship gets there, so it never helps.
-    let braking = planned::braking(now, limit, goal.velocity, course);
+    let braking = holonomic::braking(now, limit, goal.velocity, course);
     let braking = (braking - goal.acceleration.norm()).max(0.1 * braking);
-    let help = now.drag_help_at(goal.velocity, course);
+    let drag = now.drag_factor_at(goal.velocity, course);
     let soft = soft_radius(now, goal);
     // Once on station, a second band takes up a drift that is too fast for the first.
     let band = if is_on_station { (distance - soft).clamp(0.0, 0.8 * soft) } else { 0.0 };
-    let speed = next_speed(distance - soft - band, braking, help, now.dt)
+    let speed = next_speed(distance - soft - band, braking, drag, now.dt)
         + band / (HOLDING_TICKS * now.dt)
         + distance.min(soft) / SETTLING_TIME.max(now.dt);
 
     let mut wanted = approach.velocity(course, speed);
     if distance > soft && now.force_to_reach(wanted).norm() > limit {
-        let acceleration = mean_deceleration(distance, braking, help, now.dt);
+        let acceleration = mean_deceleration(distance, braking, drag, now.dt);
         wanted = approach.after_ramp(acceleration).unwrap_or(wanted);
     }
     // On station it points the way that the goal goes, as a wingman does.
     let way = if distance > 100.0 * now.ship.tolerance() { wanted } else { goal.velocity };
-    Load { force: planned::force_toward(now, wanted, limit), torque: planned::nose_along(now, way) }
+    Load {
+        force: holonomic::force_toward(now, wanted, limit),
+        torque: holonomic::nose_along(now, way),
+    }
 }
 
 /// The distance inside which the ship closes gently, in metres. In f32 a moving position drifts by
-/// up to a few last bits in each tick, and a ship that mended that at once would chatter.
+/// up to a few last bits in each tick, and a ship that corrected that at once would chatter.
 fn soft_radius(now: &Situation, goal: &Goal) -> f64 {
     let drift = 4.0 * f64::from(f32::EPSILON) * goal.position.norm() / now.dt;
     let tolerance = now.ship.tolerance();
@@ -59,7 +62,7 @@ fn soft_radius(now: &Situation, goal: &Goal) -> f64 {
 
 struct Approach {
     /// From where the ship would be if it matched the goal's velocity in this tick, to the goal.
-    room: Vector,
+    remaining: Vector,
     /// The ship's velocity, less the goal's.
     relative: Vector,
     /// The goal's velocity at the end of the tick.
@@ -72,7 +75,7 @@ impl Approach {
     /// The world velocity that closes along `course` at `speed`, or as near that as top speed lets.
     fn velocity(&self, course: Vector, speed: f64) -> Vector {
         // The goal outruns the ship, which can only give chase.
-        if self.matching.norm() > CLOSING_SHARE * self.top_speed {
+        if self.matching.norm() > CLOSING_FRACTION * self.top_speed {
             return (self.matching + course * speed).cap_magnitude(self.top_speed);
         }
         // The larger root of |matching + s·course| = top speed.
@@ -88,7 +91,7 @@ impl Approach {
     /// that length: s·(t + dt)/2 + s²/2a. That leaves t, which is when |w - u| = a·(t + dt).
     fn after_ramp(&self, acceleration: f64) -> Option<Vector> {
         let wanted = |time: f64| {
-            let left = self.room - self.relative * (time / 2.0);
+            let left = self.remaining - self.relative * (time / 2.0);
             let lost = acceleration * (time + self.dt) / 2.0;
             // The root of the quadratic, in the form that stays accurate when a is huge.
             let twice = 2.0 * acceleration * left.norm();
@@ -97,7 +100,7 @@ impl Approach {
         let short = |time: f64| {
             (wanted(time) - self.matching - self.relative).norm() - acceleration * (time + self.dt)
         };
-        let fastest = (2.0 * acceleration * self.room.norm()).sqrt();
+        let fastest = (2.0 * acceleration * self.remaining.norm()).sqrt();
         let longest = (2.0 * self.relative.norm() + self.matching.norm() + fastest) / acceleration;
         (acceleration > 0.0 && short(0.0) > 0.0)
             .then(|| wanted(zero_between(0.0, longest, 1e-3 * self.dt, short)))

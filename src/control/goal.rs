@@ -21,7 +21,7 @@ impl Goal {
 
 /// What an order wants in this tick, which is all that avoidance knows of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum Objective {
     /// To stop on this goal, and stay with it.
     Reach(Goal),
     /// To fly through this point without stopping.
@@ -32,7 +32,7 @@ pub(super) enum Wish {
     Hold(Vector),
 }
 
-impl Wish {
+impl Objective {
     /// Where the ship is making for, if anywhere.
     pub fn point(&self) -> Option<Vector> {
         match *self {

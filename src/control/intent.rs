@@ -43,14 +43,14 @@ pub enum Intent {
     /// Hit a moving point as soon as can be, without braking. After a miss or a hit, the ship
     /// comes round again.
     Intercept(Target),
-    /// Fly at this share of top speed, in world axes, with the nose along it. Each part is from
+    /// Fly at this fraction of top speed, in world axes, with the nose along it. Each part is from
     /// -1 to 1, and a stick that is longer than 1 is shortened. At `[0, 0]` the ship stops.
     Stick([f64; 2]),
     /// The arrow keys as amounts from -1 to 1. At -1, 0 and 1 they equal the keys.
     Throttle {
-        /// The share of its force that the ship uses: as Up if positive, as Down if negative.
+        /// The fraction of its force that the ship uses: as Up if positive, as Down if negative.
         throttle: f64,
-        /// The share of its turn rate: as Left if positive, as Right if negative.
+        /// The fraction of its turn rate: as Left if positive, as Right if negative.
         turn: f64,
     },
 }

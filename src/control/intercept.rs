@@ -4,10 +4,10 @@
 //! speed. The ship finds the first time at which such a flight meets the target, and makes for the
 //! velocity at the end of its ramp. It plans again in every tick.
 
-use super::follow::CLOSING_SHARE;
+use super::follow::CLOSING_FRACTION;
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};
-use super::{planned, rocket};
+use super::{holonomic, rocket};
 use crate::physics::{Load, Vector, nearest_on_segment};
 use crate::roots::{least_between, zero_between};
 
@@ -18,11 +18,11 @@ const SEARCH_STEPS: usize = 36;
 /// For how long a target's acceleration is expected to last, in seconds. A weave soon turns back.
 const TRUSTED_TIME: f64 = 0.1;
 /// The ship keeps back this many times the target's acceleration, to answer a reversal of it; but
-/// it plans with at least `LEAST_SHARE` of its own.
+/// it plans with at least `LEAST_FRACTION` of its own.
 const RESERVE: f64 = 2.0;
-const LEAST_SHARE: f64 = 0.4;
-/// A pass is pressed if it misses by less than this times a·t². The ship alone can mend a half.
-const GRAZING_SHARE: f64 = 0.6;
+const LEAST_FRACTION: f64 = 0.4;
+/// A pass is pressed if it misses by less than this times a·t². The ship alone can correct a half.
+const GRAZING_FRACTION: f64 = 0.6;
 
 pub(super) struct Interception {
     pub load: Load,
@@ -33,33 +33,37 @@ pub(super) struct Interception {
 }
 
 pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Interception {
-    let any_way = planned::any_way_force(now);
+    let any_way = holonomic::any_way_force(now);
     let limit = any_way.unwrap_or(now.ship.thrust);
-    let chase = Chase::new(now, goal, limit);
-    let meeting = chase.first_meeting();
-    let graze = chase.graze(radius).filter(|&time| meeting.is_none_or(|first| first > 1.5 * time));
+    let engagement = Engagement::new(now, goal, limit);
+    let meeting = engagement.first_meeting();
+    let graze =
+        engagement.graze(radius).filter(|&time| meeting.is_none_or(|first| first > 1.5 * time));
     let (time, wanted) = match graze.or(meeting) {
         // Nothing that it does in this tick will bring it nearer.
-        Some(time) if time <= now.dt && chase.closest_approach() > 0.0 => (time, chase.velocity),
-        Some(time) => (time, chase.velocity + chase.change(time).0),
+        Some(time) if time <= now.dt && engagement.closest_approach() > 0.0 => {
+            (time, engagement.velocity)
+        }
+        Some(time) => (time, engagement.velocity + engagement.change(time).0),
         None => {
-            let time = chase.offset.norm() / chase.top_speed;
-            (time, direction_of(chase.target_at(time)) * chase.top_speed)
+            let time = engagement.offset.norm() / engagement.top_speed;
+            (time, direction_of(engagement.target_at(time)) * engagement.top_speed)
         }
     };
     let wanted = wanted.cap_magnitude(now.ship.max_speed);
     let load = match any_way {
         Some(limit) => Load {
-            force: planned::force_toward(now, wanted, limit),
-            torque: planned::nose_along(now, wanted),
+            force: holonomic::force_toward(now, wanted, limit),
+            torque: holonomic::nose_along(now, wanted),
         },
         None => rocket::fly_at(now, wanted),
     };
-    let is_outrun = meeting.is_none() && goal.velocity.norm() >= CLOSING_SHARE * chase.top_speed;
+    let is_outrun =
+        meeting.is_none() && goal.velocity.norm() >= CLOSING_FRACTION * engagement.top_speed;
     Interception {
         load,
-        meeting: now.state.position + chase.target_at(time),
-        outrun_at: is_outrun.then_some(chase.top_speed),
+        meeting: now.state.position + engagement.target_at(time),
+        outrun_at: is_outrun.then_some(engagement.top_speed),
     }
 }
 
@@ -72,7 +76,7 @@ pub(super) fn touches(now: &Situation, goal: &Goal, force: Vector, distance: f64
     nearest_on_segment(start, start + closing * now.dt).0.norm() <= distance
 }
 
-struct Chase {
+struct Engagement {
     /// From the ship to the target.
     offset: Vector,
     target_velocity: Vector,
@@ -86,7 +90,7 @@ struct Chase {
     dt: f64,
 }
 
-impl Chase {
+impl Engagement {
     fn new(now: &Situation, goal: &Goal, limit: f64) -> Self {
         let (offset, velocity) = (goal.position - now.state.position, now.state.velocity);
         let way = velocity + direction_of(offset) * (0.1 * now.ship.max_speed);
@@ -101,7 +105,7 @@ impl Chase {
             target_velocity: goal.velocity,
             target_acceleration: goal.acceleration,
             velocity,
-            acceleration: (push - RESERVE * goal.acceleration.norm()).max(LEAST_SHARE * push),
+            acceleration: (push - RESERVE * goal.acceleration.norm()).max(LEAST_FRACTION * push),
             top_speed: top_speed.max(velocity.norm()),
             head_start: (now.world.acceleration_share - 0.5) * now.dt,
             dt: now.dt,
@@ -171,7 +175,7 @@ impl Chase {
     fn graze(&self, radius: f64) -> Option<f64> {
         let time = self.closest_approach();
         let miss = (self.target_at(time) - self.velocity * time).norm();
-        let reach = radius + GRAZING_SHARE * self.acceleration * time * time;
+        let reach = radius + GRAZING_FRACTION * self.acceleration * time * time;
         let closing = (self.velocity - self.target_velocity).norm();
         let is_fast = closing > self.acceleration * time;
         (time > 0.0 && is_fast && miss < reach).then_some(time.max(self.dt))

@@ -1,16 +1,16 @@
 //! Ship controllers: pure functions from a state and an intent to a load.
 
-mod approach;
 mod avoid;
+mod braking;
 mod command;
 mod conditions;
 mod drive;
 mod follow;
 mod goal;
+mod holonomic;
 mod intent;
 mod intercept;
 mod pilot;
-mod planned;
 mod pursuit;
 mod recipes;
 mod rocket;
@@ -26,7 +26,7 @@ pub use avoid::{Obstacle, Obstacles};
 pub use command::Command;
 pub(crate) use conditions::Conditions;
 pub use intent::{Intent, Keys};
-pub(crate) use pilot::{Hunt, Pilot};
+pub(crate) use pilot::{Pilot, TargetOrder};
 pub use route::Route;
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
 pub use target::Target;

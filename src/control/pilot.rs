@@ -1,9 +1,9 @@
 //! A ship under an order, with all that its controller remembers between ticks.
 
 use super::avoid::{Avoidance, Surroundings};
-use super::route::Passage;
+use super::route::Progress;
 use super::situation::Situation;
-use super::{Command, Conditions, Intent, Route, Ship, Target, planned};
+use super::{Command, Conditions, Intent, Route, Ship, Target, holonomic};
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
@@ -17,10 +17,10 @@ pub(crate) struct Pilot {
     /// When its present unbroken stay at its goal began, or when it first hit, in seconds.
     pub arrived_at: Option<f64>,
     command: Command,
-    passage: Option<Box<Passage>>,
+    progress: Option<Box<Progress>>,
     avoidance: Option<Box<Avoidance>>,
     /// The body that it pursues, by its engine's key.
-    quarry: Option<(u64, Hunt)>,
+    target: Option<(u64, TargetOrder)>,
     /// Whether its last order ended because the target was gone.
     has_lost_target: bool,
 }
@@ -28,12 +28,12 @@ pub(crate) struct Pilot {
 /// What a ship does about a body that it has been given by name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Hunt {
+pub(crate) enum TargetOrder {
     Follow { offset: [f64; 2] },
     Intercept { radius: f64 },
 }
 
-impl Hunt {
+impl TargetOrder {
     pub fn follow(offset: impl Into<[f64; 2]>) -> Result<Self> {
         Ok(Self::Follow { offset: finite_vector("offset", offset)?.into() })
     }
@@ -46,12 +46,12 @@ impl Hunt {
 impl Pilot {
     /// Returns whether the order is a new one. News of the same target is not.
     pub fn set_intent(&mut self, intent: Intent) -> bool {
-        self.quarry = None;
+        self.target = None;
         self.take_up(intent)
     }
 
     fn take_up(&mut self, intent: Intent) -> bool {
-        if self.passage.take().is_some() {
+        if self.progress.take().is_some() {
             self.command.forget();
             self.arrived_at = None;
         }
@@ -65,45 +65,45 @@ impl Pilot {
 
     /// A route with the same waypoints as the present one goes on from where the ship is.
     pub fn set_route(&mut self, route: &Route) {
-        if !self.passage.as_mut().is_some_and(|passage| passage.carry_on_with(route)) {
-            let passage = Passage::new(route);
+        if !self.progress.as_mut().is_some_and(|progress| progress.carry_on_with(route)) {
+            let progress = Progress::new(route);
             self.command.forget();
-            self.intent = Intent::Goto(passage.next_point());
-            (self.arrived_at, self.quarry, self.has_lost_target) = (None, None, false);
-            self.passage = Some(Box::new(passage));
+            self.intent = Intent::Goto(progress.next_point());
+            (self.arrived_at, self.target, self.has_lost_target) = (None, None, false);
+            self.progress = Some(Box::new(progress));
         }
     }
 
-    /// Names a body to pursue. [`Self::see_quarry`] must say where it is before each tick.
-    pub fn hunt(&mut self, key: u64, hunt: Hunt) {
-        if self.quarry() != Some(key) {
+    /// Names a body to pursue. [`Self::see_target`] must say where it is before each tick.
+    pub fn pursue(&mut self, key: u64, order: TargetOrder) {
+        if self.target() != Some(key) {
             self.set_intent(Intent::default());
         }
         // A missile from a pool is fired at the same body again, and has yet to hit it.
-        if self.quarry.is_none() || matches!(hunt, Hunt::Intercept { .. }) {
+        if self.target.is_none() || matches!(order, TargetOrder::Intercept { .. }) {
             self.arrived_at = None;
             self.command.pursuit.set_hit(false);
         }
-        self.quarry = Some((key, hunt));
+        self.target = Some((key, order));
     }
 
-    pub fn quarry(&self) -> Option<u64> {
-        self.quarry.map(|(key, _)| key)
+    pub fn target(&self) -> Option<u64> {
+        self.target.map(|(key, _)| key)
     }
 
     /// Says where the named body is now, or that it is gone.
-    pub fn see_quarry(&mut self, seen: Option<Target>) {
-        let Some((_, hunt)) = self.quarry else { return };
+    pub fn see_target(&mut self, seen: Option<Target>) {
+        let Some((_, order)) = self.target else { return };
         let Some(seen) = seen.and_then(|seen| seen.checked().ok()) else {
-            return self.lose_quarry(hunt);
+            return self.lose_target(order);
         };
-        let target = match hunt {
-            Hunt::Follow { offset } => seen.offset_by(offset),
-            Hunt::Intercept { radius } => Target { radius, ..seen },
+        let target = match order {
+            TargetOrder::Follow { offset } => seen.offset_by(offset),
+            TargetOrder::Intercept { radius } => Target { radius, ..seen },
         };
-        self.take_up(match hunt {
-            Hunt::Follow { .. } => Intent::Follow(target),
-            Hunt::Intercept { .. } => Intent::Intercept(target),
+        self.take_up(match order {
+            TargetOrder::Follow { .. } => Intent::Follow(target),
+            TargetOrder::Intercept { .. } => Intent::Intercept(target),
         });
         // Even a sighting that is the same as the last is true now.
         self.command.pursuit.sight(target);
@@ -111,16 +111,16 @@ impl Pilot {
 
     /// Says that the ship has run into the body with this key.
     pub fn note_contact(&mut self, key: u64) {
-        if matches!(self.quarry, Some((quarry, Hunt::Intercept { .. })) if quarry == key) {
+        if matches!(self.target, Some((target, TargetOrder::Intercept { .. })) if target == key) {
             self.command.pursuit.set_hit(true);
         }
     }
 
     /// A follower stops, and a missile coasts on.
-    fn lose_quarry(&mut self, hunt: Hunt) {
-        let (hit_at, instead) = match hunt {
-            Hunt::Follow { .. } => (None, Intent::Stick([0.0; 2])),
-            Hunt::Intercept { .. } => (self.arrived_at, Intent::default()),
+    fn lose_target(&mut self, order: TargetOrder) {
+        let (hit_at, instead) = match order {
+            TargetOrder::Follow { .. } => (None, Intent::Stick([0.0; 2])),
+            TargetOrder::Intercept { .. } => (self.arrived_at, Intent::default()),
         };
         self.set_intent(instead);
         // A target that is gone after the hit is the order's success.
@@ -128,12 +128,12 @@ impl Pilot {
     }
 
     pub fn route(&self) -> Option<&Route> {
-        self.passage.as_deref().map(Passage::route)
+        self.progress.as_deref().map(Progress::route)
     }
 
     /// Unless it has no route, or has stopped on the end of it.
     pub fn next_waypoint(&self) -> Option<usize> {
-        self.passage.as_deref().filter(|_| self.arrived_at.is_none()).map(Passage::next)
+        self.progress.as_deref().filter(|_| self.arrived_at.is_none()).map(Progress::next)
     }
 
     /// The load to hold for the coming tick. `rotation` is for a `state` that lacks its heading.
@@ -146,21 +146,21 @@ impl Pilot {
     ) -> Load {
         let mut now = Situation::new(&self.ship, conditions, state);
         now.rotation = rotation;
-        let (mut load, wish) = match &mut self.passage {
-            Some(passage) => {
-                let (load, wish) = passage.fly(&now, &mut self.command.rocket);
-                (load, Some(wish))
+        let (mut load, objective) = match &mut self.progress {
+            Some(progress) => {
+                let (load, objective) = progress.fly(&now, &mut self.command.rocket);
+                (load, Some(objective))
             }
             None => self.command.decide(&now),
         };
         if self.ship.avoidance.is_none() {
             self.avoidance = None;
         } else if let Some(other) =
-            self.avoidance.get_or_insert_default().amend(&now, around, wish, load)
+            self.avoidance.get_or_insert_default().amend(&now, around, objective, load)
         {
             load = other;
             self.command.rocket.interrupt();
-            self.passage.iter_mut().for_each(|passage| passage.interrupt());
+            self.progress.iter_mut().for_each(|progress| progress.interrupt());
         }
         self.command.load = load;
         load
@@ -168,16 +168,16 @@ impl Pilot {
 
     /// Given the state after a tick that ended at `time`.
     pub fn note_arrival(&mut self, state: &State, time: f64) {
-        if let Some(passage) = &mut self.passage {
-            passage.move_to(state.position);
-            self.intent = Intent::Goto(passage.next_point());
+        if let Some(progress) = &mut self.progress {
+            progress.move_to(state.position);
+            self.intent = Intent::Goto(progress.next_point());
         }
         let is_there = match self.intent {
             Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
             Intent::Intercept(_) => self.command.pursuit.has_hit(),
             // Only a hit on a target that has since gone leaves a time here.
             Intent::Keys(_) => self.arrived_at.is_some(),
-            _ if self.passage.as_ref().is_some_and(|passage| !passage.is_ending()) => false,
+            _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
             _ => self.ship.has_arrived(state, self.intent),
         };
         self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
@@ -207,7 +207,7 @@ impl Pilot {
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
         if is_stuck && self.arrived_at.is_none() {
             let must_turn = matches!(self.intent, Intent::Face(_))
-                || planned::force_any_way(ship, || pull.norm()).is_none();
+                || holonomic::force_any_way(ship, || pull.norm()).is_none();
             warnings.extend(must_turn.then_some(Warning::CannotTurn {
                 is_locked: !conditions.can_turn,
                 torque: ship.torque,
@@ -220,12 +220,12 @@ impl Pilot {
 /// What a save reads and restores, for a release that cannot use the controller's memory.
 #[cfg(feature = "serde")]
 impl Pilot {
-    pub fn named_target(&self) -> Option<(u64, Hunt)> {
-        self.quarry
+    pub fn named_target(&self) -> Option<(u64, TargetOrder)> {
+        self.target
     }
 
     pub fn route_progress(&self) -> Option<(&Route, usize)> {
-        self.passage.as_deref().map(|passage| (passage.route(), passage.next()))
+        self.progress.as_deref().map(|progress| (progress.route(), progress.next()))
     }
 
     pub fn has_lost_target(&self) -> bool {
@@ -235,7 +235,7 @@ impl Pilot {
     /// Takes up `route`, with the waypoints before `next` already passed.
     pub fn resume_route(&mut self, route: &Route, next: usize) {
         self.set_route(route);
-        self.passage.iter_mut().for_each(|passage| passage.skip_to(next));
+        self.progress.iter_mut().for_each(|progress| progress.skip_to(next));
     }
 
     /// Goes on with `intent`, which may stand for a route or a named target, from `load`.
@@ -246,7 +246,7 @@ impl Pilot {
         arrived_at: Option<f64>,
         has_lost_target: bool,
     ) {
-        if self.passage.is_none() {
+        if self.progress.is_none() {
             self.command.adopt(intent);
         }
         self.command.load = load;

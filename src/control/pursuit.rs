@@ -1,10 +1,10 @@
 //! How a follow or an intercept is going: where its target is, whether it is done, and what keeps
 //! it from being done.
 
-use super::goal::{Goal, Wish};
+use super::goal::{Goal, Objective};
 use super::situation::Situation;
-use super::target::{Target, Track};
-use super::{follow, intercept, planned, rocket};
+use super::target::{Target, Tracker};
+use super::{follow, holonomic, intercept, rocket};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
 
@@ -15,7 +15,7 @@ const PATIENCE: f64 = 0.2;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Pursuit {
-    track: Track,
+    tracker: Tracker,
     /// From the ship to the target at the start of the latest tick.
     offset: Option<Vector>,
     /// Whether that offset had moved by less than the tolerance per second.
@@ -29,17 +29,17 @@ pub(super) struct Pursuit {
 impl Pursuit {
     /// Takes `target` as true now. Returns whether it is another target than the last.
     pub fn sight(&mut self, target: Target) -> bool {
-        let is_new = !self.track.continues_to(&target);
+        let is_new = !self.tracker.continues_to(&target);
         if is_new {
             *self = Self::default();
         }
-        self.track.sight(target);
+        self.tracker.sight(target);
         is_new
     }
 
-    pub fn follow(&mut self, now: &Situation, memory: &mut rocket::Memory) -> (Load, Wish) {
-        let goal = self.track.goal();
-        let any_way = planned::any_way_force(now);
+    pub fn follow(&mut self, now: &Situation, memory: &mut rocket::Memory) -> (Load, Objective) {
+        let goal = self.tracker.goal();
+        let any_way = holonomic::any_way_force(now);
         let load = match any_way {
             Some(limit) => follow::follow(now, &goal, limit, self.is_done),
             None => rocket::reach(now, &goal, memory),
@@ -50,11 +50,11 @@ impl Pursuit {
         let limit = any_way.unwrap_or(now.ship.thrust);
         let is_off_station = offset.norm() > tolerance;
         self.end_tick(now, if is_off_station { beyond_means(now, &goal, limit) } else { None });
-        (load, Wish::Reach(goal))
+        (load, Objective::Reach(goal))
     }
 
-    pub fn intercept(&mut self, now: &Situation, radius: f64) -> (Load, Wish) {
-        let goal = self.track.goal();
+    pub fn intercept(&mut self, now: &Situation, radius: f64) -> (Load, Objective) {
+        let goal = self.tracker.goal();
         let plan = intercept::intercept(now, &goal, radius);
         // A ship that the game has moved, as it does one from a pool, has yet to hit.
         let offset = goal.position - now.state.position;
@@ -68,18 +68,18 @@ impl Pursuit {
             now,
             plan.outrun_at.map(|top_speed| Warning::TargetTooFast { speed, top_speed }),
         );
-        (plan.load, Wish::Hit { meeting: plan.meeting, target: goal.position })
+        (plan.load, Objective::Hit { meeting: plan.meeting, target: goal.position })
     }
 
     fn end_tick(&mut self, now: &Situation, shortfall: Option<Warning>) {
         let since = self.shortfall.map_or(0.0, |(_, since)| since) + now.dt;
         self.shortfall = shortfall.map(|warning| (warning, since));
-        self.track.pass_time(now.dt);
+        self.tracker.pass_time(now.dt);
     }
 
     /// Whether a follower in `state` has come to rest on its point, and not left it since.
     pub fn note_station(&mut self, state: &State, tolerance: f64) -> bool {
-        let goal = self.track.goal();
+        let goal = self.tracker.goal();
         // An engine's damping makes a body's velocity read lower than its position moves, so a
         // steady offset counts as well as equal velocities.
         let is_matched = self.is_steady || (goal.velocity - state.velocity).norm() < tolerance;
@@ -104,7 +104,7 @@ impl Pursuit {
 /// Why a ship with `limit` newtons could not stay with `goal`, if it could not.
 fn beyond_means(now: &Situation, goal: &Goal, limit: f64) -> Option<Warning> {
     let (speed, top_speed) = (goal.velocity.norm(), now.ship.max_speed);
-    if speed > follow::CLOSING_SHARE * top_speed {
+    if speed > follow::CLOSING_FRACTION * top_speed {
         return Some(Warning::TargetTooFast { speed, top_speed });
     }
     let needed = (goal.acceleration * now.body.mass - now.hull_pull_at(goal.velocity)).norm();

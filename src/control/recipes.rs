@@ -20,7 +20,7 @@ struct Move {
 
 /// What a recipe does in one tick.
 struct Action {
-    /// The velocity to drive toward, with which share of full force; or none, to coast.
+    /// The velocity to drive toward, with which fraction of full force; or none, to coast.
     drive: Option<(Vector, f64)>,
     damping: f64,
 }
@@ -72,9 +72,9 @@ pub(super) fn goto(now: &Situation, point: Vector) -> Load {
     let action = trip.action(ship.arrival, now.dt);
     let mut force = velocity * (now.body.mass * turning::damping_rate(action.damping, now.dt));
     let mut pointing = Vector::zeros();
-    if let Some((wanted, share)) = action.drive {
+    if let Some((wanted, fraction)) = action.drive {
         let full = drive::toward(now, wanted, Settle::Exact, 1.0);
-        force += if share < 1.0 { full.cap_magnitude(share * ship.thrust) } else { full };
+        force += if fraction < 1.0 { full.cap_magnitude(fraction * ship.thrust) } else { full };
         pointing = if ship.drive == Drive::Forward { now.force_to_reach(wanted) } else { wanted };
     }
     let torque = if pointing.norm() > 0.0 && trip.offset.norm() > ship.tolerance() {
@@ -97,8 +97,8 @@ pub(super) fn face(now: &Situation, heading: f64) -> Load {
         hold_radius: None,
     };
     let action = turn.action(ship.arrival, now.dt);
-    let driven = action.drive.map_or(0.0, |(wanted, share)| {
-        now.torque_to_reach(wanted.x).clamp(-share * ship.torque, share * ship.torque)
+    let driven = action.drive.map_or(0.0, |(wanted, fraction)| {
+        now.torque_to_reach(wanted.x).clamp(-fraction * ship.torque, fraction * ship.torque)
     });
     let damping = now.body.inertia * spin * turning::damping_rate(action.damping, now.dt);
     Load { force: Vector::zeros(), torque: driven + damping }

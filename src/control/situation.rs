@@ -92,22 +92,22 @@ impl<'a> Situation<'a> {
 
     /// From where the ship would be if it stopped in this tick, to `point`.
     #[inline]
-    pub fn room_to(&self, point: Vector) -> Vector {
+    pub fn remaining_to(&self, point: Vector) -> Vector {
         point - self.state.position - self.state.velocity * self.run_on_time()
     }
 
     /// c, in 1/m, such that drag adds at least c·v² to the braking that it gives at rest. In a
     /// tailwind w, it adds w² + (v - w)·|v - w|, which is never less than v²/2.
-    pub fn drag_help(&self) -> f64 {
-        self.drag_help_with(self.world.wind != Vector::zeros())
+    pub fn drag_factor(&self) -> f64 {
+        self.drag_factor_with(self.world.wind != Vector::zeros())
     }
 
     /// The same, beyond the braking that drag gives at the velocity `end`, when closing along `course`.
-    pub fn drag_help_at(&self, end: Vector, course: Vector) -> f64 {
-        self.drag_help_with((end - self.world.wind).dot(&course) < 0.0)
+    pub fn drag_factor_at(&self, end: Vector, course: Vector) -> f64 {
+        self.drag_factor_with((end - self.world.wind).dot(&course) < 0.0)
     }
 
-    fn drag_help_with(&self, may_have_tailwind: bool) -> f64 {
+    fn drag_factor_with(&self, may_have_tailwind: bool) -> f64 {
         let drag = self.body.drag.k / self.body.mass;
         match self.body.drag.law {
             DragLaw::PerAxis => 0.0,

@@ -70,7 +70,7 @@ impl From<State> for Target {
 /// What a ship remembers of the [`Target`]s that it has been handed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Track {
+pub(super) struct Tracker {
     latest: Option<Target>,
     /// Seconds from the latest sighting to the start of the coming tick.
     age: f64,
@@ -84,7 +84,7 @@ pub(super) struct Track {
     interval: f64,
 }
 
-impl Track {
+impl Tracker {
     /// Takes `target` as true now.
     pub fn sight(&mut self, target: Target) {
         // A second sighting in one tick says nothing new about the acceleration.

@@ -1,7 +1,7 @@
 //! Turning: from the keys, or a wanted heading, to a torque.
 
 use super::Turning;
-use super::approach::next_speed_within;
+use super::braking::next_speed_within;
 use super::intent::Levers;
 use super::situation::{Situation, direction_of};
 use crate::math;
@@ -12,8 +12,8 @@ use crate::physics::{Vector, angle_between, angle_of, shorter_way};
 const ON_HEADING: f64 = 1e-6;
 /// Below this, in radians, an angle is its own tangent to far less than f32 can hold.
 const SMALL_ANGLE: f64 = 1e-5;
-/// The share of the torque that a turn plans to brake with; the rest mends rounding.
-const BRAKING_SHARE: f64 = 0.998;
+/// The fraction of the torque that a turn plans to brake with; the rest corrects rounding.
+const BRAKING_FRACTION: f64 = 0.998;
 
 pub(super) fn for_levers(now: &Situation, levers: Levers) -> f64 {
     let (ship, spin) = (now.ship, now.state.spin);
@@ -76,19 +76,19 @@ pub(super) fn along_with(now: &Situation, heading: f64, rate: f64) -> f64 {
 /// The spin to end the tick with, to stop `angle` radians on from a present `spin`.
 #[inline]
 fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
-    let room = angle - spin * now.run_on_time();
+    let remaining = angle - spin * now.run_on_time();
     // The game's own torque may drive the turn on, and that leaves less to stop it with.
-    let spare = now.ship.torque - now.world.torque * room.signum();
-    let braking = BRAKING_SHARE * spare / now.body.inertia;
+    let spare = now.ship.torque - now.world.torque * remaining.signum();
+    let braking = BRAKING_FRACTION * spare / now.body.inertia;
     let top = now.ship.max_turn_rate;
-    let rate = next_speed_within(top, room.abs() - ON_HEADING, braking, 0.0, now.dt);
-    rate.copysign(room)
+    let rate = next_speed_within(top, remaining.abs() - ON_HEADING, braking, 0.0, now.dt);
+    rate.copysign(remaining)
 }
 
 /// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.
 pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     let spare = (now.ship.torque - now.world.torque.abs()).max(0.0);
-    let acceleration = BRAKING_SHARE * spare / now.body.inertia;
+    let acceleration = BRAKING_FRACTION * spare / now.body.inertia;
     // Damping takes all of the torque at a spin of acceleration/damping.
     let top = now.ship.max_turn_rate.min(acceleration / now.world.angular_damping);
     let peak = top.min((angle * acceleration).sqrt());

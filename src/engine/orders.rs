@@ -1,7 +1,7 @@
 //! Orders that name another body, or own a list of waypoints.
 
 use super::Attachment;
-use crate::control::{Hunt, Intent, Pilot, Route, Ship, Target};
+use crate::control::{Intent, Pilot, Route, Ship, Target, TargetOrder};
 use crate::error::Result;
 
 impl Attachment {
@@ -23,22 +23,22 @@ impl Attachment {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn follow(&mut self, ship: Ship, key: u64, offset: impl Into<[f64; 2]>) -> Result<()> {
-        let hunt = Hunt::follow(offset)?;
-        self.pilot_of(ship).hunt(key, hunt);
+        let order = TargetOrder::follow(offset)?;
+        self.pilot_of(ship).pursue(key, order);
         Ok(())
     }
 
     /// Has `ship` fly into the body that `key` names, as [`Intent::Intercept`] does. It has hit
     /// once their centres come within `radius` metres; each call starts a new wait for that.
     pub fn intercept(&mut self, ship: Ship, key: u64, radius: f64) -> Result<()> {
-        let hunt = Hunt::intercept(radius)?;
-        self.pilot_of(ship).hunt(key, hunt);
+        let order = TargetOrder::intercept(radius)?;
+        self.pilot_of(ship).pursue(key, order);
         Ok(())
     }
 
     /// The key of the body that the ship follows or intercepts.
     pub fn target(&self) -> Option<u64> {
-        self.pilot.as_ref()?.quarry()
+        self.pilot.as_ref()?.target()
     }
 
     /// Says where [`Self::target`]'s centre of mass is, before a step; or with `None`, that the
@@ -46,7 +46,7 @@ impl Attachment {
     /// of [`Warning::TargetLost`](crate::Warning::TargetLost), unless there was a hit.
     pub fn see_target(&mut self, seen: Option<Target>) {
         if let Some(pilot) = &mut self.pilot {
-            pilot.see_quarry(seen);
+            pilot.see_target(seen);
         }
     }
 

@@ -5,7 +5,7 @@ use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
 use super::bodies::from_rapier;
 use super::reading::Massive;
 use super::{Bridge, Sets};
-use crate::control::{Hunt, Route, Ship, Target};
+use crate::control::{Route, Ship, Target, TargetOrder};
 use crate::error::{Error, Result};
 use crate::integrate::step_model::widen;
 
@@ -21,7 +21,7 @@ impl Bridge {
         leader: RigidBodyHandle,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.hunt(&sets.into(), handle, ship, leader, Hunt::follow(offset)?)
+        self.pursue(&sets.into(), handle, ship, leader, TargetOrder::follow(offset)?)
     }
 
     /// Has `ship` fly into `target` without braking. It has hit once their centres come within
@@ -35,7 +35,7 @@ impl Bridge {
         target: RigidBodyHandle,
         radius: f64,
     ) -> Result<()> {
-        self.hunt(&sets.into(), handle, ship, target, Hunt::intercept(radius)?)
+        self.pursue(&sets.into(), handle, ship, target, TargetOrder::intercept(radius)?)
     }
 
     /// Sends `ship` along a route. If it is already on one with the same waypoints, it goes on
@@ -69,21 +69,21 @@ impl Bridge {
         self.attachment(handle)?.target().map(handle_of)
     }
 
-    fn hunt(
+    fn pursue(
         &mut self,
         sets: &Sets,
         handle: RigidBodyHandle,
         ship: Ship,
-        quarry: RigidBodyHandle,
-        hunt: Hunt,
+        target: RigidBodyHandle,
+        order: TargetOrder,
     ) -> Result<()> {
         check_ship(sets, handle)?;
-        if handle == quarry {
+        if handle == target {
             return Err(Error::OwnTarget);
-        } else if !sets.bodies.contains(quarry) {
+        } else if !sets.bodies.contains(target) {
             return Err(Error::NoSuchBody);
         }
-        self.attachments.entry(handle).pilot_of(ship).hunt(key_of(quarry), hunt);
+        self.attachments.entry(handle).pilot_of(ship).pursue(key_of(target), order);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Save, format_1, versioned};
-use crate::control::{Hunt, Intent, Pilot, Route, Ship};
+use crate::control::{Intent, Pilot, Route, Ship, TargetOrder};
 use crate::engine::{Attachment, Coupling};
 use crate::error::{Result, finite, non_negative, require};
 use crate::integrate::rounding::RoundingLoss;
@@ -62,8 +62,8 @@ impl Save for Attachment {
         let Some(pilot) = &self.pilot else { return settings };
         settings.push(BodySetting::Ship(pilot.ship));
         settings.extend(pilot.named_target().map(|(key, order)| match order {
-            Hunt::Follow { offset } => BodySetting::Follow { key, offset },
-            Hunt::Intercept { radius } => BodySetting::Intercept { key, radius },
+            TargetOrder::Follow { offset } => BodySetting::Follow { key, offset },
+            TargetOrder::Intercept { radius } => BodySetting::Intercept { key, radius },
         }));
         let route = pilot.route_progress();
         settings

@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
-use crate::control::{Hunt, Route};
+use crate::control::{Route, TargetOrder};
 use crate::error::{Error, Result};
 use crate::simulation::contacts::{Hit, Touched};
 
@@ -17,7 +17,7 @@ impl Simulation {
         leader: BodyId,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.hunt(id, leader, Hunt::follow(offset)?)
+        self.pursue(id, leader, TargetOrder::follow(offset)?)
     }
 
     /// Has a ship fly into `target`, as [`Intent::Intercept`](crate::Intent::Intercept) does. It
@@ -25,7 +25,7 @@ impl Simulation {
     /// removed, the ship coasts on; and warns, unless it had hit. Each call starts a new wait for a
     /// hit.
     pub fn intercept(&mut self, id: BodyId, target: BodyId, radius: f64) -> Result<()> {
-        self.hunt(id, target, Hunt::intercept(radius)?)
+        self.pursue(id, target, TargetOrder::intercept(radius)?)
     }
 
     /// Sends a ship along a route. If it is already on one with the same waypoints, it goes on
@@ -35,14 +35,14 @@ impl Simulation {
         Ok(())
     }
 
-    fn hunt(&mut self, id: BodyId, quarry: BodyId, hunt: Hunt) -> Result<()> {
-        if id == quarry {
+    fn pursue(&mut self, id: BodyId, target: BodyId, order: TargetOrder) -> Result<()> {
+        if id == target {
             return Err(Error::OwnTarget);
         }
-        let seen = self.body(quarry)?.state().into();
+        let seen = self.body(target)?.state().into();
         let pilot = self.pilot_mut(id)?;
-        pilot.hunt(quarry.0, hunt);
-        pilot.see_quarry(Some(seen));
+        pilot.pursue(target.0, order);
+        pilot.see_target(Some(seen));
         self.has_targeted = true;
         Ok(())
     }
@@ -54,10 +54,10 @@ impl Simulation {
         }
         for index in 0..self.entries.len() {
             let pilot = self.entries[index].attachment.pilot.as_ref();
-            let Some(quarry) = pilot.and_then(|pilot| pilot.quarry()) else { continue };
-            let seen = self.body(BodyId(quarry)).ok().map(|body| body.state().into());
+            let Some(target) = pilot.and_then(|pilot| pilot.target()) else { continue };
+            let seen = self.body(BodyId(target)).ok().map(|body| body.state().into());
             if let Some(pilot) = &mut self.entries[index].attachment.pilot {
-                pilot.see_quarry(seen);
+                pilot.see_target(seen);
             }
         }
     }
@@ -78,7 +78,7 @@ pub(super) fn report_collisions(hits: &[Hit], entries: &mut [Entry]) {
 impl<'a> BodyRef<'a> {
     /// The body that it follows or intercepts, if it was given one by id.
     pub fn target(&self) -> Option<BodyId> {
-        self.entry.attachment.pilot.as_ref()?.quarry().map(BodyId)
+        self.entry.attachment.pilot.as_ref()?.target().map(BodyId)
     }
 
     /// The route that it is on.

@@ -2,7 +2,7 @@
 
 use super::detour::Detour;
 use super::view::View;
-use crate::control::goal::Wish;
+use crate::control::goal::Objective;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
@@ -11,7 +11,7 @@ use crate::physics::Vector;
 const HASTE: f64 = 2.0;
 /// A ship that holds a velocity goes round only if that is at most this many times the direct way.
 const LONGEST_SWERVE: f64 = 3.0;
-/// It is blocked when it is left with less than this share of its speed.
+/// It is blocked when it is left with less than this fraction of its speed.
 const STANDSTILL: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
@@ -23,15 +23,15 @@ pub(super) struct Course {
 
 impl Course {
     /// The velocity to fly at, and whether an obstacle had a say in it. If none did, the velocity is
-    /// only a rough account of what the order will do. It narrows the view's berth if need be.
-    pub fn velocity(&mut self, view: &mut View, wish: &Wish) -> (Vector, bool) {
+    /// only a rough account of what the order will do. It narrows the view's clearance if need be.
+    pub fn velocity(&mut self, view: &mut View, objective: &Objective) -> (Vector, bool) {
         let (top, position) = (view.now.ship.max_speed, view.position());
-        let (point, wanted, stops) = match *wish {
-            Wish::Hold(velocity) => return self.holding(view, velocity),
-            Wish::Pass(point) | Wish::Hit { meeting: point, .. } => {
+        let (point, wanted, stops) = match *objective {
+            Objective::Hold(velocity) => return self.holding(view, velocity),
+            Objective::Pass(point) | Objective::Hit { meeting: point, .. } => {
                 (point, direction_of(point - position) * top, false)
             }
-            Wish::Reach(goal) => {
+            Objective::Reach(goal) => {
                 let offset = goal.position - position;
                 let closing = direction_of(offset) * view.speed_for(offset.norm()).min(top);
                 let wanted = (goal.velocity + closing).cap_magnitude(top);
@@ -64,8 +64,8 @@ impl Course {
             return (wanted, false);
         };
         // It makes for a point on its line that is out in the open, past what is in the way.
-        length = length.max(block.distance + 2.0 * (view.contact(block.obstacle) + view.berth));
-        let is_open = |point: &Vector| view.is_open(*point, view.berth);
+        length = length.max(block.distance + 2.0 * (view.contact(block.obstacle) + view.clearance));
+        let is_open = |point: &Vector| view.is_open(*point, view.clearance);
         let beyond = (0..8)
             .map(|step| position + way * (length * (1.0 + f64::from(step) / 4.0)))
             .find(is_open);
@@ -77,8 +77,10 @@ impl Course {
         });
         let velocity = round.unwrap_or_else(|| {
             let toward = direction_of(block.obstacle.offset_from(position));
-            let room = view.gap(block.obstacle, position) - view.berth;
-            view.unhurried(wanted - toward * (wanted.dot(&toward) - view.speed_for(room)).max(0.0))
+            let remaining = view.gap(block.obstacle, position) - view.clearance;
+            view.unhurried(
+                wanted - toward * (wanted.dot(&toward) - view.speed_for(remaining)).max(0.0),
+            )
         });
         self.is_blocked = round.is_none() && velocity.norm() < STANDSTILL * speed;
         (velocity, true)
@@ -91,12 +93,12 @@ impl Course {
         let dead_end =
             if detour.has_corners() { None } else { view.block_between(position, point) };
         // Whatever is on its goal may yet leave, so it is not blocked until it has come up to that.
-        let has_come_up = dead_end.is_some_and(|block| block.distance < 2.0 * view.berth);
+        let has_come_up = dead_end.is_some_and(|block| block.distance < 2.0 * view.clearance);
         self.is_blocked = detour.is_shut || has_come_up || detour.is_stuck(view);
         let detour = self.detour.insert(detour);
         match dead_end {
-            // Within another berth it rests, and does not creep on for ever.
-            Some(block) if block.distance < view.berth => Vector::zeros(),
+            // Within another clearance it rests, and does not creep on for ever.
+            Some(block) if block.distance < view.clearance => Vector::zeros(),
             Some(block) => direction_of(point - position) * view.speed_for(block.distance).min(top),
             None => {
                 let velocity = view.unhurried(detour.velocity(view, point, stops));

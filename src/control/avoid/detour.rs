@@ -7,11 +7,11 @@ use crate::physics::Vector;
 
 /// Seconds between searches while nothing calls for one, in case a way has opened.
 const REVIEW: f64 = 1.0;
-/// A way found in a review is taken only if it is under this share of the present one's length.
+/// A way found in a review is taken only if it is under this fraction of the present one's length.
 const WORTH_A_CHANGE: f64 = 0.8;
 /// A ship is stuck once it has got no nearer for this many times as long as a stop takes.
 const PATIENCE: f64 = 5.0;
-/// How wide a turn may carry the ship: this many berths, and this share of the way that follows.
+/// How wide a turn may carry the ship: this many clearances, and this fraction of the way that follows.
 const WIDE: (f64, f64) = (2.0, 0.2);
 
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ pub(super) struct Detour {
 
 impl Detour {
     /// The way to `point` in this tick: the `last` one, for as long as that serves. It leaves the
-    /// view with the berth that the way needs.
+    /// view with the clearance that the way needs.
     pub fn update(last: Option<Self>, view: &mut View, point: Vector) -> Self {
         let mut detour = match last {
             Some(last) => last.revised(view, point),
@@ -54,7 +54,7 @@ impl Detour {
         }
         // A corner that it is on and still cannot see past is of no more use.
         let serves = self.corners.last().is_none_or(|&corner| {
-            (corner - position).norm() > view.berth / 8.0
+            (corner - position).norm() > view.clearance / 8.0
                 && view.block_between(position, corner).is_none()
         });
         let is_spent = self.corners.is_empty()
@@ -77,7 +77,7 @@ impl Detour {
         }
     }
 
-    /// With the usual berth if there is a way with it, and otherwise with a narrow one.
+    /// With the usual clearance if there is a way with it, and otherwise with a narrow one.
     fn find(view: &mut View, point: Vector) -> Self {
         let fresh = Self { point, shortest: f64::MAX, ..Self::default() };
         for is_squeeze in [false, true] {
@@ -144,7 +144,7 @@ impl Detour {
             (direction_of(first), first.norm(), view.now.ship.max_speed);
         for leg in legs {
             // A turn carries the ship wide by the room in which it could shed the change in velocity.
-            let wide = WIDE.0 * view.berth + WIDE.1 * (along - first.norm() + leg.norm());
+            let wide = WIDE.0 * view.clearance + WIDE.1 * (along - first.norm() + leg.norm());
             let through = view.speed_for(wide) / (direction_of(leg) - way).norm().max(1e-6);
             speed = speed.min(view.speed_for(along + view.room_to_stop(through)));
             along += leg.norm();

@@ -18,7 +18,7 @@ const TOUCH_COST: f64 = 8.0;
 /// The weight of a change from the last choice, beside one from the wanted velocity. It keeps the
 /// ship from dithering between two ways that are as good.
 const STEADINESS: f64 = 0.4;
-/// By what share of the distance that it covers an obstacle may stray from its line.
+/// By what fraction of the distance that it covers an obstacle may stray from its line.
 const WAYWARD: f64 = 0.15;
 /// Directions in the fan.
 const SPOKES: usize = 12;
@@ -26,7 +26,7 @@ const SPOKES: usize = 12;
 #[derive(Clone, Copy)]
 struct Threat<'a> {
     obstacle: &'a Obstacle,
-    berth: f64,
+    clearance: f64,
     /// In metres. The less it is, the more pressing the threat.
     leeway: f64,
 }
@@ -50,7 +50,7 @@ impl<'a> Dodge<'a> {
         // Time to turn, to step aside by twice its own width, and to shed half of its speed.
         let aside = (8.0 * view.radius / view.push).sqrt();
         let horizon = 1.5 * view.flip + 1.5 * aside + top / (2.0 * view.push);
-        let reach = (top + view.obstacles.fastest) * horizon + view.radius + view.berth;
+        let reach = (top + view.obstacles.fastest) * horizon + view.radius + view.clearance;
         let mut threats = Vec::new();
         view.obstacles.near(position, reach, |obstacle| {
             if obstacle.velocity == Vector::zeros() || !view.counts(obstacle) {
@@ -60,23 +60,23 @@ impl<'a> Dodge<'a> {
             let toward = direction_of(offset);
             // One that creeps is steered round as if still, and matters here only if it may reach the ship.
             if view.is_slow(obstacle.velocity)
-                && -obstacle.velocity.dot(&toward) * horizon < gap - view.berth / 4.0
+                && -obstacle.velocity.dot(&toward) * horizon < gap - view.clearance / 4.0
             {
                 return;
             }
             // The ship may yet speed up toward it, so half of its top speed is added.
             let closing = view.now.state.velocity - obstacle.velocity;
-            if gap - view.berth > (closing.dot(&toward).max(0.0) + top / 2.0) * horizon {
+            if gap - view.clearance > (closing.dot(&toward).max(0.0) + top / 2.0) * horizon {
                 return;
             }
-            // How near it comes if neither changes course, and how much that leaves time to mend.
-            let (nearest, share) = nearest_on_segment(offset, offset - closing * horizon);
+            // How near it comes if neither changes course, and how much that leaves time to correct.
+            let (nearest, fraction) = nearest_on_segment(offset, offset - closing * horizon);
             let leeway = nearest.norm() - view.contact(obstacle)
-                + view.push * (share * horizon).powi(2) / 8.0;
-            // Half of a narrowed berth, so that a ship on its station is not in danger.
-            let berth = view.berth_for(obstacle);
-            let berth = if berth < view.berth { berth / 2.0 } else { berth };
-            threats.push(Threat { obstacle, berth, leeway });
+                + view.push * (fraction * horizon).powi(2) / 8.0;
+            // Half of a narrowed clearance, so that a ship on its station is not in danger.
+            let clearance = view.clearance_for(obstacle);
+            let clearance = if clearance < view.clearance { clearance / 2.0 } else { clearance };
+            threats.push(Threat { obstacle, clearance, leeway });
         });
         threats.sort_by(|a, b| a.leeway.total_cmp(&b.leeway));
         threats.truncate(MOST_THREATS);
@@ -109,12 +109,12 @@ impl<'a> Dodge<'a> {
         let slight = [-0.1, 0.1, -0.25, 0.25].map(|angle| turned(angle) * wanted.norm());
         let fan = (0..SPOKES).flat_map(|spoke| {
             let way = turned(TAU * spoke as f64 / SPOKES as f64);
-            [1.0, 0.6, 0.25].map(|share| way * (share * top))
+            [1.0, 0.6, 0.25].map(|fraction| way * (fraction * top))
         });
         let plain = [view.now.state.velocity.cap_magnitude(top), Vector::zeros()];
         let (mut best, mut least) = (None, change(wanted) + danger);
         for velocity in last.into_iter().chain(slight).chain(plain).chain(fan) {
-            // The dearer tests come last, and only for a velocity that is still in the running.
+            // The more expensive tests come last, and only for a velocity that is still in the running.
             if change(velocity) < least && cost(velocity) < least {
                 let velocity = view.unhurried(velocity);
                 let cost = cost(velocity);
@@ -128,15 +128,15 @@ impl<'a> Dodge<'a> {
 
     fn time_at(&self, piece: usize) -> f64 {
         // The early pieces are shorter, since the path bends most there and matters most.
-        let share = piece as f64 / PIECES as f64;
-        self.horizon * share * (1.0 + 2.0 * share) / 3.0
+        let fraction = piece as f64 / PIECES as f64;
+        self.horizon * fraction * (1.0 + 2.0 * fraction) / 3.0
     }
 
     /// Where the ship goes as it turns, pushes until it has `velocity`, and holds that until `end`.
     fn path(&self, velocity: Vector, end: Option<Goal>) -> Path {
         let (view, state) = (self.view, self.view.now.state);
         let change = velocity - state.velocity;
-        // The sine of half the turn is near enough to its share of a half turn's time.
+        // The sine of half the turn is near enough to its fraction of a half turn's time.
         let turn = ((1.0 - view.now.nose().dot(&direction_of(change))).max(0.0) / 2.0).sqrt();
         let (delay, burn) = (view.flip * turn, change.norm() / view.push);
         std::array::from_fn(|piece| {
@@ -157,18 +157,18 @@ impl<'a> Dodge<'a> {
         })
     }
 
-    /// How deeply and how soon `path` cuts into the threats' berths.
+    /// How deeply and how soon `path` cuts into the threats' clearances.
     fn danger(&self, path: &Path) -> f64 {
         let mut danger = 0.0;
-        for &Threat { obstacle, berth, .. } in &self.threats {
+        for &Threat { obstacle, clearance, .. } in &self.threats {
             let seen = |piece: usize| path[piece] - obstacle.velocity * self.time_at(piece);
             let contact = self.view.contact(obstacle);
             for piece in 0..PIECES {
                 let gap = obstacle.distance_to_path(seen(piece), seen(piece + 1)) - contact;
                 // A fast obstacle may turn or brake, so it gets more room the further ahead that is.
-                let doubt =
-                    (WAYWARD * obstacle.velocity.norm() * self.time_at(piece + 1)).min(2.0 * berth);
-                let depth = (berth + doubt - gap).max(0.0) / (self.view.berth + doubt);
+                let doubt = (WAYWARD * obstacle.velocity.norm() * self.time_at(piece + 1))
+                    .min(2.0 * clearance);
+                let depth = (clearance + doubt - gap).max(0.0) / (self.view.clearance + doubt);
                 // Past a touch, a deeper cut is only a little worse.
                 danger += TOUCH_COST * (depth.min(1.0) + depth / 4.0) / (piece + 1) as f64;
             }

@@ -8,14 +8,14 @@ use std::f64::consts::FRAC_PI_3;
 use super::track::Track;
 use super::view::View;
 use crate::control::situation::Situation;
-use crate::control::{Conditions, drive, planned, rocket};
+use crate::control::{Conditions, drive, holonomic, rocket};
 use crate::physics::{Load, State, Vector, angle_of, unit};
 
 /// A stop takes about this many decisions.
 const DECISIONS: f64 = 20.0;
 /// A trial that has not come to rest after this many is taken to have done so.
 const MOST_DECISIONS: usize = 120;
-/// How wrong a trial may be, as a share of the distance covered.
+/// How wrong a trial may be, as a fraction of the distance covered.
 const DOUBT: f64 = 0.04;
 
 /// Make for `velocity` for some decisions, and then stop.
@@ -86,7 +86,7 @@ impl Escape {
         let velocity = if self.decisions > 0 { self.velocity } else { Vector::zeros() };
         let now = Situation::new(view.now.ship, &conditions, state);
         self.held = match view.any_way {
-            Some(_) => planned::fly_at(&now, velocity),
+            Some(_) => holonomic::fly_at(&now, velocity),
             None => rocket::fly_at_turning(&now, velocity, self.side),
         };
         self.decisions = self.decisions.saturating_sub(1);
@@ -108,10 +108,11 @@ impl Escape {
             let ticks = std::mem::take(&mut self.ticks_left);
             let next = advance(view, state, self.held, ticks);
             track.extend(next.position, DOUBT);
-            // It is at rest once what is left of its motion could not use up the least berth.
+            // It is at rest once what is left of its motion could not use up the least clearance.
             let gain = (next.velocity - state.velocity).norm() / (view.now.dt * f64::from(ticks));
             let unrest = view.room_to_stop(next.speed() + gain * view.flip);
-            if (is_stopping && unrest < track.least_berth() / 4.0) || track.trespass() > enough {
+            if (is_stopping && unrest < track.least_clearance() / 4.0) || track.trespass() > enough
+            {
                 break;
             }
             state = next;
@@ -135,11 +136,11 @@ pub(super) fn advance(view: &View, mut state: State, load: Load, ticks: u32) -> 
         (body.drag.k + body.drag.side_drag) * airspeed / body.mass + world.linear_damping;
     let steps = ((1.5 * stiffness * span).ceil() as u32).clamp(1, ticks.min(32));
     let step = span / f64::from(steps);
-    let share = acceleration_share(now, step);
+    let fraction = acceleration_share(now, step);
     let angular = if world.can_turn { (load.torque + world.torque) / body.inertia } else { 0.0 };
     for _ in 0..steps {
         let spin = (state.spin + angular * step) / (1.0 + world.angular_damping * step);
-        let turn = (state.spin + (spin - state.spin) * share) * step;
+        let turn = (state.spin + (spin - state.spin) * fraction) * step;
         // Each tick's force points where the nose did at its start.
         let heading = state.heading + turn / 2.0 * (1.0 - now.dt / step);
         let force =
@@ -150,7 +151,7 @@ pub(super) fn advance(view: &View, mut state: State, load: Load, ticks: u32) -> 
         if stiffness > 0.0 && ticks > 1 {
             gain = gain_at(state.velocity + gain / 2.0);
         }
-        state.position += (state.velocity + gain * share) * step;
+        state.position += (state.velocity + gain * fraction) * step;
         state.velocity += gain;
         (state.heading, state.spin) = (state.heading + turn, spin);
     }

@@ -4,13 +4,13 @@
 use super::escape::{Escape, advance};
 use super::track::Track;
 use super::view::View;
-use crate::control::planned;
+use crate::control::holonomic;
 use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
 
-/// The share of its spare force that a straight stop counts on. The rest covers rounding.
-const BRAKING_SHARE: f64 = 0.95;
-/// For what share of a half turn a rocket keeps to its escape, once it has needed it. Without this
+/// The fraction of its spare force that a straight stop counts on. The rest covers rounding.
+const BRAKING_FRACTION: f64 = 0.95;
+/// For what fraction of a half turn a rocket keeps to its escape, once it has needed it. Without this
 /// its nose would waver between two headings.
 const RESOLVE: f64 = 0.1;
 
@@ -67,14 +67,14 @@ impl Guard {
 
 /// A safe way to back off, for a ship that has come to rest with no room to turn.
 fn retreat(view: &View) -> Option<Escape> {
-    let speed = view.speed_for(2.0 * view.berth).min(view.now.ship.max_speed);
+    let speed = view.speed_for(2.0 * view.clearance).min(view.now.ship.max_speed);
     if view.now.state.speed() > speed / 10.0 {
         return None;
     }
     let mut away = Vector::zeros();
-    view.obstacles.near(view.position(), view.radius + 2.0 * view.berth, |obstacle| {
+    view.obstacles.near(view.position(), view.radius + 2.0 * view.clearance, |obstacle| {
         if view.counts_as_still(obstacle) {
-            let nearness = (2.0 * view.berth - view.gap(obstacle, view.position())).max(0.0);
+            let nearness = (2.0 * view.clearance - view.gap(obstacle, view.position())).max(0.0);
             away -= direction_of(obstacle.offset_from(view.position())) * nearness;
         }
     });
@@ -91,7 +91,7 @@ fn overrule_straight(view: &View, load: Load) -> Option<Load> {
     let now = view.now;
     let trespass = |load: Load| {
         let (next, mut track) = (advance(view, *now.state, load, 1), Track::new(view));
-        let time = now.dt + next.speed() / (2.0 * BRAKING_SHARE * view.spare);
+        let time = now.dt + next.speed() / (2.0 * BRAKING_FRACTION * view.spare);
         track.extend(next.position, 0.0);
         track.extend(next.position + next.velocity * time, 0.0);
         track.trespass()
@@ -100,14 +100,14 @@ fn overrule_straight(view: &View, load: Load) -> Option<Load> {
     if own == 0.0 {
         return None;
     }
-    let stop = Load { torque: load.torque, ..planned::fly_at(now, Vector::zeros()) };
+    let stop = Load { torque: load.torque, ..holonomic::fly_at(now, Vector::zeros()) };
     let least = trespass(stop);
     if least > 0.0 {
         // It is too late to stop clear, and its own way may be the better one.
         return (least <= own).then_some(stop);
     }
     // As much of the load as is safe, so that the force does not flick between the two.
-    let mix = |share: f64| Load { force: stop.force.lerp(&load.force, share), ..stop };
+    let mix = |fraction: f64| Load { force: stop.force.lerp(&load.force, fraction), ..stop };
     let mut safe = 0.0;
     for step in [0.5, 0.25, 0.125, 0.0625, 0.03125] {
         if trespass(mix(safe + step)) == 0.0 {
@@ -122,5 +122,5 @@ fn is_in_open_space(view: &View) -> bool {
     let now = view.now;
     let swept = now.world.gravity.norm() * view.flip + now.world.wind.norm();
     let speed = now.state.speed() + swept + now.ship.thrust / now.body.mass * now.dt;
-    view.is_open(view.position(), 1.5 * view.room_to_stop(speed) + view.berth)
+    view.is_open(view.position(), 1.5 * view.room_to_stop(speed) + view.clearance)
 }

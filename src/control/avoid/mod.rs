@@ -20,8 +20,8 @@ mod wells;
 pub use obstacle::Obstacle;
 pub use obstacles::Obstacles;
 
-use super::goal::Wish;
-use super::planned;
+use super::goal::Objective;
+use super::holonomic;
 use super::situation::Situation;
 use crate::physics::{Attractor, Load, Vector};
 use course::Course;
@@ -50,17 +50,17 @@ impl Avoidance {
         self.course.is_blocked
     }
 
-    /// The load to hold in place of the order's `load`, if anything is in the way of its `wish`.
+    /// The load to hold in place of the order's `load`, if anything is in the way of its `objective`.
     pub fn amend(
         &mut self,
         now: &Situation,
         around: Surroundings,
-        wish: Option<Wish>,
+        objective: Option<Objective>,
         load: Load,
     ) -> Option<Load> {
         let can_act =
             now.ship.thrust > 0.0 && !(around.obstacles.is_empty() && around.attractors.is_empty());
-        let (Some(radius), Some(wish), true) = (now.ship.avoidance, wish, can_act) else {
+        let (Some(radius), Some(objective), true) = (now.ship.avoidance, objective, can_act) else {
             *self = Self::default();
             return None;
         };
@@ -68,20 +68,21 @@ impl Avoidance {
         let obstacles = if around.attractors.is_empty() {
             around.obstacles
         } else {
-            with_wells = around.obstacles.and(wells::discs(now, around.attractors, radius, &wish));
+            with_wells =
+                around.obstacles.and(wells::discs(now, around.attractors, radius, &objective));
             &with_wells
         };
-        let mut view = View::new(now, obstacles, radius, &wish);
+        let mut view = View::new(now, obstacles, radius, &objective);
         view.allow_for(wells::growth(&view, around.attractors));
-        let (wanted, is_detour) = self.course.velocity(&mut view, &wish);
-        let end = match wish {
-            Wish::Reach(goal) if !is_detour => Some(goal),
+        let (wanted, is_detour) = self.course.velocity(&mut view, &objective);
+        let end = match objective {
+            Objective::Reach(goal) if !is_detour => Some(goal),
             _ => None,
         };
         self.dodging =
             Dodge::new(&view).and_then(|dodge| dodge.instead_of(wanted, end, self.dodging));
         let steered = self.dodging.or(is_detour.then_some(wanted));
-        let own = steered.map(|velocity| planned::fly_at(now, velocity));
+        let own = steered.map(|velocity| holonomic::fly_at(now, velocity));
         self.guard.overrule(&view, own.unwrap_or(load), steered.unwrap_or(wanted)).or(own)
     }
 }

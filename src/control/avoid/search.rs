@@ -125,7 +125,7 @@ impl Search<'_> {
     }
 }
 
-/// A line that grazes an obstacle at its berth.
+/// A line that grazes an obstacle at its clearance.
 struct Tangent {
     /// A unit vector.
     way: Vector,
@@ -138,9 +138,9 @@ struct Tangent {
 
 /// From `origin`, passing to the left of `obstacle` if `side` is 1, and to the right if it is -1.
 fn tangent(view: &View, origin: Vector, obstacle: &Obstacle, side: f64) -> Tangent {
-    let keep = view.contact(obstacle) + view.berth_for(obstacle).max(0.0);
-    // The line runs on until it is a third of a berth further out, so that the next one can turn.
-    let run_on = (2.0 * keep * view.berth / 3.0).sqrt();
+    let keep = view.contact(obstacle) + view.clearance_for(obstacle).max(0.0);
+    // The line runs on until it is a third of a clearance further out, so that the next one can turn.
+    let run_on = (2.0 * keep * view.clearance / 3.0).sqrt();
     // Both ends lie within a quarter turn of the nearest point, so angles from it do not wrap.
     let nearest = angle_of(obstacle.offset_from(origin));
     let past = |end: Vector| {
@@ -148,7 +148,7 @@ fn tangent(view: &View, origin: Vector, obstacle: &Obstacle, side: f64) -> Tange
         let half_width = if distance > keep {
             math::asin(keep / distance)
         } else {
-            // From inside the berth it edges out again.
+            // From inside the clearance it edges out again.
             FRAC_PI_2 + math::atan((keep - distance) / run_on)
         };
         let swing = side * shorter_way(angle_of(end - origin) - nearest) + half_width;

@@ -4,8 +4,8 @@ use super::view::View;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
-/// The share of the berth that even a stop leaves.
-const LEAST_BERTH: f64 = 0.25;
+/// The fraction of the clearance that even a stop leaves.
+const LEAST_CLEARANCE: f64 = 0.25;
 
 /// A path that grows piece by piece, and how it cuts into the obstacles.
 pub(super) struct Track<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Track<'a> {
     /// How far it goes on after it first touches one.
     beyond: Option<f64>,
     /// The narrowest of the obstacles that it has come near.
-    berth: f64,
+    clearance: f64,
 }
 
 impl<'a> Track<'a> {
@@ -29,13 +29,13 @@ impl<'a> Track<'a> {
             travelled: 0.0,
             depth: 0.0,
             beyond: None,
-            berth: view.berth,
+            clearance: view.clearance,
         }
     }
 
     /// The least gap that it must leave anywhere, in metres, though never quite none.
-    pub fn least_berth(&self) -> f64 {
-        LEAST_BERTH * self.berth.max(self.view.now.ship.tolerance() / 2.0)
+    pub fn least_clearance(&self) -> f64 {
+        LEAST_CLEARANCE * self.clearance.max(self.view.now.ship.tolerance() / 2.0)
     }
 
     /// How bad it is, in metres: 0 if it is clear.
@@ -43,7 +43,7 @@ impl<'a> Track<'a> {
         self.depth + self.beyond.unwrap_or(0.0)
     }
 
-    /// `doubt` is how wrong the path may be by now, as a share of its length.
+    /// `doubt` is how wrong the path may be by now, as a fraction of its length.
     pub fn extend(&mut self, to: Vector, doubt: f64) {
         let (view, from) = (self.view, self.end);
         let (way, length) = (direction_of(to - from), (to - from).norm());
@@ -56,18 +56,19 @@ impl<'a> Track<'a> {
         view.obstacles.along(
             (from, way),
             length,
-            view.radius + view.berth + unsure,
+            view.radius + view.clearance + unsure,
             &mut |obstacle| {
                 if !view.counts_as_still(obstacle) {
                     return None;
                 }
-                let (berth, gap) = (view.berth_for(obstacle), view.gap(obstacle, view.position()));
-                self.berth = self.berth.min(berth);
-                let least = LEAST_BERTH * berth;
+                let (clearance, gap) =
+                    (view.clearance_for(obstacle), view.gap(obstacle, view.position()));
+                self.clearance = self.clearance.min(clearance);
+                let least = LEAST_CLEARANCE * clearance;
                 // A ship that is already nearer than that need only come no nearer.
                 let needed = (least + unsure).min(least.max(gap / 2.0)).min(gap);
                 let left = obstacle.distance_to_path(from, to) - view.contact(obstacle);
-                if left < needed - 1e-9 * view.berth {
+                if left < needed - 1e-9 * view.clearance {
                     self.depth = self.depth.max(needed - left);
                     let touch =
                         obstacle.cast(from, way, view.contact(obstacle)).filter(|&at| at < length);

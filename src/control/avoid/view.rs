@@ -1,22 +1,22 @@
-//! The obstacles as one ship sees them in one tick: which count, and how wide a berth each gets.
+//! The obstacles as one ship sees them in one tick: which count, and how wide a clearance each gets.
 
 use std::f64::consts::PI;
 
 use super::{Obstacle, Obstacles};
-use crate::control::goal::Wish;
+use crate::control::goal::Objective;
 use crate::control::situation::Situation;
-use crate::control::{planned, turning};
+use crate::control::{holonomic, turning};
 use crate::physics::Vector;
 
-/// An obstacle slower than this share of the ship's top speed is steered round as if it were still.
+/// An obstacle slower than this fraction of the ship's top speed is steered round as if it were still.
 const STILL: f64 = 0.05;
-/// The share of its spare force that the ship counts on when it picks a speed. It leaves enough to
+/// The fraction of its spare force that the ship counts on when it picks a speed. It leaves enough to
 /// steer with, and keeps the guard from having to step in.
-const EASY_SHARE: f64 = 0.7;
-/// A way counts as clear with this share of the berth. Being under 1, it lets a course that
-/// skirts an obstacle at the full berth stay clear from one tick to the next.
-const CLEAR_SHARE: f64 = 0.7;
-/// The share of its berth that a ship keeps when there is no way with all of it.
+const EASY_FRACTION: f64 = 0.7;
+/// A way counts as clear with this fraction of the clearance. Being under 1, it lets a course that
+/// skirts an obstacle at the full clearance stay clear from one tick to the next.
+const CLEAR_FRACTION: f64 = 0.7;
+/// The fraction of its clearance that a ship keeps when there is no way with all of it.
 const SQUEEZE: f64 = 0.25;
 
 pub(super) struct View<'a> {
@@ -25,8 +25,8 @@ pub(super) struct View<'a> {
     /// The ship's.
     pub radius: f64,
     /// The gap that it likes to keep, in metres.
-    pub berth: f64,
-    usual_berth: f64,
+    pub clearance: f64,
+    usual_clearance: f64,
     /// The force that it can give any way, unless it flies as a rocket.
     pub any_way: Option<f64>,
     /// Seconds before it can push the opposite way.
@@ -48,22 +48,28 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(now: &'a Situation<'a>, obstacles: &'a Obstacles, radius: f64, wish: &Wish) -> Self {
-        let (ship, any_way) = (now.ship, planned::any_way_force(now));
-        let target = if let Wish::Hit { target, .. } = *wish { Some(target) } else { None };
+    pub fn new(
+        now: &'a Situation<'a>,
+        obstacles: &'a Obstacles,
+        radius: f64,
+        objective: &Objective,
+    ) -> Self {
+        let (ship, any_way) = (now.ship, holonomic::any_way_force(now));
+        let target =
+            if let Objective::Hit { target, .. } = *objective { Some(target) } else { None };
         let flip = if any_way.is_some() { now.dt } else { turning::time_to_turn(now, PI) };
         // A rocket follows a curve less closely, and a current sweeps its keel along in each turn.
         let (current, keel) = (now.world.wind.norm(), now.body.drag.side_drag / now.body.mass);
         let swept = (keel * current * current * flip / 2.0).min(current) * flip / 4.0;
-        let berth =
+        let clearance =
             2.0 * ship.tolerance() + if any_way.is_some() { radius / 2.0 } else { radius + swept };
-        let goal = wish.point();
+        let goal = objective.point();
         let mut view = Self {
             now,
             obstacles,
             radius,
-            berth,
-            usual_berth: berth,
+            clearance,
+            usual_clearance: clearance,
             any_way,
             flip,
             spare: 0.0,
@@ -81,12 +87,12 @@ impl<'a> View<'a> {
         let spare = force - now.pull_at_rest().norm() - growth * now.body.mass;
         // A ship that is too weak to stop still makes its way as best it can.
         self.spare = spare.max(0.02 * force) / now.body.mass;
-        self.push = EASY_SHARE * self.spare;
+        self.push = EASY_FRACTION * self.spare;
     }
 
-    /// Narrows the berth, for a gap that the ship only just fits, or restores it.
+    /// Narrows the clearance, for a gap that the ship only just fits, or restores it.
     pub fn squeeze(&mut self, is_narrow: bool) {
-        self.berth = self.usual_berth * if is_narrow { SQUEEZE } else { 1.0 };
+        self.clearance = self.usual_clearance * if is_narrow { SQUEEZE } else { 1.0 };
     }
 
     pub fn position(&self) -> Vector {
@@ -129,10 +135,10 @@ impl<'a> View<'a> {
     }
 
     /// The gap to keep from `obstacle`: less than the usual, if the goal is nearer to it than that.
-    pub fn berth_for(&self, obstacle: &Obstacle) -> f64 {
+    pub fn clearance_for(&self, obstacle: &Obstacle) -> f64 {
         match self.goal.map(|goal| self.gap(obstacle, goal)) {
-            Some(gap) if gap < self.berth && !self.covers_goal(obstacle) => gap,
-            _ => self.berth,
+            Some(gap) if gap < self.clearance && !self.covers_goal(obstacle) => gap,
+            _ => self.clearance,
         }
     }
 
@@ -140,27 +146,32 @@ impl<'a> View<'a> {
     pub fn block_between(&self, origin: Vector, end: Vector) -> Option<Block<'a>> {
         let (way, length) = ((end - origin).try_normalize(0.0)?, (end - origin).norm());
         let mut first = None::<Block>;
-        self.obstacles.along((origin, way), length, self.radius + self.berth, &mut |obstacle| {
-            if !self.counts_as_still(obstacle) {
-                return None;
-            }
-            let berth = self.berth_for(obstacle);
-            let keep = self.contact(obstacle) + berth.min(CLEAR_SHARE * berth);
-            let distance = obstacle.cast(origin, way, keep)?;
-            (distance < first.map_or(length, |block| block.distance)).then(|| {
-                first = Some(Block { obstacle, distance });
-                distance
-            })
-        });
+        self.obstacles.along(
+            (origin, way),
+            length,
+            self.radius + self.clearance,
+            &mut |obstacle| {
+                if !self.counts_as_still(obstacle) {
+                    return None;
+                }
+                let clearance = self.clearance_for(obstacle);
+                let keep = self.contact(obstacle) + clearance.min(CLEAR_FRACTION * clearance);
+                let distance = obstacle.cast(origin, way, keep)?;
+                (distance < first.map_or(length, |block| block.distance)).then(|| {
+                    first = Some(Block { obstacle, distance });
+                    distance
+                })
+            },
+        );
         first
     }
 
-    /// Whether the ship at `point` would be more than `room` metres from every still obstacle.
-    pub fn is_open(&self, point: Vector, room: f64) -> bool {
+    /// Whether the ship at `point` would be more than `remaining` metres from every still obstacle.
+    pub fn is_open(&self, point: Vector, remaining: f64) -> bool {
         let mut is_open = true;
-        self.obstacles.near(point, self.radius + room, |obstacle| {
-            is_open =
-                is_open && !(self.counts_as_still(obstacle) && self.gap(obstacle, point) <= room);
+        self.obstacles.near(point, self.radius + remaining, |obstacle| {
+            is_open = is_open
+                && !(self.counts_as_still(obstacle) && self.gap(obstacle, point) <= remaining);
         });
         is_open
     }
@@ -175,10 +186,10 @@ impl<'a> View<'a> {
         speed * self.flip + speed * speed / (2.0 * self.push)
     }
 
-    /// The speed from which it stops with ease in `room`.
-    pub fn speed_for(&self, room: f64) -> f64 {
+    /// The speed from which it stops with ease in `remaining`.
+    pub fn speed_for(&self, remaining: f64) -> f64 {
         let coast = self.push * self.flip;
-        (coast * coast + 2.0 * self.push * room.max(0.0)).sqrt() - coast
+        (coast * coast + 2.0 * self.push * remaining.max(0.0)).sqrt() - coast
     }
 
     /// `velocity`, slowed until the ship could stop with ease short of whatever is that way.

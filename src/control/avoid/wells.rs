@@ -2,12 +2,12 @@
 
 use super::Obstacle;
 use super::view::View;
-use crate::control::goal::Wish;
-use crate::control::planned;
+use crate::control::goal::Objective;
+use crate::control::holonomic;
 use crate::control::situation::Situation;
 use crate::physics::Attractor;
 
-/// A ship keeps out of where an attractor pulls with more than this share of its force. The rest
+/// A ship keeps out of where an attractor pulls with more than this fraction of its force. The rest
 /// is what it has to steer with.
 const STEEPEST: f64 = 0.5;
 
@@ -16,10 +16,10 @@ pub(super) fn discs<'a>(
     now: &'a Situation,
     attractors: &'a [Attractor],
     radius: f64,
-    wish: &Wish,
+    objective: &Objective,
 ) -> impl Iterator<Item = Obstacle> + use<'a> {
-    let push = planned::any_way_force(now).unwrap_or(now.ship.thrust) / now.body.mass;
-    let goal = wish.point();
+    let push = holonomic::any_way_force(now).unwrap_or(now.ship.thrust) / now.body.mass;
+    let goal = objective.point();
     attractors.iter().filter_map(move |&Attractor { position, strength, radius: surface }| {
         let well = (strength.max(0.0) / (STEEPEST * push)).sqrt();
         let well = goal.map_or(well, |goal| well.min((goal - position).norm() - 2.0 * radius));

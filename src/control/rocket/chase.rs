@@ -15,7 +15,7 @@ pub(super) struct Chase<'a> {
     /// The ship's, less the goal's.
     pub velocity: Vector,
     /// From where the ship would be if it matched the goal's velocity in this tick, to the goal.
-    pub room: Vector,
+    pub remaining: Vector,
     /// What the engine must oppose to stay with the goal, in newtons. The keel is left out,
     /// because the ship can turn to be rid of it.
     pub steady: Vector,
@@ -34,10 +34,10 @@ impl<'a> Chase<'a> {
             goal.acceleration = Vector::zeros();
         }
         let velocity = now.state.velocity - goal.velocity;
-        let room = goal.position - now.state.position - velocity * now.run_on_time();
+        let remaining = goal.position - now.state.position - velocity * now.run_on_time();
         let steady = now.hull_pull_at(goal.velocity) - goal.acceleration * now.body.mass;
         let tolerance = now.ship.tolerance().max(wander * flip);
-        Self { now, goal, velocity, room, steady, flip, tolerance }
+        Self { now, goal, velocity, remaining, steady, flip, tolerance }
     }
 
     /// Weight, drag and the goal's getting away, in newtons, at this relative velocity.

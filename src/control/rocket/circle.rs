@@ -10,7 +10,7 @@ use crate::physics::{Load, Vector};
 /// A goal whose acceleration swings through more radians than this in the ship's half turn is
 /// turning. Below it, a plan for a steady acceleration does as well.
 const TURNING: f64 = 0.1;
-/// The share of its thrust that the ship may spend on the turn itself.
+/// The fraction of its thrust that the ship may spend on the turn itself.
 const MOST_LEAN: f64 = 0.92;
 
 /// How fast the goal's acceleration swings round, in rad/s, if that is enough to matter.
@@ -21,12 +21,12 @@ pub(super) fn rate(chase: &Chase) -> Option<f64> {
 }
 
 pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
-    let (now, goal, distance) = (chase.now, chase.goal, chase.room.norm());
+    let (now, goal, distance) = (chase.now, chase.goal, chase.remaining.norm());
     let (ship, mass) = (now.ship, now.body.mass);
     // From well outside the goal's circle, its turning comes to nothing.
     let diameter = 2.0 * goal.acceleration.norm() / (rate * rate);
-    let share = 1.0 / (1.0 + (distance / diameter).powi(2));
-    let lean = (goal.acceleration * (share * mass)).cap_magnitude(MOST_LEAN * ship.thrust);
+    let fraction = 1.0 / (1.0 + (distance / diameter).powi(2));
+    let lean = (goal.acceleration * (fraction * mass)).cap_magnitude(MOST_LEAN * ship.thrust);
     let holding = lean - now.hull_pull_at(goal.velocity);
 
     // The same nested loops as in a hover.
@@ -34,7 +34,8 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     let braking = 0.5 * (ship.thrust - holding.norm()).max(0.3 * ship.thrust) / mass;
     let blend = braking * (2.5 * velocity_lag).max(chase.flip);
     let closing = (blend * blend + 2.0 * braking * distance).sqrt() - blend;
-    let wanted = (goal.velocity + direction_of(chase.room) * closing).cap_magnitude(ship.max_speed);
+    let wanted =
+        (goal.velocity + direction_of(chase.remaining) * closing).cap_magnitude(ship.max_speed);
     let force = force_for(now, holding, wanted - now.state.velocity, velocity_lag);
 
     // The force swings only as far as the lean is a part of it.

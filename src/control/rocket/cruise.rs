@@ -7,10 +7,10 @@ use crate::control::{drive, turning};
 use crate::physics::{Load, Vector, angle_of, shorter_way, unit};
 use crate::roots::zero_between;
 
-/// The share of its weight that a ship still carries while it lets itself sink. It keeps the nose
+/// The fraction of its weight that a ship still carries while it lets itself sink. It keeps the nose
 /// up, ready to stop the fall.
 const LEAST_LIFT: f64 = 0.25;
-/// A gap in velocity of less than this share of the wanted speed is not worth a turn.
+/// A gap in velocity of less than this fraction of the wanted speed is not worth a turn.
 const CLOSE_ENOUGH: f64 = 0.005;
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;

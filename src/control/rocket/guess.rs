@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::chase::Chase;
-use super::manoeuvre::{Burn, LAST_BURN, LEGS, Leg, Manoeuvre};
+use super::manoeuvre::{Burn, LAST_BURN, Manoeuvre, SEGMENTS, Segment};
 use super::turn::Turn;
 use crate::control::situation::direction_of;
 use crate::physics::{Vector, angle_of, shorter_way};
@@ -24,13 +24,13 @@ impl Guess {
     pub fn plan(&self, chase: &Chase, upright: Option<f64>) -> Manoeuvre {
         let (now, push, velocity) = (chase.now, self.push, chase.velocity);
         let stopping = velocity * (chase.flip / 2.0 + velocity.norm() / (2.0 * push));
-        let room = if self.stops_first { chase.room - stopping } else { chase.room };
+        let remaining = if self.stops_first { chase.remaining - stopping } else { chase.remaining };
         // The speed from which a half turn and a stop just use the room: v·flip + v²/a = x.
         let half = push * chase.flip / 2.0;
-        let speed = (half * half + push * room.norm()).sqrt() - half;
-        let top = chase.closing_speed(direction_of(room), 0.9 * now.ship.max_speed);
-        let cruise = direction_of(room) * speed.min(top);
-        let spare_room = (room.norm() - top * (chase.flip + top / push)).max(0.0);
+        let speed = (half * half + push * remaining.norm()).sqrt() - half;
+        let top = chase.closing_speed(direction_of(remaining), 0.9 * now.ship.max_speed);
+        let cruise = direction_of(remaining) * speed.min(top);
+        let spare_room = (remaining.norm() - top * (chase.flip + top / push)).max(0.0);
         let changes = if self.stops_first {
             [-velocity, cruise, -cruise, Vector::zeros()]
         } else {
@@ -43,7 +43,7 @@ impl Guess {
             let thrust = direction_of(change) * push - chase.steady / now.body.mass;
             let coasts = change == Vector::zeros();
             let wanted = match upright {
-                Some(upright) if index == LEGS - 1 => upright,
+                Some(upright) if index == SEGMENTS - 1 => upright,
                 // A weak pull is not worth a turn of its own.
                 _ if coasts && chase.sink() < 0.2 * push => heading,
                 _ => angle_of(thrust),
@@ -60,7 +60,7 @@ impl Guess {
             let turning = Burn { time: Turn::new(now, angle, spin).duration(), push: chase.sink() };
             (heading, spin) = (heading + angle, 0.0);
             let burns = [turning, Burn { time, push: thrust.norm().min(self.most) }];
-            plan.legs[index] = Leg { heading, burns };
+            plan.segments[index] = Segment { heading, burns };
         }
         plan
     }

@@ -12,7 +12,7 @@ use crate::roots::zero_between;
 const STEEPEST_LEAN: f64 = 1.0;
 
 pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
-    let (now, room, velocity) = (chase.now, chase.room, chase.velocity);
+    let (now, remaining, velocity) = (chase.now, chase.remaining, chase.velocity);
     let (ship, mass) = (now.ship, now.body.mass);
     let up = unit(upright);
     let weight = (-chase.steady.dot(&up)).max(0.0);
@@ -25,11 +25,11 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     let braking = 0.6 * weight.min(spare) / mass;
     // v = √(2·a·x) far away, blending into v = x/position_lag near the point.
     let blend = braking * position_lag;
-    let speed =
-        ((blend * blend + 2.0 * braking * room.norm()).sqrt() - blend).min(0.9 * ship.max_speed);
+    let speed = ((blend * blend + 2.0 * braking * remaining.norm()).sqrt() - blend)
+        .min(0.9 * ship.max_speed);
     // Well inside the tolerance it only holds still, or it would lean after f32's rounding.
-    let speed = if room.norm() < ship.tolerance() / 10.0 { 0.0 } else { speed };
-    let wanted = (direction_of(room) * speed - velocity) * (mass / velocity_lag);
+    let speed = if remaining.norm() < ship.tolerance() / 10.0 { 0.0 } else { speed };
+    let wanted = (direction_of(remaining) * speed - velocity) * (mass / velocity_lag);
 
     // A keel's force depends on the lean, so the lean is solved for.
     let lift_at = |heading: f64| {
@@ -63,6 +63,6 @@ pub(super) fn will_stay(chase: &Chase, upright: Option<f64>) -> bool {
     let drift = chase.velocity * (chase.flip + stopping.min(30.0 * chase.flip));
     // Ticks limit how well a plan can end, and the stronger the pull, the more so.
     let grain = chase.sink() * now.dt * chase.flip;
-    chase.room.norm().max((chase.room - drift).norm()) + slipping * chase.flip
+    chase.remaining.norm().max((chase.remaining - drift).norm()) + slipping * chase.flip
         < (0.8 * now.ship.tolerance()).max(grain)
 }

@@ -6,9 +6,9 @@ use crate::control::{drive, turning};
 use crate::physics::{Load, Vector, left_of, shorter_way, unit};
 
 /// Enough to set off, cruise, brake and come upright.
-pub(super) const LEGS: usize = 4;
+pub(super) const SEGMENTS: usize = 4;
 
-/// The shortest last burn of a new plan, as a share of the time of a half turn.
+/// The shortest last burn of a new plan, as a fraction of the time of a half turn.
 pub(super) const LAST_BURN: f64 = 0.1;
 
 /// A steady push.
@@ -24,7 +24,7 @@ pub(super) struct Burn {
 /// The ship makes for one heading through two burns: as a rule, one while it turns and one after.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Leg {
+pub(super) struct Segment {
     /// In radians, counting whole turns, so that it also says which way to turn.
     pub heading: f64,
     pub burns: [Burn; 2],
@@ -33,10 +33,10 @@ pub(super) struct Leg {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Manoeuvre {
-    pub legs: [Leg; LEGS],
+    pub segments: [Segment; SEGMENTS],
     /// How many burns are over.
     pub done: usize,
-    /// The ship's, counting whole turns as the legs do.
+    /// The ship's, counting whole turns as the segments do.
     pub heading: f64,
 }
 
@@ -48,37 +48,38 @@ pub(super) struct Trial {
     pub heading: f64,
     pub spin: f64,
     pub time: f64,
-    /// The sum over the steps so far of the squared share by which the ship was too fast.
+    /// The sum over the steps so far of the squared fraction by which the ship was too fast.
     pub speeding: f64,
 }
 
-/// The share of top speed that a plan keeps to. The rest is room for mending it.
-const SPEED_SHARE: f64 = 0.98;
+/// The fraction of top speed that a plan keeps to. The rest is room for correcting it.
+const SPEED_FRACTION: f64 = 0.98;
 
 impl Manoeuvre {
-    /// The leg that the ship is on.
-    pub fn leg(&self) -> usize {
+    /// The segment that the ship is on.
+    pub fn segment(&self) -> usize {
         self.done / 2
     }
 
     pub fn is_over(&self) -> bool {
-        self.leg() == LEGS
+        self.segment() == SEGMENTS
     }
 
     /// Takes in how far the ship has turned, and which way is upright now.
     pub fn update(&mut self, chase: &Chase, upright: Option<f64>) {
         self.heading += shorter_way(chase.now.state.heading - self.heading);
-        let last = &mut self.legs[LEGS - 1].heading;
+        let last = &mut self.segments[SEGMENTS - 1].heading;
         *last += upright.map_or(0.0, |upright| shorter_way(upright - *last));
     }
 
-    /// Shares the last burn out among all the legs, if it is long enough to lean in. Otherwise
-    /// nothing could mend a miss to one side.
+    /// Shares the last burn out among all the segments, if it is long enough to lean in. Otherwise
+    /// nothing could correct a miss to one side.
     pub fn split_last_burn(&mut self, chase: &Chase) {
-        let last = self.legs[LEGS - 1];
-        if self.done == 2 * LEGS - 1 && last.burns[1].time > LAST_BURN * chase.flip {
-            let burn = Burn { time: last.burns[1].time / (2 * LEGS - 1) as f64, ..last.burns[1] };
-            (self.legs, self.done) = ([Leg { burns: [burn; 2], ..last }; LEGS], 0);
+        let last = self.segments[SEGMENTS - 1];
+        if self.done == 2 * SEGMENTS - 1 && last.burns[1].time > LAST_BURN * chase.flip {
+            let burn =
+                Burn { time: last.burns[1].time / (2 * SEGMENTS - 1) as f64, ..last.burns[1] };
+            (self.segments, self.done) = ([Segment { burns: [burn; 2], ..last }; SEGMENTS], 0);
         }
     }
 
@@ -87,7 +88,7 @@ impl Manoeuvre {
     pub fn start(&self, chase: &Chase) -> Trial {
         let now = chase.now;
         Trial {
-            position: -chase.room - chase.velocity * (now.dt / 2.0),
+            position: -chase.remaining - chase.velocity * (now.dt / 2.0),
             velocity: chase.velocity,
             heading: self.heading + now.state.spin * (now.run_on_time() - now.dt / 2.0),
             spin: now.state.spin,
@@ -95,19 +96,19 @@ impl Manoeuvre {
         }
     }
 
-    /// Carries `trial` through the legs from `first` on, noting in `starts` how each began.
+    /// Carries `trial` through the segments from `first` on, noting in `starts` how each began.
     pub fn try_from(
         &self,
         chase: &Chase,
         first: usize,
         mut trial: Trial,
-        starts: &mut [Trial; LEGS],
+        starts: &mut [Trial; SEGMENTS],
     ) -> Trial {
-        for (index, leg) in self.legs.iter().enumerate().skip(first) {
+        for (index, segment) in self.segments.iter().enumerate().skip(first) {
             starts[index] = trial;
-            let turn = Turn::new(chase.now, leg.heading - trial.heading, trial.spin);
-            let mut burns = leg.burns;
-            if index == LEGS - 1 && self.leg() < index {
+            let turn = Turn::new(chase.now, segment.heading - trial.heading, trial.spin);
+            let mut burns = segment.burns;
+            if index == SEGMENTS - 1 && self.segment() < index {
                 burns[0].time = turn.duration();
             }
             let mut phases = turn.phases.into_iter();
@@ -131,20 +132,20 @@ impl Manoeuvre {
         let now = chase.now;
         let (mut left, mut gain, mut heading) = (now.dt, 0.0, self.heading);
         while !self.is_over() {
-            let leg = &mut self.legs[self.done / 2];
-            // A tick that two legs share turns as the one that has its middle does.
+            let segment = &mut self.segments[self.done / 2];
+            // A tick that two segments share turns as the one that has its middle does.
             if left >= now.dt / 2.0 {
-                heading = leg.heading;
+                heading = segment.heading;
             }
-            let burn = &mut leg.burns[self.done % 2];
+            let burn = &mut segment.burns[self.done % 2];
             let span = left.min(burn.time);
             (gain, left, burn.time) = (gain + burn.push * span, left - span, burn.time - span);
             if burn.time > 0.0 {
                 break;
             }
             self.done += 1;
-            if self.done == 2 * (LEGS - 1) {
-                let last = &mut self.legs[LEGS - 1];
+            if self.done == 2 * (SEGMENTS - 1) {
+                let last = &mut self.segments[SEGMENTS - 1];
                 let turn = Turn::new(now, last.heading - self.heading, now.state.spin);
                 last.burns[0].time = turn.duration();
             }
@@ -161,7 +162,7 @@ impl Trial {
     /// Flies on for `span` seconds, with `push` m/s² along the nose and `angular` rad/s².
     fn advance(&mut self, chase: &Chase, span: f64, push: f64, angular: f64) {
         let (now, goal) = (chase.now, chase.goal);
-        let top = (SPEED_SHARE * now.ship.max_speed).max(goal.velocity.norm());
+        let top = (SPEED_FRACTION * now.ship.max_speed).max(goal.velocity.norm());
         let (per_mass, lag) = (1.0 / now.body.mass, now.run_on_time());
         let mut left = span;
         // A tick's force points where the nose did at its start.

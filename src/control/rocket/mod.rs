@@ -67,7 +67,7 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     let was_interrupted = std::mem::take(&mut memory.is_interrupted);
     memory.watch(now, goal);
     let chase = Chase::new(now, *goal, memory.wander);
-    let (upright, course) = (chase.upright(), direction_of(chase.room));
+    let (upright, course) = (chase.upright(), direction_of(chase.remaining));
     let top = chase.closing_speed(course, ship.max_speed);
     let cruise = || fly_at(now, (goal.velocity + course * top).cap_magnitude(ship.max_speed));
     let mut without_a_plan = || match upright {
@@ -89,11 +89,11 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     // A plan begins a little outside the room to stop, and is given up only well outside it.
     let stopping = flip::room_needed(&chase, top.max(chase.velocity.norm()));
     let near = (stopping + top * chase.flip / 2.0).max(2.0 * ship.tolerance());
-    if chase.room.norm() > if memory.navigator.is_busy() { 3.0 * near } else { near } {
+    if chase.remaining.norm() > if memory.navigator.is_busy() { 3.0 * near } else { near } {
         memory.navigator = Navigator::default();
         return cruise();
     }
-    // Planning is dear, so it waits until the ship has been left alone for a tick.
+    // Planning is expensive, so it waits until the ship has been left alone for a tick.
     if was_interrupted || !memory.navigator.is_busy() && hover::will_stay(&chase, upright) {
         memory.navigator = Navigator::default();
         return without_a_plan();

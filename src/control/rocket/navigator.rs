@@ -1,5 +1,5 @@
-//! Decides when to mend a plan and when to look for a new one. A search is spread over several
-//! ticks, so that no one of them is dear.
+//! Decides when to correct a plan and when to look for a new one. A search is spread over several
+//! ticks, so that no one of them is expensive.
 
 use super::chase::Chase;
 use super::manoeuvre::Manoeuvre;
@@ -8,11 +8,11 @@ use crate::physics::{Load, Vector};
 
 /// How many steps the planner may take in one tick.
 const STEPS: usize = 3;
-/// For how many ticks the best guess is made quicker, before its miss alone is mended.
-const HASTENINGS: usize = 3;
-/// The share of a plan's remaining time that passes before it is tried out again.
+/// For how many ticks the best guess is made quicker, before its miss alone is corrected.
+const OPTIMISING_TICKS: usize = 3;
+/// The fraction of a plan's remaining time that passes before it is tried out again.
 const RECHECK: f64 = 0.08;
-/// The pause between searches, as a share of a half turn. Little can change in less.
+/// The pause between searches, as a fraction of a half turn. Little can change in less.
 const PATIENCE: f64 = 0.1;
 /// After this many times the expected time, the ship stops planning and hovers, which is slow but
 /// sure. Fins in an updraught need it: each turn tosses the ship up, and only its weight can undo that.
@@ -55,7 +55,7 @@ impl Navigator {
         let needs_a_plan = match self.plan {
             Some(mut plan) if self.recheck <= 0.0 => {
                 plan.split_last_burn(chase);
-                let tried = planner.mend(plan, 2);
+                let tried = planner.correct(plan, 2);
                 self.adopt(&tried);
                 planner.misses(&tried.end)
             }
@@ -83,9 +83,9 @@ impl Navigator {
         let (draft, ticks) = self.search.take().unzip();
         let ticks = ticks.unwrap_or(0);
         match draft {
-            Some(draft) if ticks == GUESSES + HASTENINGS => {
-                let found = planner.mend(draft, 2 * STEPS);
-                let present = self.plan.map(|plan| planner.score(&planner.mend(plan, 0).end));
+            Some(draft) if ticks == GUESSES + OPTIMISING_TICKS => {
+                let found = planner.correct(draft, 2 * STEPS);
+                let present = self.plan.map(|plan| planner.score(&planner.correct(plan, 0).end));
                 let is_better = present.is_none_or(|score| planner.score(&found.end) < score);
                 if is_better && !planner.is_useless(&found.end) {
                     self.adopt(&found);
@@ -93,11 +93,11 @@ impl Navigator {
                 self.patience = PATIENCE * chase.flip;
             }
             Some(draft) if ticks >= GUESSES => {
-                self.search = Some((planner.hasten(draft, STEPS).plan, ticks + 1));
+                self.search = Some((planner.optimise(draft, STEPS).plan, ticks + 1));
             }
             _ => {
-                let guess = planner.hasten(planner.guess(ticks), STEPS);
-                let kept = draft.filter(|&draft| planner.hasten(draft, 0).cost <= guess.cost);
+                let guess = planner.optimise(planner.guess(ticks), STEPS);
+                let kept = draft.filter(|&draft| planner.optimise(draft, 0).cost <= guess.cost);
                 self.search = Some((kept.unwrap_or(guess.plan), ticks + 1));
             }
         }

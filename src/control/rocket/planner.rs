@@ -1,4 +1,4 @@
-//! Finds a manoeuvre that ends at rest on the goal, and mends it on the way.
+//! Finds a manoeuvre that ends at rest on the goal, and corrects it on the way.
 //!
 //! It is a shooting method. A manoeuvre is tried out on a model of the ship, and its headings,
 //! times and pushes take the least change that removes the miss, by Gauss-Newton steps.
@@ -7,21 +7,21 @@ use nalgebra::{Matrix5, Vector5};
 
 use super::chase::Chase;
 use super::guess::Guess;
-use super::manoeuvre::{LAST_BURN, LEGS, Leg, Manoeuvre, Trial};
+use super::manoeuvre::{LAST_BURN, Manoeuvre, SEGMENTS, Segment, Trial};
 
 pub(super) const GUESSES: usize = 5;
-/// A leg's heading, and the time and push of each burn.
-const PER_LEG: usize = 5;
-const UNKNOWNS: usize = PER_LEG * LEGS;
-/// The share of its thrust that a new plan may use. The rest is for mending it.
-const THRUST_SHARE: f64 = 0.9;
+/// A segment's heading, and the time and push of each burn.
+const PER_SEGMENT: usize = 5;
+const UNKNOWNS: usize = PER_SEGMENT * SEGMENTS;
+/// The fraction of its thrust that a new plan may use. The rest is for correcting it.
+const THRUST_FRACTION: f64 = 0.9;
 /// What a miss the size of the whole manoeuvre costs, in lengths of the manoeuvre. It is well
 /// above 1, so that no miss is worth the time that it saves.
 const MISS_COST: f64 = 10.0;
 /// Likewise for speed: 5% too fast for one step costs half of the manoeuvre's time.
 const SPEEDING_COST: f64 = 200.0;
 
-/// Holds the rough size of the manoeuvre, which makes the search the same in any units. The shares
+/// Holds the rough size of the manoeuvre, which makes the search the same in any units. The fractions
 /// of that size below were chosen on seeded random ships, and none is critical.
 pub(super) struct Planner<'a> {
     chase: &'a Chase<'a>,
@@ -34,8 +34,8 @@ pub(super) struct Planner<'a> {
     push: f64,
     /// The most that a burn may push, in m/s².
     most: f64,
-    /// 1 while looking for a quick plan, and 0 while only mending one.
-    haste: f64,
+    /// 1 while looking for a quick plan, and 0 while only correcting one.
+    time_weight: f64,
 }
 
 /// A manoeuvre that has been tried out.
@@ -43,7 +43,7 @@ pub(super) struct Planner<'a> {
 pub(super) struct Tried {
     pub plan: Manoeuvre,
     pub end: Trial,
-    starts: [Trial; LEGS],
+    starts: [Trial; SEGMENTS],
     pub cost: f64,
     /// How long a step the search dares to take from it.
     reach: f64,
@@ -62,7 +62,7 @@ impl<'a> Planner<'a> {
     pub fn new(chase: &'a Chase<'a>, upright: Option<f64>) -> Self {
         let now = chase.now;
         let (most, speed) = (now.ship.thrust / now.body.mass, chase.velocity.norm());
-        let (distance, spare) = (chase.room.norm(), most - chase.sink() / 2.0);
+        let (distance, spare) = (chase.remaining.norm(), most - chase.sink() / 2.0);
         let run = 2.0 * (distance / spare).sqrt() + distance / now.ship.max_speed / 2.0;
         let time = chase.flip + run + speed / spare;
         // The pull adds to the size, but cannot make a small manoeuvre a large one.
@@ -71,7 +71,7 @@ impl<'a> Planner<'a> {
         let length = (distance + drift).max(now.ship.tolerance() / 10.0);
         // Two burns that cover the length, each in a twentieth of the time, push this hard.
         let push = (20.0 * length / (time * time)).min(most);
-        Self { chase, upright, time, length, push, most, haste: 0.0 }
+        Self { chase, upright, time, length, push, most, time_weight: 0.0 }
     }
 
     /// How far from the goal the ship would come to rest after `end`, roughly, in metres.
@@ -79,7 +79,7 @@ impl<'a> Planner<'a> {
         end.position.norm() + end.velocity.norm() * self.chase.flip
     }
 
-    /// A miss that is small beside what is left to fly, in metres. It can be mended later.
+    /// A miss that is small beside what is left to fly, in metres. It can be corrected later.
     fn near_enough(&self) -> f64 {
         (2e-3 * self.length).max(0.02 * self.chase.now.ship.tolerance()).min(0.02 * self.length)
     }
@@ -103,7 +103,7 @@ impl<'a> Planner<'a> {
     }
 
     /// `plan`, changed as little as makes it end on the goal.
-    pub fn mend(&self, plan: Manoeuvre, steps: usize) -> Tried {
+    pub fn correct(&self, plan: Manoeuvre, steps: usize) -> Tried {
         let mut tried = self.try_out(plan, 100.0);
         for _ in 0..steps {
             if self.miss(&tried.end) <= self.near_enough() || !self.improve(&mut tried) {
@@ -114,11 +114,11 @@ impl<'a> Planner<'a> {
     }
 
     /// `plan`, made quicker and nearer by a few steps.
-    pub fn hasten(&self, plan: Manoeuvre, steps: usize) -> Tried {
-        let hasty = Self { most: THRUST_SHARE * self.most, haste: 1.0, ..*self };
-        let mut tried = hasty.try_out(plan, 0.3);
+    pub fn optimise(&self, plan: Manoeuvre, steps: usize) -> Tried {
+        let timed = Self { most: THRUST_FRACTION * self.most, time_weight: 1.0, ..*self };
+        let mut tried = timed.try_out(plan, 0.3);
         for _ in 0..steps {
-            if !hasty.improve(&mut tried) {
+            if !timed.improve(&mut tried) {
                 break;
             }
         }
@@ -127,7 +127,7 @@ impl<'a> Planner<'a> {
 
     /// One of [`GUESSES`] rough plans to start from.
     pub fn guess(&self, index: usize) -> Manoeuvre {
-        let spare = THRUST_SHARE * self.most - self.chase.sink();
+        let spare = THRUST_FRACTION * self.most - self.chase.sink();
         let brisk = self.push.min(spare).max(0.1 * self.push);
         // A gentle plan leans little, as a ship must that turns slowly in strong gravity.
         let gentle = (0.3 * brisk).min(2.0 * self.length / (self.time * self.time));
@@ -138,20 +138,20 @@ impl<'a> Planner<'a> {
             (brisk, true, false),
             (brisk, true, true),
         ][index];
-        let guess = Guess { push, stops_first, is_long_way, most: THRUST_SHARE * self.most };
+        let guess = Guess { push, stops_first, is_long_way, most: THRUST_FRACTION * self.most };
         guess.plan(self.chase, self.upright)
     }
 
-    /// A new plan keeps some time for its last burn, in which to mend what went before.
-    fn shortest_burn(&self, leg: usize) -> f64 {
-        if leg == LEGS - 1 { self.haste * LAST_BURN * self.chase.flip } else { 0.0 }
+    /// A new plan keeps some time for its last burn, in which to correct what went before.
+    fn shortest_burn(&self, segment: usize) -> f64 {
+        if segment == SEGMENTS - 1 { self.time_weight * LAST_BURN * self.chase.flip } else { 0.0 }
     }
 
     fn try_out(&self, plan: Manoeuvre, reach: f64) -> Tried {
-        let mut starts = [Trial::default(); LEGS];
-        let end = plan.try_from(self.chase, plan.leg(), plan.start(self.chase), &mut starts);
+        let mut starts = [Trial::default(); SEGMENTS];
+        let end = plan.try_from(self.chase, plan.segment(), plan.start(self.chase), &mut starts);
         let errors = self.errors(&end);
-        let cost = self.haste * end.time / self.time
+        let cost = self.time_weight * end.time / self.time
             + MISS_COST * errors.fixed_rows::<4>(0).norm()
             + SPEEDING_COST * end.speeding;
         Tried { plan, end, starts, cost: if cost.is_nan() { f64::INFINITY } else { cost }, reach }
@@ -170,21 +170,21 @@ impl<'a> Planner<'a> {
         plan: &'p mut Manoeuvre,
         index: usize,
     ) -> Option<(&'p mut f64, [f64; 3])> {
-        let (leg, part) = (index / PER_LEG, index % PER_LEG);
+        let (segment, part) = (index / PER_SEGMENT, index % PER_SEGMENT);
         let burn = if part == 0 { 1 } else { (part - 1) / 2 };
-        let is_last = leg == LEGS - 1;
-        if 2 * leg + burn < plan.done
+        let is_last = segment == SEGMENTS - 1;
+        if 2 * segment + burn < plan.done
             || (is_last && (part == 1 || part == 0 && self.upright.is_some()))
         {
             return None;
         }
-        let Leg { heading, burns } = &mut plan.legs[leg];
+        let Segment { heading, burns } = &mut plan.segments[segment];
         Some(match part {
             0 => (heading, [1.0, f64::MIN, f64::MAX]),
             1 | 3 => {
                 // Drag would end a long last burn on the goal for free, but slowly.
                 let longest = if is_last { self.time / 2.0 } else { f64::MAX };
-                (&mut burns[burn].time, [self.time / 4.0, self.shortest_burn(leg), longest])
+                (&mut burns[burn].time, [self.time / 4.0, self.shortest_burn(segment), longest])
             }
             _ => (&mut burns[burn].push, [0.7 * self.push, 0.0, self.most]),
         })
@@ -201,9 +201,9 @@ impl<'a> Planner<'a> {
             };
             let (lowest, highest) = ((low - *value) / size, (high - *value) / size);
             *value += NUDGE * size;
-            let leg = index / PER_LEG;
-            let end = plan.try_from(self.chase, leg, tried.starts[leg], &mut starts);
-            let time = self.haste * (end.time - tried.end.time) / (self.time * NUDGE);
+            let segment = index / PER_SEGMENT;
+            let end = plan.try_from(self.chase, segment, tried.starts[segment], &mut starts);
+            let time = self.time_weight * (end.time - tried.end.time) / (self.time * NUDGE);
             Slope { errors: (self.errors(&end) - errors) / NUDGE, time, lowest, highest }
         })
     }
@@ -240,7 +240,13 @@ impl<'a> Planner<'a> {
     /// With J the slopes of the errors e and g those of the time, x = -reach·(g + Jᵀ·m), where
     /// (reach·J·Jᵀ + S)·m = e - reach·J·g, and S holds the inverse weight of each error. An unknown
     /// that would pass a bound is fixed on it, and the rest are solved for again.
-    fn step(&self, from: &Tried, slopes: &[Slope; UNKNOWNS], reach: f64, haste: f64) -> Tried {
+    fn step(
+        &self,
+        from: &Tried,
+        slopes: &[Slope; UNKNOWNS],
+        reach: f64,
+        time_weight: f64,
+    ) -> Tried {
         let errors = self.errors(&from.end);
         let slack = errors.fixed_rows::<4>(0).norm().max(1e-4) / MISS_COST;
         let softness = Vector5::new(slack, slack, slack, slack, 0.5 / SPEEDING_COST);
@@ -252,14 +258,14 @@ impl<'a> Planner<'a> {
                     target += slope.errors * changes[index];
                 } else {
                     matrix += slope.errors * slope.errors.transpose() * reach;
-                    target -= slope.errors * (reach * haste * slope.time);
+                    target -= slope.errors * (reach * time_weight * slope.time);
                 }
             }
             let Some(factors) = matrix.cholesky() else { return *from };
             let (multipliers, was_fixed) = (factors.solve(&target), is_fixed);
             for (index, slope) in slopes.iter().enumerate().filter(|(index, _)| !was_fixed[*index])
             {
-                let change = -reach * (haste * slope.time + slope.errors.dot(&multipliers));
+                let change = -reach * (time_weight * slope.time + slope.errors.dot(&multipliers));
                 changes[index] = change.max(slope.lowest).min(slope.highest);
                 is_fixed[index] = changes[index] != change;
             }

@@ -8,8 +8,8 @@ use super::course::Course;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
-/// The share of a leg that the turn at one end may take, which leaves some of it to brake in.
-const TURN_SHARE: f64 = 0.4;
+/// The fraction of a leg that the turn at one end may take, which leaves some of it to brake in.
+const TURN_FRACTION: f64 = 0.4;
 /// Past this many corners ahead, the plan takes the route to end. It bounds the cost of a tick.
 const FURTHEST_CORNER: usize = 32;
 
@@ -64,23 +64,23 @@ fn corner_after(
         } else {
             (2.0 * push * cut).sqrt() / sharpness
         };
-        let share = TURN_SHARE * length.min(length_in);
+        let fraction = TURN_FRACTION * length.min(length_in);
         speed =
-            speed.min(within_width).min(speed_within(share, push / (2.0 * sharpness), lag, 0.0));
+            speed.min(within_width).min(speed_within(fraction, push / (2.0 * sharpness), lag, 0.0));
     }
     let lead = |speed: f64| if turns_late { 0.0 } else { speed * speed * sharpness / push };
     if length < horizon {
         let next =
             corner_after(course, agility, (outgoing, length, next_cut), legs, horizon - length);
-        let room = length - next.lead - lead(speed);
-        speed = speed.min(speed_within(room, push, agility.lag, next.speed).max(next.speed));
+        let remaining = length - next.lead - lead(speed);
+        speed = speed.min(speed_within(remaining, push, agility.lag, next.speed).max(next.speed));
     }
     Corner { speed, lead: lead(speed) }
 }
 
-/// The speed s from which a coast of `lag` seconds, and then braking to `end`, just uses `room`:
+/// The speed s from which a coast of `lag` seconds, and then braking to `end`, just uses `remaining`:
 /// s·lag + (s² - end²)/2a = room.
-pub(super) fn speed_within(room: f64, deceleration: f64, lag: f64, end: f64) -> f64 {
+pub(super) fn speed_within(remaining: f64, deceleration: f64, lag: f64, end: f64) -> f64 {
     let lost = deceleration * lag;
-    (lost * lost + end * end + 2.0 * deceleration * room.max(0.0)).sqrt() - lost
+    (lost * lost + end * end + 2.0 * deceleration * remaining.max(0.0)).sqrt() - lost
 }

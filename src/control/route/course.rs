@@ -5,10 +5,10 @@ use super::legs::Legs;
 use crate::control::situation::{Situation, direction_of};
 use crate::physics::{Vector, nearest_on_segment};
 
-/// The share of the pass radius that a turn plans to use. The rest is for what drag does to it.
-const CUT_SHARE: f64 = 0.8;
-/// The share of the pass radius past which a waypoint is as good as missed.
-const MISS_SHARE: f64 = 0.97;
+/// The fraction of the pass radius that a turn plans to use. The rest is for what drag does to it.
+const CUT_FRACTION: f64 = 0.8;
+/// The fraction of the pass radius past which a waypoint is as good as missed.
+const MISS_FRACTION: f64 = 0.97;
 
 pub(super) struct Course<'a> {
     pub now: &'a Situation<'a>,
@@ -29,10 +29,10 @@ impl<'a> Course<'a> {
         // The ship makes for the end of its leg, unless it is so far off that it would miss `next`.
         let (end, near) = (legs.of(next).end, route.point(next));
         let (gap, _) = nearest_on_segment(now.state.position - near, route.point(end) - near);
-        let waypoint = if gap.norm() < MISS_SHARE * route.pass_radius { end } else { next };
+        let waypoint = if gap.norm() < MISS_FRACTION * route.pass_radius { end } else { next };
         let point = route.point(waypoint);
-        let room = now.room_to(point);
-        let (distance, direction) = (room.norm(), direction_of(room));
+        let remaining = now.remaining_to(point);
+        let (distance, direction) = (remaining.norm(), direction_of(remaining));
         let course = Self { now, route, legs, waypoint, point, distance, direction, onward: None };
         Self { onward: course.corner_after(waypoint).map(|corner| route.point(corner)), ..course }
     }
@@ -55,7 +55,7 @@ impl<'a> Course<'a> {
 
     /// How much further out than it planned the ship may be let to pass, in metres.
     pub fn slack(&self) -> f64 {
-        (MISS_SHARE - CUT_SHARE) * self.route.pass_radius
+        (MISS_FRACTION - CUT_FRACTION) * self.route.pass_radius
     }
 
     pub fn widest_cut(&self) -> f64 {
@@ -71,6 +71,6 @@ impl<'a> Course<'a> {
     fn cut_at(&self, waypoint: usize) -> f64 {
         let after = self.route.after(waypoint).unwrap_or(waypoint);
         let stray = self.legs.of(waypoint).stray.max(self.legs.of(after).stray);
-        CUT_SHARE * self.route.pass_radius - stray
+        CUT_FRACTION * self.route.pass_radius - stray
     }
 }

@@ -4,9 +4,9 @@
 use super::Route;
 use crate::physics::{Vector, nearest_on_segment};
 
-/// The share of the pass radius by which a waypoint may lie off its leg. The rest is left for
+/// The fraction of the pass radius by which a waypoint may lie off its leg. The rest is left for
 /// cutting the corners at the leg's ends.
-const STRAY_SHARE: f64 = 0.4;
+const STRAY_FRACTION: f64 = 0.4;
 
 /// For each waypoint, the leg that it lies on or ends.
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Legs {
         let mut unchecked = vec![(start, first, last)];
         while let Some((from, first, last)) = unchecked.pop() {
             let (worst, stray) = furthest_off(route, from, first, last);
-            if stray > STRAY_SHARE * route.pass_radius {
+            if stray > STRAY_FRACTION * route.pass_radius {
                 unchecked.extend([(from, first, worst), (route.point(worst), worst + 1, last)]);
             } else {
                 (first..=last).for_each(|on| legs[on % count] = Leg { end: last % count, stray });

@@ -7,8 +7,8 @@ mod powered;
 mod rocket;
 mod timetable;
 
-use super::goal::{Goal, Wish};
-use super::planned;
+use super::goal::{Goal, Objective};
+use super::holonomic;
 use super::rocket::Memory;
 use super::situation::Situation;
 use crate::error::{Result, finite_vector, positive, require};
@@ -79,7 +79,7 @@ impl Route {
 /// A ship's progress along a route.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Passage {
+pub(super) struct Progress {
     route: Route,
     next: usize,
     /// Made in the first tick, when the ship's position is known.
@@ -91,7 +91,7 @@ pub(super) struct Passage {
     approach: Option<rocket::Approach>,
 }
 
-impl Passage {
+impl Progress {
     pub fn new(route: &Route) -> Self {
         Self {
             route: route.clone(),
@@ -158,7 +158,7 @@ impl Passage {
     }
 
     /// The load for the coming tick, and what the ship is trying to do with it.
-    pub fn fly(&mut self, now: &Situation, memory: &mut Memory) -> (Load, Wish) {
+    pub fn fly(&mut self, now: &Situation, memory: &mut Memory) -> (Load, Objective) {
         let position = now.state.position;
         if self.position != Some(position) {
             // The game has moved the ship, which passes nothing on the way.
@@ -167,7 +167,7 @@ impl Passage {
         }
         let legs = self.legs.get_or_insert_with(|| Legs::new(&self.route, self.next, position));
         let course = course::Course::new(now, &self.route, legs, self.next);
-        let load = match planned::any_way_force(now) {
+        let load = match holonomic::any_way_force(now) {
             Some(limit) => powered::fly(&course, limit, &mut self.turning_at),
             None => rocket::fly(&course, &mut self.approach, memory),
         };
@@ -175,9 +175,9 @@ impl Passage {
         (
             load,
             if course.onward.is_some() {
-                Wish::Pass(point)
+                Objective::Pass(point)
             } else {
-                Wish::Reach(Goal::still(point))
+                Objective::Reach(Goal::still(point))
             },
         )
     }

@@ -2,23 +2,23 @@
 
 use super::corner::{self, Agility};
 use super::course::Course;
-use crate::control::approach::{next_speed, stopping_distance};
-use crate::control::planned;
+use crate::control::braking::{next_speed, stopping_distance};
+use crate::control::holonomic;
 use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
 use crate::roots::least_between;
 
-/// The share of its spare force that the ship plans its turns with. The rest mends them.
-const TURNING_SHARE: f64 = 0.95;
+/// The fraction of its spare force that the ship plans its turns with. The rest corrects them.
+const TURNING_FRACTION: f64 = 0.95;
 
 /// `turning_at` is the waypoint whose turn the ship has begun.
 pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -> Load {
     let now = course.now;
     let spare = (limit - now.pull_at_rest().norm()).max(0.1 * limit) / now.body.mass;
-    let corner = corner::plan(course, Agility { acceleration: TURNING_SHARE * spare, lag: 0.0 });
+    let corner = corner::plan(course, Agility { acceleration: TURNING_FRACTION * spare, lag: 0.0 });
     let toward = |velocity: Vector| Load {
-        force: planned::force_toward(now, velocity, limit),
-        torque: planned::nose_along(now, velocity),
+        force: holonomic::force_toward(now, velocity, limit),
+        torque: holonomic::nose_along(now, velocity),
     };
 
     let is_turning = turning_at.take() == Some(course.waypoint);
@@ -36,15 +36,15 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     }
 
     // Slowing to the corner's speed is the first part of a stop that lies further on.
-    let (braking, help) =
-        (planned::braking(now, limit, Vector::zeros(), course.direction), now.drag_help());
-    let beyond = (stopping_distance(corner.speed, braking, help) - corner.lead).max(0.0);
-    let speed = next_speed(course.distance + beyond, braking, help, now.dt)
+    let (braking, drag) =
+        (holonomic::braking(now, limit, Vector::zeros(), course.direction), now.drag_factor());
+    let beyond = (stopping_distance(corner.speed, braking, drag) - corner.lead).max(0.0);
+    let speed = next_speed(course.distance + beyond, braking, drag, now.dt)
         .max(corner.speed)
         .min(now.ship.max_speed);
     let without_swinging = speed_that_holds_the_line(course, spare);
     if course.onward.is_none() && speed <= without_swinging {
-        return planned::goto(now, course.point, limit);
+        return holonomic::goto(now, course.point, limit);
     }
     toward(course.direction * speed.min(without_swinging))
 }

@@ -8,23 +8,23 @@ use std::f64::consts::PI;
 
 use super::corner::{self, Agility, speed_within};
 use super::course::Course;
-use super::timetable::{self, Speeds, THRUST_SHARE, swing_time};
-use crate::control::approach::{coast, next_speed, stopping_distance};
+use super::timetable::{self, Speeds, THRUST_FRACTION, turn_time};
+use crate::control::braking::{coast, next_speed, stopping_distance};
 use crate::control::goal::Goal;
 use crate::control::rocket::{self, Memory};
 use crate::control::situation::{Situation, direction_of};
 use crate::control::{Intent, drive, turning};
 use crate::physics::{Load, Vector, angle_between, angle_of, shorter_way};
 
-/// How far off its line the engine may fire while it mends a course, in radians.
+/// How far off its line the engine may fire while it corrects a course, in radians.
 const LOOSE_AIM: f64 = 0.2;
-/// A speed within this share of the one that is wanted is not worth a swing of the nose.
+/// A speed within this fraction of the one that is wanted is not worth a swing of the nose.
 const NEAR_ENOUGH: f64 = 0.01;
-/// A corner that allows less than this share of the speed of a run to a stop is quicker stopped at.
+/// A corner that allows less than this fraction of the speed of a run to a stop is quicker stopped at.
 const WORTH_CARVING: f64 = 0.75;
 /// A ship that is stopping at a corner goes on once its drift would take it no further than this
 /// share of the next leg. To settle fully takes a boat or a lander longer than that costs.
-const DRIFT_SHARE: f64 = 0.3;
+const DRIFT_FRACTION: f64 = 0.3;
 
 /// What a rocket is doing about one waypoint. It sees that through, even once it has passed it.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +86,7 @@ pub(super) fn fly(course: &Course, approach: &mut Option<Approach>, memory: &mut
 /// Whether a half turn leaves the ship on its line, with most of its speed.
 fn coasts_straight(course: &Course) -> bool {
     let now = course.now;
-    let (flip, mass, top) = (swing_time(now, PI), now.body.mass, now.ship.max_speed);
+    let (flip, mass, top) = (turn_time(now, PI), now.body.mass, now.ship.max_speed);
     let drift = now.pull_at_rest().norm() / mass * flip * flip / 2.0;
     let slowing = now.hull_pull_at(course.direction * top).norm() / mass * flip;
     now.body.drag.side_drag == 0.0 && drift < course.slack() && slowing < top / 2.0
@@ -98,7 +98,7 @@ fn miss(now: &Situation, point: Vector) -> f64 {
     if offset.dot(&ahead) > 0.0 { offset.perp(&ahead).abs() } else { offset.norm() }
 }
 
-/// A miss that needs no mending, in metres.
+/// A miss that needs no correcting, in metres.
 fn allowed_miss(course: &Course) -> f64 {
     let tolerance = course.now.ship.tolerance();
     if course.onward.is_some() { course.slack() / 2.0 } else { tolerance / 3.0 }
@@ -115,16 +115,16 @@ impl Approach {
             Stage::Run => {
                 let peak = self.speeds.peak.unwrap_or(speed);
                 let change = course_change(now, self.point, peak);
-                // It fires only when that adds less of a miss than is allowed, or than it mends.
-                let mending = LOOSE_AIM * velocity.perp(&course.direction).abs();
+                // It fires only when that adds less of a miss than is allowed, or than it corrects.
+                let correcting = LOOSE_AIM * velocity.perp(&course.direction).abs();
                 let exact = allowed_miss(course) / 2.0 * peak / course.distance;
-                burn(now, change, change.norm(), (exact + mending) / change.norm())
+                burn(now, change, change.norm(), (exact + correcting) / change.norm())
             }
             Stage::Brake => {
-                let (braking, help) = (THRUST_SHARE * full_push(now), now.drag_help());
+                let (braking, drag) = (THRUST_FRACTION * full_push(now), now.drag_factor());
                 let end = self.speeds.corner;
-                let room = self.room_to_brake(now) + stopping_distance(end, braking, help);
-                let allowed = next_speed(room, braking, help, now.dt).max(end);
+                let remaining = self.room_to_brake(now) + stopping_distance(end, braking, drag);
+                let allowed = next_speed(remaining, braking, drag, now.dt).max(end);
                 burn(now, -velocity, speed - allowed, LOOSE_AIM / 4.0)
             }
             Stage::Aim => burn(now, self.exit(now) - velocity, 0.0, 0.0),
@@ -158,7 +158,7 @@ impl Approach {
             Stage::Aim if self.wait(now) > now.dt => Some(Stage::Aim),
             Stage::Aim => Some(Stage::Turn(self.exit(now))),
             Stage::Turn(exit) => {
-                // What is left once the nose is past the burn's direction is mended on the next leg.
+                // What is left once the nose is past the burn's direction is corrected on the next leg.
                 let change = exit - now.state.velocity;
                 let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
                 let is_done =
@@ -176,15 +176,15 @@ impl Approach {
         let (now, leg) = (course.now, onward - self.point);
         let useful = direction_of(leg) * now.state.velocity.dot(&direction_of(leg)).max(0.0);
         let stray = (now.state.velocity - useful).norm();
-        let drift = stray * swing_time(now, PI) + stray * stray / (2.0 * full_push(now));
-        self.is_passed && !coasts_straight(course) && drift < DRIFT_SHARE * leg.norm()
+        let drift = stray * turn_time(now, PI) + stray * stray / (2.0 * full_push(now));
+        self.is_passed && !coasts_straight(course) && drift < DRIFT_FRACTION * leg.norm()
     }
 
     /// Whether the burn ahead is done, or there is no more room for it.
     fn has_run(&self, course: &Course, miss: f64) -> bool {
         let now = course.now;
         let Some(peak) = self.speeds.peak else { return true };
-        let (speed, help, end) = (now.state.speed(), now.drag_help(), self.speeds.corner);
+        let (speed, drag, end) = (now.state.speed(), now.drag_factor(), self.speeds.corner);
         // Drag would slow a ship that swung sooner than it must.
         let has_drag = now.pull() != Vector::zeros();
         if !has_drag && speed > (1.0 - NEAR_ENOUGH / 10.0) * peak && miss < allowed_miss(course) {
@@ -195,14 +195,14 @@ impl Approach {
         }
         if speed <= (1.0 + NEAR_ENOUGH) * end {
             let swing =
-                swing_time(now, angle_between(now.nose(), self.exit(now) - now.state.velocity));
-            return self.wait(now) < coast(speed, help, swing).0 / speed;
+                turn_time(now, angle_between(now.nose(), self.exit(now) - now.state.velocity));
+            return self.wait(now) < coast(speed, drag, swing).0 / speed;
         }
-        let braking = THRUST_SHARE * full_push(now);
+        let braking = THRUST_FRACTION * full_push(now);
         let (swinging, left) =
-            coast(speed, help, swing_time(now, angle_between(now.nose(), -now.state.velocity)));
+            coast(speed, drag, turn_time(now, angle_between(now.nose(), -now.state.velocity)));
         let slowing =
-            stopping_distance(left, braking, help) - stopping_distance(end, braking, help);
+            stopping_distance(left, braking, drag) - stopping_distance(end, braking, drag);
         self.room_to_brake(now) < swinging + slowing.max(0.0)
     }
 
@@ -210,9 +210,9 @@ impl Approach {
     fn room_to_brake(&self, now: &Situation) -> f64 {
         let (ahead, speed) = (direction_of(now.state.velocity), self.speeds.corner);
         let change = self.onward.map_or(-ahead, |onward| direction_of(onward - self.point) - ahead);
-        let swing = swing_time(now, angle_between(-ahead, change));
+        let swing = turn_time(now, angle_between(-ahead, change));
         let half_burn = speed * change.norm() / (2.0 * full_push(now));
-        now.room_to(self.point).dot(&ahead) - speed * (swing + half_burn)
+        now.remaining_to(self.point).dot(&ahead) - speed * (swing + half_burn)
     }
 
     /// The velocity to leave the corner with: as fast as now, from where the ship's own line passes
@@ -236,7 +236,7 @@ impl Approach {
 fn carve(course: &Course) -> Option<Load> {
     let now = course.now;
     let spare = (now.ship.thrust - now.pull_at_rest().norm()).max(0.1 * now.ship.thrust);
-    let (acceleration, lag) = (THRUST_SHARE * spare / now.body.mass, swing_time(now, PI));
+    let (acceleration, lag) = (THRUST_FRACTION * spare / now.body.mass, turn_time(now, PI));
     let speed = corner::plan(course, Agility { acceleration, lag }).speed;
     let top = now.ship.max_speed;
     let with_a_stop = speed_within(course.distance, acceleration, lag, 0.0).max(now.state.speed());
@@ -253,10 +253,10 @@ fn full_push(now: &Situation) -> f64 {
 /// The burn that leaves the ship making for `point` at `speed`. A burn that lasts t covers v·t/2
 /// along the old velocity, and the rest along the new.
 fn course_change(now: &Situation, point: Vector, speed: f64) -> Vector {
-    let (room, velocity) = (now.room_to(point), now.state.velocity);
-    let time = (direction_of(room) * speed - velocity).norm() / full_push(now);
-    let carried = (velocity * (time / 2.0)).cap_magnitude(room.norm() / 2.0);
-    direction_of(room - carried) * speed - velocity - now.pull() * (now.dt / now.body.mass)
+    let (remaining, velocity) = (now.remaining_to(point), now.state.velocity);
+    let time = (direction_of(remaining) * speed - velocity).norm() / full_push(now);
+    let carried = (velocity * (time / 2.0)).cap_magnitude(remaining.norm() / 2.0);
+    direction_of(remaining - carried) * speed - velocity - now.pull() * (now.dt / now.body.mass)
 }
 
 /// Points along `way`, and burns for up to `change` m/s once the nose is `within` radians of it.

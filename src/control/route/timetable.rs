@@ -19,8 +19,8 @@ const HORIZON: usize = 8;
 const RUNGS: usize = 21;
 /// From one rung to the next. The lowest is then a fortieth of top speed.
 const RUNG_RATIO: f64 = 0.82;
-/// The share of its thrust that the ship plans with. The rest makes up for a late swing.
-pub(super) const THRUST_SHARE: f64 = 0.96;
+/// The fraction of its thrust that the ship plans with. The rest makes up for a late swing.
+pub(super) const THRUST_FRACTION: f64 = 0.96;
 /// A leg at speed counts this much longer than it is, since a stop is the surer of the two.
 const RISK: f64 = 1.03;
 
@@ -34,10 +34,10 @@ pub(super) struct Speeds {
     pub corner: f64,
 }
 
-/// `must_burn` is for a ship that is off its course, and needs a burn ahead to mend that.
+/// `must_burn` is for a ship that is off its course, and needs a burn ahead to correct that.
 pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
     let now = course.now;
-    let (push, top) = (THRUST_SHARE * now.ship.thrust / now.body.mass, now.ship.max_speed);
+    let (push, top) = (THRUST_FRACTION * now.ship.thrust / now.body.mass, now.ship.max_speed);
     let mut ladder = [0.0; RUNGS];
     for rung in 1..RUNGS {
         ladder[rung] = if rung == 1 { top } else { ladder[rung - 1] * RUNG_RATIO };
@@ -52,8 +52,8 @@ pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
         let turn = turn_after(index).unwrap_or(0.0);
         let sharpness = math::sin(turn.abs() / 2.0);
         let fastest = (2.0 * push * cut).sqrt() / sharpness;
-        let leg_from = |nose: f64| Leg::new(now, push, nose, turn);
-        let best = |leg: &Leg, start: f64, length: f64, must_burn: bool| {
+        let leg_from = |nose: f64| LegTiming::new(now, push, nose, turn);
+        let best = |leg: &LegTiming, start: f64, length: f64, must_burn: bool| {
             let choices = ladder.iter().zip(onward).filter(|(end, _)| **end <= fastest);
             let timed = choices.filter(|(_, rest)| rest.is_finite()).filter_map(|(&end, rest)| {
                 let half_burn = end * sharpness / push;
@@ -83,12 +83,12 @@ pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
 }
 
 /// How long the nose takes to swing through `angle` by the shorter way, in seconds.
-pub(super) fn swing_time(now: &Situation, angle: f64) -> f64 {
+pub(super) fn turn_time(now: &Situation, angle: f64) -> f64 {
     turning::time_to_turn(now, shorter_way(angle).abs().max(1e-9))
 }
 
 /// A ship on one leg: its acceleration and top speed, and the seconds that each swing takes.
-struct Leg {
+struct LegTiming {
     push: f64,
     top: f64,
     to_ahead: f64,
@@ -99,19 +99,19 @@ struct Leg {
     astern_to_corner: f64,
 }
 
-impl Leg {
+impl LegTiming {
     /// For a ship that starts with its `nose` at this angle to the leg, which ends in this `turn`.
     fn new(now: &Situation, push: f64, nose: f64, turn: f64) -> Self {
         let corner = FRAC_PI_2.copysign(turn) + turn / 2.0;
         Self {
             push,
             top: now.ship.max_speed,
-            to_ahead: swing_time(now, nose),
-            to_astern: swing_time(now, PI - nose),
-            to_corner: swing_time(now, corner - nose),
-            ahead_to_astern: swing_time(now, PI),
-            ahead_to_corner: swing_time(now, corner),
-            astern_to_corner: swing_time(now, PI - corner),
+            to_ahead: turn_time(now, nose),
+            to_astern: turn_time(now, PI - nose),
+            to_corner: turn_time(now, corner - nose),
+            ahead_to_astern: turn_time(now, PI),
+            ahead_to_corner: turn_time(now, corner),
+            astern_to_corner: turn_time(now, PI - corner),
         }
     }
 
@@ -133,9 +133,9 @@ impl Leg {
             (cruise >= middle * (1.0 - 1e-9)).then_some(time)
         };
         let last = if end == 0.0 { 0.0 } else { self.astern_to_corner };
-        let room = length - start * self.to_ahead - end * last;
+        let remaining = length - start * self.to_ahead - end * last;
         let lost = self.push * self.ahead_to_astern / 2.0;
-        let reach = lost * lost + self.push * room + (start * start + end * end) / 2.0;
+        let reach = lost * lost + self.push * remaining + (start * start + end * end) / 2.0;
         let peak = (reach.sqrt() - lost).min(self.top);
         let both = (reach > 0.0 && peak > start.max(end))
             .then(|| Some((run(self.to_ahead, peak, self.ahead_to_astern, last)?, Some(peak))));

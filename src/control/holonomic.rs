@@ -1,14 +1,14 @@
 //! The `planned` autopilot for a ship that can push in any direction.
 
-use super::approach::{is_far, next_speed_within};
+use super::braking::{is_far, next_speed_within};
 use super::situation::{Situation, direction_of};
 use super::{Drive, Ship, rocket, turning};
 use crate::physics::{Load, Vector, angle_of};
 
-/// The share of its force that the ship plans to brake with. The rest mends the difference
+/// The fraction of its force that the ship plans to brake with. The rest corrects the difference
 /// between the plan's drag and the integrator's.
-const BRAKING_SHARE: f64 = 0.99;
-/// Below this share of top speed, the direction of a velocity is not worth turning to.
+const BRAKING_FRACTION: f64 = 0.99;
+/// Below this fraction of top speed, the direction of a velocity is not worth turning to.
 const ADRIFT: f64 = 0.01;
 
 /// The force that the drive can give whichever way the nose points, in newtons, unless that is so
@@ -33,15 +33,15 @@ pub(super) fn force_any_way(ship: &Ship, holding: impl FnOnce() -> f64) -> Optio
 #[inline(always)]
 pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
     let ship = now.ship;
-    let room = now.room_to(point);
-    let (distance, course) = (room.norm(), direction_of(room));
+    let remaining = now.remaining_to(point);
+    let (distance, course) = (remaining.norm(), direction_of(remaining));
     let speed = if distance < ship.tolerance() && distance < on_the_spot(now, point) {
         0.0
     } else if is_far(ship.max_speed, distance, least_braking(now, limit), now.dt) {
         ship.max_speed
     } else {
         let braking = braking(now, limit, Vector::zeros(), course);
-        next_speed_within(ship.max_speed, distance, braking, now.drag_help(), now.dt)
+        next_speed_within(ship.max_speed, distance, braking, now.drag_factor(), now.dt)
     };
 
     let force = force_toward(now, course * speed, limit);
@@ -52,7 +52,7 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
         let ahead = if distance > 100.0 * ship.tolerance() { airflow } else { -now.world.wind };
         turning::toward(now, angle_of(ahead))
     } else if distance > 100.0 * ship.tolerance() {
-        turning::along(now, room)
+        turning::along(now, remaining)
     } else {
         now.torque_to_reach(0.0)
     };
@@ -93,7 +93,7 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
 }
 
 /// The least deceleration along `course` that the ship can plan on, in m/s², as it slows to the
-/// velocity `end`. Gravity and wind have their share of `limit` first.
+/// velocity `end`. Gravity and wind have their fraction of `limit` first.
 pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) -> f64 {
     let speed = (now.state.velocity - end).dot(&course).max(0.0);
     let at_end = if end == Vector::zeros() { now.pull_at_rest() } else { now.hull_pull_at(end) };
@@ -103,7 +103,7 @@ pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) 
     // A crosswind pushes harder on a moving ship.
     let fast = left(now.pull_at(end + course * speed, now.state.heading).perp(&course));
     // A ship too weak to hold has no plan; it still makes for the point as best it can.
-    BRAKING_SHARE * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
+    BRAKING_FRACTION * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
 }
 
 /// A quick lower bound on [`braking`] to rest along any course, which does for most of a flight.
@@ -116,7 +116,7 @@ fn least_braking(now: &Situation, limit: f64) -> f64 {
     let pull = (world.gravity.abs().sum() + world.linear_damping * speed) * mass
         + (drag.largest_k() * airspeed + drag.linear) * airspeed;
     // One pull may push the ship on, and another push it aside.
-    BRAKING_SHARE * BRAKING_SHARE * (limit - 2.0 * pull).max(0.0) / mass
+    BRAKING_FRACTION * BRAKING_FRACTION * (limit - 2.0 * pull).max(0.0) / mass
 }
 
 /// `wanted`, limited in size by giving up only what it has beyond `holding`. Scaling the whole
