@@ -46,7 +46,7 @@ impl Command {
     }
 
     /// The load for the coming tick, and what the ship is trying to do with it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
         let is_planned = now.ship.arrival == Arrival::Planned;
         let by_hand = |levers: Levers| Load {
@@ -68,7 +68,7 @@ impl Command {
                 let mut goal = Goal::still(point.into());
                 let load = if !is_planned {
                     recipes::goto(now, goal.position)
-                } else if let Some(limit) = holonomic::any_way_force(now) {
+                } else if let Some(limit) = now.holonomic_force() {
                     holonomic::goto(now, goal.position, limit)
                 } else {
                     // A rocket must swing round to stop, so it cannot chase a point stop by stop.

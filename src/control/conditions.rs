@@ -27,7 +27,7 @@ pub(crate) struct Conditions {
 
 impl Conditions {
     /// In a world with nothing but gravity and wind.
-    #[inline(always)]
+    #[inline]
     pub fn new(world: &World, body: &Body) -> Self {
         let substep = world.dt() / f64::from(world.substeps);
         Self {
@@ -45,7 +45,7 @@ impl Conditions {
     }
 
     /// Weight, `drag` and the engine's damping, in newtons, at this velocity and heading.
-    #[inline(always)]
+    #[inline]
     pub(super) fn pull(&self, drag: &Drag, velocity: Vector, heading: f64) -> Vector {
         let pull = self.gravity * self.body.mass + drag.against(velocity - self.wind, heading);
         if self.linear_damping == 0.0 {
@@ -59,7 +59,7 @@ impl Conditions {
         self.pull(&Drag { side_drag: 0.0, ..self.body.drag }, velocity, 0.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pull_at_rest(&self) -> Vector {
         if self.wind == Vector::zeros() {
             return self.gravity * self.body.mass;

@@ -2,7 +2,7 @@
 
 use super::intent::Levers;
 use super::situation::{Situation, direction_of};
-use super::{Drive, Settle, holonomic};
+use super::{Drive, Settle, holonomic, tracking};
 use crate::math;
 use crate::physics::{Load, Vector, left_of};
 
@@ -24,8 +24,8 @@ pub(super) fn for_stick(now: &Situation, velocity: Vector, previous: Vector) -> 
     let ship = now.ship;
     // The autopilot's way also holds the ship up, and swings a rocket's engine where it is needed.
     let is_exact_steer = (ship.drive, ship.settle) == (Drive::Steer, Settle::Exact);
-    let load = if is_exact_steer || holonomic::any_way_force(now).is_none() {
-        holonomic::fly_at(now, velocity)
+    let load = if is_exact_steer || now.holonomic_force().is_none() {
+        tracking::fly_at(now, velocity)
     } else {
         let force = toward(now, velocity, ship.settle, 1.0);
         Load { force, torque: holonomic::nose_along(now, velocity) }
@@ -81,24 +81,12 @@ pub(super) fn toward(now: &Situation, velocity: Vector, settle: Settle, fraction
         Drive::Steer => limited(demand, ship.thrust),
         Drive::Forward => limited(ahead, ship.thrust),
         Drive::Split => {
-            add_push(now, limited(demand - ahead, ship.brake()), limited(ahead, ship.thrust))
+            now.add_push(limited(demand - ahead, ship.brake()), limited(ahead, ship.thrust))
         }
         Drive::Decomposed => {
             let beam = left_of(now.nose());
             let across = limited(beam * demand.dot(&beam), ship.side_thrust());
-            add_push(now, across, limited(now.nose() * along, ship.thrust))
+            now.add_push(across, limited(now.nose() * along, ship.thrust))
         }
     }
-}
-
-/// `other` plus `push`, which lies along the nose. A forward push is cut so that the tick ends no
-/// faster than top speed, or than the present speed if that is more. Uncut, the forward speed
-/// would be topped up while the drift was still there, and a turn would gain speed.
-pub(super) fn add_push(now: &Situation, other: Vector, push: Vector) -> Vector {
-    let per_newton = now.dt / now.body.mass;
-    let unpushed = now.state.velocity + (other + now.pull()) * per_newton;
-    let cap = now.ship.max_speed.max(now.state.speed());
-    let fastest_ahead = (cap * cap - unpushed.perp(&now.nose()).powi(2)).max(0.0).sqrt();
-    let allowed = ((fastest_ahead - unpushed.dot(&now.nose())) / per_newton).max(0.0);
-    other + if push.dot(&now.nose()) > allowed { now.nose() * allowed } else { push }
 }

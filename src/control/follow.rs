@@ -3,7 +3,7 @@
 //! The plan is made in the goal's frame: one straight ramp in velocity, a cruise if top speed is
 //! reached, and one straight ramp down to the goal's velocity. Top speed is the world's.
 
-use super::braking::{mean_deceleration, next_speed};
+use super::braking::Braking;
 use super::goal::Goal;
 use super::holonomic;
 use super::situation::{Situation, direction_of};
@@ -30,18 +30,18 @@ pub(super) fn follow(now: &Situation, goal: &Goal, limit: f64, is_on_station: bo
 
     // The goal's acceleration may turn any way before the ship gets there, so it never helps.
     let braking = holonomic::braking(now, limit, goal.velocity, course);
-    let braking = (braking - goal.acceleration.norm()).max(0.1 * braking);
-    let drag = now.drag_factor_at(goal.velocity, course);
+    let curve = Braking::at((braking - goal.acceleration.norm()).max(0.1 * braking))
+        .with_drag(now.drag_factor_at(goal.velocity, course));
     let soft = soft_radius(now, goal);
     // Once on station, a second band takes up a drift that is too fast for the first.
     let band = if is_on_station { (distance - soft).clamp(0.0, 0.8 * soft) } else { 0.0 };
-    let speed = next_speed(distance - soft - band, braking, drag, now.dt)
+    let speed = curve.next_speed(distance - soft - band, now.dt)
         + band / (HOLDING_TICKS * now.dt)
         + distance.min(soft) / SETTLING_TIME.max(now.dt);
 
     let mut wanted = approach.velocity(course, speed);
     if distance > soft && now.force_to_reach(wanted).norm() > limit {
-        let acceleration = mean_deceleration(distance, braking, drag, now.dt);
+        let acceleration = curve.mean_deceleration(distance, now.dt);
         wanted = approach.after_ramp(acceleration).unwrap_or(wanted);
     }
     // On station it points the way that the goal goes, as a wingman does.
@@ -92,10 +92,8 @@ impl Approach {
     fn after_ramp(&self, acceleration: f64) -> Option<Vector> {
         let wanted = |time: f64| {
             let left = self.remaining - self.relative * (time / 2.0);
-            let lost = acceleration * (time + self.dt) / 2.0;
-            // The root of the quadratic, in the form that stays accurate when a is huge.
-            let twice = 2.0 * acceleration * left.norm();
-            self.velocity(direction_of(left), twice / ((lost * lost + twice).sqrt() + lost))
+            let curve = Braking::at(acceleration).after((time + self.dt) / 2.0);
+            self.velocity(direction_of(left), curve.speed(left.norm()))
         };
         let short = |time: f64| {
             (wanted(time) - self.matching - self.relative).norm() - acceleration * (time + self.dt)

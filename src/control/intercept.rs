@@ -7,7 +7,7 @@
 use super::follow::CLOSING_FRACTION;
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};
-use super::{holonomic, rocket};
+use super::tracking;
 use crate::physics::{Load, Vector, nearest_on_segment};
 use crate::roots::{least_between, zero_between};
 
@@ -33,8 +33,7 @@ pub(super) struct Interception {
 }
 
 pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Interception {
-    let any_way = holonomic::any_way_force(now);
-    let limit = any_way.unwrap_or(now.ship.thrust);
+    let limit = now.holonomic_force().unwrap_or(now.ship.thrust);
     let engagement = Engagement::new(now, goal, limit);
     let meeting = engagement.first_meeting();
     let graze =
@@ -51,13 +50,7 @@ pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Intercepti
         }
     };
     let wanted = wanted.cap_magnitude(now.ship.max_speed);
-    let load = match any_way {
-        Some(limit) => Load {
-            force: holonomic::force_toward(now, wanted, limit),
-            torque: holonomic::nose_along(now, wanted),
-        },
-        None => rocket::fly_at(now, wanted),
-    };
+    let load = tracking::fly_at(now, wanted);
     let is_outrun =
         meeting.is_none() && goal.velocity.norm() >= CLOSING_FRACTION * engagement.top_speed;
     Interception {

@@ -18,6 +18,7 @@ mod route;
 mod ship;
 mod situation;
 mod target;
+mod tracking;
 mod tuning;
 mod turning;
 

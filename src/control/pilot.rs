@@ -3,9 +3,9 @@
 use super::avoid::{Avoidance, Surroundings};
 use super::route::Progress;
 use super::situation::Situation;
-use super::{Command, Conditions, Intent, Route, Ship, Target, holonomic};
+use super::{Command, Conditions, Intent, Route, Ship, Target};
 use crate::error::{Result, finite_vector, non_negative};
-use crate::physics::{Load, State, Vector};
+use crate::physics::{Load, State};
 use crate::warning::Warning;
 
 #[derive(Clone, Debug, Default)]
@@ -136,16 +136,10 @@ impl Pilot {
         self.progress.as_deref().filter(|_| self.arrived_at.is_none()).map(Progress::next)
     }
 
-    /// The load to hold for the coming tick. `rotation` is for a `state` that lacks its heading.
-    pub fn decide(
-        &mut self,
-        conditions: &Conditions,
-        state: &State,
-        rotation: Option<Vector>,
-        around: Surroundings,
-    ) -> Load {
-        let mut now = Situation::new(&self.ship, conditions, state);
-        now.rotation = rotation;
+    /// The load to hold for the coming tick.
+    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
+        let now = Situation::new(&self.ship, conditions, state);
+
         let (mut load, objective) = match &mut self.progress {
             Some(progress) => {
                 let (load, objective) = progress.fly(&now, &mut self.command.rocket);
@@ -207,7 +201,7 @@ impl Pilot {
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
         if is_stuck && self.arrived_at.is_none() {
             let must_turn = matches!(self.intent, Intent::Face(_))
-                || holonomic::force_any_way(ship, || pull.norm()).is_none();
+                || ship.holonomic_force(pull.norm()).is_none();
             warnings.extend(must_turn.then_some(Warning::CannotTurn {
                 is_locked: !conditions.can_turn,
                 torque: ship.torque,

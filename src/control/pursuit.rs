@@ -4,7 +4,7 @@
 use super::goal::{Goal, Objective};
 use super::situation::Situation;
 use super::target::{Target, Tracker};
-use super::{follow, holonomic, intercept, rocket};
+use super::{follow, intercept, rocket};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
 
@@ -39,7 +39,7 @@ impl Pursuit {
 
     pub fn follow(&mut self, now: &Situation, memory: &mut rocket::Memory) -> (Load, Objective) {
         let goal = self.tracker.goal();
-        let any_way = holonomic::any_way_force(now);
+        let any_way = now.holonomic_force();
         let load = match any_way {
             Some(limit) => follow::follow(now, &goal, limit, self.is_done),
             None => rocket::reach(now, &goal, memory),

@@ -175,6 +175,20 @@ impl Ship {
         self.avoidance
     }
 
+    /// The force that the drive can give whichever way the nose points, in newtons. It is `None`
+    /// if that is so little, beside the thrust or the `holding` newtons that staying still takes,
+    /// that the ship had better fly as a rocket.
+    pub(super) fn holonomic_force(&self, holding: f64) -> Option<f64> {
+        let limit = match self.drive {
+            Drive::Steer => self.thrust,
+            Drive::Split => self.thrust.min(self.brake()),
+            Drive::Decomposed => self.thrust.min(self.side_thrust()),
+            Drive::Forward => 0.0,
+        };
+        let is_rocket = limit < self.thrust && limit <= (0.1 * self.thrust).max(1.1 * holding);
+        (!is_rocket).then_some(limit)
+    }
+
     /// The `split` drive's brake, in newtons; [`Self::thrust`] by default.
     pub fn brake(&self) -> f64 {
         self.brake.unwrap_or(self.thrust)

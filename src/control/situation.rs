@@ -12,18 +12,16 @@ pub(super) struct Situation<'a> {
     pub body: &'a Body,
     pub state: &'a State,
     pub dt: f64,
-    /// An engine's cosine and sine, in place of the state's heading, which is then left at 0. Only
-    /// for a pilot that does not [need it](super::Pilot::needs_heading).
-    pub rotation: Option<Vector>,
+
     nose: OnceCell<Vector>,
     at_rest: Vector,
 }
 
 impl<'a> Situation<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
         let (nose, at_rest) = (OnceCell::new(), world.pull_at_rest());
-        Self { ship, world, body: &world.body, state, dt: world.dt, rotation: None, nose, at_rest }
+        Self { ship, world, body: &world.body, state, dt: world.dt, nose, at_rest }
     }
 
     /// The unit vector along the heading. Only some drives need it.
@@ -54,6 +52,28 @@ impl<'a> Situation<'a> {
         self.at_rest
     }
 
+    /// See [`Ship::holonomic_force`].
+    pub fn holonomic_force(&self) -> Option<f64> {
+        self.ship.holonomic_force(self.at_rest.norm())
+    }
+
+    /// `other` plus `push`, which lies along the nose. A forward push is cut so that the tick ends
+    /// no faster than top speed, or than the present speed if that is more. Uncut, the forward
+    /// speed would be topped up while the drift was still there, and a turn would gain speed.
+    pub fn add_push(&self, other: Vector, push: Vector) -> Vector {
+        let (per_newton, nose) = (self.dt / self.body.mass, self.nose());
+        let unpushed = self.state.velocity + (other + self.pull()) * per_newton;
+        let cap = self.ship.max_speed.max(self.state.speed());
+        let fastest_ahead = (cap * cap - unpushed.perp(&nose).powi(2)).max(0.0).sqrt();
+        let allowed = ((fastest_ahead - unpushed.dot(&nose)) / per_newton).max(0.0);
+        other + if push.dot(&nose) > allowed { nose * allowed } else { push }
+    }
+
+    /// A rocket's force for `push` newtons, within its thrust and its top speed.
+    pub fn along_nose(&self, push: f64) -> Vector {
+        self.add_push(Vector::zeros(), self.nose() * push.clamp(0.0, self.ship.thrust))
+    }
+
     /// The fastest that `limit` newtons keep the ship going along `way`, within its top speed.
     pub fn sustained_speed(&self, way: Vector, limit: f64) -> f64 {
         let (way, top) = (direction_of(way), self.ship.max_speed);
@@ -66,7 +86,7 @@ impl<'a> Situation<'a> {
     }
 
     /// The force that ends the tick at `velocity`, with no limit.
-    #[inline(always)]
+    #[inline]
     pub fn force_to_reach(&self, velocity: Vector) -> Vector {
         // The engine damps the velocity that the tick ends with, and the pull has the present one's.
         let per_speed = self.body.mass / self.dt + self.body.mass * self.world.linear_damping;

@@ -1,19 +1,18 @@
 //! Turning: from the keys, or a wanted heading, to a torque.
 
 use super::Turning;
-use super::braking::next_speed_within;
+use super::braking::Braking;
 use super::intent::Levers;
-use super::situation::{Situation, direction_of};
+use super::situation::Situation;
 use crate::math;
-use crate::physics::{Vector, angle_between, angle_of, shorter_way};
+use crate::physics::shorter_way;
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
 const ON_HEADING: f64 = 1e-6;
-/// Below this, in radians, an angle is its own tangent to far less than f32 can hold.
-const SMALL_ANGLE: f64 = 1e-5;
-/// The fraction of the torque that a turn plans to brake with; the rest corrects rounding.
-const BRAKING_FRACTION: f64 = 0.998;
+/// The fraction of the torque that a turn plans to brake with. A turn has no drag to misjudge, so
+/// the rest need only correct rounding.
+const TORQUE_FRACTION: f64 = 0.998;
 
 pub(super) fn for_levers(now: &Situation, levers: Levers) -> f64 {
     let (ship, spin) = (now.ship, now.state.spin);
@@ -46,19 +45,6 @@ pub(super) fn toward(now: &Situation, heading: f64) -> f64 {
     through(now, shorter_way(heading - now.state.heading))
 }
 
-/// The same for the heading of `way`, which need not be a unit vector.
-#[inline(always)]
-pub(super) fn along(now: &Situation, way: Vector) -> f64 {
-    let Some(nose) = now.rotation else { return toward(now, angle_of(direction_of(way))) };
-    let (ahead, left) = (nose.dot(&way), nose.perp(&way));
-    let angle = if left.abs() < SMALL_ANGLE * ahead {
-        left / ahead
-    } else {
-        shorter_way(angle_between(nose, way))
-    };
-    through(now, angle)
-}
-
 /// The torque that turns through `angle` radians soonest, even if that is the longer way.
 #[inline]
 pub(super) fn through(now: &Situation, angle: f64) -> f64 {
@@ -79,16 +65,15 @@ fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
     let remaining = angle - spin * now.run_on_time();
     // The game's own torque may drive the turn on, and that leaves less to stop it with.
     let spare = now.ship.torque - now.world.torque * remaining.signum();
-    let braking = BRAKING_FRACTION * spare / now.body.inertia;
+    let curve = Braking::at(TORQUE_FRACTION * spare / now.body.inertia);
     let top = now.ship.max_turn_rate;
-    let rate = next_speed_within(top, remaining.abs() - ON_HEADING, braking, 0.0, now.dt);
-    rate.copysign(remaining)
+    curve.next_speed_within(top, remaining.abs() - ON_HEADING, now.dt).copysign(remaining)
 }
 
 /// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.
 pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     let spare = (now.ship.torque - now.world.torque.abs()).max(0.0);
-    let acceleration = BRAKING_FRACTION * spare / now.body.inertia;
+    let acceleration = TORQUE_FRACTION * spare / now.body.inertia;
     // Damping takes all of the torque at a spin of acceleration/damping.
     let top = now.ship.max_turn_rate.min(acceleration / now.world.angular_damping);
     let peak = top.min((angle * acceleration).sqrt());

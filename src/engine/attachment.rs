@@ -136,7 +136,7 @@ impl Attachment {
     ) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         if let Some(pilot) = self.pilot.as_mut().filter(|_| conditions.gravity.sum().is_finite()) {
-            self.load = pilot.decide(conditions, state, None, around);
+            self.load = pilot.decide(conditions, state, around);
         }
     }
 }

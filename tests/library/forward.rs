@@ -120,14 +120,17 @@ proptest! {
     }
 }
 
-/// Each turn tosses the ship up, and it can come down no faster than it sinks, so this has no bound.
+/// A ship that the wind can carry is as quick as in any weather. One that is just too heavy for that
+/// is tossed up in each turn, by less than 20 m in all, and comes down only as fast as it sinks.
 #[test]
 fn a_rocket_with_fins_settles_in_an_updraught_that_all_but_carries_it() {
     for share in [0.8, 0.95, 1.05, 1.2, 1.5] {
         let trip = Trip { drag_share: 0.2, ..boat(Rapier, 12.0, 0.7) };
         let world = trip.world().with_gravity([0.0, -share * trip.c() * 4.0]).unwrap();
         let mut solo = launch(trip, world.with_wind([0.2, 2.0]).unwrap(), 20.0, 0.0);
-        solo.fly(600.0);
+        // Its terminal airspeed is 2·√share m/s, in an updraught of 2 m/s.
+        let sinking = if share > 1.0 { 20.0 / (2.0 * f64::sqrt(share) - 2.0) } else { 0.0 };
+        solo.fly(plain_time(&trip, 0.0) + sinking);
         assert!(solo.body().arrived_at().is_some(), "{share}");
     }
 }

@@ -8,7 +8,7 @@ use std::f64::consts::FRAC_PI_3;
 use super::track::Track;
 use super::view::View;
 use crate::control::situation::Situation;
-use crate::control::{Conditions, drive, holonomic, rocket};
+use crate::control::{Conditions, rocket, tracking};
 use crate::physics::{Load, State, Vector, angle_of, unit};
 
 /// A stop takes about this many decisions.
@@ -71,10 +71,7 @@ impl Escape {
         self.ticks_left -= 1;
         match view.any_way {
             Some(_) => self.held,
-            None => {
-                let push = now.nose() * self.held.force.norm();
-                Load { force: drive::add_push(now, Vector::zeros(), push), ..self.held }
-            }
+            None => Load { force: now.along_nose(self.held.force.norm()), ..self.held },
         }
     }
 
@@ -86,7 +83,7 @@ impl Escape {
         let velocity = if self.decisions > 0 { self.velocity } else { Vector::zeros() };
         let now = Situation::new(view.now.ship, &conditions, state);
         self.held = match view.any_way {
-            Some(_) => holonomic::fly_at(&now, velocity),
+            Some(_) => tracking::fly_at(&now, velocity),
             None => rocket::fly_at_turning(&now, velocity, self.side),
         };
         self.decisions = self.decisions.saturating_sub(1);

@@ -4,12 +4,12 @@
 use super::escape::{Escape, advance};
 use super::track::Track;
 use super::view::View;
-use crate::control::holonomic;
+use crate::control::braking::BRAKING_FRACTION;
 use crate::control::situation::direction_of;
+use crate::control::tracking;
 use crate::physics::{Load, Vector};
+use crate::roots::edge_between;
 
-/// The fraction of its spare force that a straight stop counts on. The rest covers rounding.
-const BRAKING_FRACTION: f64 = 0.95;
 /// For what fraction of a half turn a rocket keeps to its escape, once it has needed it. Without this
 /// its nose would waver between two headings.
 const RESOLVE: f64 = 0.1;
@@ -100,7 +100,7 @@ fn overrule_straight(view: &View, load: Load) -> Option<Load> {
     if own == 0.0 {
         return None;
     }
-    let stop = Load { torque: load.torque, ..holonomic::fly_at(now, Vector::zeros()) };
+    let stop = Load { torque: load.torque, ..tracking::fly_at(now, Vector::zeros()) };
     let least = trespass(stop);
     if least > 0.0 {
         // It is too late to stop clear, and its own way may be the better one.
@@ -108,13 +108,7 @@ fn overrule_straight(view: &View, load: Load) -> Option<Load> {
     }
     // As much of the load as is safe, so that the force does not flick between the two.
     let mix = |fraction: f64| Load { force: stop.force.lerp(&load.force, fraction), ..stop };
-    let mut safe = 0.0;
-    for step in [0.5, 0.25, 0.125, 0.0625, 0.03125] {
-        if trespass(mix(safe + step)) == 0.0 {
-            safe += step;
-        }
-    }
-    Some(mix(safe))
+    Some(mix(edge_between(1.0, 0.0, |fraction| trespass(mix(fraction)) == 0.0)))
 }
 
 /// Whether no still obstacle is within reach of a stop, however it curves.

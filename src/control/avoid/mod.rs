@@ -21,8 +21,8 @@ pub use obstacle::Obstacle;
 pub use obstacles::Obstacles;
 
 use super::goal::Objective;
-use super::holonomic;
 use super::situation::Situation;
+use super::tracking;
 use crate::physics::{Attractor, Load, Vector};
 use course::Course;
 use dodge::Dodge;
@@ -82,7 +82,7 @@ impl Avoidance {
         self.dodging =
             Dodge::new(&view).and_then(|dodge| dodge.instead_of(wanted, end, self.dodging));
         let steered = self.dodging.or(is_detour.then_some(wanted));
-        let own = steered.map(|velocity| holonomic::fly_at(now, velocity));
+        let own = steered.map(|velocity| tracking::fly_at(now, velocity));
         self.guard.overrule(&view, own.unwrap_or(load), steered.unwrap_or(wanted)).or(own)
     }
 }

@@ -120,3 +120,32 @@ impl From<Wall> for Obstacle {
         Self::capsule(wall.from, wall.to, 0.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wall() -> Obstacle {
+        Obstacle::capsule(Vector::new(4.0, -1.0), Vector::new(4.0, 1.0), 0.0)
+    }
+
+    #[test]
+    fn a_cast_stops_at_the_side_or_at_the_rounded_end() {
+        let cast = |y: f64| wall().cast(Vector::new(0.0, y), Vector::x(), 1.25);
+        // The end is met on a 3-4-5 triangle.
+        assert_eq!([cast(0.5), cast(1.75), cast(2.5)], [Some(2.75), Some(3.0), None]);
+    }
+
+    #[test]
+    fn a_cast_from_too_near_may_leave_but_not_come_nearer() {
+        let cast = |direction| wall().cast(Vector::new(3.5, 0.0), direction, 1.0);
+        assert_eq!([cast(-Vector::x()), cast(Vector::y())], [None, None]);
+        assert!(cast(Vector::x()).is_some_and(|distance| distance < 1e-3));
+    }
+
+    #[test]
+    fn the_distance_to_a_path_is_zero_only_where_they_cross() {
+        let to = |x: f64, y: f64| wall().distance_to_path(Vector::new(0.0, y), Vector::new(x, y));
+        assert_eq!([to(9.0, 0.5), to(3.0, 0.5), to(9.0, 3.0), to(1.0, 5.0)], [0.0, 1.0, 2.0, 5.0]);
+    }
+}

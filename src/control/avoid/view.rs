@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::{Obstacle, Obstacles};
 use crate::control::goal::Objective;
 use crate::control::situation::Situation;
-use crate::control::{holonomic, turning};
+use crate::control::{braking::Braking, turning};
 use crate::physics::Vector;
 
 /// An obstacle slower than this fraction of the ship's top speed is steered round as if it were still.
@@ -54,7 +54,7 @@ impl<'a> View<'a> {
         radius: f64,
         objective: &Objective,
     ) -> Self {
-        let (ship, any_way) = (now.ship, holonomic::any_way_force(now));
+        let (ship, any_way) = (now.ship, now.holonomic_force());
         let target =
             if let Objective::Hit { target, .. } = *objective { Some(target) } else { None };
         let flip = if any_way.is_some() { now.dt } else { turning::time_to_turn(now, PI) };
@@ -183,13 +183,12 @@ impl<'a> View<'a> {
 
     /// The room in which the ship stops from `speed` with ease, in metres.
     pub fn room_to_stop(&self, speed: f64) -> f64 {
-        speed * self.flip + speed * speed / (2.0 * self.push)
+        Braking::at(self.push).after(self.flip).distance(speed)
     }
 
     /// The speed from which it stops with ease in `remaining`.
     pub fn speed_for(&self, remaining: f64) -> f64 {
-        let coast = self.push * self.flip;
-        (coast * coast + 2.0 * self.push * remaining.max(0.0)).sqrt() - coast
+        Braking::at(self.push).after(self.flip).speed(remaining)
     }
 
     /// `velocity`, slowed until the ship could stop with ease short of whatever is that way.

@@ -3,7 +3,7 @@
 use super::Obstacle;
 use super::view::View;
 use crate::control::goal::Objective;
-use crate::control::holonomic;
+
 use crate::control::situation::Situation;
 use crate::physics::Attractor;
 
@@ -18,7 +18,7 @@ pub(super) fn discs<'a>(
     radius: f64,
     objective: &Objective,
 ) -> impl Iterator<Item = Obstacle> + use<'a> {
-    let push = holonomic::any_way_force(now).unwrap_or(now.ship.thrust) / now.body.mass;
+    let push = now.holonomic_force().unwrap_or(now.ship.thrust) / now.body.mass;
     let goal = objective.point();
     attractors.iter().filter_map(move |&Attractor { position, strength, radius: surface }| {
         let well = (strength.max(0.0) / (STEEPEST * push)).sqrt();

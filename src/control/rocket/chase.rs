@@ -9,7 +9,7 @@ use crate::control::turning;
 use crate::physics::{Vector, angle_of, unit};
 use crate::roots::zero_between;
 
-pub(super) struct Chase<'a> {
+pub(in crate::control) struct Chase<'a> {
     pub now: &'a Situation<'a>,
     pub goal: Goal,
     /// The ship's, less the goal's.

@@ -3,9 +3,10 @@
 
 use super::chase::Chase;
 use super::cruise::{force_for, heading_for};
+use crate::control::braking::Braking;
 use crate::control::situation::direction_of;
-use crate::control::{drive, turning};
-use crate::physics::{Load, Vector};
+use crate::control::turning;
+use crate::physics::Load;
 
 /// A goal whose acceleration swings through more radians than this in the ship's half turn is
 /// turning. Below it, a plan for a steady acceleration does as well.
@@ -32,8 +33,7 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     // The same nested loops as in a hover.
     let velocity_lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
     let braking = 0.5 * (ship.thrust - holding.norm()).max(0.3 * ship.thrust) / mass;
-    let blend = braking * (2.5 * velocity_lag).max(chase.flip);
-    let closing = (blend * blend + 2.0 * braking * distance).sqrt() - blend;
+    let closing = Braking::at(braking).after((2.5 * velocity_lag).max(chase.flip)).speed(distance);
     let wanted =
         (goal.velocity + direction_of(chase.remaining) * closing).cap_magnitude(ship.max_speed);
     let force = force_for(now, holding, wanted - now.state.velocity, velocity_lag);
@@ -42,7 +42,7 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     let swing = rate * lean.dot(&force) / force.norm_squared().max(lean.norm_squared());
     let push = (force + now.hull_pull_at(now.state.velocity) - now.pull()).dot(&now.nose());
     Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, ship.thrust)),
+        force: now.along_nose(push),
         torque: turning::along_with(now, heading_for(now, force), swing),
     }
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::control::situation::{Situation, direction_of};
-use crate::control::{drive, turning};
+use crate::control::turning;
 use crate::physics::{Load, Vector, angle_of, shorter_way, unit};
 use crate::roots::zero_between;
 
@@ -47,10 +47,7 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
     let closing = gap.dot(&now.nose()) * mass / spread;
     let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose());
-    Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, ship.thrust)),
-        torque: turning::through(now, angle),
-    }
+    Load { force: now.along_nose(push), torque: turning::through(now, angle) }
 }
 
 /// The force that holds the ship up and closes `gap` over `lag` seconds, as far as it has thrust.

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use super::chase::Chase;
 use super::manoeuvre::{Burn, LAST_BURN, Manoeuvre, SEGMENTS, Segment};
 use super::turn::Turn;
+use crate::control::braking::Braking;
 use crate::control::situation::direction_of;
 use crate::physics::{Vector, angle_of, shorter_way};
 
@@ -23,11 +24,11 @@ pub(super) struct Guess {
 impl Guess {
     pub fn plan(&self, chase: &Chase, upright: Option<f64>) -> Manoeuvre {
         let (now, push, velocity) = (chase.now, self.push, chase.velocity);
-        let stopping = velocity * (chase.flip / 2.0 + velocity.norm() / (2.0 * push));
+        let curve = Braking::at(push).after(chase.flip / 2.0);
+        let stopping = direction_of(velocity) * curve.distance(velocity.norm());
         let remaining = if self.stops_first { chase.remaining - stopping } else { chase.remaining };
-        // The speed from which a half turn and a stop just use the room: v·flip + v²/a = x.
-        let half = push * chase.flip / 2.0;
-        let speed = (half * half + push * remaining.norm()).sqrt() - half;
+        // Speeding up and stopping take half of the distance each, and share the half turn.
+        let speed = curve.speed(remaining.norm() / 2.0);
         let top = chase.closing_speed(direction_of(remaining), 0.9 * now.ship.max_speed);
         let cruise = direction_of(remaining) * speed.min(top);
         let spare_room = (remaining.norm() - top * (chase.flip + top / push)).max(0.0);

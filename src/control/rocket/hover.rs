@@ -2,6 +2,7 @@
 //! leans to move sideways.
 
 use super::chase::Chase;
+use crate::control::braking::Braking;
 use crate::control::situation::direction_of;
 use crate::control::turning;
 use crate::math;
@@ -24,9 +25,8 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     // It brakes no harder than the pull or the spare thrust, and keeps some back for the lag.
     let braking = 0.6 * weight.min(spare) / mass;
     // v = √(2·a·x) far away, blending into v = x/position_lag near the point.
-    let blend = braking * position_lag;
-    let speed = ((blend * blend + 2.0 * braking * remaining.norm()).sqrt() - blend)
-        .min(0.9 * ship.max_speed);
+    let curve = Braking::at(braking).after(position_lag);
+    let speed = curve.speed(remaining.norm()).min(0.9 * ship.max_speed);
     // Well inside the tolerance it only holds still, or it would lean after f32's rounding.
     let speed = if remaining.norm() < ship.tolerance() / 10.0 { 0.0 } else { speed };
     let wanted = (direction_of(remaining) * speed - velocity) * (mass / velocity_lag);

@@ -2,7 +2,7 @@
 
 use super::chase::Chase;
 use super::turn::Turn;
-use crate::control::{drive, turning};
+use crate::control::turning;
 use crate::physics::{Load, Vector, left_of, shorter_way, unit};
 
 /// Enough to set off, cruise, brake and come upright.
@@ -151,10 +151,7 @@ impl Manoeuvre {
             }
         }
         let push = (gain + chase.sink() * left) * now.body.mass / now.dt;
-        Load {
-            force: drive::add_push(now, Vector::zeros(), now.nose() * push.min(now.ship.thrust)),
-            torque: turning::through(now, heading - self.heading),
-        }
+        Load { force: now.along_nose(push), torque: turning::through(now, heading - self.heading) }
     }
 }
 

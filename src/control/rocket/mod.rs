@@ -8,7 +8,7 @@
 mod chase;
 mod circle;
 mod cruise;
-mod flip;
+pub(super) mod flip;
 mod guess;
 mod hover;
 mod manoeuvre;
@@ -21,7 +21,7 @@ pub(super) use cruise::{fly_at, fly_at_turning};
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};
 use crate::physics::{Load, Vector};
-use chase::Chase;
+pub(super) use chase::Chase;
 use navigator::Navigator;
 
 /// What the autopilot keeps from tick to tick. It stays good when the goal changes.

@@ -65,7 +65,7 @@ impl Navigator {
             self.search_on(chase, &planner);
         }
 
-        // A draft is flown too, in thought if not in fact, so that it stays up to date.
+        // Advance the unfinished plan too, so that it starts from the current tick.
         let drafted = self.search.as_mut().map(|(draft, _)| draft.fly(chase));
         let planned = self.plan.as_mut().map(|plan| plan.fly(chase));
         self.search.take_if(|(draft, _)| draft.is_over());

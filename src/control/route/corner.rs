@@ -5,6 +5,7 @@
 //! passes s²·h²/2a from it.
 
 use super::course::Course;
+use crate::control::braking::Braking;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
@@ -60,27 +61,22 @@ fn corner_after(
     if sharpness > 0.0 {
         let within_width = if turns_late {
             let width = course.route.pass_radius + length / 10.0;
-            speed_within(width, push, lag, 0.0) / (2.0 * sharpness)
+            Braking::at(push).after(lag).speed(width) / (2.0 * sharpness)
         } else {
             (2.0 * push * cut).sqrt() / sharpness
         };
         let fraction = TURN_FRACTION * length.min(length_in);
-        speed =
-            speed.min(within_width).min(speed_within(fraction, push / (2.0 * sharpness), lag, 0.0));
+        speed = speed
+            .min(within_width)
+            .min(Braking::at(push / (2.0 * sharpness)).after(lag).speed(fraction));
     }
     let lead = |speed: f64| if turns_late { 0.0 } else { speed * speed * sharpness / push };
     if length < horizon {
         let next =
             corner_after(course, agility, (outgoing, length, next_cut), legs, horizon - length);
-        let remaining = length - next.lead - lead(speed);
-        speed = speed.min(speed_within(remaining, push, agility.lag, next.speed).max(next.speed));
+        let curve = Braking::at(push);
+        let remaining = (length - next.lead - lead(speed)).max(0.0) + curve.distance(next.speed);
+        speed = speed.min(curve.after(agility.lag).speed(remaining).max(next.speed));
     }
     Corner { speed, lead: lead(speed) }
-}
-
-/// The speed s from which a coast of `lag` seconds, and then braking to `end`, just uses `remaining`:
-/// s·lag + (s² - end²)/2a = room.
-pub(super) fn speed_within(remaining: f64, deceleration: f64, lag: f64, end: f64) -> f64 {
-    let lost = deceleration * lag;
-    (lost * lost + end * end + 2.0 * deceleration * remaining.max(0.0)).sqrt() - lost
 }

@@ -8,7 +8,7 @@ mod rocket;
 mod timetable;
 
 use super::goal::{Goal, Objective};
-use super::holonomic;
+
 use super::rocket::Memory;
 use super::situation::Situation;
 use crate::error::{Result, finite_vector, positive, require};
@@ -167,7 +167,7 @@ impl Progress {
         }
         let legs = self.legs.get_or_insert_with(|| Legs::new(&self.route, self.next, position));
         let course = course::Course::new(now, &self.route, legs, self.next);
-        let load = match holonomic::any_way_force(now) {
+        let load = match now.holonomic_force() {
             Some(limit) => powered::fly(&course, limit, &mut self.turning_at),
             None => rocket::fly(&course, &mut self.approach, memory),
         };

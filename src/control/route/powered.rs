@@ -2,7 +2,7 @@
 
 use super::corner::{self, Agility};
 use super::course::Course;
-use crate::control::braking::{next_speed, stopping_distance};
+use crate::control::braking::Braking;
 use crate::control::holonomic;
 use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
@@ -16,10 +16,7 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     let now = course.now;
     let spare = (limit - now.pull_at_rest().norm()).max(0.1 * limit) / now.body.mass;
     let corner = corner::plan(course, Agility { acceleration: TURNING_FRACTION * spare, lag: 0.0 });
-    let toward = |velocity: Vector| Load {
-        force: holonomic::force_toward(now, velocity, limit),
-        torque: holonomic::nose_along(now, velocity),
-    };
+    let toward = |velocity: Vector| holonomic::fly_at(now, velocity, limit);
 
     let is_turning = turning_at.take() == Some(course.waypoint);
     if let Some(onward) = course.onward {
@@ -36,10 +33,11 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     }
 
     // Slowing to the corner's speed is the first part of a stop that lies further on.
-    let (braking, drag) =
-        (holonomic::braking(now, limit, Vector::zeros(), course.direction), now.drag_factor());
-    let beyond = (stopping_distance(corner.speed, braking, drag) - corner.lead).max(0.0);
-    let speed = next_speed(course.distance + beyond, braking, drag, now.dt)
+    let curve = Braking::at(holonomic::braking(now, limit, Vector::zeros(), course.direction))
+        .with_drag(now.drag_factor());
+    let beyond = (curve.distance(corner.speed) - corner.lead).max(0.0);
+    let speed = curve
+        .next_speed(course.distance + beyond, now.dt)
         .max(corner.speed)
         .min(now.ship.max_speed);
     let without_swinging = speed_that_holds_the_line(course, spare);

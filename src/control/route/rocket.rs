@@ -6,18 +6,17 @@
 
 use std::f64::consts::PI;
 
-use super::corner::{self, Agility, speed_within};
+use super::corner::{self, Agility};
 use super::course::Course;
 use super::timetable::{self, Speeds, THRUST_FRACTION, turn_time};
-use crate::control::braking::{coast, next_speed, stopping_distance};
+use crate::control::Intent;
+use crate::control::braking::Braking;
 use crate::control::goal::Goal;
-use crate::control::rocket::{self, Memory};
+use crate::control::rocket::flip::{self, LOOSE_AIM};
+use crate::control::rocket::{self, Chase, Memory};
 use crate::control::situation::{Situation, direction_of};
-use crate::control::{Intent, drive, turning};
-use crate::physics::{Load, Vector, angle_between, angle_of, shorter_way};
+use crate::physics::{Load, Vector, angle_between, angle_of};
 
-/// How far off its line the engine may fire while it corrects a course, in radians.
-const LOOSE_AIM: f64 = 0.2;
 /// A speed within this fraction of the one that is wanted is not worth a swing of the nose.
 const NEAR_ENOUGH: f64 = 0.01;
 /// A corner that allows less than this fraction of the speed of a run to a stop is quicker stopped at.
@@ -110,33 +109,27 @@ impl Approach {
         let now = course.now;
         let before = self.stage;
         self.stage = self.next_stage(course)?;
-        let (velocity, speed) = (now.state.velocity, now.state.speed());
+        let (velocity, chase) = (now.state.velocity, self.chase(now));
         Some(match self.stage {
             Stage::Run => {
-                let peak = self.speeds.peak.unwrap_or(speed);
-                let change = course_change(now, self.point, peak);
-                // It fires only when that adds less of a miss than is allowed, or than it corrects.
-                let correcting = LOOSE_AIM * velocity.perp(&course.direction).abs();
-                let exact = allowed_miss(course) / 2.0 * peak / course.distance;
-                burn(now, change, change.norm(), (exact + correcting) / change.norm())
+                flip::run(&chase, self.speeds.peak.unwrap_or(velocity.norm()), allowed_miss(course))
             }
-            Stage::Brake => {
-                let (braking, drag) = (THRUST_FRACTION * full_push(now), now.drag_factor());
-                let end = self.speeds.corner;
-                let remaining = self.room_to_brake(now) + stopping_distance(end, braking, drag);
-                let allowed = next_speed(remaining, braking, drag, now.dt).max(end);
-                burn(now, -velocity, speed - allowed, LOOSE_AIM / 4.0)
-            }
-            Stage::Aim => burn(now, self.exit(now) - velocity, 0.0, 0.0),
+            Stage::Brake => flip::brake(&chase, self.room_to_brake(now), self.speeds.corner),
+            Stage::Aim => flip::burn(now, angle_of(self.exit(now) - velocity), 0.0, 0.0),
             Stage::Turn(exit) => {
                 let change = exit - velocity;
                 // The first tick's burn is cut, so that its timing is finer than a tick.
                 let wait = if before == Stage::Aim { self.wait(now).max(0.0) } else { 0.0 };
                 let most = full_push(now) * (now.dt - wait);
-                burn(now, change, change.norm().min(most), LOOSE_AIM / 4.0)
+                let push = change.norm().min(most) * now.body.mass / now.dt;
+                flip::burn(now, angle_of(change), push, LOOSE_AIM / 4.0)
             }
             Stage::Stop => rocket::reach(now, &Goal::still(self.point), memory),
         })
+    }
+
+    fn chase<'a>(&self, now: &'a Situation) -> Chase<'a> {
+        Chase::new(now, Goal::still(self.point), 0.0)
     }
 
     fn next_stage(&self, course: &Course) -> Option<Stage> {
@@ -176,7 +169,7 @@ impl Approach {
         let (now, leg) = (course.now, onward - self.point);
         let useful = direction_of(leg) * now.state.velocity.dot(&direction_of(leg)).max(0.0);
         let stray = (now.state.velocity - useful).norm();
-        let drift = stray * turn_time(now, PI) + stray * stray / (2.0 * full_push(now));
+        let drift = Braking::at(full_push(now)).after(turn_time(now, PI)).distance(stray);
         self.is_passed && !coasts_straight(course) && drift < DRIFT_FRACTION * leg.norm()
     }
 
@@ -184,7 +177,8 @@ impl Approach {
     fn has_run(&self, course: &Course, miss: f64) -> bool {
         let now = course.now;
         let Some(peak) = self.speeds.peak else { return true };
-        let (speed, drag, end) = (now.state.speed(), now.drag_factor(), self.speeds.corner);
+        let (speed, end, curve) =
+            (now.state.speed(), self.speeds.corner, flip::curve(&self.chase(now)));
         // Drag would slow a ship that swung sooner than it must.
         let has_drag = now.pull() != Vector::zeros();
         if !has_drag && speed > (1.0 - NEAR_ENOUGH / 10.0) * peak && miss < allowed_miss(course) {
@@ -196,14 +190,11 @@ impl Approach {
         if speed <= (1.0 + NEAR_ENOUGH) * end {
             let swing =
                 turn_time(now, angle_between(now.nose(), self.exit(now) - now.state.velocity));
-            return self.wait(now) < coast(speed, drag, swing).0 / speed;
+            return self.wait(now) < curve.after(swing).coast(speed).0 / speed;
         }
-        let braking = THRUST_FRACTION * full_push(now);
-        let (swinging, left) =
-            coast(speed, drag, turn_time(now, angle_between(now.nose(), -now.state.velocity)));
-        let slowing =
-            stopping_distance(left, braking, drag) - stopping_distance(end, braking, drag);
-        self.room_to_brake(now) < swinging + slowing.max(0.0)
+        let turning = turn_time(now, angle_between(now.nose(), -now.state.velocity));
+        let (coasted, left) = curve.after(turning).coast(speed);
+        self.room_to_brake(now) < coasted + (curve.distance(left) - curve.distance(end)).max(0.0)
     }
 
     /// The distance ahead by which the ship must be down to the corner's speed.
@@ -239,8 +230,10 @@ fn carve(course: &Course) -> Option<Load> {
     let (acceleration, lag) = (THRUST_FRACTION * spare / now.body.mass, turn_time(now, PI));
     let speed = corner::plan(course, Agility { acceleration, lag }).speed;
     let top = now.ship.max_speed;
-    let with_a_stop = speed_within(course.distance, acceleration, lag, 0.0).max(now.state.speed());
-    let wanted = speed_within(course.distance, acceleration, lag, speed).max(speed).min(top);
+    let curve = Braking::at(acceleration);
+    let with_a_stop = curve.after(lag).speed(course.distance).max(now.state.speed());
+    let wanted =
+        curve.after(lag).speed(course.distance + curve.distance(speed)).max(speed).min(top);
     (speed > WORTH_CARVING * with_a_stop.min(top))
         .then(|| rocket::fly_at(now, course.direction * wanted))
 }
@@ -248,24 +241,4 @@ fn carve(course: &Course) -> Option<Load> {
 /// In m/s².
 fn full_push(now: &Situation) -> f64 {
     now.ship.thrust / now.body.mass
-}
-
-/// The burn that leaves the ship making for `point` at `speed`. A burn that lasts t covers v·t/2
-/// along the old velocity, and the rest along the new.
-fn course_change(now: &Situation, point: Vector, speed: f64) -> Vector {
-    let (remaining, velocity) = (now.remaining_to(point), now.state.velocity);
-    let time = (direction_of(remaining) * speed - velocity).norm() / full_push(now);
-    let carried = (velocity * (time / 2.0)).cap_magnitude(remaining.norm() / 2.0);
-    direction_of(remaining - carried) * speed - velocity - now.pull() * (now.dt / now.body.mass)
-}
-
-/// Points along `way`, and burns for up to `change` m/s once the nose is `within` radians of it.
-fn burn(now: &Situation, way: Vector, change: f64, within: f64) -> Load {
-    let heading = angle_of(way);
-    let is_aimed = shorter_way(heading - now.state.heading).abs() <= within.min(LOOSE_AIM);
-    let push = if is_aimed { change * now.body.mass / now.dt } else { 0.0 };
-    Load {
-        force: drive::add_push(now, Vector::zeros(), now.nose() * push.clamp(0.0, now.ship.thrust)),
-        torque: turning::toward(now, heading),
-    }
 }

@@ -125,22 +125,14 @@ fn no_drive_is_slower_than_stopping_at_each_waypoint() {
     });
 }
 
-/// Their paths bend in every swing of the nose, so no single route has a bound.
+/// Their paths bend in every turn of the nose, so a corner can cost more than a stop.
 #[test]
-fn a_lander_and_a_boat_finish_every_route_and_gain_on_the_whole() {
-    for (name, weight, keel) in [("lander", 0.3, 0.0), ("boat", 0.0, 15.0)] {
+fn a_lander_and_a_boat_are_little_slower_than_stopping_at_each_waypoint() {
+    for (name, weight, keel, bound) in [("lander", 0.3, 0.0, 1.6), ("boat", 0.0, 15.0, 1.3)] {
         let launch = |craft: &Craft| in_weather(craft, Drive::Forward, weight, keel);
-        let all = routes(100);
-        let mut ratios: Vec<f64> =
-            all.iter().map(|route| against_stopping(route, Drive::Forward, launch)).collect();
-        ratios.sort_by(f64::total_cmp);
-        let (slower, count) = (ratios.iter().filter(|&&ratio| ratio > 1.0).count(), ratios.len());
-        println!(
-            "route, {name}: median {:.3}, worst {:.3}, {slower} of {count} slower",
-            ratios[count / 2],
-            ratios[count - 1]
-        );
-        assert!(ratios.iter().sum::<f64>() < count as f64, "{name}");
+        assert_ratios(&format!("route, {name}"), bound, &routes(100), |route| {
+            against_stopping(route, Drive::Forward, launch)
+        });
     }
 }
 
