@@ -6,7 +6,7 @@
 //! 1. **Read** the body and the step's settings from the engine, into a [`Reading`].
 //! 2. **Before** the step, apply the [`Push`] from [`Attachment::before_step`].
 //! 3. **Step** the engine, and [advance](Environment::advance) the environment.
-//! 4. **After** it, set the velocities from [`Attachment::after_step`], if it gives any.
+//! 4. **After** it, give the body what [`Attachment::finish_step`] returns, if anything.
 //!
 //! ```
 //! use dragline::Drag;
@@ -34,7 +34,7 @@ pub use environment::Environment;
 pub use reading::Reading;
 #[cfg(feature = "serde")]
 pub(crate) use step::Coupling;
-pub use step::{Push, Velocities};
+pub use step::{Finish, Push, Velocities};
 
 pub use crate::aim::{ForecastBuilder, ShotForecaster};
 pub use crate::integrate::step_model::{EngineState, Solver};

@@ -29,6 +29,17 @@ pub struct Push {
     pub wakes: bool,
 }
 
+/// What to give a body after a corrected step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Its velocity and spin.
+    pub velocities: Velocities,
+    /// The cosine and sine of a heading to turn it to, about its centre of mass. Only Rapier's
+    /// step needs this, since it turns a body that spins fast by too little.
+    pub rotation: Option<[f32; 2]>,
+}
+
 /// A velocity and a spin to give a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Velocities {
@@ -142,14 +153,24 @@ impl Attachment {
         })
     }
 
-    /// Given the centre of mass after the step, and the advanced environment: notes arrival, and
-    /// finishes a corrected step. Returns what to give the body, if anything.
+    /// [`Self::finish_step`] without its rotation, which is enough for any solver but Rapier's.
     #[inline]
     pub fn after_step(
         &mut self,
         state: &EngineState,
         environment: &Environment,
     ) -> Option<Velocities> {
+        self.finish_step(state, environment).map(|finish| finish.velocities)
+    }
+
+    /// Given the centre of mass after the step, and the advanced environment: notes arrival, and
+    /// finishes a corrected step. Returns what to give the body, if anything.
+    #[inline]
+    pub fn finish_step(
+        &mut self,
+        state: &EngineState,
+        environment: &Environment,
+    ) -> Option<Finish> {
         if let Some(pilot) = &mut self.pilot {
             pilot.note_arrival(&state.state(), environment.time());
         }
@@ -163,7 +184,9 @@ impl Attachment {
         let carry = correction.finish(model, &mut finished, was_free);
         // Continuous collision detection can stop the body short with no change of velocity.
         self.set_coupling(Coupling::Between(carry.filter(|_| state.position == free.position)));
-        Some(Velocities::of(&finished))
+        let turns = state.nose == free.nose && finished.nose != state.nose;
+        let rotation = turns.then(|| finished.nose.into());
+        Some(Finish { velocities: Velocities::of(&finished), rotation })
     }
 
     #[inline]

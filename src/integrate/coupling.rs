@@ -2,12 +2,14 @@
 
 use super::reference;
 use super::step_model::{EngineState, Solver, StepModel, narrow, widen};
-use crate::math;
-use crate::physics::{Load, Motion, State, Vector, shorter_way};
-use crate::roots::zero_between;
+use crate::physics::{Load, Motion, State, Vector, shorter_way, unit};
 
-/// Relative; below f32's rounding, so that a tighter one would change nothing.
+/// The relative tolerance of the accurate step. It is below f32's rounding, so a tighter one would
+/// change nothing.
 const TOLERANCE: f64 = 1e-9;
+/// A heading error below this, in radians, is left for the next step's spin to take up. Setting a
+/// body's rotation wakes it and its neighbours, so a body that turns slowly is spared that.
+const HEADING_TOLERANCE: f64 = 1e-6;
 
 /// The user load which, frozen over a tick, takes the velocity and spin of
 /// `from` to those of `to`.
@@ -33,6 +35,10 @@ fn load_for(model: &StepModel, acceleration: Vector, angular: f64) -> Load {
 /// a = (v'·dt - Δx) / ((1-c)·dt²), and v = v' - a·dt.
 /// With one substep c = 1, and only one of the two can be had. The step then takes the body to
 /// x', and [`Correction::finish`] gives it v'.
+///
+/// Rotation is the same, except that a Rapier substep turns by atan(w·h) and not by w·h. Handing
+/// it a larger spin would make up for that, but a contact would then meet the wrong spin. So the
+/// step gets the true spin, and [`Correction::finish`] puts the heading right afterwards.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Correction {
@@ -54,7 +60,7 @@ pub(crate) struct Carry {
 }
 
 impl Correction {
-    /// Also returns the force evaluations that it took.
+    /// Plans the step from `engine`, and counts the force evaluations that it took.
     pub fn new(
         model: &StepModel,
         motion: &Motion,
@@ -93,7 +99,7 @@ impl Correction {
 
     /// Given the body after a step, sets its velocity and spin to the accurate ones, damped as the
     /// engine damps them, and returns what the next tick goes on from. With two substeps or more
-    /// that changes them by rounding only.
+    /// that changes them by rounding only. It also sets a heading that Rapier left behind.
     ///
     /// Unless the step `was_free` of contacts and caps, the engine's result stands.
     pub fn finish(
@@ -117,6 +123,12 @@ impl Correction {
             return None;
         }
         (engine.velocity, engine.spin) = (narrow(accurate.velocity), accurate.spin as f32);
+        if model.solver == Solver::Rapier {
+            let nose = unit(accurate.heading);
+            if (nose - widen(engine.nose)).norm() > HEADING_TOLERANCE {
+                engine.nose = narrow(nose);
+            }
+        }
         Some(Carry { accurate, engine: *engine })
     }
 }
@@ -125,32 +137,14 @@ pub(crate) fn accurate_step(motion: &Motion, state: &State, dt: f64) -> (State, 
     reference::step_within(TOLERANCE, motion, state, dt)
 }
 
-/// The starting spin and angular acceleration with which the engine turns by `turn` and ends at
-/// `end_spin`. In Rapier a substep of length h turns by atan(w·h), so there it has no closed form.
+/// The starting spin and angular acceleration with which substeps that each turn by w·h make
+/// `turn` and end at `end_spin`. The spin stays within one tick's change of the true one.
 fn spin_for(model: &StepModel, turn: f64, end_spin: f64) -> (f64, f64) {
     let (dt, substeps) = (f64::from(model.dt), f64::from(model.substeps));
-    let substep = dt / substeps;
-    let can_accelerate = model.substeps > 1 && model.inverse_inertia > 0.0;
-    if model.solver != Solver::Rapier {
-        let steady = turn / dt;
-        if !can_accelerate {
-            return (steady, 0.0);
-        }
-        let gain = 2.0 * (end_spin - steady) / (substeps - 1.0);
-        return (end_spin - gain * substeps, gain / substep);
+    let mean_spin = turn / dt;
+    if model.substeps == 1 || model.inverse_inertia == 0.0 {
+        return (mean_spin, 0.0);
     }
-    // A substep cannot reach a quarter turn, so whole turns are left out of a very fast spin.
-    let turn = if turn.abs() > substeps { shorter_way(turn) } else { turn };
-    let steady = math::tan((turn / substeps).clamp(-1.5, 1.5)) / substep;
-    if !can_accelerate || (end_spin * substep).abs() > 0.5 || steady == end_spin {
-        return (steady, 0.0);
-    }
-    let turn_error = |gain: f64| {
-        let spins = (0..model.substeps).map(|left| end_spin - gain * f64::from(left));
-        spins.map(|spin| math::atan(spin * substep)).sum::<f64>() - turn
-    };
-    // Without the atan, the gain per substep would be 2·(end_spin - steady)/(n - 1).
-    let bound = 16.0 * (end_spin - steady).abs() / (substeps - 1.0);
-    let gain = zero_between(-bound, bound, bound * 1e-10, turn_error);
-    (end_spin - gain * substeps, gain / substep)
+    let gain = 2.0 * (end_spin - mean_spin) / (substeps - 1.0);
+    (end_spin - gain * substeps, gain / (dt / substeps))
 }

@@ -1,16 +1,22 @@
 //! Error-controlled steps inside a tick: the Dormand-Prince 5(4) pair.
 
 use super::schemes::States;
-use crate::physics::{Motion, State};
+use crate::physics::{Dependence, Motion, State, Vector};
 
-/// Relative, per inner step: a hundredth of the 1e-10 that is promised of a whole flight.
+/// The relative tolerance of an inner step: a hundredth of the 1e-10 that is promised of a whole flight.
 const TOLERANCE: f64 = 1e-12;
 /// Bounds the time spent on one tick of a path that runs off to infinity.
 const MOST_STEPS: u64 = 200_000;
 /// Bounds it for a force that is not finite. An overflow takes far fewer to shrink away from.
 const MOST_FAILURES: u32 = 100;
+/// A speed under this many times the allowed error cannot be told from rest.
+const REST_MARGIN: f64 = 1e3;
+/// A body that stays at rest for this many inner steps in a row is held there by a force that
+/// reverses with its velocity, such as dry friction. One that only passes through zero gets away
+/// in fewer, because each step may be five times as long as the last.
+const STEPS_TO_STICK: u32 = 20;
 
-/// When each stage samples the forces, as a share of the step.
+/// When each stage samples the forces, as a fraction of the step.
 const STAGE_TIMES: [f64; 6] = [1.0 / 5.0, 3.0 / 10.0, 4.0 / 5.0, 8.0 / 9.0, 1.0, 1.0];
 /// Butcher's table. The last row is also the fifth-order result.
 const STAGES: [&[f64]; 6] = [
@@ -41,20 +47,28 @@ pub(crate) fn step(motion: &Motion, state: &State, dt: f64) -> (State, u64) {
 pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f64) -> (State, u64) {
     let (mut state, mut rate) = (*start, motion.rate(start, 0.0));
     let (mut elapsed, mut step, mut failures) = (0.0, dt, 0);
+    let (least_scale, mut steps_at_rest) = (least_scale(tolerance, motion, start, &rate, dt), 0);
     for attempt in 1..=MOST_STEPS {
         let evaluations = 1 + 6 * attempt;
         let is_last = step >= dt - elapsed;
         step = step.min(dt - elapsed);
         let (next, next_rate, error) = attempt_step(motion, &state, &rate, elapsed, step);
-        let scale = state.velocity.norm().max(next.velocity.norm()).max(f64::MIN_POSITIVE);
+        let scale = state.velocity.norm().max(next.velocity.norm()).max(least_scale);
         let excess = error / scale / tolerance;
         if excess <= 1.0 {
             (state, rate, elapsed) = (next, next_rate, elapsed + step);
             if is_last || !state.is_bounded() {
                 return (state, evaluations);
             }
-            if let Some(end) = coast_if_terminal(tolerance, motion, &state, dt - elapsed) {
-                return (end, evaluations);
+            let is_near = |velocity: Vector, margin: f64| {
+                (state.velocity - velocity).norm() <= margin * tolerance * scale
+            };
+            steps_at_rest =
+                if is_near(Vector::zeros(), REST_MARGIN) { steps_at_rest + 1 } else { 0 };
+            let terminal = motion.terminal_velocity().filter(|&velocity| is_near(velocity, 10.0));
+            let stuck = (steps_at_rest >= STEPS_TO_STICK).then(Vector::zeros);
+            if let Some(velocity) = terminal.or(stuck) {
+                return (coast(motion, &state, velocity, dt - elapsed), evaluations);
             }
         }
         failures += u32::from(excess.is_nan());
@@ -66,6 +80,19 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
         step *= if excess.is_nan() { 0.1 } else { growth.clamp(0.1, 5.0) };
     }
     (State::diverged(), 1 + 6 * MOST_STEPS)
+}
+
+/// The least speed, in m/s, that an error is measured against. At rest the forces cancel, and
+/// their rounding errors do not shrink with the body's own speed.
+fn least_scale(tolerance: f64, motion: &Motion, state: &State, rate: &State, dt: f64) -> f64 {
+    let scale = motion.forces.wind.norm().max(motion.held.norm() * dt).max(f64::MIN_POSITIVE);
+    if !motion.forces.dependence().contains(Dependence::POSITION) {
+        return scale;
+    }
+    // A field also feels the rounding of the position. The bound keeps a fast flight far from the
+    // origin at its full tolerance.
+    let rounding = f64::EPSILON * state.position.norm() / dt;
+    scale.max(rate.velocity.norm() * dt).max((rounding / tolerance).min(1.0))
 }
 
 /// The state after `step`, its rate, and the estimated error of its velocity. Position is the
@@ -91,14 +118,13 @@ fn attempt_step(
     (next, rates[6], combined(&ERROR_WEIGHTS, &rates).velocity.norm() * step)
 }
 
-/// At terminal velocity the rest of the tick has a closed form. Explicit steps would go on being
-/// as short as the drag is stiff, though nothing changes.
-fn coast_if_terminal(tolerance: f64, motion: &Motion, state: &State, time: f64) -> Option<State> {
-    let velocity = motion.terminal_velocity()?;
-    ((state.velocity - velocity).norm() <= 10.0 * tolerance * velocity.norm()).then(|| State {
+/// The state after `time` at a steady `velocity`. Explicit steps would stay as short as the forces
+/// are stiff, though nothing changes.
+fn coast(motion: &Motion, state: &State, velocity: Vector, time: f64) -> State {
+    State {
         position: state.position + velocity * time,
         velocity,
         heading: state.heading + (state.spin + motion.angular * time / 2.0) * time,
         spin: state.spin + motion.angular * time,
-    })
+    }
 }

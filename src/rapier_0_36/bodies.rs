@@ -5,7 +5,7 @@ use rapier2d::prelude::{
     Vector as RapierVector,
 };
 
-use crate::engine::Velocities;
+use crate::engine::{Finish, Velocities};
 use crate::integrate::step_model::{EngineState, Vector32, narrow};
 use crate::physics::{Load, Vector, World};
 
@@ -72,6 +72,18 @@ pub(crate) fn write(rigid: &mut RigidBody, state: &EngineState) {
 pub(crate) fn set_velocities(rigid: &mut RigidBody, velocities: Velocities) {
     rigid.set_linvel(velocities.linear.into(), false);
     rigid.set_angvel(velocities.angular, false);
+}
+
+/// Gives a body the result of a corrected step. Its centre of mass stays where it is.
+#[inline]
+pub(crate) fn finish(rigid: &mut RigidBody, finish: Finish) {
+    set_velocities(rigid, finish.velocities);
+    if let Some([cos, sin]) = finish.rotation {
+        let (centre, rotation) =
+            (rigid.center_of_mass(), Rotation::from_cos_sin_unchecked(cos, sin));
+        rigid.set_rotation(rotation, false);
+        rigid.set_translation(centre - rotation * rigid.local_center_of_mass(), false);
+    }
 }
 
 #[inline]

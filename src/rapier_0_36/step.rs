@@ -160,8 +160,8 @@ impl Bridge {
             if let Some(attachment) = self.attachments.get_mut_near(applied.handle, applied.slot) {
                 let position = from_rapier(rigid.center_of_mass());
                 let centre = EngineState { position, ..bodies::read(rigid) };
-                if let Some(velocities) = attachment.after_step(&centre, &self.environment) {
-                    bodies::set_velocities(rigid, velocities);
+                if let Some(finish) = attachment.finish_step(&centre, &self.environment) {
+                    bodies::finish(rigid, finish);
                 }
             }
         }

@@ -196,6 +196,7 @@ impl Proxies {
             if let Some(coupling) = self.couplings.get_mut(member) {
                 let Some(correction) = &coupling.correction else { return State::diverged() };
                 coupling.carry = correction.finish(model, &mut after, true);
+                bodies::write(rigid, &after);
             }
             if let Some(spacing) = rounding[member].note(model, &after, is_corrected) {
                 entry
