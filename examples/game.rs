@@ -36,7 +36,7 @@ fn main() -> Result<(), Error> {
             .aim_from(&world, shell, MUZZLE_SPEED, target.translation().as_dvec2())?
             .with_target_velocity(target.linvel().as_dvec2())?
             .with_trajectory(trajectory);
-        let shot = bridge.predictor(&world, shell)?.with_ground(0.0)?.aim(&aim)?;
+        let shot = bridge.predictor_in(&world, shell)?.with_ground(0.0)?.aim(&aim)?;
         world.bodies[shell].set_linvel(shot.velocity.map(|part| part as f32).into(), true);
 
         // The game loop. A shell moves further than its size in a step, so it is swept.

@@ -45,7 +45,7 @@ pub enum Caveat {
     /// A forecast's body meets several surfaces at once. Rapier's order for them depends on the
     /// whole level, which was not stepped.
     ContactOrder,
-    /// A forecast meets a collider that asks for hooks, and its level was given none.
+    /// A collider that may matter to a forecast asks for hooks, and its level was given none.
     NoHooks,
     /// The game has changed the body since the latest step, and the engine has yet to take that in.
     NotSynced,

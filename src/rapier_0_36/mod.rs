@@ -11,7 +11,7 @@
 //! let mut bridge = Bridge::new();
 //! bridge.set_drag(&world, ball, Drag::quadratic(0.02)?)?;
 //! let aim = bridge.aim_at(&world, ball, 50.0, [40.0, 2.0])?;
-//! let shot = bridge.predictor(&world, ball)?.aim(&aim)?;
+//! let shot = bridge.predictor_in(&world, ball)?.aim(&aim)?;
 //! assert!(shot.hits, "out of reach by {} m", shot.miss);
 //! world.bodies[ball].set_linvel(shot.velocity.map(|part| part as f32).into(), true);
 //!
@@ -37,7 +37,7 @@ mod sets;
 mod shot;
 mod step;
 
-pub use forecast::{Effort, Level};
+pub use forecast::{Effort, Level, copy_world};
 /// The Rapier that this module works with.
 pub use rapier2d;
 pub use sets::Sets;
@@ -48,7 +48,7 @@ use rapier2d::prelude::{ColliderSet, PhysicsWorld, RigidBodyHandle, RigidBodySet
 use crate::control::{Intent, Ship};
 use crate::engine::{Attachment, Environment};
 use crate::error::Result;
-use crate::physics::{Attractor, Drag, Load};
+use crate::physics::{Attractor, Drag, FieldAt, Forces, Load};
 use crate::warning::Warning;
 use attachments::Attachments;
 use reading::Massive;
@@ -81,9 +81,24 @@ impl Bridge {
         Self { environment: Environment::corrected(), ..Self::default() }
     }
 
-    /// Sets the velocity of the air, or of the water, in m/s.
+    /// Sets the velocity of the air, or of the water, in m/s. It wakes no body: see
+    /// [`Self::wake_in_wind`].
     pub fn set_wind(&mut self, wind: impl Into<[f64; 2]>) -> Result<()> {
         self.environment.set_wind(wind)
+    }
+
+    /// Wakes each sleeping body that the wind pushes on. Call it after [`Self::set_wind`] if a gust
+    /// should move what lies at rest. A body that friction still holds goes back to sleep.
+    pub fn wake_in_wind(&self, bodies: &mut RigidBodySet) {
+        for slot in &self.attachments.slots {
+            let sleeper = bodies.get(slot.handle()).filter(|rigid| rigid.is_sleeping());
+            let Some(state) = sleeper.map(|rigid| bodies::read(rigid).state()) else { continue };
+            let wind = self.environment.wind;
+            let forces = Forces::new(slot.attachment.drag, wind, FieldAt::default(), 1.0);
+            if forces.add_to(Load::default(), &state, 0.0) != Load::default() {
+                bodies[slot.handle()].wake_up(true);
+            }
+        }
     }
 
     /// Replaces the attractors. They pull every body that is [attached](Self::attach).

@@ -2,6 +2,7 @@
 
 use rapier2d::prelude::{Collider, PhysicsWorld, RigidBodyHandle};
 
+use super::forecast::holds_particle;
 use super::reading::Massive;
 use super::{Bridge, Sets, Shot, mass};
 use crate::aim::Aim;
@@ -12,7 +13,7 @@ use crate::physics::{Field, State};
 use crate::predict::{Path, Predictor};
 
 impl Bridge {
-    /// The state of a body's centre of mass.
+    /// The state of a body's centre of mass. The body may be of any type, and need have no mass.
     pub fn state(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<State> {
         self.state_in(world, handle)
     }
@@ -24,34 +25,40 @@ impl Bridge {
         handle: RigidBodyHandle,
     ) -> Result<State> {
         let sets = sets.into();
-        Ok(Massive::find(sets.bodies, sets.colliders, handle)?.centre().state())
+        let rigid = sets.bodies.get(handle).ok_or(Error::NoSuchBody)?;
+        Ok(Massive { rigid, mass: mass::in_world(rigid, sets.colliders) }.centre().state())
     }
 
     /// A body's free flight from now on, with its present forces held. A ship's controller does
     /// not run along the path: its latest load is held too.
     pub fn predict(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Path> {
-        self.predict_in(world, handle)
+        self.path_of(&world.into(), handle, holds_particle(&world.soft_bodies, handle))
     }
 
-    /// [`Self::predict`], for separate sets too.
+    /// [`Self::predict`], for separate sets too. They do not show whether a soft body is tied to
+    /// this one, so that gives no [`Caveat::Jointed`] here.
     pub fn predict_in<'a>(
         &self,
         sets: impl Into<Sets<'a>>,
         handle: RigidBodyHandle,
     ) -> Result<Path> {
-        let sets = sets.into();
-        let (mut predictor, reading) = self.predictor_of(&sets, handle)?;
+        self.path_of(&sets.into(), handle, false)
+    }
+
+    fn path_of(&self, sets: &Sets, handle: RigidBodyHandle, holds_particle: bool) -> Result<Path> {
+        let (mut predictor, reading) = self.predictor_of(sets, handle)?;
+        predictor.caveats.add_if(holds_particle, Caveat::Jointed);
         predictor.caveats.add_if(!sets.bodies[handle].is_enabled(), Caveat::Asleep);
         self.attachment_or_none(handle).path_of(predictor, &reading)
     }
 
-    /// Predicts and aims for this body, with its present forces held.
+    /// [`Self::predictor_in`] as a `Copy` type, which has no room for attractors or a custom force.
     ///
     /// # Errors
-    /// This kind of predictor cannot hold attractors or a custom force. If the body feels any,
-    /// use [`Self::predictor_in`].
+    /// If the body feels either. Prefer [`Self::predictor_in`], which always works.
     pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
-        let predictor = self.predictor_in(world, handle)?;
+        let mut predictor = self.predictor_in(world, handle)?;
+        predictor.caveats.add_if(holds_particle(&world.soft_bodies, handle), Caveat::Jointed);
         if predictor.field.is_empty() {
             Ok(predictor.holding(()))
         } else {
@@ -59,7 +66,8 @@ impl Bridge {
         }
     }
 
-    /// [`Self::predictor`], with attractors and a custom force, and for separate sets too.
+    /// Predicts and aims for this body, with its present forces held. It takes a `&PhysicsWorld`
+    /// or separate sets, and like [`Self::predict_in`] it does not see a tie to a soft body.
     pub fn predictor_in<'a>(
         &self,
         sets: impl Into<Sets<'a>>,
@@ -121,7 +129,9 @@ impl Bridge {
         let is_left_out = self.attachments.get(handle).is_none() && self.environment.acts_on_all();
         predictor.caveats.add_if(is_left_out, Caveat::NotAttached);
         predictor.caveats.add_if(sets.is_touching(body.rigid), Caveat::Touching);
-        predictor.caveats.add_if(sets.is_jointed(handle), Caveat::Jointed);
+        predictor
+            .caveats
+            .add_if(sets.is_jointed(handle) || body.rigid.is_soft_frame(), Caveat::Jointed);
         Ok((predictor, reading))
     }
 

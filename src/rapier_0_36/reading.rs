@@ -125,8 +125,11 @@ impl Sets<'_> {
 
     /// Whether one body can change how Rapier cuts up another's step.
     pub(super) fn shares_steps(&self) -> bool {
-        let has_extra =
-            || self.bodies.iter().any(|(_, rigid)| rigid.additional_solver_iterations() > 0);
+        let asks_for_more = |rigid: &RigidBody| {
+            rigid.additional_solver_iterations() + rigid.additional_pgs_iterations() > 0
+                || rigid.is_soft_frame()
+        };
+        let has_extra = || self.bodies.iter().any(|(_, rigid)| asks_for_more(rigid));
         self.integration_parameters.max_ccd_substeps > 1
             || (self.multibody_joints.multibodies().next().is_some() && has_extra())
     }

@@ -4,16 +4,19 @@
 //! only the colliders round the path. Those of moving bodies stand there as if fixed.
 
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier2d::prelude::{Collider, ColliderHandle, PhysicsWorld, RigidBodyBuilder, ShapeType};
+use rapier2d::prelude::{
+    Collider, ColliderHandle, PhysicsWorld, QueryFilter, RigidBodyBuilder, ShapeType,
+};
 
 use super::super::Bridge;
 use super::super::bodies::{self, rounded};
 use super::doubts::{Doubts, Flight};
-use super::forecaster::Forecaster;
+use super::forecaster::{Care, Forecaster};
 use super::pace::{Pace, padding};
+use super::passive::has_known_shape;
 use super::stage::Stage;
 use super::subject::progress_of;
-use super::survey::{Item, Nearby, Sweep, bounds_of, can_meet};
+use super::survey::{Item, Kind, Nearby, Sweep, bounds_of, can_meet};
 use crate::error::Result;
 use crate::forecast::{End, Recorder, Until};
 use crate::integrate::stepper::PredictionState;
@@ -36,6 +39,8 @@ pub(super) struct Excerpt {
     /// In order of index.
     items: Vec<Item>,
     stage: Option<Stage>,
+    /// Whether Rapier is known to treat all of them here as it does in the game's world.
+    is_faithful: bool,
 }
 
 fn index_of(handle: ColliderHandle) -> u32 {
@@ -60,9 +65,14 @@ struct Run<'a> {
 }
 
 impl Forecaster<'_> {
-    /// None if the flight depends on what only a copy of the game's world has: the history of a
-    /// contact, the handles that hooks expect, or the game's code for a shape of its own.
-    pub(super) fn fly_alone(&self, until: Until, excerpt: &mut Excerpt) -> Result<Option<Flight>> {
+    /// None if the flight may depend on what only a copy of the game's world has, such as the
+    /// history of a contact or the handles that hooks expect.
+    pub(super) fn fly_alone(
+        &self,
+        until: Until,
+        care: Care,
+        excerpt: &mut Excerpt,
+    ) -> Result<Option<Flight>> {
         let subject = &self.subject;
         if subject.has_history {
             return Ok(None);
@@ -92,6 +102,9 @@ impl Forecaster<'_> {
                     exit => break exit,
                 }
             };
+            if care == Care::Full && !excerpt.is_faithful {
+                return Ok(None);
+            }
             let Exit::Clear(clear) = exit else { break };
             start = clear;
         }
@@ -113,11 +126,13 @@ impl Forecaster<'_> {
         // Which of two colliders has the lower index decides whose frame their contact is in.
         let highest = excerpt.items.last().map_or(0, |item| index_of(item.handle));
         let own = self.indices_of_shot(highest);
-        let is_custom = |collider: &Collider| collider.shape().shape_type() == ShapeType::Custom;
         let others = excerpt.items.iter().map(|item| &sets.colliders[item.handle]);
+        let is_custom = |collider: &Collider| collider.shape().shape_type() == ShapeType::Custom;
         if !own.is_sorted() || others.chain(&subject.colliders).any(is_custom) {
             return false;
         }
+        excerpt.is_faithful = subject.colliders.iter().all(has_known_shape)
+            && excerpt.items.iter().all(|item| item.kind != Kind::Fixed || self.is_as_new(item));
         let mut world = Box::new(PhysicsWorld::new());
         (world.gravity, world.integration_parameters) =
             (sets.gravity, *sets.integration_parameters);
@@ -140,6 +155,27 @@ impl Forecaster<'_> {
         world.bodies[shot].recompute_mass_properties_from_colliders(&world.colliders);
         excerpt.stage = Some(Stage::new(world, Bridge::new(), shot, names));
         true
+    }
+
+    /// Whether the game's world holds for a fixed collider only what a new world would. One that
+    /// was moved has a padded box, and one whose body was not always fixed is still in an island.
+    fn is_as_new(&self, item: &Item) -> bool {
+        let (level, sets) = (&self.level, self.level.sets);
+        let (collider, pose) = self.survey.placed(item);
+        let (dispatcher, filter) = (sets.narrow_phase.query_dispatcher(), QueryFilter::default());
+        let tree = level
+            .broad_phase
+            .as_query_pipeline(dispatcher, sets.bodies, sets.colliders, filter)
+            .bvh;
+        let bounds = collider.compute_broad_phase_aabb(sets.integration_parameters, sets.bodies);
+        let is_in_island = |body| {
+            level.islands.persistent_island_of(sets.bodies, body).is_some()
+                || level.islands.active_bodies().any(|active| active == body)
+        };
+        has_known_shape(collider)
+            && (tree.leaf_node(index_of(item.handle)))
+                .is_none_or(|leaf| leaf.aabb() == bounds && *collider.position() == pose)
+            && !collider.parent().is_some_and(is_in_island)
     }
 
     /// Adds a collider, on a fixed body if it has a body at all.

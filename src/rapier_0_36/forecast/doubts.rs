@@ -5,22 +5,15 @@
 
 use std::cell::LazyCell;
 
-use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
+use super::constants::{CROWD, LISTED};
 use super::forecaster::Forecaster;
 use super::reach::earliest;
 use super::stage::Step;
-use super::survey::{Item, Nearby, Sweep, bounds_of};
+use super::survey::{Kind, Nearby, Sweep, bounds_of};
 use crate::caveat::Caveat;
 use crate::forecast::Forecast;
-
-/// Rapier solves a group of contacts ahead of the others once it has this many, which takes at
-/// least as many bodies.
-const CROWD: usize = 125;
-/// Rapier sweeps a body against fixed colliders in order of handle, up to this many. Past that,
-/// and for a body with CCD enabled, the order is that of its tree of the whole level.
-const LISTED: usize = 512;
 
 /// Each is the number of ticks that pass before the doubt arises.
 #[derive(Default)]
@@ -29,8 +22,6 @@ pub(super) struct Doubts {
     pub order: Option<usize>,
     /// The shot reaches a dynamic body.
     pub loose: Option<usize>,
-    /// A kinematic body that the game places in each tick could get to it.
-    pub scripted: Option<usize>,
     /// It meets a pair that asks for hooks.
     pub hooks: Option<usize>,
     /// The moving bodies that it reaches.
@@ -69,7 +60,7 @@ impl Forecaster<'_> {
             if let Some(body) = item.mover.filter(|body| !doubts.reached.contains(body) && *touches)
             {
                 doubts.reached.push(body);
-                if !survey.sets.bodies[body].is_kinematic() {
+                if item.kind == Kind::Dynamic {
                     earliest(&mut doubts.loose, tick);
                 }
             }
@@ -83,12 +74,15 @@ impl Forecaster<'_> {
                 earliest(doubt, tick);
             }
         }
-        let is_crowded = survey.awake > 0 && survey.dynamic + 1 >= CROWD;
+        // Rapier solves a crowd's contacts first, and packs all pairs' extra manifolds together.
+        let others_reorder =
+            (step.pairs > 1 && survey.dynamic + 1 >= CROWD) || step.extra_manifolds > 1;
+        // A hook can read any body.
+        let hooks_read = doubts.hooks.is_some() && self.level.hooks.is_some();
         let order_counts = swept > 1
             || step.new_pairs > 1
             || step.pairs_with_extras > 1
-            || (step.pairs > 1 && is_crowded)
-            || (step.extra_manifolds > 1 && *self.has_rivals.get_or_init(|| self.find_rivals()));
+            || ((others_reorder || hooks_read) && self.others_may_move());
         if order_counts {
             earliest(&mut doubts.order, tick);
         }
@@ -97,10 +91,8 @@ impl Forecaster<'_> {
     /// Why something far away could change every step, if it could: as a pilot's target, by a
     /// joint's place in the solver's order, or by how the step is cut up.
     pub(super) fn tie_to_everything(&self) -> Option<Caveat> {
-        let is_tie = |caveat: &Caveat| match caveat {
-            Caveat::Piloted | Caveat::Jointed => true,
-            Caveat::SharedStep => self.survey.dynamic > 0,
-            _ => false,
+        let is_tie = |caveat: &Caveat| {
+            matches!(caveat, Caveat::Piloted | Caveat::Jointed | Caveat::SharedStep)
         };
         self.subject.predictor.caveats.list().into_iter().find(is_tie)
     }
@@ -113,22 +105,6 @@ impl Forecaster<'_> {
         let has_mates = self.subject.handle.and_then(island_of).is_some_and(|own| {
             self.survey.items.iter().any(|item| item.mover.and_then(island_of) == Some(own))
         });
-        has_mates || (self.survey.awake > 0 && !doubts.reached.is_empty())
-    }
-
-    /// Whether other pairs may have several manifolds too. Rapier packs all such manifolds into
-    /// groups together, which can reorder the shot's. Only a shape with parts has more than one.
-    fn find_rivals(&self) -> bool {
-        let survey = &self.survey;
-        let has_parts = |item: &&Item| !survey.sets.colliders[item.handle].shape().is_convex();
-        let is_loose = |item: &Item| item.mover.is_some();
-        let below = |item: &Item| {
-            // Whatever is above it may yet fall on it.
-            let far = survey.fixed_bounds.extents().max_element();
-            let up = -survey.sets.gravity.normalize_or_zero() * far;
-            let region = item.bounds.merged(&item.bounds.translated(up));
-            survey.within(region).any(is_loose)
-        };
-        survey.awake > 0 && survey.items.iter().filter(has_parts).any(below)
+        has_mates || (!doubts.reached.is_empty() && self.others_may_move())
     }
 }

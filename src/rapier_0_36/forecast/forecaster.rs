@@ -1,23 +1,24 @@
 //! Chooses the cheapest flight that is exact, or as near as the game's [`Effort`] allows.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use rapier2d::prelude::ColliderHandle;
+use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::super::{Bridge, Shot};
 use super::alone::Excerpt;
 use super::copy::Moving;
-use super::doubts::Flight;
-use super::drives::Drives;
+use super::doubts::{Doubts, Flight};
 use super::level::{Effort, Level};
+use super::pace::padding;
 use super::reach::{Reach, earliest};
 use super::subject::Subject;
-use super::survey::Survey;
+use super::survey::{Item, Survey};
 use crate::aim::ShotForecaster;
 use crate::caveat::Caveat;
 use crate::error::Result;
 use crate::forecast::{Forecast, Recorder, Until};
-use crate::physics::State;
+use crate::physics::{Integrator, State};
 
 /// With no more colliders awake than this, a whole copy costs about what the shot's own steps do,
 /// ten times over.
@@ -39,10 +40,10 @@ pub(super) struct Forecaster<'a> {
     pub subject: Subject,
     /// How far from the shot's centre Rapier could make a contact.
     pub radius: f32,
-    drives: Drives<'a>,
     /// The index that each collider of a new shot will get.
     new_indices: OnceCell<Vec<u32>>,
-    pub has_rivals: OnceCell<bool>,
+    /// See [`Self::awake_after_trial_step`].
+    trial: OnceCell<Option<HashSet<RigidBodyHandle>>>,
 }
 
 impl<'a> Forecaster<'a> {
@@ -52,12 +53,11 @@ impl<'a> Forecaster<'a> {
         Self {
             bridge,
             level,
-            survey: Survey::new(level.sets, subject.handle),
+            survey: Survey::new(&level, bridge, subject.handle),
             radius: subject.extent + subject.rigid.soft_ccd_prediction() + slack,
-            drives: Drives::new(bridge, level.sets, subject.handle),
             subject,
             new_indices: OnceCell::new(),
-            has_rivals: OnceCell::new(),
+            trial: OnceCell::new(),
         }
     }
 
@@ -93,11 +93,48 @@ impl<'a> Forecaster<'a> {
         care: Care,
         excerpt: &mut Excerpt,
     ) -> Result<Forecast<ColliderHandle>> {
-        let mut flight = match self.fly_alone(until, excerpt)? {
+        if care != Care::Full {
+            return Ok(self.fly_in_part(until, care, excerpt)?.forecast);
+        }
+        let is_cheap = self.level.effort == Effort::Balanced && self.survey.awake <= FEW;
+        let needs_copy = self.subject.has_history || self.tie_to_everything().is_some();
+        let in_part = match self.level.effort == Effort::Exact || (is_cheap && needs_copy) {
+            true => None,
+            false => Some(self.fly_in_part(until, care, excerpt)?),
+        };
+        let Flight { mut forecast, doubts } = match in_part {
+            Some(flight) if !self.wants_everything(&flight) => flight,
+            _ => self.fly_in_whole(until)?,
+        };
+        let placed = self.reach_of(&forecast).of_placed_bodies();
+        for (caveat, tick) in [
+            (Caveat::MovingBodies, doubts.loose),
+            (self.tie_to_everything().unwrap_or(Caveat::ContactOrder), doubts.order),
+            (Caveat::MovedByGame, placed),
+            (Caveat::NoHooks, doubts.hooks.filter(|_| self.level.hooks.is_none())),
+        ] {
+            tick.inspect(|&tick| forecast.doubt(caveat, tick));
+        }
+        let of_the_step = |caveat: &Caveat| matches!(caveat, Caveat::Paused | Caveat::VaryingStep);
+        for caveat in self.subject.predictor.caveats.list().into_iter().filter(of_the_step) {
+            forecast.doubt(caveat, 0);
+        }
+        Ok(forecast)
+    }
+
+    /// Steps every body, so that only missing hooks are left in doubt.
+    fn fly_in_whole(&self, until: Until) -> Result<Flight> {
+        let Flight { forecast, doubts } = self.fly_in_copy(until, Moving::All)?;
+        Ok(Flight { forecast, doubts: Doubts { hooks: doubts.hooks, ..Doubts::default() } })
+    }
+
+    /// Steps only the shot and the bodies that it meets.
+    fn fly_in_part(&self, until: Until, care: Care, excerpt: &mut Excerpt) -> Result<Flight> {
+        let mut flight = match self.fly_alone(until, care, excerpt)? {
             Some(flight) => flight,
             None => self.fly_in_copy(until, Moving::Only(&[]))?,
         };
-        let mut met = self.reach_of(&flight).on_course(&flight.doubts.reached);
+        let mut met = self.reach_of(&flight.forecast).on_course(&flight.doubts.reached);
         // For a rough flight, bodies at rest may as well be fixed.
         let is_full = care == Care::Full;
         if is_full {
@@ -111,51 +148,55 @@ impl<'a> Forecaster<'a> {
         {
             moving.append(&mut met);
             flight = self.fly_in_copy(until, Moving::Only(&moving))?;
-            met = self.reach_of(&flight).on_course(&flight.doubts.reached);
+            met = self.reach_of(&flight.forecast).on_course(&flight.doubts.reached);
             if is_full {
                 self.assess(&mut flight);
             }
         }
-        if !is_full {
-            return Ok(flight.forecast);
-        }
-        if self.wants_everything(&flight) {
-            flight = self.fly_in_copy(until, Moving::All)?;
-            self.assess(&mut flight);
-            (flight.doubts.order, flight.doubts.loose) = (None, None);
-        }
-
-        let Flight { mut forecast, doubts } = flight;
-        for (caveat, tick) in [
-            (Caveat::MovingBodies, doubts.loose),
-            (self.tie_to_everything().unwrap_or(Caveat::ContactOrder), doubts.order),
-            (Caveat::MovedByGame, doubts.scripted),
-            (Caveat::NoHooks, doubts.hooks.filter(|_| self.level.hooks.is_none())),
-        ] {
-            tick.inspect(|&tick| forecast.doubt(caveat, tick));
-        }
-        let of_the_step = |caveat: &Caveat| matches!(caveat, Caveat::Paused | Caveat::VaryingStep);
-        for caveat in self.subject.predictor.caveats.list().into_iter().filter(of_the_step) {
-            forecast.doubt(caveat, 0);
-        }
-        Ok(forecast)
+        Ok(flight)
     }
 
-    fn reach_of(&self, flight: &Flight) -> Reach<'_> {
-        let states = &flight.forecast.states;
-        Reach::new(&self.survey, &self.subject.groups, &self.drives, states, self.radius)
+    fn reach_of(&self, forecast: &Forecast<ColliderHandle>) -> Reach<'_> {
+        Reach::new(&self.survey, &self.subject.groups, &forecast.states, self.radius)
+    }
+
+    fn trial(&self) -> Option<&HashSet<RigidBodyHandle>> {
+        self.trial.get_or_init(|| self.awake_after_trial_step()).as_ref()
+    }
+
+    /// Whether any body but the shot may move without the shot touching it.
+    pub fn others_may_move(&self) -> bool {
+        let survey = &self.survey;
+        let has_others = self.level.sets.bodies.len() > usize::from(self.subject.handle.is_some());
+        survey.awake > 0
+            || !survey.kinematic.is_empty()
+            || (has_others && self.trial().is_none_or(|awake| !awake.is_empty()))
     }
 
     /// Adds the doubts that come from the rest of the level.
-    fn assess(&self, flight: &mut Flight) {
-        let (threats, doubts) = (self.reach_of(flight).threats(), &mut flight.doubts);
-        threats.loose.inspect(|&tick| earliest(&mut doubts.loose, tick));
-        doubts.scripted = threats.scripted;
+    fn assess(&self, Flight { forecast, doubts }: &mut Flight) {
+        let reach = self.reach_of(forecast);
+        // A trial step copies the world, so it is taken only if it matters which sleepers wake.
+        let mut arrival = reach.of_dynamic_bodies(|_| true);
+        if arrival.is_some()
+            && self.survey.awake < self.survey.dynamic
+            && let Some(awake) = self.trial()
+        {
+            let wakes = |item: &Item| item.mover.is_some_and(|body| awake.contains(&body));
+            arrival = reach.of_dynamic_bodies(|item| item.is_awake || wakes(item));
+        }
+        // The corrected coupling sets a spinning body's heading, and Rapier then wakes all whose
+        // padded boxes meet its own. Each box can be twice its padding from its collider.
+        let sets_heading = self.bridge.environment.integrator == Integrator::RapierCorrected
+            && forecast.states.iter().any(|state| state.spin != 0.0);
+        let passes = sets_heading.then(|| reach.first_pass_within(4.0 * padding(&self.level)));
+        for tick in arrival.into_iter().chain(passes.flatten()) {
+            earliest(&mut doubts.loose, tick);
+        }
         if self.tie_to_everything().is_some() {
             earliest(&mut doubts.order, 0);
         }
-        if let Some(tick) = flight.forecast.rests_from().filter(|_| self.may_wait_to_sleep(doubts))
-        {
+        if let Some(tick) = forecast.rests_from().filter(|_| self.may_wait_to_sleep(doubts)) {
             earliest(&mut doubts.order, tick);
         }
     }

@@ -1,6 +1,8 @@
 //! A game's world, as a forecast needs it.
 
-use rapier2d::prelude::{BroadPhaseBvh, IslandManager, PhysicsHooks, PhysicsWorld, SoftBodySet};
+use rapier2d::prelude::{
+    BroadPhaseBvh, IslandManager, PhysicsHooks, PhysicsWorld, RigidBodyHandle, SoftBodySet,
+};
 
 use super::super::Sets;
 
@@ -21,13 +23,14 @@ pub struct Level<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// It never steps bodies that are away from the path. For previews in crowded levels.
+    /// It never flies bodies that are away from the path. For previews in crowded levels.
     Quick,
     /// It is exact among fixed colliders. Among loose bodies it is exact if at most 32 colliders
     /// are awake in the level.
     #[default]
     Balanced,
-    /// It is always exact, and may cost as much as that many of the game's own steps.
+    /// It always steps the whole world, so it is exact whatever the level holds. It costs as much
+    /// as that many of the game's own steps.
     Exact,
 }
 
@@ -54,6 +57,20 @@ impl<'a> Level<'a> {
     pub fn with_effort(self, effort: Effort) -> Self {
         Self { effort, ..self }
     }
+
+    /// Whether a body has a joint of any kind, enabled or not, or is tied to a soft body.
+    #[inline]
+    pub(super) fn is_constrained(&self, handle: RigidBodyHandle) -> bool {
+        self.sets.impulse_joints.attached_joints(handle).next().is_some()
+            || self.sets.multibody_joints.rigid_body_link(handle).is_some()
+            || holds_particle(self.soft_bodies, handle)
+    }
+}
+
+/// Whether a particle of a soft body is attached to this body.
+#[inline]
+pub(in crate::rapier_0_36) fn holds_particle(soft: &SoftBodySet, handle: RigidBodyHandle) -> bool {
+    soft.iter().flat_map(|(_, soft)| soft.particle_attachments()).any(|tie| tie.body == handle)
 }
 
 impl<'a> From<&'a PhysicsWorld> for Level<'a> {

@@ -4,17 +4,20 @@
 //! of the world. [`doubts`] and [`reach`] say which, and the [`forecaster`] chooses.
 
 mod alone;
+mod constants;
 mod copy;
 mod doubts;
-mod drives;
 mod forecaster;
 mod level;
 mod pace;
+mod passive;
 mod reach;
 mod stage;
 mod subject;
 mod survey;
 
+pub use copy::copy_world;
+pub(super) use level::holds_particle;
 pub use level::{Effort, Level};
 use rapier2d::prelude::{ColliderHandle, IntegrationParameters, RigidBodyHandle};
 
@@ -44,7 +47,7 @@ impl Bridge {
         until: Until,
     ) -> Result<Forecast<ColliderHandle>> {
         let level = level.into();
-        let subject = Subject::of_body(self, level.sets, body)?;
+        let subject = Subject::of_body(self, &level, body)?;
         self.with_forecaster(level, subject, |it| {
             it.forecast(until, Care::Full, &mut Excerpt::default())
         })

@@ -7,12 +7,10 @@
 
 use rapier2d::prelude::Vector;
 
+use super::constants::{PADDING, SLEEP_SPEED};
 use super::level::Level;
 use super::subject::Subject;
 
-/// Rapier pads each collider's box by this much, or with adaptive margins by up to the second
-/// figure; in its unit of length.
-const PADDING: [f32; 2] = [0.04, 0.25];
 /// Allows for rounding in each of Rapier's thresholds.
 const SPARE: f32 = 1.1;
 
@@ -39,7 +37,7 @@ impl Pace {
     pub fn new(level: &Level, subject: &Subject) -> Self {
         let (parameters, padding) = (level.sets.integration_parameters, padding(level));
         let sleep = subject.rigid.activation().normalized_linear_threshold * parameters.length_unit;
-        let drowsy = SPARE * 2.0 * sleep * parameters.dt;
+        let drowsy = SPARE * SLEEP_SPEED * sleep * parameters.dt;
         let wobble = if subject.is_a_ball { 0.0 } else { subject.extent };
         Self {
             drowsy,

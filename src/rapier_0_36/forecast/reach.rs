@@ -1,7 +1,13 @@
 //! Which of a level's moving bodies could get to a path, and how soon.
 //!
-//! A loose body is taken to go any way at its present speed, and to gain what a fall or the best
-//! slope could give it. Whatever it could get to is taken to be knocked on at twice that speed.
+//! A body is left out of a forecast only for one of three reasons:
+//!
+//! - It sleeps, a trial step of the real engine leaves it asleep, and nothing can get to it.
+//! - It is kinematic, and its course misses the path.
+//! - It and all that it can meet are [passive](super::passive), and the level has too little
+//!   energy to bring it to the path in time.
+//!
+//! Once anything else is in play, every dynamic body may go as fast as the engine allows.
 
 use std::f32::consts::PI;
 
@@ -9,82 +15,42 @@ use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{InteractionGroups, RigidBody, RigidBodyHandle, RigidBodyType, Vector};
 
 use super::super::bodies::rounded;
-use super::drives::Drives;
-use super::survey::{Item, Survey, can_meet, extent_of, push_on, speed_of};
+use super::super::mass;
+use super::survey::{Item, Kind, Survey, can_meet, farthest_corner};
 use crate::physics::State;
 
 /// A path is tested in boxes of this many ticks.
 const STRETCH: usize = 8;
-/// Bodies that could knock others on are lumped together in runs of this many.
-const LUMP: usize = 16;
-/// A supported body with under this share of the speed that gravity gives in one tick is at rest.
+/// Bodies that could wake others share one box in runs of this many.
+const RUN: usize = 16;
+/// A supported body with under this fraction of the speed that gravity gives in one tick is at rest.
 const SETTLED: f32 = 0.01;
-
-/// How moving bodies bear on one path.
-#[derive(Default)]
-pub(super) struct Threats {
-    /// The ticks that pass before a dynamic body could first get to it.
-    pub loose: Option<usize>,
-    /// The same, for a kinematic body that the game places in each tick.
-    pub scripted: Option<usize>,
-}
+/// Collisions are taken to give one body no more than this squared times the energy of the most
+/// energetic. A single collision can at most double a speed.
+const COLLISION_GAIN: f32 = 2.0;
+/// A distance that stands for no bound. It is finite, so that sums with it are too.
+const UNBOUNDED: f32 = 1e30;
 
 pub(super) fn earliest(known: &mut Option<usize>, tick: usize) {
     *known = Some(known.map_or(tick, |known| known.min(tick)));
 }
 
-/// One collider, and what may move it.
-#[derive(Clone, Copy)]
-struct Mover {
-    bounds: Aabb,
-    speed: f32,
-    gravity: Vector,
-    /// From anything but gravity.
-    acceleration: f32,
-    /// The most that gravity can add to the square of its speed before it is below the level.
-    drop: f32,
-}
-
-impl Mover {
-    /// Round everywhere that it could be after `time`.
-    fn envelope(&self, time: f32) -> Aabb {
-        // The fastest way across under gravity is a cycloid, which covers g·t²/π.
-        let sliding = self.speed * time + self.gravity.length() * time * time / PI;
-        let at_top_speed = (self.speed * self.speed + self.drop).sqrt() * time;
-        let travel = sliding.min(at_top_speed) + self.acceleration * time * time / 2.0;
-        let around = self.bounds.add_half_extents(Vector::splat(travel));
-        around.merged(&around.translated(self.gravity * time * time / 2.0))
-    }
-
-    fn could_reach(&self, stretch: &Aabb, time: f32) -> bool {
-        let climb = lowest(stretch, self.gravity) + lowest(&self.bounds, -self.gravity);
-        let is_too_high = self.acceleration == 0.0 && 2.0 * climb > self.speed * self.speed;
-        !is_too_high && self.envelope(time).intersects(stretch)
-    }
-}
-
-/// The least potential energy per kilogram anywhere in `bounds`.
-fn lowest(bounds: &Aabb, gravity: Vector) -> f32 {
-    -(bounds.mins * gravity).max(bounds.maxs * gravity).element_sum()
-}
-
+/// What the moving bodies of a level can do while a shot flies one path.
 pub(super) struct Reach<'a> {
     survey: &'a Survey<'a>,
     groups: &'a [InteractionGroups],
-    drives: &'a Drives<'a>,
     stretches: Vec<Aabb>,
-    /// Round all the stretches.
+    /// The box round all the stretches.
     path: Aabb,
     dt: f32,
     duration: f32,
 }
 
 impl<'a> Reach<'a> {
-    /// For a shot of `radius` that passes through `states`.
+    /// For a shot of `radius` and collision `groups` that passes through `states`.
     pub fn new(
         survey: &'a Survey<'a>,
         groups: &'a [InteractionGroups],
-        drives: &'a Drives<'a>,
         states: &[State],
         radius: f32,
     ) -> Self {
@@ -96,72 +62,180 @@ impl<'a> Reach<'a> {
         let duration = (states.len() - 1).next_multiple_of(STRETCH) as f32 * dt;
         let stretches: Vec<Aabb> = stretches.collect();
         let path = stretches.iter().fold(Aabb::new_invalid(), |all, one| all.merged(one));
-        Self { survey, groups, drives, stretches, path, dt, duration }
+        Self { survey, groups, stretches, path, dt, duration }
     }
 
-    /// Each collider on a moving body that the shot can meet, and that is near enough to matter.
-    fn candidates(&self) -> impl Iterator<Item = (&Item, RigidBodyHandle, Mover)> {
-        let colliders = self.survey.sets.colliders;
-        self.survey.within(self.catchment()).filter_map(move |item| {
-            let handle = item.mover.filter(|_| can_meet(self.groups, &colliders[item.handle]))?;
-            Some((item, handle, self.mover(item, handle)))
+    /// The ticks that pass before a dynamic body could first get to the path, if those for which
+    /// `is_awake` holds are awake at the start.
+    pub fn of_dynamic_bodies(&self, is_awake: impl Fn(&Item) -> bool) -> Option<usize> {
+        let mut moving: Vec<&Item> =
+            self.survey.dynamic_items().filter(|it| is_awake(it)).collect();
+        let woken = moving.len();
+        let is_bounded = self.add_those_woken(&mut moving, &is_awake);
+        if !is_bounded {
+            moving = self.survey.dynamic_items().collect();
+        }
+        let gravity = self.survey.sets.gravity;
+        // A body can get to `target` within `time` only from inside this box.
+        let sources = |target: &Aabb, time: f32| {
+            let travel = if is_bounded { self.travel(time, woken) } else { self.top_travel(time) };
+            swept(target.loosened(travel), -gravity * time * time / 2.0)
+        };
+        let catchment = sources(&self.path, self.duration);
+        moving.retain(|item| item.bounds.intersects(&catchment) && self.can_meet(item));
+        self.first(|stretch, time| {
+            let sources = sources(stretch, time);
+            moving.iter().any(|item| item.bounds.intersects(&sources))
         })
     }
 
-    /// The bodies that get to the path if nothing turns them aside, and those that the shot
-    /// `reached` where they stand, but that will have moved by then.
-    pub fn on_course(&self, reached: &[RigidBodyHandle]) -> Vec<RigidBodyHandle> {
-        let bodies = self.survey.sets.bodies;
-        let is_coming = |(_, handle, mover): &(&Item, RigidBodyHandle, Mover)| {
-            (reached.contains(handle) || self.is_on_course(&bodies[*handle], mover))
-                && self.is_restless(*handle, mover)
-        };
-        self.candidates().filter(is_coming).map(|(_, handle, _)| handle).collect()
-    }
-
-    pub fn threats(&self) -> Threats {
-        let (mut threats, mut knocks) = (Threats::default(), None);
-        for (item, handle, mover) in self.candidates() {
-            let body = &self.survey.sets.bodies[handle];
-            let reaches = |mover: &Mover| {
-                (mover.could_reach(&self.path, self.duration))
-                    .then(|| self.first(|at, time| mover.could_reach(at, time)))?
-            };
-            let own = reaches(&mover).filter(|_| self.is_restless(handle, &mover));
-            match body.body_type() {
-                RigidBodyType::KinematicVelocityBased => {}
-                RigidBodyType::KinematicPositionBased => {
-                    own.inspect(|&tick| earliest(&mut threats.scripted, tick));
+    /// Adds each sleeper that the `moving` bodies could wake, at once or by way of others.
+    /// Returns whether only passive things take part.
+    fn add_those_woken(
+        &self,
+        moving: &mut Vec<&'a Item>,
+        is_awake: impl Fn(&Item) -> bool,
+    ) -> bool {
+        let mut others: Vec<(&Item, Aabb)> = Vec::new();
+        for item in &self.survey.items {
+            if let Some(course) = self.kinematic_course(item, self.duration) {
+                if self.survey.within(course).any(|other| other.kind == Kind::Dynamic) {
+                    return false;
                 }
-                // The knock is looked for only if the hardest there could be would matter.
-                _ if reaches(&Mover { speed: self.top_speed(), ..mover }).is_none() => {}
-                _ => {
-                    let knocks: &Vec<(Aabb, f32)> = knocks.get_or_insert_with(|| self.knocks());
-                    let hardest = (knocks.iter())
-                        .filter(|(envelope, _)| envelope.intersects(&item.bounds))
-                        .map(|(_, speed)| *speed)
-                        .reduce(f32::max);
-                    let knocked = hardest.and_then(|speed| {
-                        reaches(&Mover { speed: mover.speed.max(2.0 * speed), ..mover })
-                    });
-                    own.into_iter().chain(knocked).for_each(|at| earliest(&mut threats.loose, at));
-                }
+                others.push((item, course));
+            } else if if item.kind == Kind::Dynamic { !is_awake(item) } else { !item.is_passive } {
+                others.push((item, item.bounds));
             }
         }
-        threats
+        let travel = self.travel(self.duration, moving.len());
+        let fall = self.survey.sets.gravity * self.duration * self.duration / 2.0;
+        let mut done = 0;
+        while done < moving.len() {
+            let run = &moving[done..moving.len().min(done + RUN)];
+            if !run.iter().all(|item| item.kind == Kind::Dynamic && item.is_passive) {
+                return false;
+            }
+            done += run.len();
+            let bounds = run.iter().fold(Aabb::new_invalid(), |all, it| all.merged(&it.bounds));
+            let envelope = swept(bounds.loosened(travel), fall);
+            let met = others.extract_if(.., |(_, bounds)| bounds.intersects(&envelope));
+            moving.extend(met.map(|(item, _)| item));
+        }
+        true
     }
 
-    /// No body goes faster than this to begin with, even if it is knocked.
-    fn top_speed(&self) -> f32 {
-        2.0 * (self.survey.top_speed + self.drives.top.speed)
+    /// How far a passive body can get in `time`, other than by falling, with `awake` of them awake.
+    fn travel(&self, time: f32, awake: usize) -> f32 {
+        let (sets, extremes) = (self.survey.sets, &self.survey.extremes);
+        let speed = extremes.speed + sets.integration_parameters.max_corrective_velocity();
+        // The fastest way across under gravity is a cycloid, which covers g·t²/π.
+        let sliding = speed * time + sets.gravity.length() * time * time / PI;
+        let drop = (extremes.highest - extremes.lowest).max(0.0);
+        let at_top_speed = (speed * speed + 2.0 * drop).sqrt() * time;
+        let gain = COLLISION_GAIN * (extremes.heaviest / extremes.lightest).max(1.0).sqrt();
+        // Bodies that start on top of one another are pushed out into a heap of this radius.
+        let heap = 2.0 * extremes.extent * (awake.max(1) as f32).sqrt();
+        (gain * sliding.min(at_top_speed) + heap).min(self.top_travel(time))
     }
 
-    /// Nothing outside this box can get to the path.
-    fn catchment(&self) -> Aabb {
+    /// How far any part of any body can get in `time`.
+    fn top_travel(&self, time: f32) -> f32 {
+        (self.survey.speed_cap * time + 2.0 * self.survey.extremes.extent).min(UNBOUNDED)
+    }
+
+    /// The ticks that pass before a kinematic body that the game places in each tick could first
+    /// get to the path, if it keeps its speed.
+    pub fn of_placed_bodies(&self) -> Option<usize> {
+        let is_placed = |item: &&Item| {
+            item.kind == Kind::Kinematic
+                && self.body_of(item).body_type() == RigidBodyType::KinematicPositionBased
+        };
+        self.survey.items.iter().filter(is_placed).filter_map(|it| self.kinematic_arrival(it)).min()
+    }
+
+    /// The ticks that pass before the path first comes within `margin` of a dynamic body.
+    pub fn first_pass_within(&self, margin: f32) -> Option<usize> {
+        self.first(|stretch, _| {
+            let mut near = self.survey.within(stretch.loosened(margin));
+            near.any(|item| item.kind == Kind::Dynamic && self.can_meet(item))
+        })
+    }
+
+    /// The bodies that are worth stepping even where the whole level is not: those that get to the
+    /// path if nothing turns them aside, and those that the shot `reached` where they stand but
+    /// that will have moved by then. No kinematic body that could matter is missing.
+    pub fn on_course(&self, reached: &[RigidBodyHandle]) -> Vec<RigidBodyHandle> {
+        let is_coming = |item: &&Item| match item.kind {
+            Kind::Fixed => false,
+            Kind::Kinematic => self.kinematic_arrival(item).is_some(),
+            Kind::Dynamic => {
+                item.is_awake
+                    && (item.mover.is_some_and(|body| reached.contains(&body))
+                        || self.is_on_course(item))
+                    && self.can_meet(item)
+                    && !self.has_settled(self.body_of(item))
+            }
+        };
         let (survey, time) = (self.survey, self.duration);
-        let acceleration = survey.top_acceleration + self.drives.top.acceleration;
-        let travel = self.top_speed() * time + acceleration * time * time + 2.0 * survey.top_extent;
-        self.path.add_half_extents(Vector::splat(travel.min(f32::MAX / 4.0)))
+        let travel =
+            survey.extremes.speed_of_any * time + survey.sets.gravity.length() * time * time;
+        let near = survey.within(self.path.loosened(travel.min(UNBOUNDED)));
+        let dynamic = near.filter(|item| item.kind == Kind::Dynamic);
+        let kinematic = survey.kinematic.iter().map(|&index| &survey.items[index]);
+        dynamic.chain(kinematic).filter(is_coming).filter_map(|item| item.mover).collect()
+    }
+
+    /// The box round all that a collider covers in `time`, if it is on a kinematic body that moves.
+    #[inline]
+    fn kinematic_course(&self, item: &Item, time: f32) -> Option<Aabb> {
+        let body = (item.kind == Kind::Kinematic).then(|| self.body_of(item))?;
+        let (now, next) = (body.position(), body.next_position());
+        let turns = body.angvel() != 0.0 || now.rotation != next.rotation;
+        if !turns && body.linvel() == Vector::ZERO && now == next {
+            return None;
+        }
+        let centre = mass::in_world(body, self.survey.sets.colliders).world_com(now);
+        let circle = Vector::splat(farthest_corner(&item.bounds, centre));
+        let bounds = if turns { Aabb::from_half_extents(centre, circle) } else { item.bounds };
+        if body.body_type() == RigidBodyType::KinematicVelocityBased && body.linear_damping() >= 0.0
+        {
+            return Some(swept(bounds, body.linvel() * time));
+        }
+        let asked = next.transform_point(now.inverse_transform_point(centre)).distance(centre);
+        Some(bounds.loosened((body.linvel().length().max(asked / self.dt) * time).min(UNBOUNDED)))
+    }
+
+    fn kinematic_arrival(&self, item: &Item) -> Option<usize> {
+        let meets = |target: &Aabb, time: f32| {
+            self.kinematic_course(item, time).is_some_and(|course| course.intersects(target))
+        };
+        (meets(&self.path, self.duration) && self.can_meet(item)).then(|| self.first(meets))?
+    }
+
+    /// Whether a dynamic body gets to the path by falling, or by sliding on as it is.
+    fn is_on_course(&self, item: &Item) -> bool {
+        let body = self.body_of(item);
+        let gravity = self.survey.sets.gravity * body.gravity_scale();
+        let course = |start: f32, end: f32| {
+            let [start, end] = [start, end].map(|time| {
+                swept(item.bounds.translated(body.linvel() * time), gravity * time * time / 2.0)
+            });
+            start.merged(&end)
+        };
+        let span = STRETCH as f32 * self.dt;
+        course(0.0, self.duration).intersects(&self.path)
+            && self.first(|stretch, end| course(end - span, end).intersects(stretch)).is_some()
+    }
+
+    fn has_settled(&self, body: &RigidBody) -> bool {
+        let sets = self.survey.sets;
+        let gravity = (sets.gravity * body.gravity_scale()).length();
+        let speed =
+            body.linvel().length() + body.angvel().abs() * body.mass_properties().max_extent();
+        let mut pairs =
+            body.colliders().iter().flat_map(|&c| sets.narrow_phase.contact_pairs_with(c));
+        speed <= SETTLED * gravity * self.dt
+            && (gravity == 0.0 || pairs.any(|pair| pair.total_impulse_magnitude() > 0.0))
     }
 
     /// The first tick of the first stretch that passes `test`, which is given its end in seconds.
@@ -171,76 +245,16 @@ impl<'a> Reach<'a> {
         found.map(|(tick, _)| tick)
     }
 
-    fn mover(&self, item: &Item, handle: RigidBodyHandle) -> Mover {
-        let body = &self.survey.sets.bodies[handle];
-        let drive = self.drives.of(handle);
-        let is_loose = !body.is_kinematic();
-        let turns = is_loose || body.angvel() != 0.0;
-        let swing = Vector::splat(extent_of(body, &item.bounds));
-        let bounds = if turns {
-            item.bounds.merged(&Aabb::from_half_extents(body.center_of_mass(), swing))
-        } else {
-            item.bounds
-        };
-        let scale = if is_loose { body.gravity_scale() } else { 0.0 };
-        let gravity = self.survey.sets.gravity * scale;
-        let floor = self.survey.fixed_bounds.merged(&bounds);
-        Mover {
-            bounds,
-            speed: speed_of(body, self.dt) + drive.speed,
-            gravity,
-            acceleration: if is_loose { push_on(body) + drive.acceleration } else { 0.0 },
-            drop: 2.0 * (-lowest(&bounds, -gravity) - lowest(&floor, gravity)),
-        }
+    fn can_meet(&self, item: &Item) -> bool {
+        can_meet(self.groups, &self.survey.sets.colliders[item.handle])
     }
 
-    /// Whether a body will move with nothing knocking it.
-    fn is_restless(&self, handle: RigidBodyHandle, mover: &Mover) -> bool {
-        let sets = self.survey.sets;
-        let body = &sets.bodies[handle];
-        if body.is_kinematic() || mover.acceleration > 0.0 {
-            return mover.speed > 0.0 || mover.acceleration > 0.0;
-        }
-        if !body.is_sleeping() && mover.speed > SETTLED * mover.gravity.length() * self.dt {
-            return true;
-        }
-        let mut is_supported = body.is_sleeping() || mover.gravity == Vector::ZERO;
-        for pair in body.colliders().iter().flat_map(|&c| sets.narrow_phase.contact_pairs_with(c)) {
-            // Rapier wakes it in the next step, if the game has taken away what it lay on.
-            if !(self.survey.holds(pair.collider1) && self.survey.holds(pair.collider2)) {
-                return true;
-            }
-            is_supported |= pair.total_impulse_magnitude() > 0.0;
-        }
-        !is_supported
+    fn body_of(&self, item: &Item) -> &'a RigidBody {
+        &self.survey.sets.bodies[item.mover.unwrap_or_else(RigidBodyHandle::invalid)]
     }
+}
 
-    fn is_on_course(&self, body: &RigidBody, mover: &Mover) -> bool {
-        let at = |time: f32| mover.bounds.translated(body.linvel() * time);
-        let fallen = |time: f32| at(time).translated(mover.gravity * time * time / 2.0);
-        let is_placed = body.next_position() != body.position();
-        let leeway = if is_placed { mover.speed * self.dt } else { 0.0 };
-        // It may fall, or be held up and slide.
-        let course = |start: f32, end: f32| {
-            let ends = [at(start), at(end), fallen(start), fallen(end)];
-            ends.iter().fold(Aabb::new_invalid(), |all, one| all.merged(one)).loosened(leeway)
-        };
-        let span = STRETCH as f32 * self.dt;
-        course(0.0, self.duration).intersects(&self.path)
-            && self.first(|stretch, end| course(end - span, end).intersects(stretch)).is_some()
-    }
-
-    /// Where restless bodies could get to in all, and the speed of the fastest there.
-    fn knocks(&self) -> Vec<(Aabb, f32)> {
-        let movers = self.survey.items.iter().filter_map(|item| {
-            let mover = self.mover(item, item.mover?);
-            self.is_restless(item.mover?, &mover).then_some(mover)
-        });
-        let lump = |movers: &[Mover]| {
-            movers.iter().fold((Aabb::new_invalid(), 0.0f32), |(all, speed), mover| {
-                (all.merged(&mover.envelope(self.duration)), speed.max(mover.speed))
-            })
-        };
-        movers.collect::<Vec<_>>().chunks(LUMP).map(lump).collect()
-    }
+/// The box round `bounds` as it moves by `shift`.
+fn swept(bounds: Aabb, shift: Vector) -> Aabb {
+    bounds.merged(&bounds.translated(shift))
 }

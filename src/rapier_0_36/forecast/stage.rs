@@ -100,25 +100,23 @@ impl Stage {
         &self.world.bodies[self.shot]
     }
 
+    /// The shot's centre of mass. Rapier's own figure is stale for a new or disabled body.
+    fn centre(&self) -> Vector {
+        mass::in_world(self.rigid(), &self.world.colliders).world_com(self.rigid().position())
+    }
+
     pub fn step(
         &mut self,
         hooks: &dyn PhysicsHooks,
         recorder: &mut Recorder<ColliderHandle>,
     ) -> Result<Step> {
-        // Rapier knows the centre of a new or changed body only after a step.
-        let (rigid, colliders) = (self.rigid(), &self.world.colliders);
-        let from = if self.has_stepped {
-            rigid.center_of_mass()
-        } else {
-            mass::in_world(rigid, colliders).world_com(rigid.position())
-        };
-        let was_enabled = rigid.is_enabled();
+        let (from, was_enabled) = (self.centre(), self.rigid().is_enabled());
         self.has_stepped = true;
         let entries = Entries { shot: self.shot, entered: Mutex::default() };
         self.bridge.step_with(&mut self.world, |world| world.step_with_events(hooks, &entries))?;
 
         let (rigid, dt) = (self.rigid(), self.world.integration_parameters.dt);
-        let mut step = Step { from, to: rigid.center_of_mass(), ..Step::default() };
+        let mut step = Step { from, to: self.centre(), ..Step::default() };
         let state = EngineState { position: from_rapier(step.to), ..bodies::read(rigid) }.state();
         // Rapier disables a body that overflows.
         if rigid.is_enabled() != was_enabled || !state.is_bounded() {

@@ -6,7 +6,9 @@ use rapier2d::prelude::{
 
 use super::super::reading::Massive;
 use super::super::{Bridge, Sets, Shot, bodies, mass};
+use super::level::{Level, holds_particle};
 use super::stage::Stage;
+use crate::caveat::Caveat;
 use crate::engine::{Attachment, EngineState, Environment};
 use crate::error::Result;
 use crate::integrate::stepper::PredictionState;
@@ -36,14 +38,19 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub fn of_body(bridge: &Bridge, sets: Sets, handle: RigidBodyHandle) -> Result<Self> {
+    pub fn of_body(bridge: &Bridge, level: &Level, handle: RigidBodyHandle) -> Result<Self> {
+        let sets = level.sets;
         let body = Massive::find(sets.bodies, sets.colliders, handle)?;
         let colliders = body.rigid.colliders().iter().map(|&each| sets.colliders[each].clone());
         let (attachment, predictor) =
             (bridge.attachment(handle), bridge.predictor_in(sets, handle)?);
         let mut subject = Self::new(body, colliders.collect(), attachment.cloned(), predictor)?;
         subject.handle = Some(handle);
-        subject.has_history |= sets.is_touching(body.rigid) || sets.is_jointed(handle);
+        subject.has_history |= sets.is_touching(body.rigid) || level.is_constrained(handle);
+        subject
+            .predictor
+            .caveats
+            .add_if(holds_particle(level.soft_bodies, handle), Caveat::Jointed);
         Ok(subject)
     }
 
@@ -69,6 +76,11 @@ impl Subject {
             only.shape().as_ball().is_some() && mass::offset_of(only).translation == centre
         };
         body.centre().state().checked()?;
+        let needs_level = |caveat: &Caveat| {
+            use Caveat::*;
+            !matches!(caveat, Capped | Coarse | OffCentreMass | Paused | VaryingStep)
+        };
+        let needs_level = predictor.caveats.list().iter().any(needs_level);
         Ok(Self {
             handle: None,
             rigid: rigid.clone(),
@@ -78,7 +90,8 @@ impl Subject {
             extent: colliders.iter().map(reach).fold(0.0, f32::max),
             is_a_ball: matches!(&colliders[..], [only] if is_round(only)),
             has_hooks: colliders.iter().any(|collider| !collider.active_hooks().is_empty()),
-            has_history: rigid.is_sleeping()
+            has_history: needs_level
+                || rigid.is_sleeping()
                 || !rigid.is_enabled()
                 || !colliders.iter().all(Collider::is_enabled)
                 || attachment.as_ref().is_some_and(|attachment| attachment.pilot.is_some()),

@@ -9,14 +9,25 @@ use rapier2d::prelude::{
     Collider, ColliderHandle, InteractionGroups, Pose, RigidBody, RigidBodyHandle, Vector,
 };
 
-use super::super::Sets;
-use super::super::mass::awaits_parent;
+use super::super::mass::{self, awaits_parent};
+use super::super::{Bridge, Sets};
+use super::level::Level;
+use super::passive::{is_passive_body, is_passive_collider};
 
 /// Colliders that are made one after another tend to lie together, so each run of this many
 /// shares a box, and a search passes over most of them.
 const BLOCK: usize = 32;
 /// [`Nearby`] looks this many of the shot's steps ahead.
 const STEPS_AHEAD: f32 = 16.0;
+
+/// What moves a collider.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Fixed,
+    Kinematic,
+    /// The solver does. Soft bodies and the links of multibodies are of this kind too.
+    Dynamic,
+}
 
 /// One enabled collider.
 #[derive(Clone, Copy)]
@@ -25,6 +36,25 @@ pub(super) struct Item {
     pub handle: ColliderHandle,
     /// Its body, unless that is fixed.
     pub mover: Option<RigidBodyHandle>,
+    pub kind: Kind,
+    /// Whether its body is awake now. The next step may wake one that is not.
+    pub is_awake: bool,
+    /// Whether it, and its body if that is dynamic, are [passive](super::passive).
+    pub is_passive: bool,
+}
+
+/// The figures that bound the energy of a level's passive bodies.
+pub(super) struct Extremes {
+    /// The top speed of a passive body, with its spin and the wind, and of any dynamic body.
+    pub speed: f32,
+    pub speed_of_any: f32,
+    pub lightest: f32,
+    pub heaviest: f32,
+    /// Potential energies per kilogram: the most of any passive body, and the least of any collider.
+    pub highest: f32,
+    pub lowest: f32,
+    /// The farthest that any dynamic body reaches from its centre of mass.
+    pub extent: f32,
 }
 
 /// Every collider but the shot's, from one pass over the level.
@@ -33,33 +63,43 @@ pub(super) struct Survey<'a> {
     /// In the order of their handles' indices.
     pub items: Vec<Item>,
     blocks: Vec<Aabb>,
-    /// Round the fixed colliders.
-    pub fixed_bounds: Aabb,
+    /// The places in `items` of those on kinematic bodies.
+    pub kinematic: Vec<usize>,
+    /// How many colliders are fixed, how many dynamic, and how many of the latter are awake.
     pub fixed: usize,
-    /// Colliders on dynamic bodies, and those of them that are awake.
     pub dynamic: usize,
     pub awake: usize,
-    /// The most that any moving body has of each.
-    pub top_speed: f32,
-    pub top_acceleration: f32,
-    pub top_extent: f32,
+    pub extremes: Extremes,
+    /// Rapier's cap on speed, or infinity if the level has bodies that it may not apply to.
+    pub speed_cap: f32,
     /// The lowest index at which a collider was removed, and so may be inserted.
     pub first_gap: u32,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(sets: Sets<'a>, shot: Option<RigidBodyHandle>) -> Self {
+    pub fn new(level: &Level<'a>, bridge: &Bridge, shot: Option<RigidBodyHandle>) -> Self {
+        let sets = level.sets;
+        let is_capped =
+            level.soft_bodies.is_empty() && sets.multibody_joints.multibodies().next().is_none();
+        let cap = sets.integration_parameters.max_linear_velocity();
         let mut survey = Self {
             sets,
             items: Vec::with_capacity(sets.colliders.len()),
             blocks: Vec::new(),
-            fixed_bounds: Aabb::new_invalid(),
+            kinematic: Vec::new(),
             fixed: 0,
             dynamic: 0,
             awake: 0,
-            top_speed: 0.0,
-            top_acceleration: 0.0,
-            top_extent: 0.0,
+            extremes: Extremes {
+                speed: 0.0,
+                speed_of_any: 0.0,
+                lightest: f32::INFINITY,
+                heaviest: 0.0,
+                highest: f32::MIN,
+                lowest: f32::MAX,
+                extent: 0.0,
+            },
+            speed_cap: if is_capped { cap } else { f32::INFINITY },
             first_gap: u32::MAX,
         };
         for (count, (handle, collider)) in (0..).zip(sets.colliders.iter()) {
@@ -68,35 +108,75 @@ impl<'a> Survey<'a> {
             }
             let parent = collider.parent().and_then(|parent| sets.bodies.get(parent));
             if (shot.is_none() || collider.parent() != shot) && will_be_enabled(collider, parent) {
-                survey.add(handle, collider, parent);
+                survey.add((level, bridge), handle, collider, parent);
             }
         }
         let round = |block: &[Item]| {
             block.iter().fold(Aabb::new_invalid(), |all, item| all.merged(&item.bounds))
         };
         survey.blocks = survey.items.chunks(BLOCK).map(round).collect();
+        let potentials = survey.blocks.iter().map(|block| least_potential(block, sets.gravity));
+        survey.extremes.lowest = potentials.fold(f32::MAX, f32::min);
+        survey.extremes.speed += bridge.environment.wind.norm() as f32;
         survey
     }
 
     #[inline]
-    fn add(&mut self, handle: ColliderHandle, collider: &Collider, parent: Option<&RigidBody>) {
+    fn add(
+        &mut self,
+        game: (&Level, &Bridge),
+        handle: ColliderHandle,
+        collider: &Collider,
+        parent: Option<&RigidBody>,
+    ) {
         let padding = collider.contact_skin() + parent.map_or(0.0, RigidBody::soft_ccd_prediction);
         let bounds = (collider.shape().compute_aabb(&pose_of(collider, parent)))
             .add_half_extents(Vector::splat(padding));
-        let moving = parent.filter(|body| !body.is_fixed());
-        self.items.push(Item { bounds, handle, mover: moving.and(collider.parent()) });
-        let Some(body) = moving else {
-            self.fixed += 1;
-            return self.fixed_bounds.merge(&bounds);
-        };
-        if !body.is_kinematic() {
-            self.dynamic += 1;
-            self.awake += usize::from(!body.is_sleeping());
+        let is_passive = is_passive_collider(collider);
+        let mut item =
+            Item { bounds, handle, mover: None, kind: Kind::Fixed, is_awake: false, is_passive };
+        // A multibody places each link after its root, whatever the link's own type.
+        let is_link =
+            |body| self.sets.multibody_joints.rigid_body_link(body).is_some_and(|it| it.id > 0);
+        match collider.parent().zip(parent) {
+            Some((mover, body)) if !(body.is_fixed() || body.is_kinematic()) || is_link(mover) => {
+                (item.mover, item.kind) = (Some(mover), Kind::Dynamic);
+                item.is_awake = !body.is_sleeping();
+                item.is_passive &= is_passive_body(game, mover, body);
+                self.measure(&item, body);
+            }
+            Some((mover, body)) if body.is_kinematic() => {
+                (item.mover, item.kind) = (Some(mover), Kind::Kinematic);
+                self.kinematic.push(self.items.len());
+            }
+            _ => self.fixed += 1,
         }
-        self.top_speed = self.top_speed.max(speed_of(body, self.sets.integration_parameters.dt));
-        self.top_extent = self.top_extent.max(extent_of(body, &bounds));
-        let pull = self.sets.gravity * body.gravity_scale();
-        self.top_acceleration = self.top_acceleration.max(pull.length() + push_on(body));
+        self.items.push(item);
+    }
+
+    /// Takes a collider on a dynamic body into the counts and the extremes.
+    #[inline]
+    fn measure(&mut self, item: &Item, body: &RigidBody) {
+        self.dynamic += 1;
+        self.awake += usize::from(item.is_awake);
+        let (extremes, mass) = (&mut self.extremes, mass::in_world(body, self.sets.colliders));
+        let extent = farthest_corner(&item.bounds, mass.world_com(body.position()));
+        extremes.extent = extremes.extent.max(extent);
+        let speed = body.linvel().length();
+        extremes.speed_of_any = extremes.speed_of_any.max(speed);
+        if item.is_passive {
+            let gyration = (mass.inv_mass / mass.inv_principal_inertia).sqrt();
+            let spin = if body.angvel() == 0.0 { 0.0 } else { body.angvel().abs() * gyration };
+            extremes.speed = extremes.speed.max(speed + spin);
+            extremes.lightest = extremes.lightest.min(1.0 / mass.inv_mass);
+            extremes.heaviest = extremes.heaviest.max(1.0 / mass.inv_mass);
+            let top = -least_potential(&item.bounds, -self.sets.gravity);
+            extremes.highest = extremes.highest.max(top);
+        }
+    }
+
+    pub fn dynamic_items(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| item.kind == Kind::Dynamic)
     }
 
     /// The items whose boxes meet `region`, in order.
@@ -106,14 +186,6 @@ impl<'a> Survey<'a> {
             .filter(move |(block, _)| block.intersects(&region))
             .flat_map(|(_, items)| items)
             .filter(move |item| item.bounds.intersects(&region))
-    }
-
-    /// Whether the next step will have this collider.
-    pub fn holds(&self, handle: ColliderHandle) -> bool {
-        self.sets.colliders.get(handle).is_some_and(|collider| {
-            let parent = collider.parent().and_then(|parent| self.sets.bodies.get(parent));
-            will_be_enabled(collider, parent)
-        })
     }
 
     /// An item's collider, and where the next step will find it.
@@ -176,32 +248,16 @@ fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -> bool {
     parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || awaits_parent(collider))
 }
 
-/// Of a body's fastest point, with the move that a game has asked of a kinematic one.
+/// The distance from `point` to the farthest corner of `bounds`.
 #[inline]
-pub(super) fn speed_of(body: &RigidBody, dt: f32) -> f32 {
-    let extent = body.mass_properties().max_extent();
-    let speed = body.linvel().length() + body.angvel().abs() * extent;
-    if !body.is_kinematic() || body.next_position() == body.position() {
-        return speed;
-    }
-    let asked = body.position().inv_mul(body.next_position());
-    speed.max((asked.translation.length() + asked.rotation.im.abs() * extent) / dt)
+pub(super) fn farthest_corner(bounds: &Aabb, point: Vector) -> f32 {
+    (bounds.maxs - point).max(point - bounds.mins).length()
 }
 
-/// How far from its centre of mass a body reaches. Rapier knows that only after a step.
+/// The least potential energy per kilogram anywhere in `bounds`.
 #[inline]
-pub(super) fn extent_of(body: &RigidBody, bounds: &Aabb) -> f32 {
-    let known = body.mass_properties().max_extent();
-    let centre = body.center_of_mass();
-    if known > 0.0 { known } else { (bounds.maxs - centre).max(centre - bounds.mins).length() }
-}
-
-/// The acceleration of a body's fastest point under the game's own force and torque.
-#[inline]
-pub(super) fn push_on(body: &RigidBody) -> f32 {
-    let mass = body.mass_properties();
-    let force = body.user_force().abs().element_sum() * mass.local_mprops.inv_mass;
-    force + body.user_torque().abs() * mass.effective_world_inv_inertia * mass.max_extent()
+fn least_potential(bounds: &Aabb, gravity: Vector) -> f32 {
+    -(bounds.mins * gravity).max(bounds.maxs * gravity).element_sum()
 }
 
 /// The ground that a disc covers along a straight line.

@@ -23,6 +23,10 @@ impl Dice {
         self.below(count) == 0
     }
 
+    pub fn pick<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
+        choices[self.below(N)]
+    }
+
     pub fn point(&mut self, x: [f32; 2], y: [f32; 2]) -> Vector {
         Vector::new(self.between(x[0], x[1]), self.between(y[0], y[1]))
     }

@@ -1,8 +1,12 @@
 //! Forecasts, and aim that sees the level, against the real engine.
 
 mod aiming;
+mod campaign;
+mod disturbances;
 mod lab;
 mod levels;
+mod playground;
 mod puzzles;
 mod random;
 mod rules;
+mod sleepers;
