@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use dragline::{Result, Trajectory};
+use dragline::{LevelSolution, Result, Trajectory};
 
 use crate::{Hit, Motion, Preview, narrow, widen};
 
@@ -12,8 +12,6 @@ use crate::{Hit, Motion, Preview, narrow, widen};
 pub struct Aim {
     pub(crate) checked: Result<dragline::Aim>,
     muzzle: Motion,
-    target: Motion,
-    hit_radius: f32,
 }
 
 impl Aim {
@@ -22,21 +20,19 @@ impl Aim {
     pub fn new(muzzle: impl Into<Motion>, speed: f32, target: Vec2) -> Self {
         let muzzle = muzzle.into();
         let checked = dragline::Aim::new(muzzle.state(), speed.into(), widen(target));
-        Self { checked, muzzle, target: target.into(), hit_radius: 0.0 }
+        Self { checked, muzzle }
     }
 
     /// Makes the target move at a constant velocity, from the moment of the shot.
     #[must_use]
-    pub fn with_target_velocity(mut self, velocity: Vec2) -> Self {
-        self.target.velocity = velocity;
+    pub fn with_target_velocity(self, velocity: Vec2) -> Self {
         self.and(|aim| aim.with_target_velocity(widen(velocity)))
     }
 
     /// Sets how near the shot's centre must pass to the target's; by default 0.001. A solid target
     /// stops a shot like anything else, so take in its size and the shot's.
     #[must_use]
-    pub fn with_hit_radius(mut self, radius: f32) -> Self {
-        self.hit_radius = radius;
+    pub fn with_hit_radius(self, radius: f32) -> Self {
         self.and(|aim| aim.with_hit_radius(radius.into()))
     }
 
@@ -75,30 +71,25 @@ impl Aim {
         Self { checked: self.checked.and_then(change), ..self }
     }
 
-    /// How far a shot at `position` is from the target at that time.
-    #[cfg(feature = "avian_0_8")]
-    pub(crate) fn distance(&self, position: Vec2, time: f32) -> f32 {
-        position.distance(self.target.position + self.target.velocity * time)
-    }
-
-    #[cfg(feature = "avian_0_8")]
-    pub(crate) fn hit_radius(&self) -> f32 {
-        self.hit_radius
-    }
-
     pub(crate) fn launch(&self, solved: &dragline::Solution) -> Motion {
         Motion { velocity: narrow(solved.velocity), ..self.muzzle }
     }
 
-    pub(crate) fn solution(&self, solved: &dragline::Solution, mut preview: Preview) -> Solution {
-        preview.doubt(solved.caveats.iter().copied());
+    /// The library's answer in Bevy's terms. `entity_of` finds the entity that has a collider.
+    pub(crate) fn solution<T: Copy>(
+        &self,
+        found: &LevelSolution<T>,
+        entity_of: impl Fn(T) -> Option<Entity>,
+    ) -> Solution {
+        let (solved, mut preview) = (&found.solution, Preview::of(&found.forecast, &entity_of));
+        preview.add_caveats(solved.caveats.iter().copied());
         Solution {
             hits: solved.hits,
             launch: self.launch(solved),
             barrel_angle: solved.angle as f32,
             time: solved.time as f32,
             miss: solved.miss as f32,
-            blocked_by: None,
+            blocked_by: found.blocked_by.and_then(|impact| Hit::of(&impact, &entity_of)),
             preview,
         }
     }

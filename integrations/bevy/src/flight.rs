@@ -106,6 +106,11 @@ impl Flight {
             || self.error.is_some()
     }
 
+    /// Whether the attachment has been given this order.
+    pub fn follows(&self, order: &Order) -> bool {
+        self.order.as_ref() == Some(order)
+    }
+
     pub fn has_old_forces(&self, parts: &ForcePartsItem) -> bool {
         self.force_versions != Some(parts.versions())
     }
@@ -139,7 +144,7 @@ impl Flight {
         let ship = parts.ship.as_ref().map(|ship| ship.0.clone()).transpose();
         let order = parts.order.as_deref().cloned().unwrap_or_default();
         let new_order = match ship.clone().ok().flatten().filter(|_| !self.is_pooled) {
-            Some(ship) if self.order.as_ref() == Some(&order) => {
+            Some(ship) if self.follows(&order) => {
                 attachment.set_ship(ship);
                 None
             }

@@ -16,11 +16,15 @@
 //! Lengths are in the game's own unit, and angles in radians anticlockwise from +x.
 
 // With no engine, nothing calls what the engines share.
-#![cfg_attr(not(any(feature = "bevy_rapier_0_37", feature = "avian_0_8")), allow(dead_code))]
+#![cfg_attr(
+    not(any(feature = "bevy_rapier_0_37", feature = "avian_0_8")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
 mod aim;
 #[cfg(feature = "avian_0_8")]
 pub mod avian_0_8;
+mod changes;
 mod flight;
 mod forces;
 mod messages;

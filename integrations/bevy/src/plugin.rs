@@ -3,6 +3,7 @@
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
+use crate::changes::ChangeLog;
 use crate::messages::log_first_of_each_kind;
 use crate::{Arrived, Environment, FlightWarning};
 
@@ -22,6 +23,7 @@ pub enum DraglineSystems {
 
 pub(crate) fn add_shared_parts(app: &mut App) {
     app.init_resource::<Environment>()
+        .init_resource::<ChangeLog>()
         .add_message::<Arrived>()
         .add_message::<FlightWarning>()
         .add_systems(Last, log_first_of_each_kind);

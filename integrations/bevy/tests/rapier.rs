@@ -1,5 +1,7 @@
 //! The plugin on a real bevy_rapier, with no window.
 
+#[path = "levels/rapier.rs"]
+mod levels;
 mod shared;
 
 /// What the shared tests need of an engine.
@@ -37,6 +39,22 @@ mod engine {
 
     pub fn drifter(launch: Motion, radius: f32) -> impl Bundle {
         (RigidBody::KinematicVelocityBased, Collider::ball(radius), moving(launch))
+    }
+
+    pub fn terrain(points: Vec<Vec2>) -> impl Bundle {
+        (Collider::polyline(points, None), Transform::default())
+    }
+
+    pub fn bouncy(restitution: f32) -> impl Bundle {
+        Restitution::coefficient(restitution)
+    }
+
+    pub fn child_ball(offset: Vec2, radius: f32, mass: f32) -> impl Bundle {
+        (
+            Collider::ball(radius),
+            ColliderMassProperties::Mass(mass),
+            Motion::from(offset).transform(),
+        )
     }
 
     pub fn collider_off() -> impl Bundle {
@@ -94,57 +112,7 @@ use engine::*;
 use shared::{Game, Random};
 
 fn grenade(launch: Motion) -> impl Bundle {
-    (ball(launch, 0.2, 0.5), AirDrag::quadratic(0.004), Restitution::coefficient(0.6))
-}
-
-fn hills(game: &mut Game, random: &mut Random) -> Entity {
-    let points = (-30..=30).map(|step| Vec2::new(step as f32 * 3.0, random.between(-1.0, 1.0)));
-    game.spawn((Collider::polyline(points.collect(), None), Transform::default()))
-}
-
-#[test]
-fn a_forecast_through_bounces_equals_the_engine() {
-    let (mut bounces, mut exact) = (0, 0);
-    for seed in 0..24 {
-        let (mut game, mut random) = (Game::on_earth(seed % 2 == 1), Random::new(seed));
-        let ground = hills(&mut game, &mut random);
-        let template = game.spawn((grenade(default()), POOLED));
-        game.run(2);
-        let launch = Motion {
-            angle: random.between(-3.0, 3.0),
-            ..Motion::new(Vec2::new(0.0, 4.0), random.vector(12.0))
-        };
-        let preview = game.ask(move |it| it.shot_through(template, launch, 4.0, u32::MAX)).unwrap();
-        assert!(preview.hits.iter().all(|hit| hit.entity == ground));
-        assert_eq!((preview.motions.len(), preview.stopped_by), (257, None));
-        bounces += preview.hits.len();
-        if preview.caveats.is_empty() {
-            let shot = game.spawn(grenade(launch));
-            game.assert_flies(shot, &preview);
-            exact += 1;
-        }
-    }
-    assert!(bounces > 48 && exact > 20, "{bounces} bounces, {exact} exact");
-}
-
-#[test]
-fn a_bank_shot_goes_round_a_block_and_arrives() {
-    let mut game = Game::in_space(false);
-    let bouncy = || Restitution::coefficient(0.6);
-    let screen = game.spawn(block(Vec2::new(10.0, 0.0), Vec2::new(0.5, 3.0)));
-    let ceiling = game.spawn((block(Vec2::new(10.0, 7.0), Vec2::new(30.0, 0.5)), bouncy()));
-    let template = game.spawn((grenade(default()), POOLED));
-    game.run(2);
-    let target = Vec2::new(20.0, 0.0);
-    let aim = Aim::new(Vec2::ZERO, 20.0, target).with_hit_radius(0.3);
-    let (direct, bank) = game.ask(move |previews| {
-        (previews.aim(template, &aim).unwrap(), previews.aim_through(template, &aim, 1).unwrap())
-    });
-    assert_eq!(direct.blocked_by.map(|hit| hit.entity), Some(screen));
-    assert!(bank.hits);
-    assert_eq!(bank.preview.hits.iter().map(|hit| hit.entity).collect::<Vec<_>>(), [ceiling]);
-    let shot = game.spawn(grenade(bank.launch));
-    assert!(game.closest_pass(shot, target.into(), 200) <= 0.3);
+    (ball(launch, 0.2, 0.5), AirDrag::quadratic(0.004), bouncy(0.6))
 }
 
 #[test]
@@ -164,6 +132,49 @@ fn a_change_that_rapier_has_yet_to_see_is_a_caveat() {
     assert_eq!(caveats(&mut game), [Caveat::NotSynced]);
     game.run(1);
     assert_eq!(caveats(&mut game), []);
+}
+
+#[test]
+fn a_removed_component_and_a_controller_are_caveats() {
+    type Change = fn(&mut Game, Entity);
+    let changes: [(Change, Caveat); 6] = [
+        (|game, body| game.remove::<GravityScale>(body), Caveat::NotSynced),
+        (|game, body| game.remove::<Damping>(body), Caveat::NotSynced),
+        (|game, body| game.remove::<ExternalForce>(body), Caveat::NotSynced),
+        (|game, body| game.remove::<LockedAxes>(body), Caveat::NotSynced),
+        (|game, body| game.remove::<AdditionalMassProperties>(body), Caveat::NotSynced),
+        (|game, body| game.insert(body, PdController::default()), Caveat::OwnForce),
+    ];
+    for (change, caveat) in changes {
+        let mut game = Game::on_earth(false);
+        let forces = (gravity_scale(0.5), damping(0.1, 0.1), own_force(Vec2::X, 0.0));
+        let body = game.spawn((
+            grenade(default()),
+            forces,
+            locked_rotation(),
+            AdditionalMassProperties::Mass(1.0),
+        ));
+        game.run(2);
+        assert_eq!(game.ask(move |it| it.path(body, 1.0)).unwrap().caveats, []);
+        change(&mut game, body);
+        assert_eq!(game.ask(move |it| it.path(body, 1.0)).unwrap().caveats, [caveat]);
+    }
+}
+
+#[test]
+fn a_pooled_entity_that_gets_a_new_body_bounces_as_previewed() {
+    let mut game = Game::on_earth(true);
+    game.spawn(block(Vec2::NEG_Y, Vec2::new(50.0, 0.5)));
+    let (template, pooled) = (game.spawn((grenade(default()), POOLED)), game.spawn(()));
+    for round in 1..=4 {
+        game.run(2);
+        let launch = Motion { spin: 3.0, ..Motion::new(Vec2::Y, Vec2::X * round as f32) };
+        let preview = game.ask(move |it| it.shot_through(template, launch, 2.0, 9)).unwrap();
+        assert!(preview.caveats.is_empty() && preview.hits.len() > 1);
+        game.insert(pooled, grenade(launch));
+        game.assert_flies(pooled, &preview);
+        game.remove::<(RigidBody, Collider)>(pooled);
+    }
 }
 
 #[test]

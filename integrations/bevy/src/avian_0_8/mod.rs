@@ -1,25 +1,24 @@
 //! Dragline on `avian2d` 0.8. Each body keeps its own
 //! [`Attachment`](dragline::engine::Attachment).
 
-mod first_hit;
+mod forecast;
 mod previews;
 mod reading;
 mod step;
 mod sync;
 
-use avian2d::dynamics::integrator::{IntegrationSystems, pre_process_velocity_increments};
 use avian2d::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 pub use previews::Previews;
 
-use crate::DraglineSystems;
 use crate::flight::{Flight, restore_flights};
 use crate::plugin::{add_shared_parts, schedule_of};
+use crate::{DraglineSystems, Motion};
 
 /// All that a game on Avian needs.
 pub mod prelude {
-    pub use super::{DraglinePlugin, Previews};
+    pub use super::{DraglinePlugin, Previews, launched};
     pub use crate::prelude::*;
 }
 
@@ -38,6 +37,14 @@ impl DraglinePlugin {
     }
 }
 
+/// The components that start a shot on exactly the flight that was previewed for `launch`.
+///
+/// A `Transform` alone gives Avian the angle through a quaternion, which can change its last bit.
+pub fn launched(launch: Motion) -> impl Bundle {
+    let pose = (Position(launch.position), Rotation::radians(launch.angle));
+    (pose, LinearVelocity(launch.velocity), AngularVelocity(launch.spin))
+}
+
 /// What all bodies share.
 #[derive(Resource)]
 struct Shared {
@@ -53,6 +60,7 @@ impl Plugin for DraglinePlugin {
         let environment =
             if self.is_corrected { Environment::corrected() } else { Environment::new() };
         app.insert_resource(Shared { environment, is_fixed: true })
+            .init_resource::<forecast::Sandboxes>()
             .register_required_components::<Flight, sync::Attached>();
     }
 
@@ -69,25 +77,17 @@ impl Plugin for DraglinePlugin {
             FixedLast.intern(),
         ];
         app.world_mut().resource_mut::<Shared>().is_fixed = fixed.contains(&schedule);
-        let sets = (
-            DraglineSystems::Sync.in_set(PhysicsStepSystems::First),
-            DraglineSystems::BeforeStep
-                .in_set(IntegrationSystems::UpdateVelocityIncrements)
-                .after(ForceSystems::ApplyConstantForces)
-                .before(pre_process_velocity_increments),
-            DraglineSystems::AfterStep
-                .after(PhysicsStepSystems::Solver)
-                .before(PhysicsStepSystems::Sleeping),
-        );
+        let sync = (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies);
         let systems = (
-            (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies)
-                .chain()
-                .in_set(DraglineSystems::Sync),
-            step::before_step.in_set(DraglineSystems::BeforeStep),
-            step::after_step.in_set(DraglineSystems::AfterStep),
+            sync.chain().in_set(DraglineSystems::Sync),
+            step::report.in_set(DraglineSystems::AfterStep).after(step::after_step),
         );
-        // Avian refuses any two systems with no order between them, the game's own included.
-        app.configure_sets(PhysicsSchedule, sets)
-            .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
+        app.configure_sets(
+            PhysicsSchedule,
+            DraglineSystems::Sync.in_set(PhysicsStepSystems::First),
+        )
+        .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
+        step::add_systems(app);
+        forecast::watch_for_changes(app);
     }
 }

@@ -9,10 +9,55 @@ use bevy::prelude::*;
 use dragline::engine::{EngineState, Reading, Solver};
 
 /// Linear in x and y, and angular in z. Avian holds a step's forces as this.
-pub(super) type Acceleration = Vec3;
+pub(crate) type Acceleration = Vec3;
+
+/// The bodies that the game pushes or moves in a way that forecasts leave out.
+pub(crate) type OwnForce = Or<(
+    With<ConstantLocalForce>,
+    With<ConstantLocalLinearAcceleration>,
+    With<CustomVelocityIntegration>,
+    With<CustomPositionIntegration>,
+)>;
+
+/// What the game gave a body in the latest step, which forecasts expect to go on.
+#[derive(Clone, Copy)]
+pub(crate) struct Applied {
+    /// The part that came through `Forces`, and not from Avian's constant forces.
+    pub latest: Acceleration,
+    /// The sum of both parts and the constant part, which keep the rounding of Avian's sum.
+    total: Acceleration,
+    constant: Acceleration,
+    /// Whether `latest` is zero or was the same a step earlier, and no force turned with the body.
+    pub is_steady: bool,
+}
+
+impl Default for Applied {
+    fn default() -> Self {
+        Self { latest: Vec3::ZERO, total: Vec3::ZERO, constant: Vec3::ZERO, is_steady: true }
+    }
+}
+
+impl Applied {
+    /// The record of the next step, in which the body also had this acceleration in its own axes.
+    pub fn then(&self, total: Acceleration, constant: Acceleration, local: Vec2) -> Self {
+        let latest = total - constant;
+        let is_steady = (latest == Vec3::ZERO || latest == self.latest) && local == Vec2::ZERO;
+        Self { latest, total, constant, is_steady }
+    }
+
+    /// The total in the coming steps, given the constant part now.
+    pub fn expected(&self, constant: Acceleration) -> Acceleration {
+        if constant == self.constant { self.total } else { self.latest + constant }
+    }
+
+    /// Whether what `Forces` has applied for the coming step, if anything yet, is as expected.
+    pub fn foretells(&self, applied: Acceleration) -> bool {
+        applied == Vec3::ZERO || applied + self.constant == self.total
+    }
+}
 
 #[derive(QueryData)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub position: &'static Position,
     pub rotation: &'static Rotation,
     pub local_centre: &'static ComputedCenterOfMass,
@@ -31,14 +76,14 @@ impl PlaceItem<'_, '_> {
 
 /// All that a free flight depends on, but for the sleep timer and the forces of one step.
 #[derive(QueryData)]
-pub(super) struct Body {
+pub(crate) struct Body {
     pub entity: Entity,
     pub kind: &'static RigidBody,
     pub place: Place,
-    velocity: &'static LinearVelocity,
-    spin: &'static AngularVelocity,
-    mass: &'static ComputedMass,
-    inertia: &'static ComputedAngularInertia,
+    pub velocity: &'static LinearVelocity,
+    pub spin: &'static AngularVelocity,
+    pub mass: &'static ComputedMass,
+    pub inertia: &'static ComputedAngularInertia,
     locks: Option<&'static LockedAxes>,
     gravity_scale: Option<&'static GravityScale>,
     damping: (Option<&'static LinearDamping>, Option<&'static AngularDamping>),
@@ -46,7 +91,7 @@ pub(super) struct Body {
     forces: (Option<&'static ConstantForce>, Option<&'static ConstantLinearAcceleration>),
     torques: (Option<&'static ConstantTorque>, Option<&'static ConstantAngularAcceleration>),
     sleep_threshold: Option<&'static SleepThreshold>,
-    never_sleeps: Has<SleepingDisabled>,
+    pub never_sleeps: Has<SleepingDisabled>,
     pub is_asleep: Has<Sleeping>,
     pub is_disabled: Has<RigidBodyDisabled>,
     pub colliders: Option<&'static RigidBodyColliders>,
@@ -71,19 +116,39 @@ impl BodyItem<'_, '_> {
         linear.extend(angular)
     }
 
+    pub fn has_velocity(&self) -> bool {
+        self.velocity.0 != Vec2::ZERO || self.spin.0 != 0.0
+    }
+
+    /// Whether the coming step will move it, or may.
+    pub fn is_moving(&self) -> bool {
+        let is_free = self.kind.is_dynamic() || (self.kind.is_kinematic() && self.has_velocity());
+        is_free && !self.is_asleep && !self.is_disabled
+    }
+
+    /// The pose of its origin after `time` seconds, if it keeps its velocity.
+    pub fn pose_after(&self, time: f32) -> (Vec2, Rot2) {
+        let (position, rotation) = (self.place.position.0, Rot2::from(*self.place.rotation));
+        if time == 0.0 || !self.is_moving() {
+            return (position, rotation);
+        }
+        let turned = Rot2::radians(self.spin.0 * time) * rotation;
+        (self.place.centre() + self.velocity.0 * time - turned * self.place.local_centre.0, turned)
+    }
+
     pub fn colliders(&self) -> impl Iterator<Item = Entity> {
         self.colliders.into_iter().flatten()
     }
 }
 
 #[derive(SystemParam)]
-pub(super) struct Settings<'w> {
+pub(crate) struct Settings<'w> {
     pub gravity: Res<'w, Gravity>,
     substeps: Res<'w, SubstepCount>,
-    length_unit: Res<'w, PhysicsLengthUnit>,
+    pub length_unit: Res<'w, PhysicsLengthUnit>,
     time_to_sleep: Option<Res<'w, TimeToSleep>>,
-    contacts: Res<'w, ContactGraph>,
-    joints: Res<'w, JointGraph>,
+    pub contacts: Res<'w, ContactGraph>,
+    pub joints: Res<'w, JointGraph>,
 }
 
 impl Settings<'_> {
@@ -122,6 +187,15 @@ impl Settings<'_> {
             reading.sleep.speed = (threshold.linear * reading.length_unit).max(0.0);
         }
         reading
+    }
+
+    /// Whether a step that ends with this velocity and spin counts towards the body's sleep.
+    pub fn is_slow(&self, body: &BodyItem, velocity: Vec2, spin: f32) -> bool {
+        let SleepThreshold { linear, angular } = body.sleep_threshold.copied().unwrap_or_default();
+        let unit = self.length_unit.0;
+        !body.never_sleeps
+            && velocity.length_squared() < unit * unit * (linear * linear.abs())
+            && spin * spin < angular * angular.abs()
     }
 
     /// Whether a contact pushed a body in the latest step, or it hangs from a joint.

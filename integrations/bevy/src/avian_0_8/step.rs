@@ -1,6 +1,9 @@
 //! The systems on either side of Avian's substeps.
 
-use avian2d::dynamics::integrator::VelocityIntegrationData;
+use avian2d::dynamics::integrator::{
+    IntegrationSystems, VelocityIntegrationData, pre_process_velocity_increments,
+};
+use avian2d::dynamics::rigid_body::forces::AccumulatedLocalAcceleration;
 use avian2d::dynamics::solver::solver_body::{SolverBodies, SolverBodyIndex};
 use avian2d::prelude::*;
 use bevy::prelude::*;
@@ -10,24 +13,46 @@ use super::Shared;
 use super::reading::{Body, Place, Settings};
 use super::sync::Attached;
 use crate::flight::{Flight, News};
-use crate::{FlightWarning, ShipStatus};
+use crate::{DraglineSystems, FlightWarning, ShipStatus};
+
+/// Adds the systems that change a body's flight, to the game or to a forecast's sandbox.
+pub(super) fn add_systems(app: &mut App) {
+    let sets = (
+        DraglineSystems::BeforeStep
+            .in_set(IntegrationSystems::UpdateVelocityIncrements)
+            .after(ForceSystems::ApplyConstantForces)
+            .before(pre_process_velocity_increments),
+        DraglineSystems::AfterStep
+            .after(PhysicsStepSystems::Solver)
+            .before(PhysicsStepSystems::Sleeping),
+    );
+    let systems = (
+        before_step.in_set(DraglineSystems::BeforeStep),
+        after_step.in_set(DraglineSystems::AfterStep),
+    );
+    // Avian refuses any two systems with no order between them, the game's own included.
+    app.configure_sets(PhysicsSchedule, sets)
+        .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
+}
 
 type Stepped = (
     (Body, &'static mut Attached, &'static mut VelocityIntegrationData),
     (Option<&'static SolverBodyIndex>, Option<&'static mut SleepTimer>),
+    &'static AccumulatedLocalAcceleration,
 );
 
 /// Replaces each body's acceleration, which holds the game's own forces, by that of all forces.
-pub(super) fn before_step(
+fn before_step(
     (shared, settings, time): (Res<Shared>, Settings, Res<Time<Physics>>),
     mut solver_bodies: ResMut<SolverBodies>,
     mut bodies: Query<Stepped>,
     mut warnings: MessageWriter<FlightWarning>,
 ) {
     let (world, environment) = (settings.of_world(time.delta()), &shared.environment);
-    for ((body, mut attached, mut step), (index, mut timer)) in &mut bodies {
+    for ((body, mut attached, mut step), (index, mut timer), local) in &mut bodies {
         let attached = &mut *attached;
-        (attached.game_gave, attached.is_stepping) = (None, false);
+        let earlier = std::mem::take(&mut attached.applied);
+        attached.is_stepping = false;
         if body.is_disabled || !body.kind.is_dynamic() {
             continue;
         }
@@ -56,7 +81,7 @@ pub(super) fn before_step(
         if !Vec2::from(push.force).extend(push.torque).is_finite() {
             continue;
         }
-        attached.game_gave = Some([game_gives, body.constant_acceleration()]);
+        attached.applied = earlier.then(game_gives, body.constant_acceleration(), local.linear);
         step.linear_increment = Vec2::from(push.force) * reading.inverse_mass;
         step.angular_increment = push.torque * reading.inverse_inertia;
         if let Some(velocities) = push.velocities {
@@ -67,7 +92,7 @@ pub(super) fn before_step(
 }
 
 type Finished = (
-    (Entity, &'static mut Attached, &'static mut Flight, Option<&'static mut ShipStatus>),
+    &'static mut Attached,
     (Place, &'static mut LinearVelocity, &'static mut AngularVelocity),
     (&'static mut VelocityIntegrationData, Has<SolverBodyIndex>),
 );
@@ -76,11 +101,9 @@ pub(super) fn after_step(
     mut shared: ResMut<Shared>,
     time: Res<Time<Physics>>,
     mut bodies: Query<Finished>,
-    mut news: News,
 ) {
     shared.environment.advance(time.delta_secs_f64());
-    for (ours, (place, mut velocity, mut spin), (mut step, was_solved)) in &mut bodies {
-        let (entity, mut attached, mut flight, status) = ours;
+    for (mut attached, (place, mut velocity, mut spin), (mut step, was_solved)) in &mut bodies {
         // Avian leaves a substep of gravity on a body that sits a step out, and would count it as
         // an acceleration in that body's next step.
         if !was_solved {
@@ -93,6 +116,14 @@ pub(super) fn after_step(
                 (velocity.0, spin.0) = (velocities.linear.into(), velocities.angular);
             }
         }
+    }
+}
+
+pub(super) fn report(
+    mut bodies: Query<(Entity, &Attached, &mut Flight, Option<&mut ShipStatus>)>,
+    mut news: News,
+) {
+    for (entity, attached, mut flight, status) in &mut bodies {
         news.report(entity, &mut flight, status, &attached.attachment);
     }
 }

@@ -6,7 +6,7 @@ use dragline::engine::Attachment;
 use dragline::{Error, Result, Target};
 
 use super::Shared;
-use super::reading::{Acceleration, Place};
+use super::reading::{Applied, Place};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
 use crate::obstacle::{Carrier, ObstacleMap};
@@ -15,11 +15,9 @@ use crate::{Environment, FlightWarning, ShipStatus, widen};
 const TIMESTEP_REMEDY: &str = "    .add_plugins(PhysicsPlugins::new(FixedPostUpdate))";
 
 #[derive(Component, Clone, Default)]
-pub(super) struct Attached {
+pub(crate) struct Attached {
     pub attachment: Attachment,
-    /// What the game gave the body in the latest step, if it took part: in all, and through
-    /// Avian's constant forces.
-    pub game_gave: Option<[Acceleration; 2]>,
+    pub applied: Applied,
     /// Whether the body was set up for the step that is under way.
     pub is_stepping: bool,
     pub error: LatestError,

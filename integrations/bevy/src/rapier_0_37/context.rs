@@ -45,7 +45,7 @@ pub(super) struct Context {
     pub simulation: &'static RapierContextSimulation,
     pub colliders: &'static RapierContextColliders,
     joints: &'static RapierContextJoints,
-    configuration: &'static RapierConfiguration,
+    pub configuration: &'static RapierConfiguration,
     lag: &'static SimulationToRenderTime,
 }
 

@@ -6,6 +6,7 @@ mod pending;
 mod previews;
 mod step;
 mod sync;
+mod template;
 
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::PhysicsSet;
@@ -63,5 +64,6 @@ impl Plugin for DraglinePlugin {
             step::after_step.in_set(DraglineSystems::AfterStep),
         );
         app.configure_sets(schedule, sets).add_systems(schedule, systems);
+        pending::watch_for_changes(app, schedule);
     }
 }

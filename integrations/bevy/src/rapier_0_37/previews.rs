@@ -5,32 +5,32 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
-use bevy_rapier2d::rapier::prelude::{ColliderHandle, RigidBodyHandle};
+use bevy_rapier2d::rapier::prelude::RigidBodyHandle;
 use dragline::rapier_0_36::{Bridge, Level, Shot};
-use dragline::{Caveat, End, Error, Forecast, Impact, Result, Until};
+use dragline::{Caveat, Error, Result, Until};
 
-use super::context::{Bridges, Context, is_exact, set_environment};
+use super::context::{Bridges, Context, ContextItem, is_exact, set_environment};
 use super::pending::Pending;
+use super::template::Templates;
 use crate::flight::ForceParts;
-use crate::{Aim, Environment, Hit, Motion, Preview, Solution, narrow};
+use crate::preview::angle_in_rapier;
+use crate::{Aim, Environment, Motion, Preview, Solution};
 
 /// Previews and aim, for any system outside [`DraglineSystems`](crate::DraglineSystems).
 ///
 /// A shot that is not yet fired is described by a `template`: an entity like the shot, with
-/// `RigidBodyDisabled`. Each call fails with [`Error::NoSuchBody`] until bevy_rapier has seen the
-/// entity, which is in the first step after it is spawned.
+/// `RigidBodyDisabled`. It can be used as soon as it is spawned. A body's own path fails with
+/// [`Error::NoSuchBody`] until bevy_rapier has seen the body, which is in the next step.
 #[derive(SystemParam)]
 pub struct Previews<'w, 's> {
     bridges: Res<'w, Bridges>,
     environment: Res<'w, Environment>,
     mode: Res<'w, TimestepMode>,
     contexts: Query<'w, 's, (Context, &'static RapierRigidBodySet)>,
-    bodies: Query<
-        'w,
-        's,
-        (&'static RapierRigidBodyHandle, &'static RapierContextEntityLink, ForceParts),
-    >,
+    default_context: Query<'w, 's, Entity, With<DefaultRapierContext>>,
+    bodies: Query<'w, 's, (Option<&'static RapierContextEntityLink>, ForceParts), With<RigidBody>>,
     pending: Pending<'w, 's>,
+    templates: Templates<'w, 's>,
 }
 
 /// One body's world, ready to be forecast.
@@ -38,8 +38,9 @@ struct Scene<'a> {
     bridge: &'a Bridge,
     level: Level<'a>,
     set: &'a RapierRigidBodySet,
-    colliders: &'a RapierContextColliders,
-    handle: RigidBodyHandle,
+    context: &'a ContextItem<'a, 'a>,
+    /// Rapier's body, once there is one.
+    handle: Option<RigidBodyHandle>,
     entity: Entity,
 }
 
@@ -53,10 +54,11 @@ impl Previews<'_, '_> {
     pub fn path_through(&self, body: Entity, seconds: f32, bounces: u32) -> Result<Preview> {
         self.in_scene(body, |scene| {
             let until = Until::fuse(seconds.into())?.or_bounces(bounces);
-            let forecast = scene.bridge.forecast(scene.level, scene.handle, until)?;
-            let mut preview = self.preview_of(scene, &forecast);
-            let rigid = scene.set.bodies.get(scene.handle).ok_or(Error::NoSuchBody)?;
-            preview.doubt(self.pending.has_new_flight(body, rigid).then_some(Caveat::NotSynced));
+            let handle = scene.handle.ok_or(Error::NoSuchBody)?;
+            let forecast = scene.bridge.forecast(scene.level, handle, until)?;
+            let mut preview =
+                Preview::of(&forecast, |it| scene.context.colliders.collider_entity(it));
+            preview.doubt(self.caveats(scene, false));
             Ok(preview)
         })
     }
@@ -78,7 +80,10 @@ impl Previews<'_, '_> {
             let until = Until::fuse(seconds.into())?.or_bounces(bounces);
             let (shot, launch) = (self.shot_like(scene)?, as_spawned(launch).state());
             let forecast = scene.bridge.forecast_shot(scene.level, &shot, launch, until)?;
-            Ok(self.preview_of_shot(scene, &forecast))
+            let mut preview =
+                Preview::of(&forecast, |it| scene.context.colliders.collider_entity(it));
+            preview.doubt(self.caveats(scene, true));
+            Ok(preview)
         })
     }
 
@@ -91,18 +96,28 @@ impl Previews<'_, '_> {
     pub fn aim_through(&self, template: Entity, aim: &Aim, bounces: u32) -> Result<Solution> {
         self.in_scene(template, |scene| {
             let (shot, checked) = (self.shot_like(scene)?, aim.checked.clone()?);
-            let found = scene.bridge.aim_through(scene.level, &shot, &checked, bounces)?;
-            let preview = self.preview_of_shot(scene, &found.forecast);
-            let blocked_by = found.blocked_by.and_then(|impact| hit_of(scene, &impact));
-            Ok(Solution { blocked_by, ..aim.solution(&found.solution, preview) })
+            let mut found = scene.bridge.aim_through(scene.level, &shot, &checked, bounces)?;
+            let launch = aim.launch(&found.solution);
+            if as_spawned(launch) != launch {
+                let until =
+                    Until::ticks(found.forecast.states.len() as u64 - 1).or_bounces(bounces);
+                let launch = as_spawned(launch).state();
+                found.forecast = scene.bridge.forecast_shot(scene.level, &shot, launch, until)?;
+            }
+            let mut solution =
+                aim.solution(&found, |it| scene.context.colliders.collider_entity(it));
+            solution.preview.doubt(self.caveats(scene, true));
+            Ok(solution)
         })
     }
 
     fn in_scene<T>(&self, body: Entity, work: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
-        let (handle, link, _) = self.bodies.get(body).map_err(|_| Error::NoSuchBody)?;
-        let (context, set) = self.contexts.get(link.0).map_err(|_| Error::NoSuchBody)?;
+        let (link, _) = self.bodies.get(body).map_err(|_| Error::NoSuchBody)?;
+        let link = link.map(|link| link.0).or(self.default_context.single().ok());
+        let link = link.ok_or(Error::NoSuchBody)?;
+        let (context, set) = self.contexts.get(link).map_err(|_| Error::NoSuchBody)?;
         let bridges = &self.bridges;
-        let mut bridge = Cow::Borrowed(bridges.by_context.get(&link.0).unwrap_or(&bridges.blank));
+        let mut bridge = Cow::Borrowed(bridges.by_context.get(&link).unwrap_or(&bridges.blank));
         // A game may set the wind and aim in the same frame.
         if *self.environment != bridges.environment {
             set_environment(bridge.to_mut(), &self.environment)?;
@@ -111,57 +126,59 @@ impl Previews<'_, '_> {
         let sets = context.sets(&set.bodies, &step);
         let level =
             Level::new(sets, &simulation.islands, &simulation.broad_phase, &set.soft_bodies);
-        work(&Scene {
-            bridge: &bridge,
-            level,
-            set,
-            colliders: context.colliders,
-            handle: handle.0,
-            entity: body,
-        })
+        let handle = set.entity2body().get(&body).copied();
+        work(&Scene { bridge: &bridge, level, set, context: &context, handle, entity: body })
     }
 
     fn shot_like(&self, scene: &Scene) -> Result<Shot> {
-        let (.., parts) = self.bodies.get(scene.entity).map_err(|_| Error::NoSuchBody)?;
-        let shot = Shot::like(&scene.set.bodies, &scene.colliders.colliders, scene.handle)?;
+        let (_, parts) = self.bodies.get(scene.entity).map_err(|_| Error::NoSuchBody)?;
+        let is_synced = |handle: &RigidBodyHandle| {
+            scene
+                .set
+                .bodies
+                .get(*handle)
+                .is_some_and(|rigid| !self.pending.has_new_build(scene.entity, rigid))
+        };
+        let shot = match scene.handle.filter(is_synced) {
+            Some(handle) => {
+                Shot::like(&scene.set.bodies, &scene.context.colliders.colliders, handle)?
+            }
+            None => {
+                let subdivisions = scene.context.configuration.scaled_shape_subdivision;
+                self.templates.shot(&self.pending, scene.entity, subdivisions)?
+            }
+        };
         let shot = shot.with_drag(parts.drag()?);
         Ok(parts.force().into_iter().fold(shot, Shot::with_force))
     }
 
-    fn preview_of_shot(&self, scene: &Scene, forecast: &Forecast<ColliderHandle>) -> Preview {
-        let mut preview = self.preview_of(scene, forecast);
-        let is_bare = self.bodies.get(scene.entity).is_ok_and(|(.., parts)| parts.is_empty());
-        let matters = self.bridges.is_corrected || !self.environment.attractors.is_empty();
-        preview.doubt((is_bare && matters).then_some(Caveat::NotAttached));
-        preview
-    }
-
-    fn preview_of(&self, scene: &Scene, forecast: &Forecast<ColliderHandle>) -> Preview {
-        let hits: Vec<Hit> = forecast.hits.iter().filter_map(|it| hit_of(scene, it)).collect();
-        let stopped_by = hits.last().copied().filter(|_| forecast.end == End::Hit);
-        let states = forecast.states.iter().take(stopped_by.map_or(usize::MAX, |hit| hit.tick));
-        let (motions, caveats) = (states.map(Motion::of).collect(), forecast.caveats.clone());
-        let mut preview = Preview { motions, hits, stopped_by, caveats };
-        preview.doubt((!is_exact(*self.mode)).then_some(Caveat::VaryingStep));
-        let is_new = self.pending.has_new_build(scene.entity, self.bridges.last_changed());
-        preview.doubt(is_new.then_some(Caveat::NotSynced));
-        preview
+    /// The caveats that only the plugin can know of. Each applies from the first tick.
+    fn caveats(&self, scene: &Scene, is_template: bool) -> impl Iterator<Item = Caveat> {
+        let is_bare = self.bodies.get(scene.entity).is_ok_and(|(_, parts)| parts.is_empty());
+        let acts_on_all = self.bridges.is_corrected || !self.environment.attractors.is_empty();
+        let rigid =
+            scene.handle.and_then(|handle| scene.set.bodies.get(handle)).filter(|_| is_template);
+        let handles = rigid.map_or(&[][..], |rigid| rigid.colliders());
+        let colliders = handles.iter().filter_map(|it| scene.context.colliders.colliders.get(*it));
+        // Rapier leaves a pooled body's colliders out of its centre of mass.
+        let moment: Vec2 = colliders
+            .map(|it| {
+                it.mass_properties().transform_by(it.position_wrt_parent().unwrap_or(it.position()))
+            })
+            .map(|mass| mass.local_com * mass.mass())
+            .sum();
+        let is_off_centre =
+            moment != Vec2::ZERO || rigid.is_some_and(|it| it.local_center_of_mass() != Vec2::ZERO);
+        (self.pending.caveats(scene.set, scene.entity, is_template))
+            .chain(is_off_centre.then_some(Caveat::OffCentreMass))
+            // bevy_rapier adds a new body's colliders in no set order, which changes its sums.
+            .chain((handles.len() > 1).then_some(Caveat::ContactOrder))
+            .chain((!is_exact(*self.mode)).then_some(Caveat::VaryingStep))
+            .chain((is_template && is_bare && acts_on_all).then_some(Caveat::NotAttached))
     }
 }
 
-fn hit_of(scene: &Scene, impact: &Impact<ColliderHandle>) -> Option<Hit> {
-    Some(Hit {
-        entity: scene.colliders.collider_entity(impact.what)?,
-        time: impact.time as f32,
-        tick: impact.tick,
-        point: narrow(impact.point),
-        normal: narrow(impact.normal),
-        position: narrow(impact.position),
-    })
-}
-
-/// An angle reaches Rapier through a quaternion and a matrix, which can change its last bit.
+/// The motion that Rapier starts with, for a body spawned with `launch.transform()`.
 fn as_spawned(launch: Motion) -> Motion {
-    let placed = GlobalTransform::from(launch.transform()).compute_transform();
-    Motion { angle: placed.rotation.to_scaled_axis().z, ..launch }
+    Motion { angle: angle_in_rapier(launch.transform().rotation), ..launch }
 }

@@ -1,5 +1,8 @@
 //! Tests that both engines must pass, and a headless game to run them in.
 
+mod bounces;
+pub mod campaign;
+mod changes;
 mod forces;
 mod orders;
 mod previews;
@@ -120,6 +123,10 @@ impl Random {
 
     pub fn direction(&mut self) -> Vec2 {
         Vec2::from_angle(self.between(0.0, std::f32::consts::TAU))
+    }
+
+    pub fn below(&mut self, count: u32) -> u32 {
+        self.0.u32(..count)
     }
 
     pub fn one_in(&mut self, count: u32) -> bool {
