@@ -1,4 +1,4 @@
-//! What is asked of aim, and its answer.
+//! An aiming problem, and its solution.
 
 use std::ops::RangeInclusive;
 
@@ -95,7 +95,7 @@ impl Aim {
     }
 }
 
-/// A shot that hits, or else the best there is and the news of what is in its way.
+/// A shot that hits, or else the best there is and what blocks it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
@@ -105,13 +105,13 @@ pub struct Solution {
     pub launch: Motion,
     /// Where the gun points, in radians.
     pub barrel_angle: f32,
-    /// Of the closest approach, in seconds.
+    /// The time of the closest approach, in seconds.
     pub time: f32,
-    /// The closest approach.
+    /// The distance at the closest approach.
     pub miss: f32,
     /// What stops a shot that would hit in free flight. With no hit and nothing here, the target
     /// is out of reach.
     pub blocked_by: Option<Hit>,
-    /// That very shot, with its caveats.
+    /// The preview of this shot, with its caveats.
     pub preview: Preview,
 }

@@ -1,4 +1,4 @@
-//! From a body's components to its attachment, and from that back to the game.
+//! Copies a body's components into its attachment, and reports each step back to the game.
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::query::QueryData;
@@ -10,7 +10,7 @@ use dragline::{Load, Result};
 use crate::messages::LatestError;
 use crate::{AirDrag, Arrived, CustomForce, FlightWarning, Order, Problem, Ship, ShipStatus};
 
-/// The components that a preview needs. It leaves the order free for the game's system to change.
+/// The components that a preview reads. `Order` is not one, so a system that previews can change it.
 #[derive(QueryData)]
 pub(crate) struct ForceParts {
     drag: Option<Ref<'static, AirDrag>>,
@@ -54,10 +54,10 @@ impl PartsItem<'_, '_> {
     }
 }
 
-/// What the plugin remembers of one body. Every one of Dragline's components brings it.
+/// What the plugin remembers of one body. Every one of Dragline's components requires it.
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct Flight {
-    /// What the attachment has been given, if anything.
+    /// The versions of the components that the attachment was last given, if any.
     force_versions: Option<Versions>,
     ship_versions: Option<Versions>,
     order: Option<Order>,
@@ -76,13 +76,13 @@ pub(crate) struct NewOrder {
     pub order: Order,
 }
 
-type Unflown<Attached> =
+type WithoutFlight<Attached> =
     (Without<Flight>, Or<(With<AirDrag>, With<CustomForce>, With<Ship>, With<Attached>)>);
 
-/// Puts back a [`Flight`] that `remove_with_requires` has taken, so that what is left is looked at.
+/// Puts back a [`Flight`] that `remove_with_requires` has taken, so that the body is still synced.
 pub(crate) fn restore_flights<Attached: Component>(
     mut commands: Commands,
-    bodies: Query<Entity, Unflown<Attached>>,
+    bodies: Query<Entity, WithoutFlight<Attached>>,
 ) {
     for body in &bodies {
         commands.entity(body).try_insert(Flight::default());
@@ -90,7 +90,7 @@ pub(crate) fn restore_flights<Attached: Component>(
 }
 
 impl Flight {
-    /// Has the order given afresh if the body goes into or out of a pool, or its target is back.
+    /// Restarts the order if the body has gone into or out of a pool, or its target is back.
     pub fn note_pooling(&mut self, is_pooled: bool, is_present: impl FnOnce(Entity) -> bool) {
         if is_pooled != self.is_pooled || self.lost_target.is_some_and(is_present) {
             (self.ship_versions, self.order, self.lost_target) = default();
@@ -100,7 +100,7 @@ impl Flight {
 
     /// Whether [`Self::update`] has anything to do. What was refused is tried again in each tick,
     /// since a body may yet get its collider.
-    pub fn is_behind(&self, parts: &PartsItem) -> bool {
+    pub fn needs_update(&self, parts: &PartsItem) -> bool {
         self.has_old_forces(&parts.forces)
             || self.ship_versions != Some(parts.versions())
             || self.error.is_some()
@@ -115,8 +115,8 @@ impl Flight {
         self.force_versions != Some(parts.versions())
     }
 
-    /// For when the body's attachment is a new one.
-    pub fn start_afresh(&mut self) {
+    /// Forgets what was given, for when the body has a new attachment.
+    pub fn reset(&mut self) {
         (self.force_versions, self.ship_versions, self.order) = default();
     }
 
@@ -150,35 +150,35 @@ impl Flight {
             }
             Some(ship) => Some(NewOrder { ship, order }),
             None => {
-                self.drift(attachment);
+                self.coast(attachment);
                 None
             }
         };
         (forces.and(ship).map(|_| ()), new_order)
     }
 
-    /// Notes how giving an order went. A ship does not go on with the order before a refused one.
+    /// Records whether an order was accepted. After a refused one the ship coasts.
     pub fn note_given(&mut self, order: Order, given: &Result<()>, attachment: &mut Attachment) {
         match given {
             Ok(()) => self.order = Some(order),
-            Err(_) => self.drift(attachment),
+            Err(_) => self.coast(attachment),
         }
     }
 
-    fn drift(&mut self, attachment: &mut Attachment) {
+    fn coast(&mut self, attachment: &mut Attachment) {
         self.order = None;
         attachment.set_load(Load::default());
     }
 }
 
-/// Where news of a step goes.
+/// Sends the messages about a step.
 #[derive(SystemParam)]
-pub(crate) struct News<'w> {
+pub(crate) struct Reporter<'w> {
     arrivals: MessageWriter<'w, Arrived>,
     warnings: MessageWriter<'w, FlightWarning>,
 }
 
-impl News<'_> {
+impl Reporter<'_> {
     /// Tells the game what has changed for one body in the latest step.
     pub fn report(
         &mut self,

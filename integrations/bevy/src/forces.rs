@@ -90,11 +90,11 @@ pub struct Environment {
 /// A fixed planet or star, which pulls with strength/distance² per unit of mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Attractor {
-    /// Of its centre.
+    /// The position of its centre.
     pub position: Vec2,
     /// G·M. A negative strength repels.
     pub strength: f32,
-    /// Of its surface, which aim keeps shots outside; or 0. To make it solid, add a collider.
+    /// The radius that aim keeps shots outside, or 0. To make it solid, add a collider.
     pub radius: f32,
 }
 

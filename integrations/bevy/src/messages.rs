@@ -36,7 +36,7 @@ pub enum Problem {
     /// The engine's timestep cannot give exact previews. Forces and ships still work.
     #[non_exhaustive]
     Timestep {
-        /// The lines of code that mend it.
+        /// The lines of code that fix it.
         remedy: &'static str,
     },
 }
@@ -67,7 +67,7 @@ impl fmt::Display for FlightWarning {
     }
 }
 
-/// A thousand bullets with one mistake should not write a thousand lines.
+/// Logs one warning of each kind, so that a thousand bullets with one mistake write one line.
 pub(crate) fn log_first_of_each_kind(
     mut warnings: MessageReader<FlightWarning>,
     mut logged: Local<HashSet<String>>,
@@ -96,7 +96,7 @@ impl LatestError {
         entity: Option<Entity>,
         warnings: &mut MessageWriter<FlightWarning>,
     ) {
-        // By its text, since an error that holds NaN is not equal to itself.
+        // Errors are compared by their text, since one that holds NaN is not equal to itself.
         let text = result.as_ref().err().map(Error::to_string);
         if let Some(error) = result.err().filter(|_| text != self.0) {
             warnings.write(FlightWarning::refused(entity, error));

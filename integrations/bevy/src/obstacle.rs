@@ -50,7 +50,7 @@ impl Obstacle {
 /// The rigid body that an obstacle is on.
 #[derive(Default)]
 pub(crate) struct Carrier {
-    /// Of its mass, unless it is fixed: a ship may fly through the centre of the terrain.
+    /// Its centre of mass. A fixed body has none, since a ship may fly through the terrain's.
     pub centre: Option<Vec2>,
     pub velocity: Vec2,
     pub is_disabled: bool,
@@ -60,7 +60,7 @@ pub(crate) struct Carrier {
 pub(crate) struct ObstacleMap<'w, 's> {
     obstacles: Query<'w, 's, (Entity, &'static Obstacle, &'static GlobalTransform)>,
     parents: Query<'w, 's, &'static ChildOf>,
-    /// What is still, and its index, which is kept for as long as that is the same.
+    /// The stationary obstacles and their spatial index, which is rebuilt only when they change.
     still: Local<'s, (Vec<dragline::Obstacle>, Obstacles)>,
     error: Local<'s, LatestError>,
 }

@@ -8,23 +8,23 @@ use crate::{narrow, widen};
 /// Where a body's centre of mass is, and how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
-    /// In world axes.
+    /// The position, in world axes.
     pub position: Vec2,
-    /// In world axes.
+    /// The velocity, in world axes.
     pub velocity: Vec2,
-    /// In radians, anticlockwise.
+    /// The angle, in radians anticlockwise.
     pub angle: f32,
-    /// In rad/s, anticlockwise.
+    /// The angular velocity, in rad/s anticlockwise.
     pub spin: f32,
 }
 
 impl Motion {
-    /// With no turn and no spin.
+    /// A motion whose angle and spin are zero.
     pub fn new(position: Vec2, velocity: Vec2) -> Self {
         Self { position, velocity, ..default() }
     }
 
-    /// For a body whose centre of mass is at its origin.
+    /// The transform of a body in this motion, if its centre of mass is at its origin.
     pub fn transform(&self) -> Transform {
         // For about one angle in a hundred, Rapier's f32 sine or cosine is a bit away from a
         // preview's rounded f64 one. The next f32 angle that has no such difference is used.
@@ -74,7 +74,7 @@ impl From<Vec2> for Motion {
 pub struct Hit {
     /// The entity with the collider.
     pub entity: Entity,
-    /// In seconds from the preview's start.
+    /// The time, in seconds from the preview's start.
     pub time: f32,
     /// The tick that it falls in, counted from 1.
     pub tick: usize,
@@ -111,7 +111,7 @@ pub struct Preview {
     pub motions: Vec<Motion>,
     /// Every hit, in order of time.
     pub hits: Vec<Hit>,
-    /// The one that stops it, if any does.
+    /// The hit that stops the preview, if any does.
     pub stopped_by: Option<Hit>,
     /// Why the real flight may differ. With none, each motion is the engine's bit for bit, as long
     /// as the game changes nothing on the way.

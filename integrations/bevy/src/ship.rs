@@ -75,7 +75,7 @@ pub enum Order {
         /// As Left if positive, and as Right if negative.
         turn: f32,
     },
-    /// Fly at this share of top speed, in world axes. Each part is from -1 to 1.
+    /// Fly at this fraction of top speed, in world axes. Each part is from -1 to 1.
     Stick(Vec2),
     /// Reach this point, and stay at rest on it.
     Goto(Vec2),
@@ -113,7 +113,7 @@ impl Default for Order {
 }
 
 impl Order {
-    /// A body that it names gets its entity's bits as a key.
+    /// Gives the order to an attachment. The key of a target is its entity's bits.
     pub(crate) fn give(&self, ship: dragline::Ship, to: &mut Attachment) -> Result<()> {
         match *self {
             Self::Keys(keys) => to.steer(ship, Intent::Keys(keys)),
@@ -152,8 +152,8 @@ pub struct ShipStatus {
     pub has_arrived: bool,
     /// On a route, the index of the first waypoint that it has yet to pass.
     pub next_waypoint: Option<usize>,
-    /// What its engines pushed with, in world axes: for drawing flames.
+    /// The force that its engines applied, in world axes. Use it to draw flames.
     pub force: Vec2,
-    /// What they turned it with.
+    /// The torque that they applied.
     pub torque: f32,
 }

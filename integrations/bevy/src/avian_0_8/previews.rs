@@ -48,7 +48,7 @@ impl Previews<'_, '_> {
         self.preview(template, Some(launch), seconds, bounces)
     }
 
-    /// A clear shot like `template`, or else the news of what blocks it.
+    /// A clear shot like `template`, or else the hit that blocks it.
     pub fn aim(&self, template: Entity, aim: &Aim) -> Result<Solution> {
         self.aim_through(template, aim, 0)
     }

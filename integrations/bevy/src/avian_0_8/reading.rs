@@ -8,7 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use dragline::engine::{EngineState, Reading, Solver};
 
-/// Linear in x and y, and angular in z. Avian holds a step's forces as this.
+/// A linear acceleration in x and y, and an angular one in z. Avian holds a step's forces so.
 pub(crate) type Acceleration = Vec3;
 
 /// The bodies that the game pushes or moves in a way that forecasts leave out.
@@ -165,8 +165,8 @@ impl Settings<'_> {
         reading
     }
 
-    /// `world`, with `body` in it, which the game gives this acceleration. Whether it is held is
-    /// left for the caller, since that is slow to find.
+    /// The reading of `body` in `world`, with the acceleration that the game gives it. The caller
+    /// sets `is_held`, since that is slow to find.
     pub fn of_body(&self, world: &Reading, body: &BodyItem, game_gives: Acceleration) -> Reading {
         let (mut reading, locks) = (*world, body.locks.copied().unwrap_or_default());
         let needed = |rate: f32, inverse: f32| if inverse > 0.0 { rate / inverse } else { 0.0 };

@@ -12,7 +12,7 @@ use dragline::Error;
 use super::Shared;
 use super::reading::{Body, Place, Settings};
 use super::sync::Attached;
-use crate::flight::{Flight, News};
+use crate::flight::{Flight, Reporter};
 use crate::{DraglineSystems, FlightWarning, ShipStatus};
 
 /// Adds the systems that change a body's flight, to the game or to a forecast's sandbox.
@@ -121,9 +121,9 @@ pub(super) fn after_step(
 
 pub(super) fn report(
     mut bodies: Query<(Entity, &Attached, &mut Flight, Option<&mut ShipStatus>)>,
-    mut news: News,
+    mut reporter: Reporter,
 ) {
     for (entity, attached, mut flight, status) in &mut bodies {
-        news.report(entity, &mut flight, status, &attached.attachment);
+        reporter.report(entity, &mut flight, status, &attached.attachment);
     }
 }

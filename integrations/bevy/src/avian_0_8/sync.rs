@@ -1,4 +1,4 @@
-//! From components and resources to the attachments.
+//! Copies components and resources into the attachments.
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
@@ -64,7 +64,7 @@ pub(super) fn sync_bodies(
     for (entity, parts, mut flight, mut attached, is_pooled) in &mut bodies {
         flight.note_pooling(is_pooled, |target| targets.contains(target));
         let attachment = &mut attached.attachment;
-        if flight.is_behind(&parts) {
+        if flight.needs_update(&parts) {
             let updated = update(entity, &parts, &mut flight, attachment);
             flight.error.note(updated, Some(entity), &mut warnings);
         }

@@ -19,7 +19,7 @@ pub(super) struct Bridges {
     pub by_context: EntityHashMap<Bridge>,
     /// What a new context's bridge starts as.
     pub blank: Bridge,
-    /// What they have all been given.
+    /// The environment that every bridge was last given.
     pub environment: Environment,
     pub is_corrected: bool,
 }
@@ -88,7 +88,7 @@ impl ContextItem<'_, '_> {
         }
     }
 
-    /// What it is expected to do in each tick from now on, once any pause is over.
+    /// The step that bevy_rapier is expected to take in each tick, once any pause is over.
     pub fn usual_step(&self, mode: TimestepMode) -> IntegrationParameters {
         match mode {
             TimestepMode::Fixed { dt, substeps } => self.as_one_step(dt, substeps),

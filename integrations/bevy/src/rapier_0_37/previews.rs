@@ -87,7 +87,7 @@ impl Previews<'_, '_> {
         })
     }
 
-    /// A clear shot like `template`, or else the news of what blocks it.
+    /// A clear shot like `template`, or else the hit that blocks it.
     pub fn aim(&self, template: Entity, aim: &Aim) -> Result<Solution> {
         self.aim_through(template, aim, 0)
     }

@@ -6,7 +6,7 @@ use dragline::Error;
 
 use super::context::{Bridges, Context, TIMESTEP_REMEDY, is_exact};
 use super::sync::Attached;
-use crate::flight::{Flight, News};
+use crate::flight::{Flight, Reporter};
 use crate::messages::LatestError;
 use crate::{CustomForce, FlightWarning, ShipStatus};
 
@@ -26,7 +26,7 @@ pub(super) fn before_step(
         let Some(bridge) = bridges.by_context.get_mut(&context.entity) else { continue };
         let step = context.coming_step(*mode, time.delta_secs());
         let mut applied = bridge.before_step(context.sets(&mut set.bodies, &step));
-        // The engine will step whatever we say, so one bad force must not cost the rest theirs.
+        // The engine steps even after an error, so drop the bad force and apply the others.
         if let Err(Error::ForceNotFinite { .. }) = applied {
             for (entity, attached) in forced.iter().filter(|(_, it)| it.context == context.entity) {
                 let sets = context.sets(&set.bodies, &step);
@@ -49,7 +49,7 @@ pub(super) fn after_step(
     mut bridges: ResMut<Bridges>,
     mut contexts: Query<(Entity, &mut RapierRigidBodySet)>,
     mut flights: Query<(Entity, &Attached, &mut Flight, Option<&mut ShipStatus>)>,
-    mut news: News,
+    mut reporter: Reporter,
 ) {
     for (context, mut set) in &mut contexts {
         let Some(bridge) = bridges.by_context.get_mut(&context) else { continue };
@@ -58,7 +58,7 @@ pub(super) fn after_step(
             if attached.context == context
                 && let Some(attachment) = bridge.attachment(attached.handle)
             {
-                news.report(entity, &mut flight, status, attachment);
+                reporter.report(entity, &mut flight, status, attachment);
             }
         }
     }

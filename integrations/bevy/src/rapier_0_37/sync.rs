@@ -1,4 +1,4 @@
-//! From components and resources to the bridges.
+//! Copies components and resources into the bridges.
 
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
@@ -72,9 +72,9 @@ pub(super) fn sync_bodies(
         });
         let place = Attached { context: link.0, handle: handle.0 };
         if attached != Some(&place) {
-            flight.start_afresh();
+            flight.reset();
             commands.entity(entity).try_insert(place);
-        } else if !flight.is_behind(&parts) && !parts.forces.is_empty() {
+        } else if !flight.needs_update(&parts) && !parts.forces.is_empty() {
             continue;
         }
         let (Some(bridge), Ok((context, set))) =

@@ -197,7 +197,7 @@ impl Pending<'_, '_> {
             if shape.entity == body.entity {
                 return (is_edited || is_reshaped) && shape.collider.scale() != scale;
             }
-            // A child's own `Transform` is out of reach, so its last global one gives its share.
+            // A child's own `Transform` is out of reach, so its last global one gives its factor.
             let relative = self.changes.frames.get_many([shape.entity, body.entity]);
             let relative = relative.map_or(Vec3::ONE, |[own, body]| own.scale() / body.scale());
             let expected = scale * relative.truncate();
