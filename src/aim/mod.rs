@@ -1,15 +1,20 @@
 //! How to hit a target, solved for the integrator and tick rate that will fly the shot.
 //!
-//! Many trial shots show roughly where the hits are: a quick [`survey`] where the forces are
-//! uniform, and a thorough [`scan`] where paths can curve back, or where the speed is the unknown.
-//! Each candidate is then [refined](refine) on the exact path, and counts only once that path has
-//! been flown and has hit. [`search`] runs those steps, and [`speed`] chooses among speeds.
+//! A [`problem`] has one unknown, the angle or the speed, and one [`search`] runs over it.
+//!
+//! - In free flight the search is a [`scan`], which [refines](refine) each candidate on the exact
+//!   path. Under uniform forces a cheap [`survey`] goes first, and seldom leaves anything to scan.
+//! - In a [`level`], it judges forecasts from any engine's [`ShotForecaster`].
+//!
+//! Both find a least speed with [`slowest`]. A shot counts as a hit only once it has been flown.
 
 mod cell;
 mod closest;
 mod escape;
+mod fan;
+mod findings;
 mod forecaster;
-mod leap;
+mod free;
 mod level;
 mod problem;
 mod ray;
@@ -18,48 +23,19 @@ mod run_up;
 mod scan;
 mod search;
 mod settings;
-mod speed;
+mod slowest;
+mod solution;
 mod survey;
 mod trial;
 
+use findings::Wanted;
 pub use forecaster::{ForecastBuilder, ShotForecaster};
-pub use level::LevelSolution;
-use search::Wanted;
 pub use settings::{Aim, Trajectory};
+pub use solution::{LevelSolution, Solution};
 
-use crate::caveat::Caveat;
 use crate::error::Result;
 use crate::physics::Field;
 use crate::predict::Predictor;
-
-/// A shot that hits, or the one that comes closest.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// Whether it hits: [`Self::miss`] is within the aim's [radius](Aim::with_hit_radius).
-    ///
-    /// With no radius set, the miss is under a millimetre; or, for Rapier, neighbouring shots pass
-    /// either side of the target with only f32's rounding between them, and a caveat says so.
-    pub hits: bool,
-    /// Of the barrel, in radians, from -π to π.
-    pub angle: f64,
-    /// Along the barrel, in m/s.
-    pub speed: f64,
-    /// The velocity to give the shot, with the muzzle's own included, in m/s.
-    pub velocity: [f64; 2],
-    /// Of the closest approach, in seconds.
-    pub time: f64,
-    /// The closest approach in metres, along straight lines between ticks.
-    pub miss: f64,
-    /// Which arc this is: `Low` for the direct shot, `High` for a lob or any later hit. It is not
-    /// the one asked for if that one cannot hit, as when the lob outlasts [`Aim::duration`].
-    /// At the edge of range and beyond it the arcs are one, and this is the one asked for.
-    pub arc: Trajectory,
-    /// How many times it bounces on the way; none in free flight.
-    pub bounces: u32,
-    /// What to know about the shot.
-    pub caveats: Vec<Caveat>,
-}
 
 impl<F: Clone + Into<Field>> Predictor<F> {
     /// The shot that hits the target, or else the closest possible one.
@@ -82,7 +58,7 @@ impl<F: Clone + Into<Field>> Predictor<F> {
     pub fn aim(&self, aim: &Aim) -> Result<Solution> {
         let low = aim.trajectory == Trajectory::Low;
         let wanted = if low { Wanted::Earliest } else { Wanted::Latest };
-        Ok(speed::solve(&self.general(), aim, wanted)?.swap_remove(0))
+        Ok(free::solve(&self.general(), aim, wanted)?.swap_remove(0))
     }
 
     /// Every shot that hits, earliest first; none if the target is out of reach. Under gravity and
@@ -90,7 +66,7 @@ impl<F: Clone + Into<Field>> Predictor<F> {
     ///
     /// At a [fixed angle](Aim::with_angle) there is one for each speed that hits, slowest first.
     pub fn aim_all(&self, aim: &Aim) -> Result<Vec<Solution>> {
-        let mut solutions = speed::solve(&self.general(), aim, Wanted::All)?;
+        let mut solutions = free::solve(&self.general(), aim, Wanted::All)?;
         solutions.retain(|solution| solution.hits);
         Ok(solutions)
     }

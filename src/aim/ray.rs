@@ -1,79 +1,64 @@
-//! One shot of a scan, kept as the points at which it was seen.
+//! One shot of a scan, kept as its positions at evenly spaced ticks.
 
-use super::problem::AimProblem;
+use super::problem::Problem;
 use super::trial::{Pass, Trial};
 use crate::physics::Vector;
 
-/// The evenly spaced moments at which a scan looks at its shots. Look 0 is the launch.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Looks {
-    /// In ticks.
-    stride: u64,
-    /// In seconds.
-    spacing: f64,
-}
-
-impl Looks {
-    pub fn every(stride: u64, problem: &AimProblem) -> Self {
-        Self { stride, spacing: stride as f64 * problem.dt }
-    }
-
-    pub fn time(&self, look: usize) -> f64 {
-        look as f64 * self.spacing
-    }
-
-    /// The last look at or before `time`.
-    pub fn before(&self, time: f64) -> usize {
-        (time / self.spacing) as usize
-    }
-}
+/// A path runs away if it ends by receding in steps that each grow by this factor. Per-axis drag
+/// and stiff drag can do that, and such paths part so fast that no strip between them is straight.
+const RUNAWAY: f64 = 1.1;
 
 pub(super) struct Ray {
     /// Its closest approach, as far as it was flown.
     pub pass: Pass,
-    /// As the target sees them.
+    /// The last sample at which it could hit. That leaves out the tail of a path that runs away.
+    pub reach: usize,
+    /// Relative to the target. Sample 0 is the launch.
     points: Vec<Vector>,
-    /// How far it was moving in a look when it stopped.
+    /// How far it was moving per sample when it stopped.
     onward: Vector,
 }
 
 impl Ray {
-    /// Flies a shot until `last_look`, or until it stops.
-    pub fn fly(problem: &AimProblem, setting: f64, looks: Looks, last_look: usize) -> Self {
+    /// Flies a shot until `last_sample`, or until it stops, with a sample every `stride` ticks.
+    pub fn fly(problem: &Problem, setting: f64, stride: u64, last_sample: usize) -> Self {
         let mut trial = Trial::new(problem, setting);
+        // Rays that escape on opposite sides of the target can have a hit between them.
+        trial.escape_axes = match problem.escape.and_then(|escape| escape.down) {
+            _ if !problem.is_by_angle() => 2,
+            Some(_) => 1,
+            None => 0,
+        };
         let (mut points, mut onward) = (vec![trial.offset()], Vector::zeros());
-        let (mut ticks_left, mut until_look) = (problem.ticks, looks.stride);
-        while points.len() <= last_look {
+        let (mut flies_on, mut until_sample) = (true, stride);
+        while flies_on && points.len() <= last_sample {
             let from = trial.offset();
-            (ticks_left, until_look) = (ticks_left - 1, until_look - 1);
-            let flies_on = trial.fly_on() && ticks_left > 0;
-            if until_look == 0 || !flies_on {
+            (flies_on, until_sample) = (trial.fly_on(), until_sample - 1);
+            if until_sample == 0 || !flies_on {
                 let step = trial.offset() - from;
-                points.push(trial.offset() + step * until_look as f64);
-                (onward, until_look) = (step * looks.stride as f64, looks.stride);
-            }
-            if !flies_on {
-                break;
+                points.push(trial.offset() + step * until_sample as f64);
+                (onward, until_sample) = (step * stride as f64, stride);
             }
         }
-        Self { pass: trial.pass(), points, onward }
+        // A path that has diverged ends with a step of zero.
+        let runs_away = |at: &[Vector]| {
+            let (earlier, later) = ((at[1] - at[0]).norm(), (at[2] - at[1]).norm());
+            at[2].norm() >= at[1].norm() && (later > RUNAWAY * earlier || later == 0.0)
+        };
+        let tail = points.windows(3).rev().take_while(|at| runs_away(at)).count();
+        Self { pass: trial.pass(), reach: points.len() - 1 - tail, points, onward }
     }
 
-    pub fn setting(&self) -> f64 {
-        self.pass.setting
-    }
-
-    pub fn last_look(&self) -> usize {
+    pub fn last_sample(&self) -> usize {
         self.points.len() - 1
     }
 
-    /// Once it has stopped it goes on in a straight line, so that it still bounds a strip for a
-    /// neighbour that is in the air. A target on the ground lies in just such a strip.
+    /// Once it has stopped it is extended in a straight line, so that it still bounds a strip for
+    /// a neighbour that is in the air. A target on the ground lies in just such a strip.
     #[inline]
-    pub fn at(&self, look: usize) -> Vector {
-        match self.points.get(look) {
-            Some(&point) => point,
-            None => self.points[self.last_look()] + self.onward * (look - self.last_look()) as f64,
-        }
+    pub fn at(&self, sample: usize) -> Vector {
+        let last = self.last_sample();
+        let extended = || self.points[last] + self.onward * (sample - last) as f64;
+        self.points.get(sample).copied().unwrap_or_else(extended)
     }
 }

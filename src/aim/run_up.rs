@@ -1,11 +1,11 @@
-//! The long first part of a plain engine shot's flight, in a loop that holds nothing else.
+//! The long first part of an engine shot's flight under drag alone, in a loop with nothing else.
 //!
 //! This is where aim spends its time. Each tick waits for a square root, and meanwhile the
-//! processor can fly other shots, so three abreast cost little more than one.
+//! processor can fly other shots, so three together cost little more than one.
 
 use std::ops::RangeInclusive;
 
-use super::problem::AimProblem;
+use super::problem::Problem;
 use crate::integrate::step_model::{EngineState, StepModel, widen};
 use crate::physics::State;
 
@@ -13,16 +13,16 @@ use crate::physics::State;
 /// there a tick or two sooner or later.
 const TICKS_SHORT: f64 = 4.0;
 
-impl AimProblem<'_> {
+impl Problem<'_> {
     /// Flies shots until the middle one is about to land, or to pass the target during `window`.
-    /// Returns their states and the ticks flown; or none, unless they are plain engine shots.
+    /// Returns their states and the ticks flown; or none, unless this loop applies to them.
     pub fn run_up<const N: usize>(
         &self,
         settings: [f64; N],
         window: &RangeInclusive<f64>,
     ) -> Option<([State; N], u64)> {
         let stepper = &self.predictor.stepper;
-        let is_flat = !stepper.turns(&self.aim.muzzle) && self.predictor.dependence().is_empty();
+        let is_flat = !stepper.turns(&self.aim.muzzle) && self.dependence.is_empty();
         let model = stepper.model.filter(|_| is_flat)?;
         let launches = settings.map(|setting| self.launch(setting));
         let engines = launches.map(|launch| EngineState::translating(&launch));
@@ -60,7 +60,8 @@ impl AimProblem<'_> {
             for engine in &mut next {
                 stepper.translate(&model, engine);
             }
-            // Of shots abreast only the sides are wanted, and the ground does not change those.
+            // A batch only reports which side of the target each shot passes, so it need not stop
+            // at the ground.
             if N == 1 && ground.height(widen(next[0].position)) <= 0.0 {
                 return (engines, tick);
             }

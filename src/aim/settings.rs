@@ -100,9 +100,9 @@ impl Aim {
         Ok(Self { speed_range: Some([slowest, fastest]), ..self })
     }
 
-    /// The same aim for a gun that has this one speed.
+    /// The same aim for a gun that turns freely and has this one speed.
     pub(super) fn at_speed(&self, speed: f64) -> Self {
-        Self { speed, least_speed: false, speed_range: None, ..*self }
+        Self { speed, angle: None, least_speed: false, speed_range: None, ..*self }
     }
 
     /// The gun's own speed, or the nearest that its range allows.
@@ -110,7 +110,7 @@ impl Aim {
         self.speed_range.map_or(self.speed, |[slowest, fastest]| self.speed.clamp(slowest, fastest))
     }
 
-    /// The widest miss that is a hit with nothing more to say, in metres.
+    /// The widest miss that is a hit with no caveat, in metres.
     pub(super) fn tolerance(&self) -> f64 {
         self.hit_radius.unwrap_or(HIT)
     }

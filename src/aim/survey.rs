@@ -1,269 +1,140 @@
-//! A fan of trial shots, flown together, that shows roughly where the hits are.
+//! The broad phase of the search over the angle: a fan of shots, flown together.
 //!
-//! At any moment the shots form a front. Seen from the target, two neighbouring shots sweep out a
-//! four-sided cell between two looks, and a hit lies wherever a cell covers the target.
+//! At any moment the shots form a front. A cell that covers the target gives a candidate to refine.
+//! Only a candidate that fails, or a front that nearly touches the target, needs a [`scan`].
 
-use multiversion::multiversion;
+use super::cell::{Candidate, Cell, window};
+use super::fan::{BULGE, CELL_ANGLE, CELLS, Fan, angle_of, coarse_step, measure};
+use super::findings::{Findings, Wanted};
+use super::problem::Problem;
+use super::refine::{Hit, refine};
+use super::scan::scan;
+use crate::error::Result;
 
-use super::cell::{Candidate, Cell};
-use super::escape::Escape;
-use super::leap::{LeapingFan, leap, longest_leap};
-use super::problem::AimProblem;
-use crate::integrate::batch::Batch;
-use crate::integrate::columns::EventFilter;
-use crate::physics::{State, Vector, left_of, nearest_on_segment, squared_length, unit};
-
-/// Shots in the fan: whole vectors on any processor, and enough that a cell is nearly straight.
-pub(super) const RAYS: usize = 32;
-const CELLS: usize = RAYS - 1;
-/// How far the true front may stand out from a cell's side, as a share of that side. A circle does
-/// by a fortieth; wind and drag sharpen parts of the front to several times that.
-const BULGE: f64 = 0.25;
-/// How much nearer a front may come between two looks, as a share of its travel: just over half.
+/// How much nearer a front may come between two samples, as a fraction of its travel.
 const UNSEEN: f64 = 0.6;
-/// A leap may add this share to the time so far, which keeps early cells small beside the distance.
-const LEAP_GROWTH: f64 = 0.4;
-/// The same for looks at a fan that goes tick by tick.
-const LOOK_GROWTH: f64 = 0.1;
+/// A step may add this fraction to the time so far, which keeps early cells small.
+const GROWTH: f64 = 0.4;
+/// The same between samples of a fan that goes tick by tick.
+const TICK_GROWTH: f64 = 0.1;
+/// The longest step, as a fraction of the time in which the velocity could change by the muzzle
+/// speed. RK4 is then stable, and good to a small part of a cell.
+const LONGEST_STEP: f64 = 0.35;
+/// The relative error in a path that a candidate's window allows. A first-order scheme's is about
+/// its tick over that same time.
+const PATH_ERROR: f64 = 0.02;
 
-/// The fan's positions relative to the target.
-#[derive(Clone, Copy)]
-struct Front {
-    x: [f64; RAYS],
-    y: [f64; RAYS],
-    time: f64,
-}
-
-impl Front {
-    #[inline(always)]
-    fn at(&self, ray: usize) -> Vector {
-        Vector::new(self.x[ray], self.y[ray])
-    }
-
-    #[inline(always)]
-    fn cell_to(&self, later: &Self, cell: usize) -> Cell {
-        Cell { old: [self.at(cell), self.at(cell + 1)], new: [later.at(cell), later.at(cell + 1)] }
-    }
-}
-
-/// How near one front came to the target.
-#[derive(Clone, Copy)]
-struct Nearness {
-    distance: f64,
-    /// A graze is possible only if the distance is within this.
-    slack: f64,
-    cell: usize,
-    time: f64,
-    crossed: bool,
-}
-
-/// How a survey gets from one look to the next.
-#[derive(Clone, Copy)]
-enum Pace {
-    /// Tick by tick, with looks this share of the flight so far apart.
-    Ticks { coarseness: f64 },
-    /// In one step. The first is about as long as the quickest hit could take; all in seconds.
-    Leaps { first: f64, longest: f64 },
-}
-
-#[allow(clippy::large_enum_variant, reason = "a box would be the survey's only allocation")]
-enum Fan {
-    Ticking(Batch),
-    Leaping(LeapingFan),
-}
-
-pub(super) struct Survey<'a> {
-    problem: &'a AimProblem<'a>,
-    fan: Fan,
-    first_angle: f64,
-    pub cell_angle: f64,
-    tick: u64,
-    last_tick: u64,
-    pace: Pace,
-    front: Front,
-    nearness: [Option<Nearness>; 2],
-}
-
-impl<'a> Survey<'a> {
-    /// All round, for the whole duration. Where a tick changes the velocity little, every
-    /// integrator is near the true path, and long RK4 steps stand in for the ticks.
-    pub fn all_round(problem: &'a AimProblem<'a>) -> Self {
-        let aim = problem.aim;
-        let pace = match longest_leap(problem) {
-            Some(longest) => {
-                let closing = problem.fastest_airspeed() + aim.target_velocity.norm();
-                let first = (aim.target - aim.muzzle.position).norm() / closing;
-                Pace::Leaps { first: first.max(problem.dt), longest }
-            }
-            None => Pace::Ticks { coarseness: LOOK_GROWTH },
-        };
-        let half_turn = std::f64::consts::PI;
-        // The seam is straight down, where hits are rarest.
-        Self::new(problem, half_turn / 2.0, half_turn, problem.ticks, pace)
-    }
-
-    /// Within `half_width` of `angle`, on the exact path, until `time`.
-    pub fn around(problem: &'a AimProblem<'a>, angle: f64, half_width: f64, time: f64) -> Self {
-        let last_tick = ((time / problem.dt).ceil() as u64).min(problem.ticks);
-        Self::new(problem, angle, half_width, last_tick, Pace::Ticks { coarseness: 0.0 })
-    }
-
-    fn new(
-        problem: &'a AimProblem<'a>,
-        angle: f64,
-        half_width: f64,
-        last_tick: u64,
-        pace: Pace,
-    ) -> Self {
-        let (first_angle, cell_angle) = (angle - half_width, 2.0 * half_width / CELLS as f64);
-        let (mut barrel, turn, muzzle) =
-            (unit(first_angle) * problem.aim.speed, unit(cell_angle), problem.aim.muzzle);
-        let starts: [State; RAYS] = std::array::from_fn(|_| {
-            let start = State { velocity: muzzle.velocity + barrel, ..muzzle };
-            barrel = barrel * turn.x + left_of(barrel) * turn.y;
-            start
+/// Adds the wanted hits to `findings`. The unknown must be the angle, and the only forces a
+/// constant pull and drag against the airspeed.
+pub(super) fn survey(findings: &mut Findings) -> Result<()> {
+    let problem = findings.problem;
+    let limits = step_limits(problem);
+    let (motion, dt) = (problem.predictor.stepper.motion(Default::default()), problem.dt);
+    let mut survey = Survey { findings, scanned: [false; CELLS] };
+    let (mut fan, mut tick) = (Fan::new(problem), 0);
+    let mut batch = limits.is_none().then(|| fan.to_batch());
+    let mut candidates = Vec::new();
+    // The front's previous distance from the target, and the cell that may have grazed it then.
+    let (mut distance, mut graze) = (f64::INFINITY, None);
+    while tick < problem.ticks {
+        let stride = limits.map_or(TICK_GROWTH * tick as f64, |[first, longest]| {
+            first.max(GROWTH * (tick as f64 * dt)).min(longest) / dt
         });
-        let offset = muzzle.position - problem.aim.target;
-        Self {
-            problem,
-            fan: match pace {
-                Pace::Ticks { .. } => Fan::Ticking(Batch::new(&starts)),
-                Pace::Leaps { .. } => Fan::Leaping(LeapingFan::new(&starts)),
-            },
-            first_angle,
-            cell_angle,
-            tick: 0,
-            last_tick,
-            pace,
-            front: Front { x: [offset.x; RAYS], y: [offset.y; RAYS], time: 0.0 },
-            nearness: [None; 2],
+        let stride = (stride as u64).clamp(1, problem.ticks - tick);
+        let (old, times) = (fan.offsets, [tick, tick + stride].map(|tick| tick as f64 * dt));
+        tick += stride;
+        let target = problem.aim.target_at(times[1]);
+        match &mut batch {
+            Some(batch) => fan.follow(batch, problem, stride, target),
+            None => coarse_step(&mut fan, &motion, stride as f64 * dt, target),
+        }
+        let (squares, covered) = measure(&fan, &old);
+        for cell in (0..CELLS).filter(|&cell| covered[cell]) {
+            let angles = [cell, cell + 1].map(|ray| angle_of(problem, ray as f64));
+            let found = fan.cell(&old, cell).candidates(angles, times);
+            candidates.extend(found.into_iter().flatten().map(|candidate| (cell, candidate)));
+        }
+
+        // The true front bulges beyond its edges, so one that came near and drew back may have hit.
+        let least = squares.iter().fold(f64::INFINITY, |a, &b| if b < a { b } else { a });
+        let cell = squares.iter().position(|&square| square == least).unwrap_or(0);
+        let (is_receding, has_crossed) = (least.sqrt() >= distance, covered.contains(&true));
+        if let Some(cell) = graze.filter(|_| is_receding && !has_crossed) {
+            survey.scan_around(cell)?;
+        }
+        let Cell { old, new } = fan.cell(&old, cell);
+        let (bulge, unseen) = (BULGE * (new[1] - new[0]).norm(), UNSEEN * (new[0] - old[0]).norm());
+        distance = least.sqrt();
+        graze = (!is_receding && !has_crossed && distance < bulge + unseen).then_some(cell);
+        if tick == problem.ticks && !has_crossed && distance < bulge {
+            survey.scan_around(cell)?;
+        }
+
+        if survey.findings.wanted != Wanted::Latest {
+            candidates.drain(..).try_for_each(|(cell, it)| survey.follow(cell, &it))?;
+        }
+        let has_earliest =
+            survey.findings.wanted == Wanted::Earliest && survey.findings.earliest() < times[1];
+        if has_earliest || (is_receding && fan.has_escaped(problem)) {
+            break;
         }
     }
+    for (cell, candidate) in candidates.iter().rev() {
+        // A lone direct hit is the low arc only if nothing comes before it.
+        let (hits, window) = (&survey.findings.hits, window(candidate.time, candidate.spacing, dt));
+        let settles =
+            |hit: &Hit| hit.pass.time > *window.end() && (!hit.is_direct || hits.len() > 1);
+        if !hits.iter().any(settles) {
+            survey.follow(*cell, candidate)?;
+        }
+    }
+    Ok(())
+}
 
-    /// When the latest look was taken, in seconds.
-    pub fn time(&self) -> f64 {
-        self.front.time
+struct Survey<'a, 'b> {
+    findings: &'b mut Findings<'a>,
+    scanned: [bool; CELLS],
+}
+
+impl Survey<'_, '_> {
+    fn follow(&mut self, cell: usize, candidate: &Candidate) -> Result<()> {
+        match refine(self.findings.problem, candidate, CELL_ANGLE) {
+            Some(hit) => self.findings.add(hit),
+            None => self.scan_around(cell)?,
+        }
+        Ok(())
     }
 
-    /// Flies on to the next look, and adds what it finds to `candidates`. False once the time is up.
-    pub fn advance(&mut self, candidates: &mut Vec<Candidate>) -> bool {
-        if self.tick >= self.last_tick {
-            return false;
+    /// Scans a cell and both its neighbours, once.
+    fn scan_around(&mut self, cell: usize) -> Result<()> {
+        if std::mem::replace(&mut self.scanned[cell], true) {
+            return Ok(());
         }
-        let stride = match self.pace {
-            Pace::Ticks { coarseness } => self.tick as f64 * coarseness,
-            Pace::Leaps { first, longest } => {
-                first.max(LEAP_GROWTH * self.time()).min(longest) / self.problem.dt
-            }
-        };
-        let stride = (stride as u64).clamp(1, self.last_tick - self.tick);
-        let stepper = &self.problem.predictor.stepper;
-        let (x, y) = match &mut self.fan {
-            Fan::Ticking(batch) => {
-                for _ in 0..stride {
-                    batch.advance(stepper, Default::default(), &EventFilter::default());
-                }
-                let (x, y) = batch.states.positions();
-                (&x[..RAYS], &y[..RAYS])
-            }
-            Fan::Leaping(fan) => {
-                leap(fan, &stepper.motion(Default::default()), stride as f64 * self.problem.dt);
-                (&fan.x[..], &fan.y[..])
-            }
-        };
-        self.tick += stride;
-        let time = self.tick as f64 * self.problem.dt;
-        let target = self.problem.aim.target_at(time);
-        let mut front = Front { time, ..self.front };
-        for ray in 0..RAYS {
-            (front.x[ray], front.y[ray]) = (x[ray] - target.x, y[ray] - target.y);
-        }
-        let (distances, covered) = measure(&self.front, &front);
-        let crossed = covered.contains(&true);
-        if crossed {
-            for cell in (0..CELLS).filter(|&cell| covered[cell]) {
-                let angles =
-                    [cell, cell + 1].map(|i| self.first_angle + i as f64 * self.cell_angle);
-                let found =
-                    self.front.cell_to(&front, cell).candidates(angles, [self.time(), time]);
-                candidates.extend(found.into_iter().flatten());
-            }
-        }
-        self.note_graze(&front, &distances, crossed, candidates);
-        self.front = front;
-        // A graze is known only at the look after it, so the front must be drawing away.
-        let is_receding = matches!(self.nearness, [Some(a), Some(b)] if a.distance <= b.distance);
-        if is_receding && self.has_gone() {
-            self.last_tick = self.tick;
-        }
-        true
-    }
-
-    /// Whether every shot has left the target behind for good, and all on the same side.
-    fn has_gone(&self) -> bool {
-        let Some(escape) = self.problem.escape.filter(Escape::has_fixed_axes) else { return false };
-        let state = |ray: usize| match &self.fan {
-            Fan::Ticking(batch) => batch.states.get(ray),
-            Fan::Leaping(fan) => fan.get(ray),
-        };
-        let kept = |ray: usize| escape.kept(self.front.at(ray), &state(ray));
-        // The middle shot goes straight up and is the last to come down, so it is asked first.
-        let middle = kept(RAYS / 2);
-        let is_clear = |axis: usize, cell: usize| {
-            let width = (self.front.at(cell + 1) - self.front.at(cell)).norm();
-            kept(cell)[axis] * middle[axis].signum() > BULGE * width
-        };
-        (0..2).any(|axis| middle[axis] != 0.0 && (0..CELLS).all(|cell| is_clear(axis, cell)))
-    }
-
-    /// The true front bulges beyond its straight sides, so one that came near the target and drew
-    /// back may have touched it.
-    fn note_graze(
-        &mut self,
-        front: &Front,
-        distances: &[f64; CELLS],
-        crossed: bool,
-        candidates: &mut Vec<Candidate>,
-    ) {
-        let least = distances.iter().fold(f64::INFINITY, |a, &b| if b < a { b } else { a });
-        let cell = distances.iter().position(|&distance| distance == least).unwrap_or(0);
-        let width = (front.at(cell + 1) - front.at(cell)).norm();
-        let travel = (front.at(cell) - self.front.at(cell)).norm();
-        let distance = distances[cell].sqrt();
-        let latest = Nearness {
-            distance,
-            slack: BULGE * width + UNSEEN * travel,
-            cell,
-            time: front.time,
-            crossed,
-        };
-        let candidate = |near: &Nearness| Candidate {
-            setting: self.first_angle + (near.cell as f64 + 0.5) * self.cell_angle,
-            time: near.time,
-            spacing: front.time - self.front.time,
-            crossing: None,
-        };
-        if let [earlier, Some(middle)] = self.nearness {
-            let is_least =
-                earlier.is_none_or(|e| middle.distance < e.distance) && middle.distance <= distance;
-            if is_least && middle.distance < middle.slack && !middle.crossed && !crossed {
-                candidates.push(candidate(&middle));
-            }
-        }
-        if self.tick == self.last_tick && distance < BULGE * width && !crossed {
-            candidates.push(candidate(&latest));
-        }
-        self.nearness = [self.nearness[1], Some(latest)];
+        let ends = [-1.0, 2.0].map(|ray| angle_of(self.findings.problem, cell as f64 + ray));
+        scan(self.findings, ends, 3)
     }
 }
 
-/// For each cell, its new side's squared distance from the target, and whether it covers it.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn measure(old: &Front, new: &Front) -> ([f64; CELLS], [bool; CELLS]) {
-    let (mut distances, mut covered) = ([0.0; CELLS], [false; CELLS]);
-    for cell in 0..CELLS {
-        distances[cell] = squared_length(nearest_on_segment(new.at(cell), new.at(cell + 1)).0);
-        covered[cell] = old.cell_to(new, cell).covers_origin();
-    }
-    (distances, covered)
+/// The first and the longest coarse step, in seconds, if a tick changes the velocity so little that
+/// every integrator is near the true path. The first is about the time of the quickest hit.
+fn step_limits(problem: &Problem) -> Option<[f64; 2]> {
+    let (stepper, aim, dt) = (&problem.predictor.stepper, problem.aim, problem.dt);
+    let (motion, speed) = (stepper.motion(Default::default()), problem.shot(0.0).0);
+    let (pull, drag) = (motion.held.norm(), motion.forces.drag);
+    let airspeed = speed + aim.muzzle.speed() + stepper.wind.norm();
+    // Seconds in which the velocity could change by as much as the muzzle speed.
+    let change_time = speed / (2.0 * pull + (drag.k * airspeed + drag.linear) * airspeed);
+    let is_free = stepper.model.is_none_or(|model| {
+        model.linear_damping == 0.0
+            && model.inverse_mass.min() > 0.0
+            && model.speed_cap.is_none_or(|cap| airspeed + pull * aim.duration < cap.into())
+    });
+    // An error-controlled scheme is on the true path, so coarse steps pay once they span two ticks.
+    let is_exact = stepper.integrator.is_error_controlled();
+    let is_accurate = dt < change_time * if is_exact { LONGEST_STEP / 2.0 } else { PATH_ERROR };
+    // Far from the origin, f32 rounds away part of each substep's move.
+    let is_fine = problem.rounding_gap(0.0, dt) < PATH_ERROR * speed * dt;
+    let quickest =
+        (aim.target - aim.muzzle.position).norm() / (airspeed + aim.target_velocity.norm());
+    (is_free && is_accurate && is_fine).then_some([quickest.max(dt), LONGEST_STEP * change_time])
 }

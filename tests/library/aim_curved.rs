@@ -222,3 +222,19 @@ fn a_force_that_is_not_finite_where_the_shots_go_is_an_error() {
         assert!(matches!(predictor.aim(&aim), Err(Error::ForceNotFinite { .. })));
     }
 }
+
+/// Per-axis drag speeds up a falling shot, so most of the trial shots round the lob diverge.
+#[test]
+fn a_lob_is_found_among_paths_that_run_away() {
+    for (integrator, k, ticks) in
+        [(Rapier, 0.01, 330), (ExplicitEuler, 0.03, 260), (Rk4, 0.06, 200)]
+    {
+        let drag = Drag::quadratic(k).unwrap().with_law(DragLaw::PerAxis);
+        let predictor = Predictor::new(&earth(integrator, 60.0), &ball(1.0, 0.0).with_drag(drag));
+        let target =
+            predictor.predict(shot(30.0, 72.0)).unwrap().nth(ticks - 1).unwrap().position();
+        let aim = Aim::new(State::default(), 30.0, target).unwrap();
+        let lob = predictor.aim(&aim.with_trajectory(Trajectory::High)).unwrap();
+        assert!(lob.hits && is_near(&lob, 72f64.to_radians(), ticks as f64 / 60.0), "{lob:?}");
+    }
+}

@@ -1,137 +1,162 @@
 //! Aim that sees the level: clear shots, and bank shots.
 //!
-//! The free-flight answers are flown first. If none gets through, a [`search`] runs over angles or
-//! speeds, as [`plan`] decides. It learns of the level only by flying shots through a [`Range`].
+//! The free-flight answers are flown first. If none gets through, the search runs over angles or
+//! speeds for a [`bank`] shot.
 
-mod last_leg;
-mod plan;
-mod search;
+mod bank;
+mod gun;
 mod trial;
 
-use search::Found;
-use trial::{Launch, Trial};
+use gun::Gun;
 
-use super::{Aim, ShotForecaster as Range, Solution};
+use super::findings::Wanted;
+use super::forecaster::ShotForecaster;
+use super::free;
+use super::problem::{Problem, Unknown};
+use super::settings::{Aim, Trajectory};
+use super::slowest::slowest_hit;
+use super::solution::{LevelSolution, Solution};
 use crate::caveat::Caveat;
 use crate::error::Result;
-use crate::forecast::{Forecast, Impact, Until};
-use crate::physics::{Field, State, shorter_way};
+use crate::physics::{Field, shorter_way};
 use crate::predict::Predictor;
 
-/// A shot through a level that hits, or else the news of what is in the way. `T` names a thing in
-/// that level.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LevelSolution<T> {
-    /// How to fire, and whether that hits. If nothing does, it is the shot that would be best in
-    /// free flight, with the miss that it has in the level.
-    pub solution: Solution,
-    /// That very shot, from its launch to the target, or to whatever stops it.
-    pub forecast: Forecast<T>,
-    /// If nothing hits: the first thing in the way of a shot that would hit in free flight. With
-    /// no hit and nothing here, the target is out of reach.
-    pub blocked_by: Option<Impact<T>>,
-}
+/// The first trials of a search: over angles, one every 15°.
+const SEEDS: u32 = 24;
+/// How many speeds are tried for a clear shot: a few, and then many if none of those hits.
+const CLEAR_RUNGS: [u32; 2] = [24, 150];
+/// How many speeds get a whole search over angles, when the speed is unknown too.
+const BANK_RUNGS: u32 = 6;
+/// With no range given, speeds go up to this many times what free flight needs. With no drag, that
+/// lobs a shot eight times as high as the target is far.
+const FASTEST: f64 = 4.0;
+/// They go down to this fraction of it, for a shot that gets there by bouncing.
+const SLOWEST: f64 = 1.0 / 16.0;
+/// Halvings of the gap below the slowest hit so far: for clear shots, which take two flights each,
+/// and for bank shots, which take a search.
+const CLEAR_HALVINGS: u32 = 12;
+const BANK_HALVINGS: u32 = 4;
 
-/// How much trouble to take over a flight.
-#[derive(Clone, Copy, PartialEq)]
-enum Care {
-    /// It only guides the search, so it need not be exact.
-    Rough,
-    Full,
-}
+type Found<L> = Result<Option<LevelSolution<<L as ShotForecaster>::Thing>>>;
 
-/// One aiming problem.
-struct Gunner<'a, R> {
-    range: &'a mut R,
-    /// For the same shot in free flight.
-    predictor: &'a Predictor<Field>,
-    aim: &'a Aim,
-    bounces: u32,
-    ticks: u64,
-    dt: f64,
-}
-
-pub(crate) fn solve<R: Range>(
-    range: &mut R,
+pub(super) fn solve<L: ShotForecaster>(
+    forecaster: &mut L,
     predictor: &Predictor<Field>,
     aim: &Aim,
     bounces: u32,
-) -> Result<LevelSolution<R::Thing>> {
-    let (ticks, dt) = (predictor.ticks_in(aim.duration)?, predictor.stepper.dt);
-    let mut gunner = Gunner { range, predictor, aim, bounces, ticks, dt };
+) -> Result<LevelSolution<L::Thing>> {
     let free = predictor.aim(aim)?;
-    let direct = gunner.fly(Launch::of(&free), ticks.min(gunner.ticks_past(free.time)), 0)?;
+    let problem = Problem::new(predictor, aim)?.at_speed(free.speed);
+    let mut gun = Gun { forecaster, problem, bounces };
+    let mut direct = gun.fire(free.angle, free.time, 0)?;
+    let first_hit = direct.forecast.hits.first().copied();
     // Free-flight aim also counts a miss that is only f32's rounding, so its verdict stands.
-    let is_clear = direct.forecast.hits.first().is_none_or(|hit| hit.time >= free.time);
-    if free.hits && is_clear && direct.trial.miss <= free.miss * (1.0 + 1e-6) {
-        let rounding = free.caveats.iter().copied().find(|caveat| *caveat == Caveat::Coarse);
-        let mut answer = gunner.answer(direct, free, true);
-        answer.solution.caveats.extend(rounding);
-        return Ok(answer);
+    let is_clear = first_hit.is_none_or(|hit| hit.time >= free.time);
+    direct.solution.hits =
+        free.hits && is_clear && direct.solution.miss <= free.miss * (1.0 + 1e-6);
+    direct.solution.arc = free.arc;
+    if direct.solution.hits {
+        direct.solution.caveats.extend(free.caveats.iter().find(|it| **it == Caveat::Coarse));
+        return Ok(direct);
     }
-    if let Some(found) = gunner.find(&free)? {
-        let at_its_speed = Aim { angle: None, ..aim.at_speed(found.trial.launch.speed) };
-        let turn = |other: &Solution| shorter_way(other.angle - found.trial.launch.angle).abs();
-        let arcs = predictor.aim_all(&at_its_speed)?;
-        let nearest = arcs.into_iter().min_by(|a, b| turn(a).total_cmp(&turn(b)));
-        return Ok(gunner.answer(found, nearest.unwrap_or(free), true));
-    }
-    let blocked_by = direct.forecast.hits.first().copied().filter(|_| free.hits);
-    Ok(LevelSolution { blocked_by, ..gunner.answer(direct, free, false) })
+    let Some(mut found) = find(&mut gun, &free)? else {
+        return Ok(LevelSolution { blocked_by: first_hit.filter(|_| free.hits), ..direct });
+    };
+    // A hit takes its arc from the free-flight hit that is nearest in angle.
+    let turn = |other: &Solution| shorter_way(other.angle - found.solution.angle).abs();
+    let arcs = predictor.aim_all(&aim.at_speed(found.solution.speed))?;
+    found.solution.arc =
+        arcs.iter().min_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or(&free).arc;
+    Ok(found)
 }
 
-impl<R: Range> Gunner<'_, R> {
-    fn state_of(&self, launch: Launch) -> State {
-        self.aim.muzzle.launched(launch.speed, launch.angle)
+/// A hit, given that `free`, the best shot in free flight, is not one.
+fn find<L: ShotForecaster>(gun: &mut Gun<L>, free: &Solution) -> Found<L> {
+    let aim = gun.problem.aim;
+    if !free.hits && gun.bounces == 0 {
+        return Ok(None);
     }
+    let needed = if free.hits { free.speed } else { aim.speed };
+    let range = aim.speed_range.unwrap_or([SLOWEST * needed, (FASTEST * needed).max(aim.speed)]);
+    let own = aim.preferred_speed();
+    if let Some(angle) = aim.angle {
+        let unknown = Unknown::Speed { angle, scale: range[1] * SLOWEST / FASTEST, range };
+        let clear = clear_shot(gun, aim)?.map(Ok);
+        return clear
+            .or_else(|| bank::search(gun, unknown, unknown.spread(SEEDS)).transpose())
+            .transpose();
+    }
+    if !aim.least_speed
+        && let Some(clear) = clear_shot(gun, &aim.at_speed(own))?
+    {
+        return Ok(Some(clear));
+    }
+    if !aim.least_speed && aim.speed_range.is_none() {
+        return bank_shot(gun, own, free.angle);
+    }
+    let clear = slowest_clear_shot(gun, range)?;
+    if clear.is_some() && (!aim.least_speed || gun.bounces == 0) {
+        return Ok(clear);
+    }
+    if !aim.least_speed
+        && let Some(bank) = bank_shot(gun, own, free.angle)?
+    {
+        return Ok(Some(bank));
+    }
+    // Only a slower bank shot can better a clear one.
+    let top = clear.as_ref().map_or(range[1], |clear| clear.solution.speed);
+    let rung = |rung: u32| {
+        (range[0] + (top - range[0]) * f64::from(rung) / f64::from(BANK_RUNGS)).min(top)
+    };
+    let halvings = if aim.least_speed { BANK_HALVINGS } else { 0 };
+    let attempt = |speed: f64, _| Ok(bank_shot(gun, speed, free.angle)?.into());
+    let bank = slowest_hit((0..=BANK_RUNGS).map(rung), halvings, 0.0, attempt)?;
+    Ok(bank.filter(|bank| clear.is_none() || bank.solution.speed < top).or(clear))
+}
 
-    fn flight(&mut self, start: State, until: Until, care: Care) -> Result<Forecast<R::Thing>> {
-        match care {
-            Care::Rough => self.range.estimate(start, until),
-            Care::Full => self.range.forecast(start, until),
+/// The first of `aim`'s free-flight hits that nothing is in the way of.
+fn clear_shot<L: ShotForecaster>(gun: &mut Gun<L>, aim: &Aim) -> Found<L> {
+    let mut solutions = free::solve(gun.problem.predictor, aim, Wanted::All)?;
+    if aim.trajectory == Trajectory::High && aim.angle.is_none() {
+        solutions.reverse();
+    }
+    for free in solutions.iter().filter(|free| free.hits) {
+        gun.problem = gun.problem.at_speed(free.speed);
+        if gun.may_be_clear(free.angle, free.time)? {
+            let shot = gun.fire(free.angle, free.time, 0)?;
+            if shot.solution.hits {
+                return Ok(Some(shot));
+            }
         }
     }
+    Ok(None)
+}
 
-    fn hits(&self, trial: &Trial) -> bool {
-        trial.miss <= self.aim.tolerance() && !trial.is_blocked
+/// A clear shot among the speeds in `range` that reach the target in free flight, slowest first.
+fn slowest_clear_shot<L: ShotForecaster>(gun: &mut Gun<L>, range: [f64; 2]) -> Found<L> {
+    let Problem { predictor, aim, .. } = gun.problem;
+    let least = predictor.aim(&Aim { least_speed: true, speed_range: Some(range), ..*aim })?;
+    let halvings = if aim.least_speed { CLEAR_HALVINGS } else { 0 };
+    for rungs in CLEAR_RUNGS.into_iter().filter(|_| least.hits) {
+        // The two arcs part as the square root of the speed to spare.
+        let fractions = (0..=rungs).map(|rung| f64::from(rung) / f64::from(rungs));
+        let ladder =
+            fractions.map(|at| (least.speed + at * at * (range[1] - least.speed)).min(range[1]));
+        let attempt = |speed: f64, _| Ok(clear_shot(gun, &aim.at_speed(speed))?.into());
+        if let Some(clear) = slowest_hit(ladder, halvings, 0.0, attempt)? {
+            return Ok(Some(clear));
+        }
     }
+    Ok(None)
+}
 
-    /// Enough ticks to be past `time`.
-    fn ticks_past(&self, time: f64) -> u64 {
-        (time / self.dt) as u64 + 2
+/// Searches every angle at `speed`, starting from `first` and working outwards.
+fn bank_shot<L: ShotForecaster>(gun: &mut Gun<L>, speed: f64, first: f64) -> Found<L> {
+    if speed == 0.0 {
+        return Ok(None);
     }
-
-    /// Flies a trial again with full care, as far as the target.
-    fn confirm(&mut self, trial: &Trial) -> Result<Found<R::Thing>> {
-        self.fly(trial.launch, self.ticks.min(self.ticks_past(trial.time)), self.bounces)
-    }
-
-    fn fly(&mut self, launch: Launch, ticks: u64, bounces: u32) -> Result<Found<R::Thing>> {
-        let until = Until::ticks(ticks).or_bounces(bounces);
-        let forecast = self.range.forecast(self.state_of(launch), until)?;
-        Ok(Found { trial: Trial::new(self.aim, launch, &forecast, self.dt, bounces), forecast })
-    }
-
-    /// `like` is the free-flight shot whose arc it shares.
-    fn answer(
-        &self,
-        found: Found<R::Thing>,
-        like: Solution,
-        hits: bool,
-    ) -> LevelSolution<R::Thing> {
-        let Found { trial, forecast } = found;
-        let solution = Solution {
-            hits,
-            angle: trial.launch.angle,
-            speed: trial.launch.speed,
-            velocity: self.state_of(trial.launch).velocity(),
-            time: trial.time,
-            miss: trial.miss,
-            bounces: trial.bounces,
-            caveats: forecast.caveats.clone(),
-            ..like
-        };
-        LevelSolution { solution, forecast, blocked_by: None }
-    }
+    let step = std::f64::consts::TAU / f64::from(SEEDS);
+    let turns =
+        (0..=SEEDS).map(|at| f64::from(at.div_ceil(2)) * if at % 2 == 0 { -step } else { step });
+    bank::search(gun, Unknown::Angle { speed }, turns.map(|turn| first + turn))
 }

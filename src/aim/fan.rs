@@ -1,0 +1,126 @@
+//! A survey's shots, at even angles all round, stored for vector instructions.
+
+use multiversion::multiversion;
+
+use super::cell::Cell;
+use super::problem::Problem;
+use crate::integrate::batch::Batch;
+use crate::integrate::columns::EventFilter;
+use crate::integrate::schemes::{Bodies, rk4};
+use crate::physics::{Motion, State, Vector, left_of, nearest_on_segment, squared_length, unit};
+
+/// Shots in the fan: whole vectors on any processor, and enough that a cell is nearly straight.
+const RAYS: usize = 32;
+pub(super) const CELLS: usize = RAYS - 1;
+pub(super) const CELL_ANGLE: f64 = std::f64::consts::TAU / CELLS as f64;
+/// How far the true front may stand out from a cell's edge, as a fraction of that edge. A circle
+/// does by a fortieth; wind and drag sharpen parts of the front to several times that.
+pub(super) const BULGE: f64 = 0.25;
+
+pub(super) fn angle_of(problem: &Problem, ray: f64) -> f64 {
+    problem.unknown.range()[0] + ray * CELL_ANGLE
+}
+
+/// One vector for each ray, as an array of x and an array of y, so that loops are vectorised.
+type Columns = [[f64; RAYS]; 2];
+
+#[inline(always)]
+fn get(columns: &Columns, ray: usize) -> Vector {
+    Vector::new(columns[0][ray], columns[1][ray])
+}
+
+/// Unlike a swarm it allocates nothing, which matters when a survey takes a few microseconds.
+pub(super) struct Fan {
+    /// Positions relative to the target.
+    pub offsets: Columns,
+    velocities: Columns,
+    /// Where the target was at the latest coarse step.
+    target: Vector,
+}
+
+impl Fan {
+    pub fn new(problem: &Problem) -> Self {
+        let (aim, turn) = (problem.aim, unit(CELL_ANGLE));
+        let mut barrel = unit(angle_of(problem, 0.0)) * problem.shot(0.0).0;
+        let [mut x, mut y] = [[0.0; RAYS]; 2];
+        for ray in 0..RAYS {
+            [x[ray], y[ray]] = (aim.muzzle.velocity + barrel).into();
+            barrel = barrel * turn.x + left_of(barrel) * turn.y;
+        }
+        let offset = aim.muzzle.position - aim.target;
+        Self {
+            offsets: [[offset.x; RAYS], [offset.y; RAYS]],
+            velocities: [x, y],
+            target: aim.target,
+        }
+    }
+
+    #[inline(always)]
+    fn state(&self, ray: usize) -> State {
+        let (position, velocity) = (get(&self.offsets, ray), get(&self.velocities, ray));
+        State { position, velocity, heading: 0.0, spin: 0.0 }
+    }
+
+    pub fn to_batch(&self) -> Batch {
+        let start = |state: State| State { position: state.position + self.target, ..state };
+        Batch::new(&std::array::from_fn::<_, RAYS, _>(|ray| start(self.state(ray))))
+    }
+
+    #[inline(always)]
+    fn set(&mut self, ray: usize, state: &State, shift: Vector) {
+        [self.offsets[0][ray], self.offsets[1][ray]] = (state.position + shift).into();
+        [self.velocities[0][ray], self.velocities[1][ray]] = state.velocity();
+    }
+
+    /// Flies the same shots in `batch` on the exact path, while the target moves to `target`.
+    pub fn follow(&mut self, batch: &mut Batch, problem: &Problem, ticks: u64, target: Vector) {
+        for _ in 0..ticks {
+            batch.advance(&problem.predictor.stepper, Default::default(), &EventFilter::default());
+        }
+        (0..RAYS).for_each(|ray| self.set(ray, &batch.states.get(ray), -target));
+    }
+
+    /// The cell that two neighbouring rays have swept since they were at `old`.
+    #[inline(always)]
+    pub fn cell(&self, old: &Columns, cell: usize) -> Cell {
+        let new = [get(&self.offsets, cell), get(&self.offsets, cell + 1)];
+        Cell { old: [get(old, cell), get(old, cell + 1)], new }
+    }
+
+    /// Whether the whole front has left the target behind for good, all on the same side.
+    pub fn has_escaped(&self, problem: &Problem) -> bool {
+        let Some(escape) = problem.escape.filter(|it| it.down.is_some()) else { return false };
+        let clearance = |ray: usize| escape.clearance(get(&self.offsets, ray), &self.state(ray)).x;
+        // The middle shot goes straight up and is the last to come down, so it is asked first.
+        let middle = clearance(RAYS / 2);
+        let width = |cell: usize| (get(&self.offsets, cell + 1) - get(&self.offsets, cell)).norm();
+        middle != 0.0 && (0..CELLS).all(|i| clearance(i) * middle.signum() > BULGE * width(i))
+    }
+}
+
+/// Takes one RK4 step, during which the target moves to `target`.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+pub(super) fn coarse_step(fan: &mut Fan, motion: &Motion, seconds: f64, target: Vector) {
+    let (motion, shift) =
+        (motion.assume_plain(), std::mem::replace(&mut fan.target, target) - target);
+    // Two shots in each vector lane give the processor work to do while a square root is taken.
+    for lane in 0..RAYS / 2 {
+        let before = Bodies([fan.state(lane), fan.state(lane + RAYS / 2)]);
+        for (row, after) in rk4(&motion, &before, seconds).0.iter().enumerate() {
+            fan.set(lane + row * RAYS / 2, after, shift);
+        }
+    }
+}
+
+/// For each cell since `old`: its new edge's squared distance from the target, and whether the cell
+/// covers the target.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+pub(super) fn measure(fan: &Fan, old: &Columns) -> ([f64; CELLS], [bool; CELLS]) {
+    let (mut squares, mut covered) = ([0.0; CELLS], [false; CELLS]);
+    for index in 0..CELLS {
+        let cell = fan.cell(old, index);
+        squares[index] = squared_length(nearest_on_segment(cell.new[0], cell.new[1]).0);
+        covered[index] = cell.covers_origin();
+    }
+    (squares, covered)
+}
