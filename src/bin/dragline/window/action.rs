@@ -2,7 +2,6 @@
 
 use dragline::Integrator;
 
-use super::panels::Dialog;
 use super::{App, link};
 use crate::failure::Failure;
 use crate::scenario::Scenario;
@@ -12,6 +11,13 @@ use crate::scenario::table::{Setting, Value};
 
 /// Flight seconds per real second.
 const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dialog {
+    Scenes,
+    Menu,
+    Help,
+}
 
 #[derive(Clone, Debug)]
 pub enum Action {

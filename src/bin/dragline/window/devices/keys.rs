@@ -4,7 +4,7 @@ use macroquad::input::KeyCode;
 use macroquad::miniquad::KeyMods;
 
 use crate::scenario::input::Held;
-use crate::window::panels::Dialog;
+use crate::window::action::Dialog;
 use crate::window::{Action, platform};
 
 /// In the order of [`Held`].

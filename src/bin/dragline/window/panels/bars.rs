@@ -2,7 +2,8 @@
 
 use egui::{Align, Button, RichText, Ui, vec2};
 
-use super::{Dialog, Drawer, Layout, button};
+use super::{Drawer, Layout, button};
+use crate::window::action::Dialog;
 use crate::window::{Action, App, theme};
 
 /// In points. A narrower bar keeps most of its buttons in a menu.

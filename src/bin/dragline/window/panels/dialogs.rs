@@ -3,19 +3,13 @@
 use egui::{Align, Align2, Button, FontId, Layout, RichText, Sense, Ui, vec2};
 
 use super::{bars, button, controls, help};
+use crate::window::action::Dialog;
 use crate::window::scenes::Scene;
 use crate::window::typing::Typing;
 use crate::window::{Action, App, theme};
 
 /// A scene's card, in points: the least width that holds a description, and its height.
 const CARD: [f32; 2] = [270.0, 88.0];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialog {
-    Scenes,
-    Menu,
-    Help,
-}
 
 pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
     if app.typing.field.as_ref().is_some_and(|field| field.has_keypad)

@@ -15,9 +15,9 @@ mod tuning;
 
 use egui::{Frame, Margin, RichText, SidePanel, TopBottomPanel, Ui, Vec2};
 
-pub use dialogs::Dialog;
 pub use overlay::overlay;
 
+use super::action::Dialog;
 use super::lab::Lab;
 use super::{Action, App, theme};
 use plots::Quantity;

@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use dragline::{Integrator, Intent};
 
 use super::*;
-use crate::window::panels::{Dialog, Drawer};
+use crate::window::action::Dialog;
+use crate::window::panels::Drawer;
 
 /// Where each control is that a click can reach, with the text on it.
 fn controls(screen: &Screen) -> Vec<(Vec<&str>, Rect)> {
