@@ -152,6 +152,32 @@ function listen() {
 }
 
 /**
+ * Wraps the module's functions so that none is entered while another is running. A browser fires
+ * some events at once, as it does `blur` when the lab opens a dialog in mid-frame. Such a call waits
+ * until the running one has returned.
+ * @type {(exports: WebAssembly.Exports) => Record<string, any>}
+ */
+function oneCallAtATime(exports) {
+  /** The first is the one that is running. @type {(() => void)[]} */
+  const calls = [];
+  /** @type {(exported: Function) => Function} */
+  const queued = (exported) => (/** @type {number[]} */ ...values) => {
+    if (calls.push(() => exported(...values)) > 1) return;
+    try {
+      for (const call of calls) call();
+    } finally {
+      calls.length = 0;
+    }
+  };
+  // The allocator answers its caller and touches nothing of the lab's, so a frame may use it.
+  const entries = Object.entries(exports).map(([name, exported]) => [
+    name,
+    typeof exported === "function" && name !== "allocate_vec_u8" ? queued(exported) : exported,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/**
  * Loads the module from its bytes, so that it does not matter what type the server gives it.
  * @returns {Promise<void>}
  */
@@ -167,7 +193,7 @@ async function start() {
   Object.assign(importObject.env, imports);
   const module = await WebAssembly.compile(await response.arrayBuffer());
   add_missing_functions_stabs(module);
-  wasm_exports = (await WebAssembly.instantiate(module, importObject)).exports;
+  wasm_exports = oneCallAtATime((await WebAssembly.instantiate(module, importObject)).exports);
   wasm_memory = wasm_exports.memory;
   plugins.forEach((plugin) => plugin.on_init?.());
   wasm_exports.main();

@@ -4,11 +4,13 @@
 import functools
 import gzip
 import http.server
+import json
 import os
 import re
 import shutil
 import tempfile
 import threading
+import tomllib
 import unittest
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +21,7 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
 
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).resolve().parents[2] / "target"))
+RELEASED = Path(__file__).resolve().parents[1] / "fixtures/release-2/web"
 FLAGS = (
     "--headless --window-size=1280,860 --use-angle=swiftshader --enable-unsafe-swiftshader --disable-quic "
     "--no-first-run --disable-background-networking --disable-component-update --disable-sync"
@@ -44,6 +47,23 @@ class PlainServer(http.server.SimpleHTTPRequestHandler):
 
 
 class Browser(unittest.TestCase):
+    page: webdriver.Chrome
+    has_webgl = True
+
+    def tearDown(self) -> None:
+        """Every test ends with a clean console, and with a lab that still answers a key."""
+        self.assert_clean_console()
+        if self.has_webgl:
+            self.assertFalse(self.page.find_element("id", "status").is_displayed())
+            self.page.execute_script("share.close(); glcanvas.focus()")
+            driver = re.search(r"driven by \S+", self.label()).group()
+            ActionChains(self.page).send_keys("m").perform()
+            self.wait_for(lambda: driver not in self.label())
+            self.assert_clean_console()
+
+    def assert_clean_console(self) -> None:
+        self.assertEqual([entry for entry in self.page.get_log("browser") if entry["level"] == "SEVERE"], [])
+
     def open(self, query: str = "", flags: str = "", is_phone: bool = False) -> None:
         handler = functools.partial(PlainServer, directory=TARGET)
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
@@ -117,7 +137,7 @@ class Browser(unittest.TestCase):
         file.unlink()
         return text
 
-    def test_arrows_move_the_ship_and_m_toggles_with_a_clean_console(self) -> None:
+    def test_arrows_move_the_ship_and_m_toggles(self) -> None:
         self.open()
         self.wait_for_label("Scene ship, driven by rapier")
         self.assertFalse(self.page.find_element("id", "status").is_displayed())
@@ -135,7 +155,6 @@ class Browser(unittest.TestCase):
         self.assertEqual(self.page.execute_script(fills), [0, 0])
         for loaded in self.page.execute_script("return performance.getEntriesByType('resource').map(e => e.name)"):
             self.assertTrue(loaded.startswith(self.address), loaded)
-        self.assertEqual([entry for entry in self.page.get_log("browser") if entry["level"] == "SEVERE"], [])
 
     def test_the_address_picks_a_scene_and_follows_it_and_saving_downloads(self) -> None:
         self.open("?scene=cannon")
@@ -155,6 +174,7 @@ class Browser(unittest.TestCase):
         self.click(COPY_LINK)
         self.wait_for(self.page.find_element("id", "share").is_displayed)
         link = self.page.find_element("id", "link").get_property("value")
+        self.assert_clean_console()
 
         self.page.execute_script("localStorage.clear()")
         self.page.get(link)
@@ -162,6 +182,35 @@ class Browser(unittest.TestCase):
         self.assertIn("speed = 41.5\n", self.saved())
         self.page.get(link[:-9])
         self.wait_for_label("damaged or cut short")
+
+    def test_no_event_enters_a_frame_that_is_under_way(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("Scene cannon")
+        # The lab calls this service in mid-frame, and a browser dispatches these events at once.
+        self.page.execute_script("""
+            const copyLink = services.copyLink;
+            services.copyLink = (ending) => {
+              for (const name of ["resize", "focus", "blur"]) dispatchEvent(new Event(name));
+              for (const name of ["mousemove", "mouseup"]) dispatchEvent(new MouseEvent(name));
+              for (const name of ["keydown", "keyup"]) glcanvas.dispatchEvent(new KeyboardEvent(name, {key: "4", code: "Digit4"}));
+              copyLink(ending);
+            };""")
+        self.click(COPY_LINK)
+        self.assert_clean_console()
+        # The key was put off, not lost.
+        self.wait_for_label("Scene boat")
+        self.page.save_screenshot(str(TARGET / "link.png"))
+
+    def test_a_released_link_and_released_tuning_open_whole(self) -> None:
+        self.open((RELEASED / "link.txt").read_text().strip())
+        self.wait_for_label("Scene cannon (link)")
+        stored: dict[str, str] = json.loads((RELEASED / "local-storage.json").read_text())
+        [tuning] = stored.values()
+        self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
+        self.page.execute_script("Object.assign(localStorage, arguments[0])", stored)
+        self.page.get(self.address + "?scene=cannon")
+        self.wait_for_label("as you last tuned it")
+        self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
 
     def test_a_file_opens_by_the_button_and_by_a_drop(self) -> None:
         self.open()
@@ -226,9 +275,12 @@ class Browser(unittest.TestCase):
         self.wait_for_label("as you last tuned it")
 
     def test_it_says_when_webgl_is_missing(self) -> None:
+        self.has_webgl = False
         self.open(flags="--disable-3d-apis")
         self.wait_for(lambda: "needs WebGL" in self.page.find_element("id", "status").text)
 
+
+class Files(unittest.TestCase):
     def test_it_is_under_two_and_a_half_megabytes_gzipped(self) -> None:
         sizes = [len(gzip.compress(path.read_bytes())) for path in (TARGET / "web").iterdir()]
         self.assertTrue(1_000_000 < sum(sizes) < 2_500_000, sum(sizes))
