@@ -7,7 +7,7 @@ fn accepted() -> Folder {
     folder
 }
 
-fn check_in_checkout(path: &str) -> Ran {
+pub fn check_in_checkout(path: &str) -> Ran {
     let mut command = Folder::new().command(&format!("check {path} --json"));
     command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap().into()
 }

@@ -12,6 +12,7 @@ mod orders;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod plots;
+mod released;
 #[path = "../support/mod.rs"]
 mod support;
 mod trace_files;

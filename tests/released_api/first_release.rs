@@ -1,26 +1,6 @@
-//! Names every public item of the release at commit b8c67a6, with its type and its traits. If this
-//! stops compiling, so would somebody's program: mend the library, and never edit this to suit it.
+//! The first release, at commit b8c67a6, whose signatures some later ones have widened.
 
-#![allow(dead_code, reason = "compiling is the test")]
-
-use std::fmt::{Debug, Display};
-use std::hash::Hash;
-use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::str::FromStr;
-
-use dragline::rapier_0_36::Bridge;
-use dragline::rapier_0_36::rapier2d::prelude::{PhysicsWorld, RigidBodyHandle};
-use dragline::*;
-
-trait Auto: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe {}
-impl<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe> Auto for T {}
-
-macro_rules! traits {
-    ($type:ty: $($bounds:tt)+) => {
-        fn has<T: $($bounds)+>() {}
-        has::<$type>();
-    };
-}
+use super::*;
 
 macro_rules! fields {
     ($type:ident $(::$variant:ident)? { $($field:ident: $kind:ty),+ }) => {
@@ -31,22 +11,6 @@ macro_rules! fields {
             }
         };
     };
-}
-
-/// Each variant keeps the number that a cast gives it.
-macro_rules! numbered {
-    ($type:ident: $($variant:ident),+) => {
-        enum Released { $($variant),+ }
-        $(const _: () = assert!($type::$variant as usize == Released::$variant as usize);)+
-    };
-}
-
-macro_rules! functions {
-    ($type:ident: $($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)+) => {$(
-        fn $name($($argument: $kind),*) -> $result {
-            $type::$name($($argument),*)
-        }
-    )+};
 }
 
 fn associated_types(path: Path, result: Result<()>) {
