@@ -73,6 +73,7 @@ fn what_is_ambiguous_names_the_flags_that_settle_it() {
         (moved(|[t, x, y]| [t, x, -y]), 0, &["--y-down"]),
         (moved(|[t, x, y]| [t, x * 100.0, y * 100.0]), 0, &["--unit cm"]),
         (moved(|[t, x, y]| [t * 1000.0, x, y]), 0, &["--time-unit ms"]),
+        (moved(|[t, x, y]| [(t * 25.0).round(), x, y]), 0, &["--time-unit 25"]),
         (moved(|[t, x, y]| [t + 1.234, x, y]), 0, &["--launch-time 1.234"]),
         (
             moved(|[t, x, y]| [t - 0.04, x, y]).replace("-0.040,0.00000,0.00000\n", ""),
@@ -98,7 +99,7 @@ fn a_damaged_trace_is_refused_with_its_line() {
     for (trace, message) in [
         ("", "no rows of numbers"),
         ("t,x,y\n", "at least 2 rows"),
-        ("t,x\n0,0\n1,1\n", "no column for y"),
+        ("x,y\n0,0\n1,1\n", "no column for time"),
         ("t,x,y\n0,0,0\n\n1,oops,2\n", "trace.csv:4: x is `oops`"),
         ("t,x,y\n0,0,0\n1,inf,2\n", "trace.csv:3: x is `inf`"),
         ("t,x,y\n0,0,0\n0,1,2,5,3,5\n", "trace.csv:3: this row has more cells"),
@@ -128,4 +129,42 @@ fn rows_with_gaps_are_left_out_and_counted() {
     assert_match(&report, "explicit-euler", 25.0);
     assert_eq!(report["rows"], rows().len() - 2);
     assert_has(report["warnings"][0]["message"].as_str().unwrap(), &["2, the first on line 28"]);
+}
+
+#[test]
+fn a_trace_of_one_axis_is_judged_and_fitted_on_that_axis() {
+    let heights = table("t,height\n", |[t, _, y]| format!("{t:.2},{y:.5}\n"));
+    let ranges = table("x (cm),t\n", |[t, x, _]| format!("{:.3},{t:.2}\n", x * 100.0));
+    for (trace, flags) in [(&heights, ""), (&ranges, ""), (&heights, "--columns 1,-,2")] {
+        let report = report(trace, flags);
+        assert_match(&report, "explicit-euler", 25.0);
+        assert_eq!(report["warnings"][0]["code"] == "one-axis", flags.is_empty());
+    }
+    let fitted = report(&heights, "--set ball.speed=17 --fit ball.speed");
+    assert_near(&fitted["fitted"]["ball.speed"]["value"], 20.0, 1e-3);
+}
+
+#[test]
+fn wrong_drag_gets_no_hint_of_another_reading() {
+    for (drag, skipped) in [(0.0, 1), (0.005, 10), (0.06, 1), (0.06, 10), (0.2, 0), (0.2, 5)] {
+        let ran =
+            diagnose(csv(&rows()[skipped..], Some([2, 5])), &format!("--set ball.drag={drag}"));
+        ran.ends(0);
+        assert_eq!(ran.err, "", "drag {drag}, from row {skipped}");
+    }
+}
+
+#[test]
+fn a_fit_to_times_that_are_not_seconds_from_the_launch_is_refused_at_once() {
+    let retimed =
+        |time: fn(f64) -> f64| table("t,x,y\n", |[t, x, y]| format!("{:.2},{x},{y}\n", time(t)));
+    for (trace, start, flag) in [
+        (retimed(|t| t * 1000.0), "", "--time-unit ms"),
+        (retimed(|t| t + 43_200.0), "", "--launch-time 43200"),
+        (retimed(|t| t * 1000.0), "--set ball.angle=5", "--time-unit"),
+    ] {
+        let ran = diagnose(trace, &format!("--fit ball.angle {start}"));
+        ran.ends(2);
+        assert_has(&ran.err, &[flag, "--fit needs times in seconds"]);
+    }
 }

@@ -12,8 +12,10 @@ mod table;
 mod trace;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use dragline::Integrator;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::chart::{self, Theme};
 use super::load::{Changes, create_output};
@@ -64,7 +66,8 @@ pub struct Diagnose {
 
 impl Diagnose {
     pub fn execute(self) -> Result<Answer, Failure> {
-        let given = Subject::new(self.changes.load(&self.scenario)?, self.reading.body.as_deref())?;
+        let mut given =
+            Subject::new(self.changes.load(&self.scenario)?, self.reading.body.as_deref())?;
         let keys = fit::keys(&given, &self.fit)?;
         for input in [&self.scenario, &self.trace] {
             output::check_clashes(Some(input), &[&self.plot], self.json)?;
@@ -72,6 +75,7 @@ impl Diagnose {
         let plot = create_output(&self.plot)?;
         let mut notices = Vec::new();
         let trace = self.reading.read(&self.trace, &given.label, &mut notices)?;
+        given.absent_axis = trace.absent_axis;
         let end = trace.rows[trace.rows.len() - 1].time;
         if end * given.tick_rate() > MOST_TICKS {
             return Err(format!(
@@ -82,6 +86,17 @@ impl Diagnose {
             )
             .into());
         }
+
+        let (early, are_times_wrong) = hints::about_times(&given, &trace, &self.reading);
+        notices.extend(early);
+        notices.iter().for_each(terminal::warn);
+        let warned = notices.len();
+        if are_times_wrong && !keys.is_empty() {
+            return Err(Failure::new(
+                "--fit needs times in seconds from the launch; see the warning",
+            ));
+        }
+        let progress = spinner(format!("Judging {} rows", trace.rows.len()));
 
         let rows = &trace.rows[..given.rows_in_flight(&trace.rows)];
         let (grids, budget) = (Grid::all(rows), Budget::for_rows(rows));
@@ -100,13 +115,15 @@ impl Diagnose {
         };
         let hints = || hints::about(&given, &trace, &self.reading);
         let (fit, matches) = match keys.is_empty() {
+            true if are_times_wrong => (None, Vec::new()),
             true => (None, search.run(&given)),
             // The wrong units may be why a fit fails.
             false => fit_and_search(&given, &keys, &search)
-                .inspect_err(|_| hints().iter().for_each(terminal::warn))?,
+                .inspect_err(|_| progress.suspend(|| hints().iter().for_each(terminal::warn)))?,
         };
         let subject = fit.as_ref().map_or(&given, |fit| &fit.subject);
         if matches.is_empty()
+            && !are_times_wrong
             && fit.as_ref().is_none_or(|fit| fit.has_trend || fit.scatter > 0.02 * extent(rows))
         {
             notices.extend(hints());
@@ -135,7 +152,8 @@ impl Diagnose {
             matches.first().and_then(|best| rounded_times(best, rows, diagnosis.worst().1)),
         );
 
-        notices.iter().for_each(terminal::warn);
+        progress.finish_and_clear();
+        notices[warned..].iter().for_each(terminal::warn);
         plot.map_or(Ok(()), |plot| plot.write_whole(&diagnosis.plot(self.theme)?))?;
         if self.json {
             Output::standard()?.write_json(&diagnosis.json(&notices))?;
@@ -144,6 +162,15 @@ impl Diagnose {
         }
         Ok(Answer::Yes)
     }
+}
+
+/// Shows on a terminal, and nowhere else, that the work goes on. It is cleared when dropped.
+fn spinner(message: String) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg}: {elapsed}");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let progress = ProgressBar::new_spinner().with_style(style).with_message(message);
+    progress.enable_steady_tick(Duration::from_millis(200));
+    progress
 }
 
 /// The truth for every row. One that lies on the ground is held against the true landing.

@@ -95,6 +95,8 @@ pub struct Subject {
     pub label: String,
     pub body: Body,
     pub start: State,
+    /// The axis that the trace lacks, if any. Every point of a path has 0 there.
+    pub absent_axis: Option<usize>,
     member: usize,
 }
 
@@ -109,13 +111,19 @@ impl Subject {
         };
         let body = flight.simulation.body(found.id)?;
         let (name, label) = (found.name.clone(), found.name_of(0).into_owned());
-        Ok(Self { name, label, body: body.body(), start: body.state(), member, scenario })
+        let (body, start) = (body.body(), body.state());
+        Ok(Self { name, label, body, start, absent_axis: None, member, scenario })
     }
 
     pub fn with(&self, settings: &[Setting]) -> Result<Self, Failure> {
         let mut scenario = self.scenario.clone();
         scenario.set(settings)?;
-        Self::new(scenario, Some(&self.name))
+        Ok(Self { absent_axis: self.absent_axis, ..Self::new(scenario, Some(&self.name))? })
+    }
+
+    /// `point`, as the trace would show it.
+    pub fn seen(&self, point: Point) -> Point {
+        [0, 1].map(|axis| if self.absent_axis == Some(axis) { 0.0 } else { point[axis] })
     }
 
     pub fn tick_rate(&self) -> f64 {
@@ -204,7 +212,7 @@ impl Subject {
                 points.push(exact.unwrap_or_else(|| hermite(&before, &after, end - start, share)));
             }
         }
-        Ok(points)
+        Ok(points.into_iter().map(|point| self.seen(point)).collect())
     }
 
     /// Where the reference lands, if it does so by about `time`.
@@ -217,7 +225,7 @@ impl Subject {
         {
             flight.step()?;
         }
-        Ok(flight.simulation.body(id)?.outcome().landing.map(|landing| landing.position))
+        Ok(flight.simulation.body(id)?.outcome().landing.map(|landing| self.seen(landing.position)))
     }
 
     /// Where `scheme` puts the body at each row, and after how many ticks. It ends early if the
@@ -258,7 +266,10 @@ impl Subject {
                 }
                 flight.step().ok()?;
             }
-            Some((flight.simulation.body(*id).ok()?.state().position(), flight.simulation.tick()))
+            Some((
+                self.seen(flight.simulation.body(*id).ok()?.state().position()),
+                flight.simulation.tick(),
+            ))
         })
     }
 

@@ -6,6 +6,8 @@ use crate::scenario::schema::shorten;
 
 /// What the three columns hold, in the order of every array of three here.
 pub const QUANTITIES: [&str; 3] = ["time", "x", "y"];
+/// Stands in `--columns` for an axis that the file lacks.
+pub const ABSENT: &str = "-";
 /// Commas and spaces come late, since they also occur inside cells.
 const DELIMITERS: [u8; 5] = [b'\t', b';', b',', b'|', b' '];
 /// How many rows of titles and notes may come before the header.
@@ -31,7 +33,8 @@ pub struct Record {
 
 pub struct Layout {
     pub delimiter: u8,
-    pub columns: [usize; 3],
+    /// A trace of one axis has no column for the other.
+    pub columns: [Option<usize>; 3],
     /// As the header gives them, in lower case.
     pub units: [Option<String>; 3],
     /// The column that says whose row it is.
@@ -97,41 +100,60 @@ impl Layout {
         let heads = DELIMITERS.map(|delimiter| {
             (delimiter, records(text, delimiter).take(MOST_PREAMBLE).collect::<Vec<_>>())
         });
-        let numbered: Option<Vec<usize>> =
-            asked.iter().map(|name| name.trim().parse::<usize>().ok()?.checked_sub(1)).collect();
-        for (delimiter, head) in &heads {
-            let found = match numbered.as_deref() {
-                Some(&[time, x, y]) => Self::numbered(*delimiter, head, [time, x, y]),
-                _ => Self::named(*delimiter, head, asked)?,
-            };
-            if let Some(layout) = found {
-                return Ok(layout);
+        let number = |name: &String| match name.trim() {
+            ABSENT => Some(None),
+            name => name.parse::<usize>().ok()?.checked_sub(1).map(Some),
+        };
+        let numbered: Option<Vec<Option<usize>>> = asked.iter().map(number).collect();
+        // A header with both axes is looked for first, and then one with y or x alone.
+        let absent = match asked {
+            [] => &[None, Some(1), Some(2)][..],
+            _ => &[asked.iter().position(|name| name.trim() == ABSENT)],
+        };
+        for &absent in absent {
+            for (delimiter, head) in &heads {
+                let found = match numbered.as_deref() {
+                    Some(&[time, x, y]) => Self::numbered(*delimiter, head, [time, x, y]),
+                    _ => Self::named(*delimiter, head, asked, absent)?,
+                };
+                if let Some(layout) = found {
+                    return Ok(layout);
+                }
             }
         }
         Err(why_not(&heads, asked))
     }
 
-    fn new(delimiter: u8, header: &[String], columns: [usize; 3], skipped: usize) -> Self {
+    fn new(delimiter: u8, header: &[String], columns: [Option<usize>; 3], skipped: usize) -> Self {
         Self {
             delimiter,
             columns,
-            units: columns.map(|column| meaning(header.get(column)?).1),
+            units: columns.map(|column| meaning(header.get(column?)?).1),
             body: header.iter().position(|cell| cell.eq_ignore_ascii_case("body")),
             width: header.len(),
             skipped,
         }
     }
 
-    fn numbered(delimiter: u8, head: &[Record], columns: [usize; 3]) -> Option<Self> {
+    fn numbered(delimiter: u8, head: &[Record], columns: [Option<usize>; 3]) -> Option<Self> {
         let first = head.iter().position(|record| {
-            columns.iter().all(|&column| record.cells.get(column).is_some_and(|c| is_number(c)))
+            columns
+                .iter()
+                .flatten()
+                .all(|&column| record.cells.get(column).is_some_and(|c| is_number(c)))
         })?;
         let width = head[first].cells.len();
         let above = head[..first].last().filter(|above| above.cells.len() >= width);
         Some(Self::new(delimiter, &above.unwrap_or(&head[first]).cells, columns, first))
     }
 
-    fn named(delimiter: u8, head: &[Record], asked: &[String]) -> Result<Option<Self>, String> {
+    /// The header must have every quantity but the `absent` one.
+    fn named(
+        delimiter: u8,
+        head: &[Record],
+        asked: &[String],
+        absent: Option<usize>,
+    ) -> Result<Option<Self>, String> {
         for (index, Record { cells, .. }) in head.iter().enumerate() {
             let found = [0, 1, 2].map(|quantity| columns_for(quantity, cells, asked));
             // A title may mention all three, but no numbers lie under its words.
@@ -140,11 +162,13 @@ impl Layout {
                 let mut cells = below.filter_map(|record| record.cells.get(*columns.first()?));
                 !columns.is_empty() && (index + 1 == head.len() || cells.any(|c| is_number(c)))
             };
-            if !found.iter().all(has_numbers) {
+            if !(0..3).all(|at| absent == Some(at) || has_numbers(&found[at])) {
                 continue;
             }
+            let columns = [0, 1, 2].map(|at| (absent != Some(at)).then(|| found[at][0]));
             if let Some(quantity) = found.iter().position(|columns| columns.len() > 1) {
-                let [time, x, y] = [0, 1, 2].map(|quantity| found[quantity][0] + 1);
+                let [time, x, y] =
+                    columns.map(|at| at.map_or(ABSENT.into(), |at| (at + 1).to_string()));
                 return Err(format!(
                     "columns {} and {} could both be {}; choose by number, as in --columns \
                      {time},{x},{y}",
@@ -153,7 +177,6 @@ impl Layout {
                     QUANTITIES[quantity]
                 ));
             }
-            let columns = found.map(|columns| columns[0]);
             return Ok(Some(Self::new(delimiter, cells, columns, index + 1)));
         }
         Ok(None)
@@ -180,12 +203,14 @@ fn why_not(heads: &[(u8, Vec<Record>)], asked: &[String]) -> String {
                 for each time"
             .to_owned();
     };
-    let fix = "say which columns hold time, x and y, by name or by number, as in --columns 1,2,3";
+    let fix = "say which columns hold time, x and y, by name or by number, as in --columns 1,2,3, \
+               or --columns 1,-,2 with no x";
     let width = head[first].cells.len();
     match head[..first].last().filter(|above| above.cells.len() > 1) {
         None if asked.is_empty() => format!("there is no header; {fix}"),
         Some(header) if asked.iter().all(|name| !is_number(name)) => {
             let missing = (0..3).filter(|&at| columns_for(at, &header.cells, asked).is_empty());
+            let missing = missing.filter(|&at| asked.get(at).is_none_or(|name| name != ABSENT));
             let name = |at: usize| asked.get(at).map_or(QUANTITIES[at].into(), |a| shorten(a));
             let missing: Vec<String> = missing.map(name).collect();
             let has = shorten(&header.cells.join(", "));

@@ -34,7 +34,7 @@ const TIMES: Units = &[
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Reading the trace")]
 pub struct Reading {
-    /// The columns of time, x and y, by name or by number from 1 [default: from the header]
+    /// The columns of time, x and y, by name or by number from 1; `-` for a missing axis [default: from the header]
     #[arg(long, value_name = "T,X,Y", value_delimiter = ',')]
     columns: Vec<String>,
     /// The unit of x and y: m, cm, mm, km, in, ft, or how many make a metre [default: the header's, or m]
@@ -98,6 +98,8 @@ pub struct Trace {
     pub is_single_precision: Option<bool>,
     /// The file's units of time and length, in seconds and metres.
     pub unit_sizes: [f64; 2],
+    /// The axis that the file lacks, if any: 0 for x. Every row has 0 there.
+    pub absent_axis: Option<usize>,
 }
 
 impl Reading {
@@ -109,9 +111,14 @@ impl Reading {
         notices: &mut Vec<Notice>,
     ) -> Result<Trace, Failure> {
         let is_repeated = |at: usize| self.columns[..at].contains(&self.columns[at]);
-        if !matches!(self.columns.len(), 0 | 3) || (0..self.columns.len()).any(is_repeated) {
+        let lacks_time = self.columns.first().is_some_and(|name| name.trim() == table::ABSENT);
+        if !matches!(self.columns.len(), 0 | 3)
+            || lacks_time
+            || (0..self.columns.len()).any(is_repeated)
+        {
             return Err(Failure::new(
-                "--columns takes three different ones: time, x and y, as in --columns 1,2,3",
+                "--columns takes three different ones: time, x and y, as in --columns 1,2,3, \
+                 or --columns 1,-,2 with no x",
             ));
         }
         let text = read_text(path)?;
@@ -131,6 +138,11 @@ impl Reading {
                 Failure::new(format!("{}:{}: {why}", path.display(), line_at(&text, offset)))
             })?;
         let trace = self.convert(&numbers, &layout).map_err(refuse)?;
+        if let Some(axis) = trace.absent_axis.filter(|_| self.columns.is_empty()) {
+            let (absent, present) = (QUANTITIES[1 + axis], QUANTITIES[2 - axis]);
+            let message = format!("no column is headed {absent}, so only {present} is judged");
+            notices.push(Notice::general("one-axis", &message));
+        }
         if let early @ 1.. = numbers.rows.len() - trace.rows.len() {
             let message = format!("rows left out as repeats, or as before --launch-time: {early}");
             notices.push(Notice::general("rows-left-out", &message));
@@ -156,10 +168,10 @@ impl Reading {
         let (mut incomplete, mut words) = (Vec::new(), None);
         for record in records() {
             let cell = |column: usize| record.cells.get(column).map_or("", String::as_str);
-            let cells = layout.columns.map(cell);
+            let cells = layout.columns.map(|column| column.map_or("0", cell));
             let unit = |at: usize| cells[at].trim_matches(['(', ')', '[', ']']).to_lowercase();
             if numbers.rows.is_empty() && unit_named(TIMES, &unit(0)).is_some() {
-                layout.units = [0, 1, 2].map(|at| Some(unit(at)));
+                layout.units = [0, 1, 2].map(|at| layout.columns[at].map(|_| unit(at)));
             } else if layout.body.map(cell) != wanted.as_deref() {
                 // Another body's row.
             } else if cells[0].starts_with(char::is_alphabetic) && !is_blank(cells[0]) {
@@ -228,7 +240,12 @@ impl Reading {
                 format!("{quantity} is in `{name}`; say how many make a {whole}, as in {flag} 50")
             })
         };
-        let sizes = [size(0)?, size(1)?, size(2)?];
+        let mut sizes = [size(0)?, size(1)?, size(2)?];
+        let absent_axis = layout.columns[1..].iter().position(Option::is_none);
+        let length_unit = sizes[if absent_axis == Some(0) { 2 } else { 1 }];
+        if let Some(axis) = absent_axis {
+            sizes[1 + axis] = 0.0;
+        }
         let ([left, bottom], launch) =
             (self.origin.unwrap_or_default(), self.launch_time.unwrap_or(0.0));
         let up = if self.y_down { -1.0 } else { 1.0 };
@@ -261,7 +278,8 @@ impl Reading {
         Ok(Trace {
             rows,
             is_single_precision: numbers.is_single_precision(),
-            unit_sizes: [sizes[0], sizes[1]],
+            unit_sizes: [sizes[0], length_unit],
+            absent_axis,
         })
     }
 }
