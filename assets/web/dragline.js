@@ -26,7 +26,8 @@ function showStatus(text) {
  */
 const services = {
   scene: () => new URLSearchParams(location.search).get("scene"),
-  fragment: () => location.hash,
+  // Any other fragment, such as #top, is no business of the lab's.
+  fragment: () => location.hash.startsWith("#link") && location.hash,
   showAddress: (ending) => history.replaceState(null, "", addressWith(ending)),
   hasTouchScreen: () => matchMedia("(pointer: coarse)").matches,
   describe: (text) => canvas.setAttribute("aria-label", text),

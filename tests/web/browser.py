@@ -156,10 +156,19 @@ class Browser(unittest.TestCase):
         for loaded in self.page.execute_script("return performance.getEntriesByType('resource').map(e => e.name)"):
             self.assertTrue(loaded.startswith(self.address), loaded)
 
-    def test_the_address_picks_a_scene_and_follows_it_and_saving_downloads(self) -> None:
-        self.open("?scene=cannon")
+    def test_the_address_picks_a_scene_and_follows_it_and_a_pasted_number_is_saved(self) -> None:
+        self.open("?scene=cannon#top")
         self.wait_for_label("Scene cannon")
-        self.assertIn("drag_coefficient = 0.33", self.saved())
+        self.click(SPEED_NUMBER)
+        self.page.execute_script("""
+            const [clipboardData, keys] = [new DataTransfer(), {key: "v", code: "KeyV", ctrlKey: true}];
+            clipboardData.setData("Text", "37");
+            glcanvas.dispatchEvent(new KeyboardEvent("keydown", keys));
+            dispatchEvent(new ClipboardEvent("paste", {clipboardData}));""")
+        self.wait_frames()
+        ActionChains(self.page).send_keys(Keys.ENTER).perform()
+        self.wait_frames()
+        self.assertIn("speed = 37\n", self.saved())
         self.assertIn("[[input]]", self.saved(SAVE_RECORDING, "cannon-flight.toml"))
         ActionChains(self.page).send_keys("4").perform()
         self.wait_for(lambda: self.page.current_url == self.address + "?scene=boat")
@@ -224,7 +233,12 @@ class Browser(unittest.TestCase):
         self.page.refresh()
         self.wait_for_label("Scene хлеб.toml")
 
-        for name, text, shown in [("bad.toml", FALLING + "mass = 0,5", "bad.toml:4:"), ("é.toml", FALLING, "Scene é.toml")]:
+        for name, text, shown in [
+            ("bad.toml", FALLING + "mass = 0,5", "bad.toml:4:"),
+            ("blank.toml", "# To do\n", "blank.toml is empty"),
+            ("cannon", FALLING, "Scene cannon (file)"),
+            ("é.toml", FALLING, "Scene é.toml"),
+        ]:
             (self.downloads / name).write_text(text)
             dragged = {"items": [], "files": [str(self.downloads / name)], "dragOperationsMask": 1}
             for kind in ["dragEnter", "dragOver", "drop"]:

@@ -91,8 +91,14 @@ impl Scenes {
 impl App {
     /// Opens a scenario or a recording that has been picked or dropped.
     pub(super) fn open_file(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
-        let name = shorten(name);
-        self.open(name.clone(), Scenario::read(&name, bytes)?)?;
+        // A file must not replace the built-in scene of the same name.
+        let name =
+            if builtin::find(name).is_ok() { format!("{name} (file)") } else { shorten(name) };
+        let scenario = Scenario::read(&name, bytes)?;
+        if scenario == Scenario::read(&name, b"")? {
+            return Err(format!("{name} is empty. Open a scenario or a recording.").into());
+        }
+        self.open(name.clone(), scenario)?;
         if self.toast.is_none() {
             self.tell(format!("Opened {name}"));
         }

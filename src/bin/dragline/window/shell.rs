@@ -133,10 +133,16 @@ impl EventHandler for Listener<'_> {
     }
 
     fn char_event(&mut self, letter: char, _: KeyMods, _: bool) {
-        match self.events.back_mut() {
+        match self.events.make_contiguous() {
             _ if letter.is_control() => {}
             _ if LETTER_COMES_FIRST => self.letter = Some(letter),
-            Some(Event::KeyDown(press)) if press.letter.is_none() => press.letter = Some(letter),
+            [.., Event::KeyDown(press)] if press.letter.is_none() => press.letter = Some(letter),
+            // The letter of a paste's own shortcut comes after the text that it pasted.
+            [.., Event::KeyDown(press), Event::Text(_)]
+                if press.has_control() && press.letter.is_none() =>
+            {
+                press.letter = Some(letter)
+            }
             _ => self.events.push_back(Event::Text(letter.into())),
         }
     }
