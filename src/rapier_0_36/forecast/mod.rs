@@ -7,6 +7,7 @@ mod alone;
 mod constants;
 mod copy;
 mod doubts;
+mod energy;
 mod forecaster;
 mod level;
 mod pace;

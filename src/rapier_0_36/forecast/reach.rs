@@ -9,14 +9,13 @@
 //!
 //! Once anything else is in play, every dynamic body may go as fast as the engine allows.
 
-use std::f32::consts::PI;
-
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::{InteractionGroups, RigidBody, RigidBodyHandle, RigidBodyType, Vector};
 
 use super::super::bodies::rounded;
 use super::super::mass;
-use super::survey::{Item, Kind, Survey, can_meet, farthest_corner};
+use super::energy::{Energy, farthest_corner};
+use super::survey::{Item, Kind, Survey, can_meet};
 use crate::physics::State;
 
 /// A path is tested in boxes of this many ticks.
@@ -25,9 +24,6 @@ const STRETCH: usize = 8;
 const RUN: usize = 16;
 /// A supported body with under this fraction of the speed that gravity gives in one tick is at rest.
 const SETTLED: f32 = 0.01;
-/// Collisions are taken to give one body no more than this squared times the energy of the most
-/// energetic. A single collision can at most double a speed.
-const COLLISION_GAIN: f32 = 2.0;
 /// A distance that stands for no bound. It is finite, so that sums with it are too.
 const UNBOUNDED: f32 = 1e30;
 
@@ -70,15 +66,15 @@ impl<'a> Reach<'a> {
     pub fn of_dynamic_bodies(&self, is_awake: impl Fn(&Item) -> bool) -> Option<usize> {
         let mut moving: Vec<&Item> =
             self.survey.dynamic_items().filter(|it| is_awake(it)).collect();
-        let woken = moving.len();
-        let is_bounded = self.add_those_woken(&mut moving, &is_awake);
-        if !is_bounded {
+        let energy = self.add_those_woken(&mut moving, &is_awake);
+        if energy.is_none() {
             moving = self.survey.dynamic_items().collect();
         }
+        let count = moving.len();
         let gravity = self.survey.sets.gravity;
         // A body can get to `target` within `time` only from inside this box.
         let sources = |target: &Aabb, time: f32| {
-            let travel = if is_bounded { self.travel(time, woken) } else { self.top_travel(time) };
+            let travel = energy.map_or(self.top_travel(time), |it| self.travel(&it, count, time));
             swept(target.loosened(travel), -gravity * time * time / 2.0)
         };
         let catchment = sources(&self.path, self.duration);
@@ -90,67 +86,70 @@ impl<'a> Reach<'a> {
     }
 
     /// Adds each sleeper that the `moving` bodies could wake, at once or by way of others.
-    /// Returns whether only passive things take part.
+    /// Returns the energy of them all, or None if anything that is not passive takes part.
     fn add_those_woken(
         &self,
         moving: &mut Vec<&'a Item>,
         is_awake: impl Fn(&Item) -> bool,
-    ) -> bool {
+    ) -> Option<Energy> {
         let mut others: Vec<(&Item, Aabb)> = Vec::new();
         for item in &self.survey.items {
+            let matters_if_met =
+                if item.kind == Kind::Dynamic { !is_awake(item) } else { !item.is_passive };
             if let Some(course) = self.kinematic_course(item, self.duration) {
                 if self.survey.within(course).any(|other| other.kind == Kind::Dynamic) {
-                    return false;
+                    return None;
                 }
                 others.push((item, course));
-            } else if if item.kind == Kind::Dynamic { !is_awake(item) } else { !item.is_passive } {
+            } else if matters_if_met {
                 others.push((item, item.bounds));
             }
         }
-        let travel = self.travel(self.duration, moving.len());
         let fall = self.survey.sets.gravity * self.duration * self.duration / 2.0;
-        let mut done = 0;
-        while done < moving.len() {
-            let run = &moving[done..moving.len().min(done + RUN)];
-            if !run.iter().all(|item| item.kind == Kind::Dynamic && item.is_passive) {
-                return false;
+        // Each body that joins in adds its energy, which may take the others farther.
+        loop {
+            if !moving.iter().all(|item| item.kind == Kind::Dynamic && item.is_passive) {
+                return None;
             }
-            done += run.len();
-            let bounds = run.iter().fold(Aabb::new_invalid(), |all, it| all.merged(&it.bounds));
-            let envelope = swept(bounds.loosened(travel), fall);
-            let met = others.extract_if(.., |(_, bounds)| bounds.intersects(&envelope));
-            moving.extend(met.map(|(item, _)| item));
+            let energy = moving.iter().fold(Energy::NONE, |all, item| all.merged(item.energy));
+            let travel = self.travel(&energy, moving.len(), self.duration);
+            let mut met = Vec::new();
+            for run in moving.chunks(RUN) {
+                let bounds = run.iter().fold(Aabb::new_invalid(), |all, it| all.merged(&it.bounds));
+                let envelope = swept(bounds.loosened(travel), fall);
+                let meets = |(_, bounds): &mut (_, Aabb)| bounds.intersects(&envelope);
+                met.extend(others.extract_if(.., meets).map(|(item, _)| item));
+            }
+            if met.is_empty() {
+                return Some(energy);
+            }
+            moving.append(&mut met);
         }
-        true
     }
 
-    /// How far a passive body can get in `time`, other than by falling, with `awake` of them awake.
-    fn travel(&self, time: f32, awake: usize) -> f32 {
-        let (sets, extremes) = (self.survey.sets, &self.survey.extremes);
-        let speed = extremes.speed + sets.integration_parameters.max_corrective_velocity();
-        // The fastest way across under gravity is a cycloid, which covers g·t²/π.
-        let sliding = speed * time + sets.gravity.length() * time * time / PI;
-        let drop = (extremes.highest - extremes.lowest).max(0.0);
-        let at_top_speed = (speed * speed + 2.0 * drop).sqrt() * time;
-        let gain = COLLISION_GAIN * (extremes.heaviest / extremes.lightest).max(1.0).sqrt();
+    /// How far any part of `count` passive bodies with this `energy` can get in `time`, other
+    /// than by falling.
+    fn travel(&self, energy: &Energy, count: usize, time: f32) -> f32 {
+        let survey = self.survey;
+        let centres =
+            energy.travel(time, survey.sets.gravity.length(), survey.added_speed, survey.lowest);
         // Bodies that start on top of one another are pushed out into a heap of this radius.
-        let heap = 2.0 * extremes.extent * (awake.max(1) as f32).sqrt();
-        (gain * sliding.min(at_top_speed) + heap).min(self.top_travel(time))
+        let heap = 2.0 * energy.extent * (count as f32).sqrt();
+        (centres + heap).min(self.top_travel(time))
     }
 
     /// How far any part of any body can get in `time`.
     fn top_travel(&self, time: f32) -> f32 {
-        (self.survey.speed_cap * time + 2.0 * self.survey.extremes.extent).min(UNBOUNDED)
+        (self.survey.speed_cap * time + 2.0 * self.survey.energy.extent).min(UNBOUNDED)
     }
 
     /// The ticks that pass before a kinematic body that the game places in each tick could first
     /// get to the path, if it keeps its speed.
     pub fn of_placed_bodies(&self) -> Option<usize> {
-        let is_placed = |item: &&Item| {
-            item.kind == Kind::Kinematic
-                && self.body_of(item).body_type() == RigidBodyType::KinematicPositionBased
-        };
-        self.survey.items.iter().filter(is_placed).filter_map(|it| self.kinematic_arrival(it)).min()
+        let is_placed =
+            |item: &&Item| self.body_of(item).body_type() == RigidBodyType::KinematicPositionBased;
+        let placed = self.survey.kinematic_items().filter(is_placed);
+        placed.filter_map(|item| self.kinematic_arrival(item)).min()
     }
 
     /// The ticks that pass before the path first comes within `margin` of a dynamic body.
@@ -177,12 +176,14 @@ impl<'a> Reach<'a> {
             }
         };
         let (survey, time) = (self.survey, self.duration);
-        let travel =
-            survey.extremes.speed_of_any * time + survey.sets.gravity.length() * time * time;
+        let travel = survey.energy.speed * time + survey.sets.gravity.length() * time * time;
         let near = survey.within(self.path.loosened(travel.min(UNBOUNDED)));
         let dynamic = near.filter(|item| item.kind == Kind::Dynamic);
-        let kinematic = survey.kinematic.iter().map(|&index| &survey.items[index]);
-        dynamic.chain(kinematic).filter(is_coming).filter_map(|item| item.mover).collect()
+        dynamic
+            .chain(survey.kinematic_items())
+            .filter(is_coming)
+            .filter_map(|item| item.mover)
+            .collect()
     }
 
     /// The box round all that a collider covers in `time`, if it is on a kinematic body that moves.

@@ -93,8 +93,7 @@ impl Subject {
             has_history: needs_level
                 || rigid.is_sleeping()
                 || !rigid.is_enabled()
-                || !colliders.iter().all(Collider::is_enabled)
-                || attachment.as_ref().is_some_and(|attachment| attachment.pilot.is_some()),
+                || !colliders.iter().all(Collider::is_enabled),
             is_modelled: centre == Vector::ZERO && rigid.soft_ccd_prediction() == 0.0,
             colliders,
             attachment,

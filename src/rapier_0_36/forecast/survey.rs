@@ -11,6 +11,7 @@ use rapier2d::prelude::{
 
 use super::super::mass::{self, awaits_parent};
 use super::super::{Bridge, Sets};
+use super::energy::{Energy, least_potential};
 use super::level::Level;
 use super::passive::{is_passive_body, is_passive_collider};
 
@@ -41,20 +42,8 @@ pub(super) struct Item {
     pub is_awake: bool,
     /// Whether it, and its body if that is dynamic, are [passive](super::passive).
     pub is_passive: bool,
-}
-
-/// The figures that bound the energy of a level's passive bodies.
-pub(super) struct Extremes {
-    /// The top speed of a passive body, with its spin and the wind, and of any dynamic body.
-    pub speed: f32,
-    pub speed_of_any: f32,
-    pub lightest: f32,
-    pub heaviest: f32,
-    /// Potential energies per kilogram: the most of any passive body, and the least of any collider.
-    pub highest: f32,
-    pub lowest: f32,
-    /// The farthest that any dynamic body reaches from its centre of mass.
-    pub extent: f32,
+    /// That of its body, if that is dynamic.
+    pub energy: Energy,
 }
 
 /// Every collider but the shot's, from one pass over the level.
@@ -69,7 +58,12 @@ pub(super) struct Survey<'a> {
     pub fixed: usize,
     pub dynamic: usize,
     pub awake: usize,
-    pub extremes: Extremes,
+    /// The energy of all dynamic bodies.
+    pub energy: Energy,
+    /// The least potential energy per kilogram of any collider.
+    pub lowest: f32,
+    /// The speed that the wind and the solver's push out of an overlap can add to a body.
+    pub added_speed: f32,
     /// Rapier's cap on speed, or infinity if the level has bodies that it may not apply to.
     pub speed_cap: f32,
     /// The lowest index at which a collider was removed, and so may be inserted.
@@ -90,15 +84,10 @@ impl<'a> Survey<'a> {
             fixed: 0,
             dynamic: 0,
             awake: 0,
-            extremes: Extremes {
-                speed: 0.0,
-                speed_of_any: 0.0,
-                lightest: f32::INFINITY,
-                heaviest: 0.0,
-                highest: f32::MIN,
-                lowest: f32::MAX,
-                extent: 0.0,
-            },
+            energy: Energy::NONE,
+            lowest: f32::MAX,
+            added_speed: sets.integration_parameters.max_corrective_velocity()
+                + bridge.environment.wind.norm() as f32,
             speed_cap: if is_capped { cap } else { f32::INFINITY },
             first_gap: u32::MAX,
         };
@@ -116,8 +105,7 @@ impl<'a> Survey<'a> {
         };
         survey.blocks = survey.items.chunks(BLOCK).map(round).collect();
         let potentials = survey.blocks.iter().map(|block| least_potential(block, sets.gravity));
-        survey.extremes.lowest = potentials.fold(f32::MAX, f32::min);
-        survey.extremes.speed += bridge.environment.wind.norm() as f32;
+        survey.lowest = potentials.fold(f32::MAX, f32::min);
         survey
     }
 
@@ -133,8 +121,15 @@ impl<'a> Survey<'a> {
         let bounds = (collider.shape().compute_aabb(&pose_of(collider, parent)))
             .add_half_extents(Vector::splat(padding));
         let is_passive = is_passive_collider(collider);
-        let mut item =
-            Item { bounds, handle, mover: None, kind: Kind::Fixed, is_awake: false, is_passive };
+        let mut item = Item {
+            bounds,
+            handle,
+            mover: None,
+            kind: Kind::Fixed,
+            is_awake: false,
+            is_passive,
+            energy: Energy::NONE,
+        };
         // A multibody places each link after its root, whatever the link's own type.
         let is_link =
             |body| self.sets.multibody_joints.rigid_body_link(body).is_some_and(|it| it.id > 0);
@@ -143,7 +138,11 @@ impl<'a> Survey<'a> {
                 (item.mover, item.kind) = (Some(mover), Kind::Dynamic);
                 item.is_awake = !body.is_sleeping();
                 item.is_passive &= is_passive_body(game, mover, body);
-                self.measure(&item, body);
+                let mass = mass::in_world(body, self.sets.colliders);
+                item.energy = Energy::new(body, &mass, &bounds, self.sets.gravity);
+                self.energy = self.energy.merged(item.energy);
+                self.dynamic += 1;
+                self.awake += usize::from(item.is_awake);
             }
             Some((mover, body)) if body.is_kinematic() => {
                 (item.mover, item.kind) = (Some(mover), Kind::Kinematic);
@@ -154,29 +153,12 @@ impl<'a> Survey<'a> {
         self.items.push(item);
     }
 
-    /// Takes a collider on a dynamic body into the counts and the extremes.
-    #[inline]
-    fn measure(&mut self, item: &Item, body: &RigidBody) {
-        self.dynamic += 1;
-        self.awake += usize::from(item.is_awake);
-        let (extremes, mass) = (&mut self.extremes, mass::in_world(body, self.sets.colliders));
-        let extent = farthest_corner(&item.bounds, mass.world_com(body.position()));
-        extremes.extent = extremes.extent.max(extent);
-        let speed = body.linvel().length();
-        extremes.speed_of_any = extremes.speed_of_any.max(speed);
-        if item.is_passive {
-            let gyration = (mass.inv_mass / mass.inv_principal_inertia).sqrt();
-            let spin = if body.angvel() == 0.0 { 0.0 } else { body.angvel().abs() * gyration };
-            extremes.speed = extremes.speed.max(speed + spin);
-            extremes.lightest = extremes.lightest.min(1.0 / mass.inv_mass);
-            extremes.heaviest = extremes.heaviest.max(1.0 / mass.inv_mass);
-            let top = -least_potential(&item.bounds, -self.sets.gravity);
-            extremes.highest = extremes.highest.max(top);
-        }
-    }
-
     pub fn dynamic_items(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|item| item.kind == Kind::Dynamic)
+    }
+
+    pub fn kinematic_items(&self) -> impl Iterator<Item = &Item> {
+        self.kinematic.iter().map(|&index| &self.items[index])
     }
 
     /// The items whose boxes meet `region`, in order.
@@ -246,18 +228,6 @@ fn pose_of(collider: &Collider, parent: Option<&RigidBody>) -> Pose {
 #[inline]
 fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -> bool {
     parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || awaits_parent(collider))
-}
-
-/// The distance from `point` to the farthest corner of `bounds`.
-#[inline]
-pub(super) fn farthest_corner(bounds: &Aabb, point: Vector) -> f32 {
-    (bounds.maxs - point).max(point - bounds.mins).length()
-}
-
-/// The least potential energy per kilogram anywhere in `bounds`.
-#[inline]
-fn least_potential(bounds: &Aabb, gravity: Vector) -> f32 {
-    -(bounds.mins * gravity).max(bounds.maxs * gravity).element_sum()
 }
 
 /// The ground that a disc covers along a straight line.

@@ -50,6 +50,41 @@ fn a_sleeper_is_harmless_until_its_rope_is_cut() {
     assert_eq!(forecast.unwrap().hits[0].what, world.bodies[load].colliders()[0]);
 }
 
+/// The sleeper is heavy and high up, but its energy is no use to a crowd that cannot reach it.
+#[test]
+fn a_sleeper_by_the_path_and_a_distant_crowd_raise_no_caveat() {
+    let (mut world, load, _, grenade) = hanging_crate();
+    world.bodies[load].set_additional_mass(1e4, true);
+    let floor = ColliderBuilder::cuboid(50.0, 1.0).translation(Vector::new(250.0, -1.0));
+    world.insert_collider(floor, None);
+    for index in 0..40u8 {
+        let body = RigidBodyBuilder::dynamic()
+            .translation(Vector::new(210.0 + 2.0 * f32::from(index), 0.5));
+        world.insert(body.can_sleep(false), ColliderBuilder::cuboid(0.5, 0.5));
+    }
+    (0..120).for_each(|_| world.step());
+    assert_eq!(caveats(&world, &Bridge::new(), &grenade), [[], [], []]);
+}
+
+/// At 3 m/s the heavy body could never get to the path in time, but what it hits can.
+#[test]
+fn a_heavy_body_can_knock_a_light_one_into_the_path() {
+    let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::new() };
+    // Each ball is a twentieth of the one behind it, and leaves nearly twice as fast.
+    for index in 0..5u8 {
+        let at = Vector::new(30.0, -40.0 + 1.1 * f32::from(index));
+        let speed = if index == 0 { 3.0 } else { 0.0 };
+        let ball = ColliderBuilder::ball(0.5).mass(1e6 / 20f32.powi(index.into())).restitution(1.0);
+        world.insert(RigidBodyBuilder::dynamic().translation(at).linvel(Vector::Y * speed), ball);
+    }
+    let grenade = Grenade::ball(0.2, [29.0, 0.0], [1.0, 0.0]);
+    let expected = [vec![Caveat::MovingBodies], vec![], vec![]];
+    assert_eq!(caveats(&world, &Bridge::new(), &grenade), expected);
+    let until = Until::ticks(TICKS as u64);
+    let forecast = Bridge::new().forecast_shot(&world, &grenade.shot(), grenade.launch, until);
+    assert!(!forecast.unwrap().hits.is_empty());
+}
+
 #[test]
 fn the_wind_wakes_sleepers_only_when_the_game_asks() {
     let (mut world, mut bridge) = (PhysicsWorld::new(), Bridge::new());
