@@ -13,7 +13,7 @@ use super::forecaster::Forecaster;
 use super::level::Level;
 use super::reach::earliest;
 use super::stage::Stage;
-use super::survey::Nearby;
+use super::sweep::Nearby;
 use crate::error::Result;
 use crate::forecast::Until;
 

@@ -11,7 +11,8 @@ use super::constants::{CROWD, LISTED};
 use super::forecaster::Forecaster;
 use super::reach::earliest;
 use super::stage::Step;
-use super::survey::{Kind, Nearby, Sweep, bounds_of};
+use super::survey::Kind;
+use super::sweep::{Nearby, Sweep, bounds_of};
 use crate::caveat::Caveat;
 use crate::forecast::Forecast;
 

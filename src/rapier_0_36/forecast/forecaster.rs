@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::super::{Bridge, Shot};
-use super::alone::Excerpt;
 use super::copy::Moving;
 use super::doubts::{Doubts, Flight};
+use super::excerpt::Excerpt;
 use super::level::{Effort, Level};
 use super::pace::padding;
 use super::reach::{Reach, earliest};
@@ -41,7 +41,7 @@ pub(super) struct Forecaster<'a> {
     /// How far from the shot's centre Rapier could make a contact.
     pub radius: f32,
     /// The index that each collider of a new shot will get.
-    new_indices: OnceCell<Vec<u32>>,
+    pub new_indices: OnceCell<Vec<u32>>,
     /// See [`Self::awake_after_trial_step`].
     trial: OnceCell<Option<HashSet<RigidBodyHandle>>>,
 }
@@ -67,24 +67,6 @@ impl<'a> Forecaster<'a> {
 
     pub fn recorder(&self, until: Until) -> Result<Recorder<ColliderHandle>> {
         Recorder::new(self.subject.state(), self.dt().into(), until)
-    }
-
-    /// Indices for the shot's colliders that compare with all up to `highest` as the real ones do.
-    pub fn indices_of_shot(&self, highest: u32) -> Vec<u32> {
-        let (sets, colliders) = (self.level.sets, &self.subject.colliders);
-        let index_of = |handle: ColliderHandle| handle.into_raw_parts().0;
-        if let Some(handle) = self.subject.handle {
-            return sets.bodies[handle].colliders().iter().copied().map(index_of).collect();
-        }
-        if self.survey.first_gap > highest {
-            return vec![u32::MAX; colliders.len()];
-        }
-        // Rapier reuses the places of removed colliders, and tells which is next only by doing it.
-        let inserted = || {
-            let mut copy = sets.colliders.clone();
-            colliders.iter().map(|collider| index_of(copy.insert(collider.clone()))).collect()
-        };
-        self.new_indices.get_or_init(inserted).clone()
     }
 
     pub fn forecast(

@@ -8,6 +8,7 @@ mod constants;
 mod copy;
 mod doubts;
 mod energy;
+mod excerpt;
 mod forecaster;
 mod level;
 mod pace;
@@ -16,6 +17,7 @@ mod reach;
 mod stage;
 mod subject;
 mod survey;
+mod sweep;
 
 pub use copy::copy_world;
 pub(super) use level::holds_particle;
@@ -27,7 +29,7 @@ use crate::aim::{Aim, LevelSolution};
 use crate::error::Result;
 use crate::forecast::{Forecast, Until};
 use crate::physics::State;
-use alone::Excerpt;
+use excerpt::Excerpt;
 use forecaster::{Care, Firing, Forecaster};
 use subject::Subject;
 

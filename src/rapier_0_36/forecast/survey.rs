@@ -1,10 +1,8 @@
-//! Where everything in a level is, and what lies near a stretch of path.
+//! Where every collider in a level is, and what moves it.
 //!
 //! The game's broad phase will not do: it learns of new and moved colliders only in a step.
 
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier2d::parry::query::intersection_test;
-use rapier2d::parry::shape::{Capsule, Segment, Shape};
 use rapier2d::prelude::{
     Collider, ColliderHandle, InteractionGroups, Pose, RigidBody, RigidBodyHandle, Vector,
 };
@@ -18,8 +16,6 @@ use super::passive::{is_passive_body, is_passive_collider};
 /// Colliders that are made one after another tend to lie together, so each run of this many
 /// shares a box, and a search passes over most of them.
 const BLOCK: usize = 32;
-/// [`Nearby`] looks this many of the shot's steps ahead.
-const STEPS_AHEAD: f32 = 16.0;
 
 /// What moves a collider.
 #[derive(Clone, Copy, PartialEq)]
@@ -176,43 +172,6 @@ impl<'a> Survey<'a> {
         let parent = collider.parent().and_then(|parent| self.sets.bodies.get(parent));
         (collider, pose_of(collider, parent))
     }
-
-    /// Whether `sweep` meets the item itself.
-    pub fn touches(&self, item: &Item, sweep: &Sweep) -> bool {
-        let (collider, pose) = self.placed(item);
-        let local = sweep.seen_from(&pose, collider.contact_skin());
-        let capsule = Capsule::new(local.from, local.to, local.radius);
-        let meets = |shape: &dyn Shape| {
-            intersection_test(&Pose::IDENTITY, shape, &Pose::IDENTITY, &capsule)
-                .map_or(true, |found| found.intersecting)
-        };
-        let meets_segment = |segment: &Segment| local.meets_segment(segment.a, segment.b);
-        let bounds = local.bounds();
-        if let Some(line) = collider.shape().as_polyline() {
-            line.bvh().intersect_aabb(&bounds).any(|index| meets_segment(&line.segment(index)))
-        } else if let Some(field) = collider.shape().as_heightfield() {
-            let mut found = false;
-            field.map_elements_in_local_aabb(&bounds, &mut |_, part| found |= meets_segment(part));
-            found
-        } else {
-            item.bounds.intersects(&sweep.bounds()) && meets(collider.shape())
-        }
-    }
-
-    /// Whether `sweep` meets the box of the item or, if it has parts, that of one of them.
-    pub fn overlaps(&self, item: &Item, sweep: &Sweep) -> bool {
-        let (collider, pose) = self.placed(item);
-        let bounds = sweep.seen_from(&pose, collider.contact_skin()).bounds();
-        if let Some(composite) = collider.shape().as_composite_shape() {
-            composite.bvh().intersect_aabb(&bounds).next().is_some()
-        } else if let Some(field) = collider.shape().as_heightfield() {
-            let mut found = false;
-            field.map_elements_in_local_aabb(&bounds, &mut |_, _| found = true);
-            found
-        } else {
-            item.bounds.intersects(&sweep.bounds())
-        }
-    }
 }
 
 /// A collider follows its body only in a step, so after a teleport its own position is old.
@@ -228,87 +187,6 @@ fn pose_of(collider: &Collider, parent: Option<&RigidBody>) -> Pose {
 #[inline]
 fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -> bool {
     parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || awaits_parent(collider))
-}
-
-/// The ground that a disc covers along a straight line.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sweep {
-    pub from: Vector,
-    pub to: Vector,
-    pub radius: f32,
-}
-
-impl Sweep {
-    #[inline]
-    pub fn bounds(&self) -> Aabb {
-        let radius = Vector::splat(self.radius);
-        Aabb::new(self.from.min(self.to) - radius, self.from.max(self.to) + radius)
-    }
-
-    #[inline]
-    pub fn widened(self, by: f32) -> Self {
-        Self { radius: self.radius + by, ..self }
-    }
-
-    #[inline]
-    fn seen_from(&self, pose: &Pose, skin: f32) -> Self {
-        let [from, to] = [self.from, self.to].map(|end| pose.inverse_transform_point(end));
-        // Rapier's own sums lose a few bits on a big shape.
-        let rounding = 8.0 * f32::EPSILON * (self.from.abs() + from.abs()).max_element();
-        Self { from, to, radius: self.radius + skin + rounding }
-    }
-
-    fn meets_segment(&self, a: Vector, b: Vector) -> bool {
-        let is_close = |point: Vector, start: Vector, end: Vector| {
-            let along = end - start;
-            let share = (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
-            (start + along * share.clamp(0.0, 1.0)).distance(point) <= self.radius
-        };
-        let straddles = |start: Vector, end: Vector, one: Vector, other: Vector| {
-            (end - start).perp_dot(one - start) * (end - start).perp_dot(other - start) < 0.0
-        };
-        let (from, to) = (self.from, self.to);
-        is_close(from, a, b)
-            || is_close(to, a, b)
-            || is_close(a, from, to)
-            || is_close(b, from, to)
-            || (straddles(a, b, from, to) && straddles(from, to, a, b))
-    }
-}
-
-pub(super) fn bounds_of(sweeps: impl Iterator<Item = Sweep>) -> Aabb {
-    sweeps.fold(Aabb::new_invalid(), |all, sweep| all.merged(&sweep.bounds()))
-}
-
-/// The few items round a moving shot that its collision groups let it meet.
-pub(super) struct Nearby<'a> {
-    survey: &'a Survey<'a>,
-    groups: &'a [InteractionGroups],
-    region: Aabb,
-    items: Vec<&'a Item>,
-}
-
-impl<'a> Nearby<'a> {
-    pub fn new(survey: &'a Survey<'a>, groups: &'a [InteractionGroups]) -> Self {
-        Self { survey, groups, region: Aabb::new_invalid(), items: Vec::new() }
-    }
-
-    /// Those whose boxes meet `bounds`.
-    #[inline]
-    pub fn within(&mut self, bounds: Aabb) -> impl Iterator<Item = &'a Item> + use<'a, '_> {
-        if !self.region.contains(&bounds) {
-            self.move_to(bounds);
-        }
-        self.items.iter().copied().filter(move |item| item.bounds.intersects(&bounds))
-    }
-
-    fn move_to(&mut self, bounds: Aabb) {
-        self.region = bounds.add_half_extents(bounds.extents() * STEPS_AHEAD);
-        let colliders = self.survey.sets.colliders;
-        let can_meet = |item: &&Item| can_meet(self.groups, &colliders[item.handle]);
-        self.items.clear();
-        self.items.extend(self.survey.within(self.region).filter(can_meet));
-    }
 }
 
 pub(super) fn can_meet(groups: &[InteractionGroups], collider: &Collider) -> bool {
