@@ -37,7 +37,7 @@ pub enum Caveat {
     /// Aim stopped searching early, because the paths are chaotic. A hit that it gives is a hit,
     /// but it may have missed others.
     SearchCutShort,
-    /// A forecast's body reaches loose bodies, or they could reach it, and not all were stepped.
+    /// A forecast's body reaches dynamic bodies, or they could reach it, and not all were stepped.
     MovingBodies,
     /// A kinematic body that the game places in each tick could get to a forecast's path. The
     /// forecast has it stand where it was last told to be.
@@ -89,7 +89,7 @@ impl std::fmt::Display for Caveat {
     }
 }
 
-/// The caveats that are known before a path is flown. A set, so that it is `Copy`.
+/// The caveats that are known before a path is flown. They are bits, so that this is `Copy`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Caveats(u32);
 

@@ -235,7 +235,7 @@ impl<T> Recorder<T> {
         self.forecast.sensors.push((sensor, self.tick()));
     }
 
-    /// Forgets all after `tick`.
+    /// Discards all that was recorded after `tick`.
     pub fn rewind(&mut self, tick: usize) {
         self.forecast.states.truncate(tick + 1);
         self.forecast.hits.retain(|hit| hit.tick <= tick);

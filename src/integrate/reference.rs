@@ -5,9 +5,10 @@ use crate::physics::{Dependence, Motion, State, Vector};
 
 /// The relative tolerance of an inner step: a hundredth of the 1e-10 that is promised of a whole flight.
 const TOLERANCE: f64 = 1e-12;
-/// Bounds the time spent on one tick of a path that runs off to infinity.
+/// This bounds the time spent on one tick of a path that runs off to infinity.
 const MOST_STEPS: u64 = 200_000;
-/// Bounds it for a force that is not finite. An overflow takes far fewer to shrink away from.
+/// This bounds the retries for a force that is not finite. A step that merely overflows recovers
+/// in far fewer.
 const MOST_FAILURES: u32 = 100;
 /// A speed under this many times the allowed error cannot be told from rest.
 const REST_MARGIN: f64 = 1e3;
@@ -18,7 +19,7 @@ const STEPS_TO_STICK: u32 = 20;
 
 /// When each stage samples the forces, as a fraction of the step.
 const STAGE_TIMES: [f64; 6] = [1.0 / 5.0, 3.0 / 10.0, 4.0 / 5.0, 8.0 / 9.0, 1.0, 1.0];
-/// Butcher's table. The last row is also the fifth-order result.
+/// The Butcher tableau. The last row is also the fifth-order result.
 const STAGES: [&[f64]; 6] = [
     &[1.0 / 5.0],
     &[3.0 / 40.0, 9.0 / 40.0],

@@ -86,7 +86,7 @@ impl Shot {
     }
 }
 
-/// A copy with no parent. A clone would stay disabled, if its body is.
+/// A copy of a collider that has no parent. A clone would stay disabled if its body is disabled.
 fn detached(collider: &Collider) -> Collider {
     ColliderBuilder::new(collider.shared_shape().clone())
         .position(*mass::offset_of(collider))

@@ -1,7 +1,7 @@
 //! The shot's flight with nothing else moving.
 //!
 //! The step model flies it wherever nothing is near. Elsewhere Rapier does, in a world that holds
-//! only the colliders round the path. Those of moving bodies stand there as if fixed.
+//! only the colliders round the path. The colliders of moving bodies are fixed there.
 
 use rapier2d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier2d::prelude::ColliderHandle;
@@ -9,8 +9,8 @@ use rapier2d::prelude::ColliderHandle;
 use super::super::bodies::{self, rounded};
 use super::doubts::{Doubts, Flight};
 use super::excerpt::{Excerpt, index_of};
-use super::forecaster::{Care, Forecaster};
-use super::pace::{Pace, padding};
+use super::forecaster::{Accuracy, Forecaster};
+use super::history::{MoveHistory, padding};
 use super::subject::progress_of;
 use super::survey::Item;
 use super::sweep::{Nearby, Sweep, bounds_of};
@@ -25,8 +25,8 @@ const STEPS_AHEAD: f32 = 8.0;
 #[derive(Clone)]
 struct Checkpoint {
     tick: usize,
-    pace: Pace,
-    /// None at the launch.
+    history: MoveHistory,
+    /// The step model's state, or None at the launch.
     progress: Option<PredictionState>,
 }
 
@@ -34,7 +34,7 @@ struct Checkpoint {
 enum Exit {
     Finished,
     Clear(Checkpoint),
-    /// It came to colliders that the world lacks. Those in this box should be added.
+    /// The shot came to colliders that the world lacks. Those in this box should be added.
     Lacks(Aabb),
 }
 
@@ -53,11 +53,11 @@ impl Forecaster<'_> {
     pub(super) fn fly_alone(
         &self,
         until: Until,
-        care: Care,
+        accuracy: Accuracy,
         excerpt: &mut Excerpt,
     ) -> Result<Option<Flight>> {
         let subject = &self.subject;
-        if subject.has_history {
+        if subject.needs_copy {
             return Ok(None);
         }
         let mut run = Run {
@@ -68,9 +68,9 @@ impl Forecaster<'_> {
             pairing: 3.0 * padding(&self.level),
         };
         let mut start =
-            Checkpoint { tick: 0, pace: Pace::new(&self.level, subject), progress: None };
+            Checkpoint { tick: 0, history: MoveHistory::new(&self.level, subject), progress: None };
         while run.recorder.goes_on() {
-            let (checkpoint, trouble) = run.coast(start)?;
+            let (checkpoint, obstruction) = run.coast(start)?;
             if !run.recorder.goes_on() {
                 break;
             }
@@ -79,13 +79,13 @@ impl Forecaster<'_> {
                 return Ok(None);
             }
             let exit = loop {
-                match run.in_rapier(excerpt, &checkpoint, (needed, trouble))? {
+                match run.in_rapier(excerpt, &checkpoint, (needed, obstruction))? {
                     Exit::Lacks(region) if self.rebuild(excerpt, region) => {}
                     Exit::Lacks(_) => return Ok(None),
                     exit => break exit,
                 }
             };
-            if care == Care::Full && !excerpt.is_faithful {
+            if accuracy == Accuracy::Full && !excerpt.is_faithful {
                 return Ok(None);
             }
             let Exit::Clear(clear) = exit else { break };
@@ -104,7 +104,7 @@ impl Run<'_> {
     }
 
     /// Flies on the step model until something is near. Returns the latest checkpoint, and a box
-    /// round the trouble.
+    /// round the place where it stopped.
     fn coast(&mut self, mut checkpoint: Checkpoint) -> Result<(Checkpoint, Aabb)> {
         let (subject, radius) = (&self.forecaster.subject, self.forecaster.radius);
         let mut from = rounded(self.recorder.state().position);
@@ -114,7 +114,7 @@ impl Run<'_> {
             return Ok((checkpoint, around(Sweep { from, to: from, radius })));
         }
         let mut steps = subject.steps_from(checkpoint.progress.as_ref(), checkpoint.tick);
-        let (mut pace, dt) = (checkpoint.pace, self.forecaster.dt());
+        let (mut history, dt) = (checkpoint.history, self.forecaster.dt());
         let mut sweep = Sweep { from, to: from, radius };
         while self.recorder.goes_on() {
             let Some(state) = steps.next(&subject.predictor.field) else {
@@ -125,13 +125,13 @@ impl Run<'_> {
                 break;
             };
             sweep = Sweep { from, to: rounded(state.position), radius };
-            if pace.is_drowsy(sweep.to - from) || self.is_near(sweep) {
+            if history.may_sleep(sweep.to - from) || self.is_near(sweep) {
                 break;
             }
             self.recorder.record(state);
-            if pace.advance(sweep.to - from, state.spin as f32 * dt) {
+            if history.advance(sweep.to - from, state.spin as f32 * dt) {
                 let progress = Some(steps.memory());
-                checkpoint = Checkpoint { tick: self.recorder.tick(), pace, progress };
+                checkpoint = Checkpoint { tick: self.recorder.tick(), history, progress };
             }
             from = sweep.to;
         }
@@ -155,10 +155,10 @@ impl Run<'_> {
         &mut self,
         excerpt: &mut Excerpt,
         checkpoint: &Checkpoint,
-        (needed, trouble): (usize, Aabb),
+        (needed, obstruction): (usize, Aabb),
     ) -> Result<Exit> {
         let (Some(stage), items) = (&mut excerpt.stage, &excerpt.items) else {
-            return Ok(Exit::Lacks(trouble));
+            return Ok(Exit::Lacks(obstruction));
         };
         let is_held = |item: &Item| {
             items.binary_search_by_key(&index_of(item.handle), |own| index_of(own.handle)).is_ok()
@@ -168,19 +168,19 @@ impl Run<'_> {
         let (environment, progress) =
             (&forecaster.bridge.environment, checkpoint.progress.as_ref());
         forecaster.subject.place(stage, environment, progress, checkpoint.tick);
-        let (mut pace, mut covered) = (checkpoint.pace, Aabb::new_invalid());
+        let (mut history, mut covered) = (checkpoint.history, Aabb::new_invalid());
         while self.recorder.goes_on() {
             let (tick, was_asleep) = (self.recorder.tick(), stage.rigid().is_sleeping());
             let step = stage.step(&(), &mut self.recorder)?;
             let bounds = bounds_of(forecaster.sweeps_of(&step)).loosened(self.pairing);
             covered.merge(&bounds);
             if self.nearby.within(bounds).any(|item| !is_held(item)) {
-                // Looking as far ahead as it has come keeps the flights that are redone few.
+                // Doubling the region each time keeps the number of repeated flights small.
                 let ahead =
                     covered.extents().max_element().max(STEPS_AHEAD * step.from.distance(step.to));
                 return Ok(Exit::Lacks(bounds.loosened(ahead)));
             }
-            forecaster.watch(&mut self.doubts, &mut self.nearby, &step, tick);
+            forecaster.note_doubts(&mut self.doubts, &mut self.nearby, &step, tick);
             if self.needs_hooks() {
                 break;
             }
@@ -190,7 +190,7 @@ impl Run<'_> {
                 }
             }
             let is_renewed =
-                pace.advance(step.to - step.from, stage.rigid().angvel() * forecaster.dt());
+                history.advance(step.to - step.from, stage.rigid().angvel() * forecaster.dt());
             if is_renewed
                 && forecaster.subject.is_modelled
                 && tick >= needed
@@ -201,7 +201,7 @@ impl Run<'_> {
                     bodies::read(stage.rigid()),
                     stage.bridge.attachment(stage.shot),
                 ));
-                return Ok(Exit::Clear(Checkpoint { tick: tick + 1, pace, progress }));
+                return Ok(Exit::Clear(Checkpoint { tick: tick + 1, history, progress }));
             }
         }
         Ok(Exit::Finished)

@@ -47,7 +47,7 @@ pub fn copy_world<'a>(world: impl Into<Level<'a>>) -> PhysicsWorld {
 #[derive(Clone, Copy)]
 pub(super) enum Moving<'a> {
     All,
-    /// These, and all that touches them. The rest sleep until something wakes them.
+    /// These bodies move, and all that touch them. The rest sleep until something wakes them.
     Only(&'a [RigidBodyHandle]),
 }
 
@@ -69,7 +69,7 @@ impl Forecaster<'_> {
             if missing.was_called.load(Ordering::Relaxed) {
                 earliest(&mut doubts.hooks, tick);
             }
-            self.watch(&mut doubts, &mut nearby, &step, tick);
+            self.note_doubts(&mut doubts, &mut nearby, &step, tick);
             // Rapier's islands are up to date only once a step has taken in the game's changes.
             if let (Moving::Only(kept), 0) = (moving, tick) {
                 put_to_sleep(&mut stage, &awake, kept);

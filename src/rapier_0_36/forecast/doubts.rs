@@ -1,4 +1,4 @@
-//! Notices where a flight without the rest of the level could part from the real one.
+//! Notices where a flight without the rest of the level could differ from the real one.
 //!
 //! Rapier solves contacts one after another, and the order changes the result. With one contact
 //! there is no order. With more, it can depend on bodies anywhere in the level.
@@ -16,16 +16,16 @@ use super::sweep::{Nearby, Sweep, bounds_of};
 use crate::caveat::Caveat;
 use crate::forecast::Forecast;
 
-/// Each is the number of ticks that pass before the doubt arises.
+/// Why a flight may be inexact. Each figure is the number of ticks that pass before that applies.
 #[derive(Default)]
 pub(super) struct Doubts {
     /// The result depends on an order that the whole level decides.
     pub order: Option<usize>,
-    /// The shot reaches a dynamic body.
-    pub loose: Option<usize>,
-    /// It meets a pair that asks for hooks.
+    /// The shot reaches a dynamic body, or one could reach it.
+    pub dynamic: Option<usize>,
+    /// A pair of colliders asks for hooks.
     pub hooks: Option<usize>,
-    /// The moving bodies that it reaches.
+    /// The moving bodies that the shot reaches.
     pub reached: Vec<RigidBodyHandle>,
 }
 
@@ -35,7 +35,8 @@ pub(super) struct Flight {
 }
 
 impl Forecaster<'_> {
-    /// The ground that the shot covered in `step`, and that which it would have if not stopped.
+    /// The area that the shot swept in `step`, and the area that it would have swept if continuous
+    /// collision detection had not stopped it.
     pub(super) fn sweeps_of(&self, step: &Step) -> impl Iterator<Item = Sweep> + Clone + use<> {
         let (from, radius) = (step.from, self.radius);
         [Some(step.to), step.swept_to].into_iter().flatten().map(move |to| Sweep {
@@ -45,8 +46,14 @@ impl Forecaster<'_> {
         })
     }
 
-    /// Looks over the step that followed `tick` ticks.
-    pub(super) fn watch(&self, doubts: &mut Doubts, nearby: &mut Nearby, step: &Step, tick: usize) {
+    /// Adds the doubts that arise in the step that followed `tick` ticks.
+    pub(super) fn note_doubts(
+        &self,
+        doubts: &mut Doubts,
+        nearby: &mut Nearby,
+        step: &Step,
+        tick: usize,
+    ) {
         let (survey, sweeps) = (&self.survey, self.sweeps_of(step));
         let is_listed = !self.subject.rigid.is_ccd_enabled() && survey.fixed <= LISTED;
         let order_of_sweep_counts = step.swept_to.is_some() && !is_listed;
@@ -62,14 +69,14 @@ impl Forecaster<'_> {
             {
                 doubts.reached.push(body);
                 if item.kind == Kind::Dynamic {
-                    earliest(&mut doubts.loose, tick);
+                    earliest(&mut doubts.dynamic, tick);
                 }
             }
             swept += usize::from(order_of_sweep_counts && !collider.is_sensor() && *touches);
         }
         // The survey has each body where it is now, and the shot may meet one elsewhere.
         for (meets, doubt) in
-            [(step.meets_loose, &mut doubts.loose), (step.meets_hooks, &mut doubts.hooks)]
+            [(step.meets_dynamic, &mut doubts.dynamic), (step.meets_hooks, &mut doubts.hooks)]
         {
             if meets {
                 earliest(doubt, tick);
@@ -90,12 +97,12 @@ impl Forecaster<'_> {
     }
 
     /// Why something far away could change every step, if it could: as a pilot's target, by a
-    /// joint's place in the solver's order, or by how the step is cut up.
-    pub(super) fn tie_to_everything(&self) -> Option<Caveat> {
-        let is_tie = |caveat: &Caveat| {
+    /// joint's place in the solver's order, or by how the step is divided into substeps.
+    pub(super) fn global_coupling(&self) -> Option<Caveat> {
+        let is_global = |caveat: &Caveat| {
             matches!(caveat, Caveat::Piloted | Caveat::Jointed | Caveat::SharedStep)
         };
-        self.subject.predictor.caveats.list().into_iter().find(is_tie)
+        self.subject.predictor.caveats.list().into_iter().find(is_global)
     }
 
     /// Whether other bodies could put off the shot's sleep. Rapier may leave it in one island with
@@ -103,9 +110,9 @@ impl Forecaster<'_> {
     pub(super) fn may_wait_to_sleep(&self, doubts: &Doubts) -> bool {
         let island_of =
             |body| self.level.islands.persistent_island_of(self.level.sets.bodies, body);
-        let has_mates = self.subject.handle.and_then(island_of).is_some_and(|own| {
+        let shares_island = self.subject.handle.and_then(island_of).is_some_and(|own| {
             self.survey.items.iter().any(|item| item.mover.and_then(island_of) == Some(own))
         });
-        has_mates || (!doubts.reached.is_empty() && self.others_may_move())
+        shares_island || (!doubts.reached.is_empty() && self.others_may_move())
     }
 }

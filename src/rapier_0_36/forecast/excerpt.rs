@@ -14,7 +14,7 @@ use super::survey::{Item, Kind, can_meet};
 /// A world with a part of the level in it.
 #[derive(Default)]
 pub(super) struct Excerpt {
-    /// In order of index.
+    /// The colliders that the world holds, in order of index.
     pub items: Vec<Item>,
     pub stage: Option<Stage>,
     /// Whether Rapier is known to treat all of them here as it does in the game's world.
@@ -26,7 +26,7 @@ pub(super) fn index_of(handle: ColliderHandle) -> u32 {
 }
 
 impl Forecaster<'_> {
-    /// Makes the world anew, with the colliders in `region` too. Returns whether that can be done.
+    /// Builds the world again, with the colliders in `region` too. Returns whether that can be done.
     pub(super) fn rebuild(&self, excerpt: &mut Excerpt, region: Aabb) -> bool {
         let (survey, subject, sets) = (&self.survey, &self.subject, self.survey.sets);
         let wanted = |item: &&Item| can_meet(&subject.groups, &sets.colliders[item.handle]);
@@ -60,7 +60,7 @@ impl Forecaster<'_> {
                 names.push(ColliderHandle::invalid());
             }
             if let Some(item) = item {
-                self.stand(&mut world, item);
+                self.insert_as_fixed(&mut world, item);
                 names.push(item.handle);
             }
         }
@@ -91,7 +91,7 @@ impl Forecaster<'_> {
     }
 
     /// Adds a collider, on a fixed body if it has a body at all.
-    fn stand(&self, world: &mut PhysicsWorld, item: &Item) {
+    fn insert_as_fixed(&self, world: &mut PhysicsWorld, item: &Item) {
         let sets = self.survey.sets;
         let collider = &sets.colliders[item.handle];
         let parent = collider.parent().and_then(|parent| sets.bodies.get(parent)).map(|body| {

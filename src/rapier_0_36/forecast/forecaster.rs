@@ -9,8 +9,8 @@ use super::super::{Bridge, Shot};
 use super::copy::Moving;
 use super::doubts::{Doubts, Flight};
 use super::excerpt::Excerpt;
+use super::history::padding;
 use super::level::{Effort, Level};
-use super::pace::padding;
 use super::reach::{Reach, earliest};
 use super::subject::Subject;
 use super::survey::{Item, Survey};
@@ -20,19 +20,19 @@ use crate::error::Result;
 use crate::forecast::{Forecast, Recorder, Until};
 use crate::physics::{Integrator, State};
 
-/// With no more colliders awake than this, a whole copy costs about what the shot's own steps do,
-/// ten times over.
-const FEW: usize = 32;
+/// With no more colliders awake than this, stepping the whole world costs at most about ten times
+/// as much as stepping the shot alone.
+const FEW_AWAKE: usize = 32;
 
 /// How exact a flight must be.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Care {
+pub(super) enum Accuracy {
     /// The flight only guides aim's search, so it need not be exact.
-    Rough,
+    Estimate,
     Full,
 }
 
-/// One body and one level.
+/// Makes forecasts for one body in one level.
 pub(super) struct Forecaster<'a> {
     pub bridge: &'a Bridge,
     pub level: Level<'a>,
@@ -72,26 +72,26 @@ impl<'a> Forecaster<'a> {
     pub fn forecast(
         &self,
         until: Until,
-        care: Care,
+        accuracy: Accuracy,
         excerpt: &mut Excerpt,
     ) -> Result<Forecast<ColliderHandle>> {
-        if care != Care::Full {
-            return Ok(self.fly_in_part(until, care, excerpt)?.forecast);
+        if accuracy != Accuracy::Full {
+            return Ok(self.fly_in_part(until, accuracy, excerpt)?.forecast);
         }
-        let is_cheap = self.level.effort == Effort::Balanced && self.survey.awake <= FEW;
-        let needs_copy = self.subject.has_history || self.tie_to_everything().is_some();
+        let is_cheap = self.level.effort == Effort::Balanced && self.survey.awake <= FEW_AWAKE;
+        let needs_copy = self.subject.needs_copy || self.global_coupling().is_some();
         let in_part = match self.level.effort == Effort::Exact || (is_cheap && needs_copy) {
             true => None,
-            false => Some(self.fly_in_part(until, care, excerpt)?),
+            false => Some(self.fly_in_part(until, accuracy, excerpt)?),
         };
         let Flight { mut forecast, doubts } = match in_part {
-            Some(flight) if !self.wants_everything(&flight) => flight,
+            Some(flight) if !self.needs_whole_world(&flight) => flight,
             _ => self.fly_in_whole(until)?,
         };
         let placed = self.reach_of(&forecast).of_placed_bodies();
         for (caveat, tick) in [
-            (Caveat::MovingBodies, doubts.loose),
-            (self.tie_to_everything().unwrap_or(Caveat::ContactOrder), doubts.order),
+            (Caveat::MovingBodies, doubts.dynamic),
+            (self.global_coupling().unwrap_or(Caveat::ContactOrder), doubts.order),
             (Caveat::MovedByGame, placed),
             (Caveat::NoHooks, doubts.hooks.filter(|_| self.level.hooks.is_none())),
         ] {
@@ -111,14 +111,19 @@ impl<'a> Forecaster<'a> {
     }
 
     /// Steps only the shot and the bodies that it meets.
-    fn fly_in_part(&self, until: Until, care: Care, excerpt: &mut Excerpt) -> Result<Flight> {
-        let mut flight = match self.fly_alone(until, care, excerpt)? {
+    fn fly_in_part(
+        &self,
+        until: Until,
+        accuracy: Accuracy,
+        excerpt: &mut Excerpt,
+    ) -> Result<Flight> {
+        let mut flight = match self.fly_alone(until, accuracy, excerpt)? {
             Some(flight) => flight,
             None => self.fly_in_copy(until, Moving::Only(&[]))?,
         };
         let mut met = self.reach_of(&flight.forecast).on_course(&flight.doubts.reached);
-        // For a rough flight, bodies at rest may as well be fixed.
-        let is_full = care == Care::Full;
+        // An estimate treats bodies at rest as fixed.
+        let is_full = accuracy == Accuracy::Full;
         if is_full {
             met.extend(&flight.doubts.reached);
             self.assess(&mut flight);
@@ -126,7 +131,7 @@ impl<'a> Forecaster<'a> {
         // A body that is not stepped stands still, so each flight can meet more that should move.
         let mut moving = Vec::new();
         while met.iter().any(|body| !moving.contains(body))
-            && !(is_full && self.wants_everything(&flight))
+            && !(is_full && self.needs_whole_world(&flight))
         {
             moving.append(&mut met);
             flight = self.fly_in_copy(until, Moving::Only(&moving))?;
@@ -173,9 +178,9 @@ impl<'a> Forecaster<'a> {
             && forecast.states.iter().any(|state| state.spin != 0.0);
         let passes = sets_heading.then(|| reach.first_pass_within(4.0 * padding(&self.level)));
         for tick in arrival.into_iter().chain(passes.flatten()) {
-            earliest(&mut doubts.loose, tick);
+            earliest(&mut doubts.dynamic, tick);
         }
-        if self.tie_to_everything().is_some() {
+        if self.global_coupling().is_some() {
             earliest(&mut doubts.order, 0);
         }
         if let Some(tick) = forecast.rests_from().filter(|_| self.may_wait_to_sleep(doubts)) {
@@ -183,35 +188,36 @@ impl<'a> Forecaster<'a> {
         }
     }
 
-    fn wants_everything(&self, Flight { doubts, .. }: &Flight) -> bool {
-        let (order, loose) = (doubts.order, doubts.loose);
+    /// Whether the level's effort calls for stepping the whole world, given this flight's doubts.
+    fn needs_whole_world(&self, Flight { doubts, .. }: &Flight) -> bool {
+        let (order, dynamic) = (doubts.order, doubts.dynamic);
         match self.level.effort {
             Effort::Quick => false,
-            Effort::Balanced if self.survey.awake > FEW => {
-                order.is_some_and(|order| loose.is_none_or(|loose| order < loose))
+            Effort::Balanced if self.survey.awake > FEW_AWAKE => {
+                order.is_some_and(|order| dynamic.is_none_or(|dynamic| order < dynamic))
             }
-            _ => order.or(loose).is_some(),
+            _ => order.or(dynamic).is_some(),
         }
     }
 }
 
 /// Fires one shot many times, for aim.
-pub(super) struct Firing<'a, 'b> {
+pub(super) struct Launcher<'a, 'b> {
     pub forecaster: Forecaster<'a>,
     pub shot: &'b Shot,
     pub excerpt: Excerpt,
 }
 
-impl ShotForecaster for Firing<'_, '_> {
+impl ShotForecaster for Launcher<'_, '_> {
     type Thing = ColliderHandle;
 
     fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<ColliderHandle>> {
         self.forecaster.subject.relaunch(self.shot, launch)?;
-        self.forecaster.forecast(until, Care::Full, &mut self.excerpt)
+        self.forecaster.forecast(until, Accuracy::Full, &mut self.excerpt)
     }
 
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<ColliderHandle>> {
         self.forecaster.subject.relaunch(self.shot, launch)?;
-        self.forecaster.forecast(until, Care::Rough, &mut self.excerpt)
+        self.forecaster.forecast(until, Accuracy::Estimate, &mut self.excerpt)
     }
 }

@@ -25,7 +25,7 @@ pub struct Level<'a> {
 pub enum Effort {
     /// It never flies bodies that are away from the path. For previews in crowded levels.
     Quick,
-    /// It is exact among fixed colliders. Among loose bodies it is exact if at most 32 colliders
+    /// It is exact among fixed colliders. Among dynamic bodies it is exact if at most 32 colliders
     /// are awake in the level.
     #[default]
     Balanced,

@@ -1,7 +1,13 @@
 //! Forecasts in a game's own world, through bounces.
 //!
-//! A shot is flown [`alone`] where that gives the real engine's bits, and otherwise in a [`copy`]
-//! of the world. [`doubts`] and [`reach`] say which, and the [`forecaster`] chooses.
+//! A forecast takes the cheapest of three flights that it can show to be exact:
+//!
+//! 1. [`alone`]: the step model in free flight, and an [`excerpt`] of the level near colliders.
+//! 2. A [`copy`] of the world in which only the bodies that the shot meets are awake.
+//! 3. A copy in which everything is stepped.
+//!
+//! [`reach`] says whether other bodies could get to the path, and [`doubts`] whether they could
+//! change the solver's order from afar. The [`forecaster`] chooses, and adds the caveats.
 
 mod alone;
 mod constants;
@@ -10,8 +16,8 @@ mod doubts;
 mod energy;
 mod excerpt;
 mod forecaster;
+mod history;
 mod level;
-mod pace;
 mod passive;
 mod reach;
 mod stage;
@@ -30,7 +36,7 @@ use crate::error::Result;
 use crate::forecast::{Forecast, Until};
 use crate::physics::State;
 use excerpt::Excerpt;
-use forecaster::{Care, Firing, Forecaster};
+use forecaster::{Accuracy, Forecaster, Launcher};
 use subject::Subject;
 
 impl Bridge {
@@ -52,7 +58,7 @@ impl Bridge {
         let level = level.into();
         let subject = Subject::of_body(self, &level, body)?;
         self.with_forecaster(level, subject, |it| {
-            it.forecast(until, Care::Full, &mut Excerpt::default())
+            it.forecast(until, Accuracy::Full, &mut Excerpt::default())
         })
     }
 
@@ -68,7 +74,7 @@ impl Bridge {
         let level = level.into();
         let subject = Subject::of_shot(self, level.sets, shot, launch)?;
         self.with_forecaster(level, subject, |it| {
-            it.forecast(until, Care::Full, &mut Excerpt::default())
+            it.forecast(until, Accuracy::Full, &mut Excerpt::default())
         })
     }
 
@@ -88,8 +94,8 @@ impl Bridge {
         let subject = Subject::of_shot(self, level.sets, shot, State::default())?;
         let predictor = subject.predictor.clone();
         self.with_forecaster(level, subject, |forecaster| {
-            let mut firing = Firing { forecaster, shot, excerpt: Excerpt::default() };
-            predictor.aim_through(&mut firing, aim, bounces)
+            let mut launcher = Launcher { forecaster, shot, excerpt: Excerpt::default() };
+            predictor.aim_through(&mut launcher, aim, bounces)
         })
     }
 

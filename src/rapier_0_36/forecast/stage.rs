@@ -26,7 +26,7 @@ pub(super) struct Stage {
     names: Vec<ColliderHandle>,
     /// The pairs that had contacts in the latest step.
     touching: Vec<[ColliderHandle; 2]>,
-    /// What pushed in it, and which way.
+    /// The colliders that pushed the shot in the latest step, and their normals.
     pushing: Vec<(ColliderHandle, Vector)>,
     has_stepped: bool,
 }
@@ -45,7 +45,7 @@ pub(super) struct Step {
     pub extra_manifolds: usize,
     pub pairs_with_extras: usize,
     /// Whether any of those pairs has a dynamic body in it, or asks for hooks.
-    pub meets_loose: bool,
+    pub meets_dynamic: bool,
     pub meets_hooks: bool,
 }
 
@@ -69,7 +69,7 @@ impl Stage {
             pushing: Vec::new(),
             has_stepped: false,
         };
-        // What a body already leans on is no hit.
+        // A contact that the body already has is not a hit.
         stage.read_contacts(&mut Step::default(), |_, _, _| {});
         stage
     }
@@ -158,7 +158,7 @@ impl Stage {
                 let (ours, theirs) = (&world.colliders[own], world.colliders.get(other));
                 // The game may have removed it since its latest step.
                 let Some(theirs) = theirs else { continue };
-                step.meets_loose |=
+                step.meets_dynamic |=
                     theirs.parent().is_some_and(|body| world.bodies[body].is_dynamic());
                 step.meets_hooks |= !(ours.active_hooks() | theirs.active_hooks()).is_empty();
                 step.pairs += 1;

@@ -28,11 +28,11 @@ pub(super) struct Subject {
     pub groups: Vec<InteractionGroups>,
     /// How far its colliders reach from its centre of mass, with their skins.
     pub extent: f32,
-    /// One ball, round its centre of mass.
+    /// Whether it is one ball, centred on its centre of mass.
     pub is_a_ball: bool,
     pub has_hooks: bool,
-    /// Whether its next step depends on more than the body itself holds.
-    pub has_history: bool,
+    /// Whether its flight may depend on more than the body itself holds, such as a contact's history.
+    pub needs_copy: bool,
     /// Whether the step model flies it as Rapier does.
     pub is_modelled: bool,
 }
@@ -46,7 +46,7 @@ impl Subject {
             (bridge.attachment(handle), bridge.predictor_in(sets, handle)?);
         let mut subject = Self::new(body, colliders.collect(), attachment.cloned(), predictor)?;
         subject.handle = Some(handle);
-        subject.has_history |= sets.is_touching(body.rigid) || level.is_constrained(handle);
+        subject.needs_copy |= sets.is_touching(body.rigid) || level.is_constrained(handle);
         subject
             .predictor
             .caveats
@@ -90,7 +90,7 @@ impl Subject {
             extent: colliders.iter().map(reach).fold(0.0, f32::max),
             is_a_ball: matches!(&colliders[..], [only] if is_round(only)),
             has_hooks: colliders.iter().any(|collider| !collider.active_hooks().is_empty()),
-            has_history: needs_level
+            needs_copy: needs_level
                 || rigid.is_sleeping()
                 || !rigid.is_enabled()
                 || !colliders.iter().all(Collider::is_enabled),
@@ -100,7 +100,7 @@ impl Subject {
         })
     }
 
-    /// Fires `shot`, which this was made from, anew.
+    /// Gives a new launch to `shot`, from which this subject was made.
     pub fn relaunch(&mut self, shot: &Shot, launch: State) -> Result<()> {
         self.rigid = shot.launched(launch)?;
         self.centre = Massive::new(&self.rigid, shot.massive()?.mass)?.centre();
@@ -118,7 +118,7 @@ impl Subject {
         self.predictor.steps_after(tick as u64, memory.engine.state(), memory)
     }
 
-    /// Puts it into `stage` in the same way.
+    /// Puts it into `stage` after `tick` ticks, from `progress` or else from the start.
     pub fn place(
         &self,
         stage: &mut Stage,

@@ -10,7 +10,7 @@ use super::survey::{Item, Survey, can_meet};
 /// [`Nearby`] looks this many of the shot's steps ahead.
 const STEPS_AHEAD: f32 = 16.0;
 
-/// The ground that a disc covers along a straight line.
+/// The area that a disc sweeps along a straight line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sweep {
     pub from: Vector,
@@ -33,7 +33,7 @@ impl Sweep {
     #[inline]
     fn seen_from(&self, pose: &Pose, skin: f32) -> Self {
         let [from, to] = [self.from, self.to].map(|end| pose.inverse_transform_point(end));
-        // Rapier's own sums lose a few bits on a big shape.
+        // This allows for Rapier's own rounding, which grows with the size of a shape.
         let rounding = 8.0 * f32::EPSILON * (self.from.abs() + from.abs()).max_element();
         Self { from, to, radius: self.radius + skin + rounding }
     }
@@ -41,8 +41,9 @@ impl Sweep {
     fn meets_segment(&self, a: Vector, b: Vector) -> bool {
         let is_close = |point: Vector, start: Vector, end: Vector| {
             let along = end - start;
-            let share = (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
-            (start + along * share.clamp(0.0, 1.0)).distance(point) <= self.radius
+            let fraction =
+                (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
+            (start + along * fraction.clamp(0.0, 1.0)).distance(point) <= self.radius
         };
         let straddles = |start: Vector, end: Vector, one: Vector, other: Vector| {
             (end - start).perp_dot(one - start) * (end - start).perp_dot(other - start) < 0.0
