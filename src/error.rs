@@ -37,7 +37,7 @@ pub enum Error {
          collider with a density or set its mass properties"
     )]
     NoMass,
-    /// A game's body has no inertia, so the engine would ignore a ship's torque.
+    /// A game's body has no inertia, so the engine would ignore the torque of a ship or a fin.
     #[error(
         "the body has no inertia, so the engine ignores torque on it: give it a collider with a \
          density or set its mass properties"
@@ -58,7 +58,8 @@ pub enum Error {
     /// No ship can handle as wished; the text says why.
     #[error("{0}")]
     Impossible(String),
-    /// A scenario or baseline cannot be used; the text names the file, the line and the cause.
+    /// A scenario, a baseline or a save cannot be used. The text gives the cause, and for a
+    /// file its name and line.
     #[error("{0}")]
     File(String),
     /// A [`CustomForce`](crate::CustomForce) gave NaN, or more than f32 can hold.
@@ -70,6 +71,18 @@ pub enum Error {
         /// Where the body was then, in metres.
         position: [f64; 2],
     },
+    /// A [`WindField`](crate::WindField) gave NaN, or more than f32 can hold.
+    #[error("the wind field is not finite near {position:?}, at {time:.3} s")]
+    #[non_exhaustive]
+    WindNotFinite {
+        /// The start of that tick, in seconds.
+        time: f64,
+        /// Where the body was then, in metres.
+        position: [f64; 2],
+    },
+    /// There was a wind field when the game was saved, and it has not been given again.
+    #[error("a wind field cannot be saved: call `set_wind_field` again after restoring")]
+    WindNotRestored,
     /// A body had a custom force when it was saved, and has not been given it again.
     #[error("a custom force cannot be saved: call `set_force` again after restoring its body")]
     ForceNotRestored,

@@ -69,14 +69,14 @@ pub use error::{Error, Result};
 pub use forecast::{End, Forecast, Impact, Until};
 pub use integrate::batch::Outcome;
 pub use physics::{
-    Apex, Attractor, Ball, Body, CustomForce, Drag, DragLaw, Field, Integrator, Landing, Load,
-    Parabola, Solid, State, Wall, World,
+    Apex, Attractor, Ball, Body, CustomForce, Drag, DragLaw, Field, Fin, Integrator, Landing, Load,
+    Parabola, Solid, State, Wall, WindField, World,
 };
 pub use predict::{Path, Predictor};
 #[cfg(feature = "scenario")]
 #[doc(inline)]
 pub use scenario::{Cue, Replay, Scenario};
-pub use simulation::{BodyRef, Contact, Hit, Simulation, Touched};
+pub use simulation::{BodyRef, Contact, ContactModel, Hit, Simulation, Touched};
 pub use warning::Warning;
 
 /// The manual's examples are tests too.

@@ -82,6 +82,14 @@ pub enum Warning {
     TargetLost,
     /// The ship steers round obstacles, and has found no way past them to its goal.
     Blocked,
+    /// The tick is too long for the body's fins, so a small swing grows where it should die away.
+    #[non_exhaustive]
+    StiffFins {
+        /// The body's speed through the air in the first such tick, in m/s.
+        airspeed: f64,
+        /// A tick rate that is stable up to twice that speed, in Hz.
+        safe_tick_rate: f64,
+    },
 }
 
 impl Warning {
@@ -89,6 +97,7 @@ impl Warning {
     pub fn code(&self) -> &'static str {
         match self {
             Self::StiffDrag { .. } => "stiff-drag",
+            Self::StiffFins { .. } => "stiff-fins",
             Self::PerAxisDrag => "per-axis-drag",
             Self::TooWeak { .. } => "too-weak",
             Self::Jammed { .. } => "jammed",
@@ -104,6 +113,14 @@ impl Warning {
     }
 }
 
+fn advise_rate(formatter: &mut std::fmt::Formatter<'_>, tick_rate: f64) -> std::fmt::Result {
+    write!(formatter, "; use rapier-corrected, or a tick rate of {tick_rate} Hz")?;
+    match World::default().with_tick_rate(tick_rate) {
+        Ok(_) => Ok(()),
+        Err(_) => formatter.write_str(", which is past the limit"),
+    }
+}
+
 impl std::fmt::Display for Warning {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
@@ -111,12 +128,17 @@ impl std::fmt::Display for Warning {
                 write!(
                     formatter,
                     "one tick of drag takes {z:.2} times the body's speed, so it can bounce back \
-                     or blow up; use rapier-corrected, or a tick rate of {safe_tick_rate} Hz"
+                     or blow up"
                 )?;
-                match World::default().with_tick_rate(safe_tick_rate) {
-                    Ok(_) => Ok(()),
-                    Err(_) => formatter.write_str(", which is past the limit"),
-                }
+                advise_rate(formatter, safe_tick_rate)
+            }
+            Self::StiffFins { airspeed, safe_tick_rate } => {
+                write!(
+                    formatter,
+                    "at {airspeed:.1} m/s a tick is too long for its fins, so it can fishtail or \
+                     tumble"
+                )?;
+                advise_rate(formatter, safe_tick_rate)
             }
             Self::PerAxisDrag => formatter.write_str(
                 "per-axis drag has no sign, so it speeds up leftward and falling motion; real \

@@ -141,9 +141,21 @@ impl Problem<'_> {
     /// The solution for `pass`, with no bounces and no caveats.
     pub fn solution(&self, pass: &Pass, hits: bool) -> Solution {
         let (speed, angle) = self.shot(pass.setting);
-        let (velocity, arc) = (self.launch(pass.setting).velocity(), self.aim.trajectory);
+        let (launch, arc) = (self.launch(pass.setting), self.aim.trajectory);
+        let (velocity, heading) = (launch.velocity(), launch.heading);
         let Pass { time, miss, .. } = *pass;
-        Solution { hits, angle, speed, velocity, time, miss, arc, bounces: 0, caveats: Vec::new() }
+        Solution {
+            hits,
+            angle,
+            speed,
+            velocity,
+            heading,
+            time,
+            miss,
+            arc,
+            bounces: 0,
+            caveats: Vec::new(),
+        }
     }
 
     /// The same with the caveats of free flight. `in_reach` is for a shot that is on the target, or

@@ -42,7 +42,8 @@ pub(super) fn solve(
     aim: &Aim,
     wanted: Wanted,
 ) -> Result<Vec<Solution>> {
-    predictor.check_force(&aim.muzzle.launched(aim.speed, 0.0), 0)?;
+    let aim = &aim.for_shot(predictor);
+    predictor.check_force(&aim.launch(aim.speed, 0.0), 0)?;
     let problem = &Problem::new(predictor, aim)?;
     if let Some(angle) = aim.angle {
         if !aim.least_speed && wanted != Wanted::All {

@@ -104,7 +104,7 @@ impl<'a> Problem<'a> {
     #[inline]
     pub fn launch(&self, setting: f64) -> State {
         let (speed, angle) = self.shot(setting);
-        self.aim.muzzle.launched(speed, angle)
+        self.aim.launch(speed, angle)
     }
 
     /// The widest gap that f32 can leave between neighbouring paths after `time`, in metres. A

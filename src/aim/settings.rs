@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::error::{Result, finite, finite_vector, non_negative, positive, require};
-use crate::physics::{State, Vector};
+use crate::physics::{Field, State, Vector};
+use crate::predict::Predictor;
 
 /// A closer miss than this is a hit, unless the aim has a radius of its own; in metres. Near the
 /// origin f32 can always do this well, and no player can see it.
@@ -33,12 +34,14 @@ pub struct Aim {
     pub(super) hit_radius: Option<f64>,
     pub(super) angle: Option<f64>,
     pub(super) least_speed: bool,
+    pub(super) nose_first: Option<bool>,
     pub(super) speed_range: Option<[f64; 2]>,
 }
 
 impl Aim {
     /// A shot at `speed` m/s from `muzzle`, whose velocity is added to it, at a `target` at rest.
-    /// The shot leaves with the muzzle's heading and spin.
+    /// The shot leaves with the muzzle's spin, and with its heading unless it is launched
+    /// [nose first](Self::with_nose_first).
     pub fn new(muzzle: State, speed: f64, target: impl Into<[f64; 2]>) -> Result<Self> {
         Ok(Self {
             muzzle: muzzle.checked()?,
@@ -50,8 +53,29 @@ impl Aim {
             hit_radius: None,
             angle: None,
             least_speed: false,
+            nose_first: None,
             speed_range: None,
         })
+    }
+
+    /// Says whether the shot leaves pointing along the barrel, or with the muzzle's heading. By
+    /// default it points along the barrel if it has fins, or is longer along its nose than across.
+    #[must_use]
+    pub fn with_nose_first(self, nose_first: bool) -> Self {
+        Self { nose_first: Some(nose_first), ..self }
+    }
+
+    /// This aim, with the choice of heading made for the shot that `predictor` flies.
+    pub(super) fn for_shot(&self, predictor: &Predictor<Field>) -> Self {
+        let has_nose = predictor.is_elongated || predictor.field.fins.is_some();
+        self.with_nose_first(self.nose_first.unwrap_or(has_nose))
+    }
+
+    /// How a shot at `speed` and `angle` leaves the muzzle.
+    #[inline]
+    pub(super) fn launch(&self, speed: f64, angle: f64) -> State {
+        let launch = self.muzzle.launched(speed, angle);
+        if self.nose_first == Some(true) { launch.with_heading(angle) } else { launch }
     }
 
     /// Makes the target move at a constant velocity, in m/s, from the moment of the shot.

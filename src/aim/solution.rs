@@ -19,6 +19,9 @@ pub struct Solution {
     pub speed: f64,
     /// The velocity to give the shot, with the muzzle's own included, in m/s.
     pub velocity: [f64; 2],
+    /// The heading to give the shot, in radians: [`Self::angle`] for one that leaves
+    /// [nose first](crate::Aim::with_nose_first), and otherwise the muzzle's.
+    pub heading: f64,
     /// Of the closest approach, in seconds.
     pub time: f64,
     /// The closest approach in metres, along straight lines between ticks.

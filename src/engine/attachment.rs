@@ -1,20 +1,24 @@
 //! All that Dragline keeps for one body.
 
+use std::sync::Arc;
+
 use super::step::Coupling;
 use crate::control::{Conditions, Intent, Pilot, Ship, Surroundings};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, non_negative};
 use crate::integrate::rounding::RoundingLoss;
-use crate::integrate::stepper::Stiffness;
-use crate::physics::{Attractor, CustomForce, Drag, DragLaw, FieldAt, Forces, Load, State};
+use crate::physics::{Body, CustomForce, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, shared};
 use crate::warning::Warning;
 
-/// What Dragline adds to one body: drag, a custom force, and a held load or a ship's controller.
+/// What Dragline adds to one body: drag, fins, a custom force, and a held load or a ship's
+/// controller.
 ///
 /// It is plain data, with all that a flight remembers between ticks, so a copy gives bit-identical
 /// results. The default adds nothing but the pull of attractors.
 #[derive(Clone, Debug, Default)]
 pub struct Attachment {
     pub(crate) drag: Drag,
+    pub(crate) fins: Option<Arc<[Fin]>>,
+    pub(crate) rolling_resistance: f64,
     pub(crate) load: Load,
     pub(crate) pilot: Option<Box<Pilot>>,
     pub(crate) custom: Option<CustomForce>,
@@ -22,8 +26,8 @@ pub struct Attachment {
     pub(crate) has_custom: bool,
     pub(crate) coupling: Option<Box<Coupling>>,
     pub(crate) rounding: RoundingLoss,
-    /// The stiffness of the first step that was too stiff, since the drag was last changed.
-    pub(crate) stiffness: Option<Stiffness>,
+    /// The warning from the first step that was too stiff, since the drag or fins last changed.
+    pub(crate) stiffness: Option<Warning>,
     /// The warnings of the latest step.
     pub(crate) step_warnings: Vec<Warning>,
 }
@@ -40,6 +44,32 @@ impl Attachment {
         if self.drag != drag {
             (self.drag, self.stiffness) = (drag, None);
         }
+    }
+
+    /// Its fins.
+    #[inline]
+    pub fn fins(&self) -> &[Fin] {
+        self.fins.as_deref().unwrap_or_default()
+    }
+
+    /// Replaces its fins. To move a rudder, set them again.
+    pub fn set_fins(&mut self, fins: &[Fin]) {
+        if self.fins() != fins {
+            (self.fins, self.stiffness) = (shared(fins), None);
+        }
+    }
+
+    /// Its coefficient of rolling resistance.
+    pub fn rolling_resistance(&self) -> f64 {
+        self.rolling_resistance
+    }
+
+    /// Gives a ball a torque of `coefficient` × normal force × radius against its rolling. That
+    /// brings it to rest, and holds it on a slope whose tangent is less than `coefficient`.
+    /// It acts in a step whose [`Reading::support`](super::Reading::support) is given.
+    pub fn set_rolling_resistance(&mut self, coefficient: f64) -> Result<()> {
+        self.rolling_resistance = non_negative("rolling_resistance", coefficient)?;
+        Ok(())
     }
 
     /// Gives the body a force of the game's own, which previews and aim then see; or takes it away.
@@ -73,24 +103,29 @@ impl Attachment {
         self.pilot.as_ref()?.arrived_at
     }
 
-    /// What was wrong in the latest step. A warning of stiff drag stays until the drag is changed.
+    /// What was wrong in the latest step. A warning of stiff drag or fins stays until they change.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.drag_warnings(self.stiffness).chain(self.step_warnings.iter().copied())
     }
 
     pub(crate) fn drag_warnings(
         &self,
-        stiffness: Option<Stiffness>,
+        stiffness: Option<Warning>,
     ) -> impl Iterator<Item = Warning> + use<> {
         let per_axis = (self.drag.law == DragLaw::PerAxis).then_some(Warning::PerAxisDrag);
-        let stiff = stiffness
-            .map(|Stiffness { z, safe_tick_rate }| Warning::StiffDrag { z, safe_tick_rate });
-        per_axis.into_iter().chain(stiff)
+        per_axis.into_iter().chain(stiffness)
     }
 
+    /// The body's own field, given the one that all bodies share.
     #[inline]
-    pub(crate) fn field<'a>(&'a self, attractors: &'a [Attractor], time: f64) -> FieldAt<'a> {
-        FieldAt::new(attractors, self.custom.as_ref(), time)
+    pub(crate) fn field<'a>(&'a self, shared: FieldAt<'a>) -> FieldAt<'a> {
+        shared.on(self.fins(), self.custom.as_ref())
+    }
+
+    /// Whether its flight or its rolling depends on a spin that an engine's cap could cut.
+    #[inline]
+    pub(crate) fn needs_fast_rotation(&self) -> bool {
+        self.drag.spin.is_some() || self.drag.spin_decay > 0.0 || self.rolling_resistance > 0.0
     }
 
     #[inline]
@@ -104,8 +139,8 @@ impl Attachment {
         self.load != Load::default()
     }
 
-    /// Adds the forces that a controller has no model of to `conditions`, as more gravity and
-    /// torque. It has a model of drag alone.
+    /// Gives `conditions` the local wind, and adds the forces that a controller has no model of as
+    /// more gravity and torque. It has a model of drag alone.
     #[inline]
     pub(crate) fn add_unmodelled(
         &self,
@@ -113,12 +148,13 @@ impl Attachment {
         state: &State,
         field: FieldAt,
     ) {
-        let lift = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..self.drag };
-        let mass = conditions.body.mass;
-        let forces = Forces::new(lift, conditions.wind, field, mass);
+        let of_spin = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..conditions.body.drag };
+        let Body { mass, inertia, .. } = conditions.body;
+        let forces = Forces::new(of_spin, conditions.wind, field, mass, inertia);
         let load = forces.add_to(Load::default(), state, 0.0);
         conditions.gravity += load.force / mass;
         conditions.torque += load.torque;
+        conditions.wind = forces.wind_at(state.position, 0.0);
     }
 
     /// Whether it is a ship that steers round obstacles.
@@ -135,7 +171,8 @@ impl Attachment {
         around: Surroundings,
     ) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
-        if let Some(pilot) = self.pilot.as_mut().filter(|_| conditions.gravity.sum().is_finite()) {
+        let sum = conditions.gravity.sum() + conditions.wind.sum() + conditions.torque;
+        if let Some(pilot) = self.pilot.as_mut().filter(|_| sum.is_finite()) {
             self.load = pilot.decide(conditions, state, around);
         }
     }

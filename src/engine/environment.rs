@@ -1,8 +1,8 @@
 //! What all of a game's bodies share: the wind, the attractors, the coupling and the time.
 
 use crate::control::{Obstacles, Surroundings};
-use crate::error::{Result, finite_vector};
-use crate::physics::{Attractor, Clock, Integrator, Vector};
+use crate::error::{Error, Result, finite_vector};
+use crate::physics::{Attractor, Clock, FieldAt, Integrator, Vector, WindField};
 
 /// A step shorter than this counts as paused in predictions, in seconds. It is a world's limit of
 /// 100,000 Hz, less f32's rounding.
@@ -14,6 +14,9 @@ const STEADY_RUN: u32 = 3;
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub(crate) wind: Vector,
+    pub(crate) wind_field: Option<WindField>,
+    /// A function cannot be saved, so this shows that a restored wind field is missing.
+    pub(crate) has_wind_field: bool,
     pub(crate) attractors: Vec<Attractor>,
     pub(crate) obstacles: Obstacles,
     pub(crate) integrator: Integrator,
@@ -28,6 +31,8 @@ impl Default for Environment {
     fn default() -> Self {
         Self {
             wind: Vector::zeros(),
+            wind_field: None,
+            has_wind_field: false,
             attractors: Vec::new(),
             obstacles: Obstacles::default(),
             integrator: Integrator::Rapier,
@@ -54,6 +59,24 @@ impl Environment {
     pub fn set_wind(&mut self, wind: impl Into<[f64; 2]>) -> Result<()> {
         self.wind = finite_vector("wind", wind)?;
         Ok(())
+    }
+
+    /// Adds a wind that varies with place and time to the steady one, or takes it away.
+    pub fn set_wind_field(&mut self, wind: impl Into<Option<WindField>>) {
+        self.wind_field = wind.into();
+        self.has_wind_field = self.wind_field.is_some();
+    }
+
+    #[inline]
+    pub(crate) fn check_wind(&self) -> Result<()> {
+        let is_missing = self.has_wind_field && self.wind_field.is_none();
+        if is_missing { Err(Error::WindNotRestored) } else { Ok(()) }
+    }
+
+    /// The field that all bodies share in the coming step.
+    #[inline]
+    pub(crate) fn field(&self) -> FieldAt<'_> {
+        FieldAt::new(&self.attractors, self.wind_field.as_ref(), self.time())
     }
 
     /// Replaces the attractors, which pull every attached body.

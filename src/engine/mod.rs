@@ -28,6 +28,7 @@ mod orders;
 mod prediction;
 mod reading;
 mod step;
+mod support;
 
 pub use attachment::Attachment;
 pub use environment::Environment;
@@ -37,5 +38,7 @@ pub(crate) use step::Coupling;
 pub use step::{Finish, Push, Velocities};
 
 pub use crate::aim::{ForecastBuilder, ShotForecaster};
+pub use support::Support;
+
 pub use crate::integrate::step_model::{EngineState, Solver};
 pub use crate::predict::Sleep;

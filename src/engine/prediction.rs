@@ -6,7 +6,7 @@ use crate::caveat::{Caveat, Caveats};
 use crate::error::Result;
 use crate::integrate::step_model::widen;
 use crate::integrate::stepper::PredictionState;
-use crate::physics::{Field, Ground};
+use crate::physics::{Field, Ground, shared};
 use crate::predict::{Path, Predictor, Sleep};
 
 impl Attachment {
@@ -19,6 +19,7 @@ impl Attachment {
         Reading::check_world(reading.dt, reading.substeps.min(1), reading.gravity)?;
         reading.check()?;
         self.check_force()?;
+        environment.check_wind()?;
         let dt = environment.predicted_step(reading.dt);
         let mut caveats = Caveats::default();
         caveats.add_if(self.pilot.is_some(), Caveat::Piloted);
@@ -28,7 +29,12 @@ impl Attachment {
         let reading = Reading { dt, ..*reading };
         let (world, body) = (reading.world(environment), reading.body(self.drag));
         let stepper = reading.stepper(&world, &body, &self.load);
-        let field = Field::new(&environment.attractors, self.custom.as_ref());
+        let field = Field {
+            attractors: shared(&environment.attractors),
+            wind: environment.wind_field.clone(),
+            fins: self.fins.clone(),
+            custom: self.custom.clone(),
+        };
 
         let fresh = Sleep { still_for: 0.0, ..reading.sleep };
         let is_pushed = self.is_driven() || can_move_from_rest(&stepper.forces(field.at(0.0)));
@@ -39,6 +45,7 @@ impl Attachment {
             ground: Ground::new(None, widen(reading.gravity.into())),
             clock: environment.clock.at_rate(world.tick_rate),
             radius: 0.0,
+            is_elongated: false,
             is_held: reading.is_held,
             sleep: Some(if stays_awake { Sleep::default() } else { fresh }),
             caveats,

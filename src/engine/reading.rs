@@ -1,5 +1,6 @@
 //! One body and the coming step, as an engine holds them.
 
+use super::Support;
 use super::environment::{Environment, SHORTEST_STEP};
 use crate::control::Conditions;
 use crate::error::{Error, Result, finite_vector, non_negative};
@@ -50,6 +51,8 @@ pub struct Reading {
     /// Whether a contact pushed the body in the latest step, or a joint holds it. It matters only
     /// to the corrected coupling, and to a body that has been still.
     pub is_held: bool,
+    /// What the body rested or rolled on in the latest step. Only rolling resistance needs it.
+    pub support: Option<Support>,
     /// Whether the engine has put the body to sleep.
     pub is_asleep: bool,
     /// When the engine would put it to sleep.
@@ -76,6 +79,7 @@ impl Default for Reading {
             force: [0.0; 2],
             torque: 0.0,
             is_held: false,
+            support: None,
             is_asleep: false,
             sleep: Sleep::default(),
         }
@@ -119,7 +123,7 @@ impl Reading {
             mass: 1.0 / f64::from(self.inverse_mass),
             // A body that cannot turn takes no notice of torque.
             inertia: (1.0 / f64::from(self.inverse_inertia)).min(1e30),
-            drag,
+            drag: if self.inverse_inertia > 0.0 { drag } else { Drag { spin_decay: 0.0, ..drag } },
             ..Body::default()
         }
     }

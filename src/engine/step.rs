@@ -1,12 +1,10 @@
 //! Before and after one step of a game's engine.
 
 use super::{Attachment, Environment, Reading};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::step_model::{EngineState, StepModel, narrow};
-use crate::physics::{
-    Dependence, FieldAt, Forces, Integrator, Load, State, Vector, squared_length,
-};
+use crate::physics::{Dependence, FieldAt, Forces, Integrator, Load, State, Vector};
 use crate::warning::Warning;
 
 /// In a step shorter than this, in seconds, a controller would only divide rounding by dt.
@@ -68,7 +66,7 @@ impl Attachment {
     /// one that is asleep and not driven, or in a paused game.
     ///
     /// # Errors
-    /// If the reading is out of range, or the custom force is missing or not finite.
+    /// If the reading is out of range, or the custom force or wind field is missing or not finite.
     #[inline]
     pub fn before_step(
         &mut self,
@@ -77,6 +75,7 @@ impl Attachment {
     ) -> Result<Option<Push>> {
         reading.check()?;
         self.check_force()?;
+        environment.check_wind()?;
         if reading.dt == 0.0 {
             return Ok(None);
         }
@@ -96,7 +95,7 @@ impl Attachment {
             return;
         }
         let mut conditions = reading.conditions(environment, &self.drag);
-        let field = self.field(&environment.attractors, environment.time());
+        let field = self.field(environment.field());
         self.add_unmodelled(&mut conditions, state, field);
         self.run_pilot(&conditions, state, environment.surroundings());
         if let Some(pilot) = &self.pilot {
@@ -114,17 +113,23 @@ impl Attachment {
     ) -> Result<Push> {
         let (world, body) = (reading.world(environment), reading.body(self.drag));
         let is_corrected = world.integrator == Integrator::RapierCorrected;
-        let (model, time) = (reading.model(), environment.time());
-        let stepper = reading.stepper(&world, &body, &self.load);
-        let field = self.field(&environment.attractors, time);
+        let (model, field) = (reading.model(), self.field(environment.field()));
+        let mut stepper = reading.stepper(&world, &body, &self.load);
+        if let Some(support) = reading.support.filter(|_| self.rolling_resistance > 0.0) {
+            let others = stepper.plain_load(state, field);
+            stepper.load.torque += support.resistance(self.rolling_resistance, reading, &others);
+        }
         let hand_over = |field: FieldAt| {
             stepper.hand_over(&reading.state, state.heading, self.carry(), reading.is_held, field)
         };
-        let handover =
-            hand_over(field).filter(|handover| narrow(handover.load.force).sum().is_finite());
-        if handover.is_none() && field.fails_in(|field| _ = hand_over(field)) {
-            return Err(Error::ForceNotFinite { time, position: state.position() });
+        let is_finite = |load: Load| (narrow(load.force).sum() + load.torque as f32).is_finite();
+        let handover = hand_over(field).filter(|handover| is_finite(handover.load));
+        if handover.is_none()
+            && let Some(error) = field.fault_in(state, |field| _ = hand_over(field))
+        {
+            return Err(error);
         }
+        let stiffness = self.stiffness.or_else(|| stepper.stiffness(state, field));
         let wakes = self.is_driven()
             || (reading.sleep.is_due(reading.dt as f32)
                 && is_accelerating(reading, &stepper.forces(field), state));
@@ -136,11 +141,7 @@ impl Attachment {
 
         let launch = correction.as_ref().map_or(&reading.state, |correction| &correction.launch);
         self.note_limits(&model, launch, &load, is_corrected);
-        if self.stiffness.is_none()
-            && squared_length(state.velocity - stepper.wind) > stepper.stiff_airspeed_squared()
-        {
-            self.stiffness = stepper.stiffness(state);
-        }
+        self.stiffness = stiffness;
         match correction {
             Some(correction) => self.set_coupling(Coupling::Stepping(correction, model)),
             None => self.coupling = None,

@@ -3,8 +3,9 @@
 use super::columns::{EventCandidate, EventFilter, PerMember, StateColumns};
 use super::events::{Interpolation, Span};
 use super::schemes;
-use super::stepper::{PredictionState, Stepper, Stiffness};
+use super::stepper::{PredictionState, Stepper};
 use crate::physics::{Apex, FieldAt, Ground, Landing, State, Vector};
+use crate::warning::Warning;
 
 /// How a flight has gone so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +36,7 @@ pub(crate) struct Batch {
     /// How many have neither landed nor diverged.
     pub flying: usize,
     /// The warning from the first tick that was too stiff.
-    pub stiffness: Option<Stiffness>,
+    pub stiffness: Option<Warning>,
     /// False only if no member has spin, which allows the fastest loop.
     pub may_spin: bool,
     /// One for each member, once the step model has moved them one at a time.
@@ -76,14 +77,14 @@ impl Batch {
     }
 
     /// The test for the ticks that [`Self::examine`] must see.
-    pub fn filter(&self, stepper: &Stepper, ground: Ground) -> EventFilter {
+    pub fn filter(&self, stepper: &Stepper, field: FieldAt, ground: Ground) -> EventFilter {
         EventFilter {
             everything: ground.up < 0.0,
             events: true,
             ground: ground.level,
             wind: stepper.wind,
             stiff_airspeed_squared: match self.stiffness {
-                None => stepper.stiff_airspeed_squared(),
+                None => stepper.stiffness_threshold(field),
                 Some(_) => f64::INFINITY,
             },
         }
@@ -129,7 +130,7 @@ impl Batch {
         let motion = &stepper.motion(field);
         let mut diverged = None;
         for EventCandidate { member, before, touched } in candidates.drain(..) {
-            self.stiffness = self.stiffness.or_else(|| stepper.stiffness(&before));
+            self.stiffness = self.stiffness.or_else(|| stepper.stiffness(&before, field));
             let after = self.states.get(member);
             if !after.is_bounded() {
                 self.stop(member, &before);

@@ -9,5 +9,6 @@ pub(crate) mod rounding;
 pub(crate) mod schemes;
 pub(crate) mod step_model;
 pub(crate) mod stepper;
+mod stiffness;
 mod together;
 mod wide;

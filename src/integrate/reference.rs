@@ -3,13 +3,17 @@
 use super::schemes::States;
 use crate::physics::{Dependence, Motion, State, Vector};
 
-/// The relative tolerance of an inner step: a hundredth of the 1e-10 that is promised of a whole flight.
+/// The relative tolerance of an inner step: a hundredth of the 1e-10 that is promised of a whole
+/// flight.
 const TOLERANCE: f64 = 1e-12;
 /// This bounds the time spent on one tick of a path that runs off to infinity.
 const MOST_STEPS: u64 = 200_000;
 /// This bounds the retries for a force that is not finite. A step that merely overflows recovers
 /// in far fewer.
 const MOST_FAILURES: u32 = 100;
+/// The least spin that an error is measured against, in rad/s. Below it, what matters is the error
+/// of the heading in radians.
+const LEAST_SPIN: f64 = 1.0;
 /// A speed under this many times the allowed error cannot be told from rest.
 const REST_MARGIN: f64 = 1e3;
 /// A body that stays at rest for this many inner steps in a row is held there by a force that
@@ -55,7 +59,10 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
         step = step.min(dt - elapsed);
         let (next, next_rate, error) = attempt_step(motion, &state, &rate, elapsed, step);
         let scale = state.velocity.norm().max(next.velocity.norm()).max(least_scale);
-        let excess = error / scale / tolerance;
+        let spin_scale = state.spin.abs().max(next.spin.abs()).max(LEAST_SPIN);
+        // A sum keeps a NaN in either part, which `max` would drop.
+        let excess = (error.velocity.norm() * step / scale + error.spin.abs() * step / spin_scale)
+            / tolerance;
         if excess <= 1.0 {
             (state, rate, elapsed) = (next, next_rate, elapsed + step);
             if is_last || !state.is_bounded() {
@@ -64,8 +71,9 @@ pub(crate) fn step_within(tolerance: f64, motion: &Motion, start: &State, dt: f6
             let is_near = |velocity: Vector, margin: f64| {
                 (state.velocity - velocity).norm() <= margin * tolerance * scale
             };
-            steps_at_rest =
-                if is_near(Vector::zeros(), REST_MARGIN) { steps_at_rest + 1 } else { 0 };
+            // Coasting leaves out any torque but the held one.
+            let is_at_rest = is_near(Vector::zeros(), REST_MARGIN) && rate.spin == motion.angular;
+            steps_at_rest = if is_at_rest { steps_at_rest + 1 } else { 0 };
             let terminal = motion.terminal_velocity().filter(|&velocity| is_near(velocity, 10.0));
             let stuck = (steps_at_rest >= STEPS_TO_STICK).then(Vector::zeros);
             if let Some(velocity) = terminal.or(stuck) {
@@ -96,8 +104,9 @@ fn least_scale(tolerance: f64, motion: &Motion, state: &State, rate: &State, dt:
     scale.max(rate.velocity.norm() * dt).max((rounding / tolerance).min(1.0))
 }
 
-/// The state after `step`, its rate, and the estimated error of its velocity. Position is the
-/// integral of velocity and the turn is exact, so that one error controls them all.
+/// The state after `step`, its rate, and the estimated error of the mean rate over the step.
+/// Position and heading are the integrals of velocity and spin, so the errors of those two control
+/// them all.
 #[inline]
 fn attempt_step(
     motion: &Motion,
@@ -105,7 +114,7 @@ fn attempt_step(
     rate: &State,
     elapsed: f64,
     step: f64,
-) -> (State, State, f64) {
+) -> (State, State, State) {
     let combined = |weights: &[f64], rates: &[State]| {
         let terms = weights.iter().zip(rates);
         terms.fold(State::default(), |sum, (&weight, rate)| sum.advanced(rate, weight))
@@ -116,7 +125,9 @@ fn attempt_step(
         next = state.advanced(&combined(weights, &rates), step);
         rates[stage + 1] = motion.rate(&next, elapsed + STAGE_TIMES[stage] * step);
     }
-    (next, rates[6], combined(&ERROR_WEIGHTS, &rates).velocity.norm() * step)
+    // A held torque gives every stage the same rate of spin, and so no error, not even rounding.
+    let varying = rates.map(|rate| rate.with_spin(rate.spin - motion.angular));
+    (next, rates[6], combined(&ERROR_WEIGHTS, &varying))
 }
 
 /// The state after `time` at a steady `velocity`. Explicit steps would stay as short as the forces

@@ -54,8 +54,20 @@ impl EngineState {
         Self { position, velocity, nose: Vector32::new(1.0, 0.0), spin: 0.0 }
     }
 
+    /// `state`, for an engine that now holds this one. The engine's own cosine and sine are kept
+    /// where they give the same heading, since a round trip through the angle can change a bit.
+    #[inline]
+    pub(crate) fn moved_to(&self, state: &State) -> Self {
+        if self.heading() != state.heading {
+            return Self::new(state);
+        }
+        Self { nose: self.nose, spin: state.spin as f32, ..Self::translating(state) }
+    }
+
+    #[inline]
     pub(crate) fn heading(&self) -> f64 {
-        crate::physics::angle_of(widen(self.nose))
+        // Most shots never turn, and an arctangent would be much of the cost of their step.
+        if self.nose == Vector32::x() { 0.0 } else { crate::physics::angle_of(widen(self.nose)) }
     }
 
     #[inline(always)]
@@ -65,6 +77,7 @@ impl EngineState {
     }
 
     /// The same, in f64 and with an angle.
+    #[inline]
     pub fn state(&self) -> State {
         self.with_heading(self.heading())
     }

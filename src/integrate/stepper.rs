@@ -3,6 +3,7 @@
 use super::coupling::{Carry, Correction, accurate_step, mean_load};
 use super::schemes;
 use super::step_model::{Caps, EngineState, StepModel, narrow};
+use crate::error::Error;
 use crate::physics::{Body, Drag, FieldAt, Forces, Integrator, Load, Motion, State, Vector, World};
 
 /// A body's parameters and its integrator, fixed for a tick or for a whole prediction.
@@ -41,14 +42,6 @@ pub(crate) struct PredictionState {
     pub capped: bool,
 }
 
-/// Drag that is too stiff for a plain scheme.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Stiffness {
-    pub z: f64,
-    pub safe_tick_rate: f64,
-}
-
 impl PredictionState {
     pub fn new(state: &State) -> Self {
         Self { engine: EngineState::new(state), carry: None, is_held: false, capped: false }
@@ -79,7 +72,7 @@ impl Stepper {
 
     #[inline]
     pub fn forces<'a>(&self, field: FieldAt<'a>) -> Forces<'a> {
-        Forces::new(self.drag, self.wind, field, self.mass)
+        Forces::new(self.drag, self.wind, field, self.mass, self.inertia)
     }
 
     #[inline]
@@ -91,51 +84,11 @@ impl Stepper {
         }
     }
 
-    /// The square of the airspeed under which no tick is too stiff, in m²/s².
-    #[inline]
-    pub fn stiff_airspeed_squared(&self) -> f64 {
-        let spare = self.mass - self.drag.linear * self.dt;
-        match self.integrator.is_error_controlled() {
-            true => f64::INFINITY,
-            false if spare <= 0.0 => 0.0,
-            false => (spare / (self.drag.largest_k() * self.dt)).powi(2),
-        }
-    }
-
-    /// How stiff the tick from `state` is, if too much so for this integrator.
-    pub fn stiffness(&self, state: &State) -> Option<Stiffness> {
-        let motion = self.motion(FieldAt::default());
-        let z = motion.stiffness(state) * self.dt;
-        (z > 1.0 && !self.integrator.is_error_controlled()).then(|| {
-            // The airspeed never rises past the larger of its present and terminal values. Half
-            // of z's limit also keeps the approach to terminal speed from oscillating.
-            let worst = motion.forces.drag.largest_k();
-            let terminal = (motion.held.norm() * worst).sqrt();
-            let rate = (worst * (state.velocity - self.wind).norm()).max(terminal);
-            Stiffness { z, safe_tick_rate: (2.0 * (rate + motion.forces.drag.linear)).ceil() }
-        })
-    }
-
-    /// Whether the heading may be other than zero. Where it is not, a step needs no trigonometry.
+    /// Whether the body may turn, or the step is one that [`Self::translate`] cannot take.
     #[inline]
     pub fn turns(&self, state: &State) -> bool {
         let is_flat = state.heading == 0.0 && state.spin == 0.0 && self.load.torque == 0.0;
         !is_flat || self.integrator != Integrator::Rapier
-    }
-
-    /// `state` for an engine that now holds `held`. The engine's own cosine and sine are kept
-    /// where they give the same heading, since a round trip through the angle can change a bit.
-    #[inline]
-    pub fn resume(&self, state: &State, held: &EngineState) -> EngineState {
-        if self.turns(state) && held.heading() != state.heading {
-            return EngineState::new(state);
-        }
-        let flat = EngineState::translating(state);
-        if self.turns(state) {
-            EngineState { nose: held.nose, spin: state.spin as f32, ..flat }
-        } else {
-            flat
-        }
     }
 
     /// The load for a plain engine step from `state`: every force, frozen for the tick.
@@ -174,12 +127,6 @@ impl Stepper {
         correction.is_bounded().then_some(handover)
     }
 
-    /// The state that an engine step from `before` ended in.
-    #[inline]
-    pub fn result(&self, before: &State, engine: &EngineState) -> State {
-        if self.turns(before) { engine.state() } else { engine.with_heading(before.heading) }
-    }
-
     /// One tick of plain `rapier`, for a body that does not [turn](Self::turns) and whose forces
     /// depend on its velocity alone.
     #[inline(always)]
@@ -194,7 +141,7 @@ impl Stepper {
         let Some(model) = &self.model else {
             return schemes::step(self.integrator, &self.motion(field), state, self.dt).0;
         };
-        let mut engine = self.resume(state, &memory.engine);
+        let mut engine = memory.engine.moved_to(state);
         let (carry, is_held) = (memory.carry.take(), std::mem::take(&mut memory.is_held));
         let Some(handover) = self.hand_over(&engine, state.heading, carry.as_ref(), is_held, field)
         else {
@@ -207,13 +154,11 @@ impl Stepper {
             memory.carry = correction.finish(model, &mut engine, !capped);
         }
         memory.engine = engine;
-        self.result(state, &engine)
+        engine.state()
     }
 
-    /// Whether the tick from `state` fails because the custom force is not finite.
-    pub fn has_bad_force(&self, state: &State, field: FieldAt) -> bool {
-        field.fails_in(|field| {
-            self.step(state, &mut PredictionState::new(state), field);
-        })
+    /// The error, if the tick from `state` fails because a game's function is not finite.
+    pub fn fault(&self, state: &State, field: FieldAt) -> Option<Error> {
+        field.fault_in(state, |field| _ = self.step(state, &mut PredictionState::new(state), field))
     }
 }

@@ -38,8 +38,9 @@ impl States for Wide {
     #[inline(always)]
     fn rate(&self, motion: &Motion, _elapsed: f64) -> Self {
         let Forces { drag, wind, field, .. } = motion.forces;
-        // A custom force depends on more than `SUPPORTED`, so there is none.
-        let FieldAt { attractors, custom: _, time: _ } = field;
+        // What is ignored here depends on more than `SUPPORTED`, so it is absent.
+        let FieldAt { attractors, wind: _, fins: _, custom: _, time: _ } = field;
+        let Drag { k: _, linear: _, side_drag: _, law: _, spin: lift, spin_decay } = drag;
         let (mut ax, mut ay) = ([0.0; WIDTH], [0.0; WIDTH]);
         // Each arm names its law again, as a constant, so that its loop has no branch.
         macro_rules! drag_with {
@@ -50,7 +51,7 @@ impl States for Wide {
                 }
             }};
         }
-        match drag.spin {
+        match lift {
             None => drag_with!(None),
             Some(force) => {
                 let with = |law: SpinLaw| Some(SpinForce { law, ..force });
@@ -70,7 +71,13 @@ impl States for Wide {
                 (ax[i], ay[i]) = (ax[i] + pull.x, ay[i] + pull.y);
             }
         }
-        Self([*vx, *vy, ax, ay, *spin, [motion.angular; WIDTH]])
+        let mut angular = [motion.angular; WIDTH];
+        if spin_decay != 0.0 {
+            for (i, angular) in angular.iter_mut().enumerate() {
+                *angular += drag.spin_rate(&self.get(i), wind);
+            }
+        }
+        Self([*vx, *vy, ax, ay, *spin, angular])
     }
 
     #[inline(always)]

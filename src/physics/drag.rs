@@ -26,12 +26,14 @@ named_choice! {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "saved::Drag", into = "saved::Drag"))]
 pub struct Drag {
     pub(crate) k: f64,
     pub(crate) side_drag: f64,
     pub(crate) law: DragLaw,
     pub(crate) linear: f64,
     pub(crate) spin: Option<SpinForce>,
+    pub(crate) spin_decay: f64,
 }
 
 impl Drag {
@@ -85,6 +87,9 @@ impl Drag {
     validated_fields! {
         /// A keel's constant, in kg/m: extra quadratic drag on the motion across the nose.
         side_drag, with_side_drag, non_negative;
+        /// c in w' = -c·|u|·w: the fraction of its spin that a body loses for each metre that it
+        /// travels through the air. A golf ball's is about 0.001.
+        spin_decay, with_spin_decay, non_negative;
     }
 
     settings! {
@@ -112,6 +117,12 @@ impl Drag {
             Some(_) => without_spin + self.of_spin(airspeed, state.spin),
             None => without_spin,
         }
+    }
+
+    /// The rate at which the air changes the spin, in rad/s².
+    #[inline(always)]
+    pub(crate) fn spin_rate(&self, state: &State, wind: Vector) -> f64 {
+        -self.spin_decay * squared_length(state.velocity - wind).sqrt() * state.spin
     }
 
     /// What `spin` adds to the force.
@@ -158,5 +169,50 @@ impl Drag {
     #[inline]
     pub(crate) fn largest_k(&self) -> f64 {
         self.k + self.side_drag + self.spin.map_or(0.0, |force| force.air)
+    }
+}
+
+/// [`Drag`] as games store it. A binary format cannot take a new field in a struct, but it can take
+/// a new variant, so the spin decay is stored with the law.
+#[cfg(feature = "serde")]
+mod saved {
+    use super::{DragLaw, SpinForce};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Drag {
+        k: f64,
+        side_drag: f64,
+        law: Law,
+        linear: f64,
+        spin: Option<SpinForce>,
+    }
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    enum Law {
+        Quadratic,
+        PerAxis,
+        WithSpinDecay(DragLaw, f64),
+    }
+
+    impl From<super::Drag> for Drag {
+        fn from(super::Drag { k, side_drag, law, linear, spin, spin_decay }: super::Drag) -> Self {
+            let law = match law {
+                _ if spin_decay != 0.0 => Law::WithSpinDecay(law, spin_decay),
+                DragLaw::Quadratic => Law::Quadratic,
+                DragLaw::PerAxis => Law::PerAxis,
+            };
+            Self { k, side_drag, law, linear, spin }
+        }
+    }
+
+    impl From<Drag> for super::Drag {
+        fn from(Drag { k, side_drag, law, linear, spin }: Drag) -> Self {
+            let (law, spin_decay) = match law {
+                Law::Quadratic => (DragLaw::Quadratic, 0.0),
+                Law::PerAxis => (DragLaw::PerAxis, 0.0),
+                Law::WithSpinDecay(law, spin_decay) => (law, spin_decay),
+            };
+            Self { k, side_drag, law, linear, spin, spin_decay }
+        }
     }
 }

@@ -1,23 +1,30 @@
 //! States, bodies, forces and the equation of motion.
 
+mod attractor;
 mod body;
 mod clock;
+mod custom;
 mod drag;
 mod field;
+mod fin;
 mod forces;
 mod ground;
 mod motion;
 mod parabola;
+pub(crate) mod rolling;
 mod solid;
 mod spin;
 mod state;
 mod world;
 
+pub use attractor::Attractor;
 pub use body::{Body, Load};
 pub(crate) use clock::Clock;
+pub use custom::{CustomForce, WindField};
 pub use drag::{Drag, DragLaw};
-pub(crate) use field::FieldAt;
-pub use field::{Attractor, CustomForce, Field};
+pub use field::Field;
+pub(crate) use field::{FieldAt, shared};
+pub use fin::Fin;
 pub(crate) use forces::{Dependence, Forces};
 pub(crate) use ground::Ground;
 pub(crate) use motion::Motion;
@@ -54,7 +61,8 @@ pub(crate) fn left_of(vector: Vector) -> Vector {
     Vector::new(-vector.y, vector.x)
 }
 
-/// The dot product is written out, because nalgebra's `norm` keeps loops over bodies from being vectorised.
+/// The dot product is written out, because nalgebra's `norm` keeps loops over bodies from being
+/// vectorised.
 #[inline(always)]
 pub(crate) fn squared_length(vector: Vector) -> f64 {
     vector.x * vector.x + vector.y * vector.y

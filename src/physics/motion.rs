@@ -45,12 +45,4 @@ impl Motion<'_> {
         let rate = half + (half * half + pull * drag.k).sqrt();
         (rate > 0.0).then(|| self.forces.wind + self.held / rate)
     }
-
-    /// z/dt, in 1/s: the rate at which drag takes away the airspeed. Drag that is frozen over a
-    /// tick reverses a body above z = 1, and diverges above z = 2.
-    pub fn stiffness(&self, state: &State) -> f64 {
-        let Forces { drag, wind, .. } = self.forces;
-        let airspeed = state.velocity - wind;
-        -drag.on(state, wind).dot(&airspeed) / airspeed.norm_squared().max(f64::MIN_POSITIVE)
-    }
 }

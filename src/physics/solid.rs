@@ -20,11 +20,16 @@ pub struct Solid {
     pub(crate) restitution: f64,
     pub(crate) friction: f64,
     pub(crate) team: u32,
+    /// Whether it passes through others that have this too.
+    pub(crate) is_projectile: bool,
+    /// For a shot that rolls, its coefficient of rolling resistance.
+    pub(crate) rolling: Option<f64>,
 }
 
 impl Solid {
     fn new(shape: Shape) -> Self {
-        Self { shape, restitution: 0.0, friction: 0.0, team: 0 }
+        let is_projectile = matches!(shape, Shape::Shot { .. });
+        Self { shape, restitution: 0.0, friction: 0.0, team: 0, is_projectile, rolling: None }
     }
 
     /// A disc of `radius` metres, such as a ship.
@@ -36,6 +41,21 @@ impl Solid {
     /// It slides rather than rolls.
     pub fn shot(radius: f64) -> Result<Self> {
         Ok(Self::new(Shape::Shot { radius: positive("radius", radius)? }))
+    }
+
+    /// A [shot](Self::shot) that feels friction as torque, by its body's inertia: it rolls, and
+    /// backspin bites. `rolling_resistance` is a torque of that × normal force × radius against
+    /// its rolling, which also holds it on a slope whose tangent is less.
+    pub fn ball(radius: f64, rolling_resistance: f64) -> Result<Self> {
+        let rolling = Some(non_negative("rolling_resistance", rolling_resistance)?);
+        Ok(Self { rolling, ..Self::shot(radius)? })
+    }
+
+    /// A shot with a `length` along its nose, such as an arrow. It collides as a rectangle that is
+    /// twice `radius` wide, and passes through other shots.
+    pub fn rod(length: f64, radius: f64) -> Result<Self> {
+        let size = [positive("length", length)?, 2.0 * positive("radius", radius)?];
+        Ok(Self { is_projectile: true, ..Self::rectangle(size)? })
     }
 
     /// A rectangle, such as a crate; `size` is its whole length along and across the nose.
@@ -57,6 +77,11 @@ impl Solid {
         team, with_team: u32;
     }
 
+    /// A [ball's](Self::ball) coefficient of rolling resistance, and 0 for any other shape.
+    pub fn rolling_resistance(&self) -> f64 {
+        self.rolling.unwrap_or(0.0)
+    }
+
     /// The radius of the smallest circle round it, in metres.
     pub fn radius(&self) -> f64 {
         match self.shape {
@@ -73,13 +98,23 @@ impl Solid {
         }
     }
 
+    pub(crate) fn is_rod(&self) -> bool {
+        self.is_projectile && !self.is_shot()
+    }
+
+    /// Whether contacts leave its spin alone.
+    pub(crate) fn slides(&self) -> bool {
+        self.is_shot() && self.rolling.is_none()
+    }
+
+    /// Whether it is a round shot, which the lab sweeps by itself.
     pub(crate) fn is_shot(&self) -> bool {
         matches!(self.shape, Shape::Shot { .. })
     }
 
     pub(crate) fn can_hit(&self, other: &Self) -> bool {
         let teammates = self.team != 0 && self.team == other.team;
-        !(teammates || (self.is_shot() && other.is_shot()))
+        !(teammates || (self.is_projectile && other.is_projectile))
     }
 }
 

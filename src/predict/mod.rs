@@ -6,11 +6,12 @@ pub(crate) use path::Steps;
 pub use path::{Path, Sleep};
 
 use crate::caveat::Caveats;
-use crate::error::{Error, Result, finite, non_negative, require};
+use crate::error::{Result, finite, non_negative, require};
 use crate::integrate::batch::{Batch, Outcome};
 use crate::integrate::stepper::{PredictionState, Stepper};
 use crate::physics::{
-    Attractor, Body, Clock, CustomForce, Dependence, Field, Ground, Load, State, World,
+    Attractor, Body, Clock, CustomForce, Dependence, Field, Fin, Ground, Load, State, WindField,
+    World, shared,
 };
 
 /// Bodies flown to the end together: few enough to stay in the fastest cache.
@@ -22,8 +23,8 @@ const BATCH: usize = 256;
 /// added in the same state, until it lands or hits something. For Rapier that comes from a model
 /// of its step, so no Rapier world is built.
 ///
-/// Given attractors or a custom force it becomes a `Predictor<Field>`, which has the same methods
-/// but is not `Copy`.
+/// Given attractors, fins or a function of the game's, it becomes a `Predictor<Field>`, which has
+/// the same methods but is not `Copy`.
 ///
 /// ```
 /// use dragline::{Body, Drag, Predictor, Simulation, State, World};
@@ -50,6 +51,8 @@ pub struct Predictor<F = ()> {
     pub(crate) clock: Clock,
     /// Of the smallest circle round the body's solid parts, in metres.
     pub(crate) radius: f64,
+    /// Whether those parts are longer along its nose than across it.
+    pub(crate) is_elongated: bool,
     /// Whether a contact holds the body as a path starts.
     pub(crate) is_held: bool,
     /// For a body in a game's own world, and for no other.
@@ -71,6 +74,7 @@ impl Predictor {
             ground: Ground::new(body.ground, world.gravity),
             clock: Clock::starting_at(0.0, world.tick_rate),
             radius: body.solid.map_or(0.0, |solid| solid.radius()),
+            is_elongated: body.solid.is_some_and(|solid| solid.is_rod()),
             is_held: false,
             sleep: None,
             caveats: Caveats::default(),
@@ -89,7 +93,20 @@ impl<F: Clone + Into<Field>> Predictor<F> {
     /// Has these attractors pull the body, in place of any others.
     #[must_use]
     pub fn with_attractors(self, attractors: &[Attractor]) -> Predictor<Field> {
-        self.holding(Field::new(attractors, self.general().field.custom.as_ref()))
+        self.holding(Field { attractors: shared(attractors), ..self.general().field })
+    }
+
+    /// Adds this wind to the steady one, in place of any other field.
+    #[must_use]
+    pub fn with_wind_field(self, wind: WindField) -> Predictor<Field> {
+        self.holding(Field { wind: Some(wind), ..self.general().field })
+    }
+
+    /// Gives the body these fins, in place of any others. [`Self::aim`] then launches it nose
+    /// first.
+    #[must_use]
+    pub fn with_fins(self, fins: &[Fin]) -> Predictor<Field> {
+        self.holding(Field { fins: shared(fins), ..self.general().field })
     }
 
     /// Gives the body a custom force, in place of any other.
@@ -120,8 +137,9 @@ impl<F: Clone + Into<Field>> Predictor<F> {
 
     #[inline]
     pub(crate) fn holding<Other>(&self, field: Other) -> Predictor<Other> {
-        let Self { stepper, ground, clock, radius, is_held, sleep, caveats, .. } = *self;
-        Predictor { stepper, field, ground, clock, radius, is_held, sleep, caveats }
+        let Self { stepper, ground, clock, radius, is_elongated, is_held, sleep, caveats, .. } =
+            *self;
+        Predictor { stepper, field, ground, clock, radius, is_elongated, is_held, sleep, caveats }
     }
 }
 
@@ -161,13 +179,10 @@ impl Predictor<Field> {
         })
     }
 
-    /// Refuses a custom force that is not finite in the tick from `state`, `ticks` into a path.
+    /// Refuses a custom force or a wind that is not finite in the tick from `state`, `ticks` into a
+    /// path.
     pub(crate) fn check_force(&self, state: &State, ticks: u64) -> Result<()> {
-        let time = self.clock.time_after(ticks);
-        if self.stepper.has_bad_force(state, self.field.at(time)) {
-            return Err(Error::ForceNotFinite { time, position: state.position() });
-        }
-        Ok(())
+        self.stepper.fault(state, self.field.at(self.clock.time_after(ticks))).map_or(Ok(()), Err)
     }
 
     fn fly_all(&self, starts: &[State], duration: f64) -> Result<Vec<Outcome>> {
@@ -180,7 +195,7 @@ impl Predictor<Field> {
             let mut batch = Batch::new(starts);
             for tick in 0..ticks {
                 let field = self.field.at(self.clock.time_after(tick));
-                batch.advance(stepper, field, &batch.filter(stepper, self.ground));
+                batch.advance(stepper, field, &batch.filter(stepper, field, self.ground));
                 let time = tick as f64 / self.clock.tick_rate;
                 if let Some(diverged) = batch.examine(stepper, field, self.ground, time) {
                     self.check_force(&batch.states.get(diverged), tick)?;

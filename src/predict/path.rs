@@ -116,7 +116,7 @@ impl Path {
     #[cold]
     fn explain_end(&mut self) {
         let Steps { stepper, state, clock, .. } = &self.steps;
-        let is_bad = stepper.has_bad_force(state, self.field.at(clock.time()));
+        let is_bad = stepper.fault(state, self.field.at(clock.time())).is_some();
         self.caveats.add_if(is_bad, Caveat::ForceNotFinite);
     }
 }

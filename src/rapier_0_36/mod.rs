@@ -48,7 +48,7 @@ use rapier2d::prelude::{ColliderSet, PhysicsWorld, RigidBodyHandle, RigidBodySet
 use crate::control::{Intent, Ship};
 use crate::engine::{Attachment, Environment};
 use crate::error::Result;
-use crate::physics::{Attractor, Drag, FieldAt, Forces, Load};
+use crate::physics::{Attractor, Clock, Drag, FieldAt, Fin, Forces, Load, WindField};
 use crate::warning::Warning;
 use attachments::Attachments;
 use reading::Massive;
@@ -81,6 +81,12 @@ impl Bridge {
         Self { environment: Environment::corrected(), ..Self::default() }
     }
 
+    /// The same bridge, with its time set to `time` seconds.
+    pub(crate) fn starting_at(mut self, time: f64) -> Self {
+        self.environment.clock = Clock::starting_at(time, self.environment.clock.tick_rate);
+        self
+    }
+
     /// Sets the velocity of the air, or of the water, in m/s. It wakes no body: see
     /// [`Self::wake_in_wind`].
     pub fn set_wind(&mut self, wind: impl Into<[f64; 2]>) -> Result<()> {
@@ -93,12 +99,18 @@ impl Bridge {
         for slot in &self.attachments.slots {
             let sleeper = bodies.get(slot.handle()).filter(|rigid| rigid.is_sleeping());
             let Some(state) = sleeper.map(|rigid| bodies::read(rigid).state()) else { continue };
-            let wind = self.environment.wind;
-            let forces = Forces::new(slot.attachment.drag, wind, FieldAt::default(), 1.0);
+            let air = FieldAt { attractors: &[], ..self.environment.field() };
+            let (drag, air) = (slot.attachment.drag, air.on(slot.attachment.fins(), None));
+            let forces = Forces::new(drag, self.environment.wind, air, 1.0, 1.0);
             if forces.add_to(Load::default(), &state, 0.0) != Load::default() {
                 bodies[slot.handle()].wake_up(true);
             }
         }
+    }
+
+    /// Adds a wind that varies with place and time to the steady one, or takes it away.
+    pub fn set_wind_field(&mut self, wind: impl Into<Option<WindField>>) {
+        self.environment.set_wind_field(wind);
     }
 
     /// Replaces the attractors. They pull every body that is [attached](Self::attach).
@@ -141,6 +153,22 @@ impl Bridge {
         Ok(())
     }
 
+    /// Replaces a body's fins.
+    ///
+    /// # Errors
+    /// If there is no such body, or it has no mass or no inertia.
+    pub fn set_fins<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        fins: &[Fin],
+    ) -> Result<()> {
+        let sets = sets.into();
+        Massive::find(sets.bodies, sets.colliders, handle)?.check_fins(fins)?;
+        self.attachments.entry(handle).set_fins(fins);
+        Ok(())
+    }
+
     /// Holds a load on a body until it is replaced. Any load but zero keeps the body awake.
     pub fn set_load(
         &mut self,
@@ -171,8 +199,8 @@ impl Bridge {
         self.attachment(handle).map(Attachment::load).unwrap_or_default()
     }
 
-    /// What was wrong in the latest step, body by body. A warning of stiff drag stays until that
-    /// body's drag is changed.
+    /// What was wrong in the latest step, body by body. A warning of stiff drag or fins stays
+    /// until they are changed.
     pub fn warnings(&self) -> impl Iterator<Item = (RigidBodyHandle, Warning)> {
         let slots = self.attachments.slots.iter();
         slots.flat_map(|slot| slot.attachment.warnings().map(|warning| (slot.handle(), warning)))

@@ -84,7 +84,10 @@ impl Bridge {
     ) -> Result<Predictor<Field>> {
         let (sets, body) = (sets.into(), shot.massive()?);
         let reading = self.reading_to_predict(&sets, &body, &shot.attachment)?;
-        self.build_predictor(&sets, &body, shot.colliders.iter(), &shot.attachment, &reading)
+        let colliders = shot.colliders.iter();
+        let predictor =
+            self.build_predictor(&sets, &body, colliders, &shot.attachment, &reading)?;
+        Ok(Predictor { is_elongated: shot.is_elongated(), ..predictor })
     }
 
     /// An [`Aim`] from where a body is now. Its velocity is left out, since the shot's replaces it.
@@ -146,7 +149,7 @@ impl Bridge {
         let dt = f64::from(sets.integration_parameters.dt);
         // The cap on spin depends on the step that will really be taken.
         let predicted = self.environment.predicted_step(dt) as f32;
-        Ok(Reading { dt, ..body.reading(&sets.reading(predicted), &attachment.drag) })
+        Ok(Reading { dt, ..body.reading(&sets.reading(predicted), attachment) })
     }
 
     fn build_predictor<'a>(

@@ -6,9 +6,9 @@ use rapier2d::prelude::{
 
 use super::bodies::{self, from_rapier};
 use super::{Sets, mass};
-use crate::engine::{EngineState, Reading, Sleep, Solver};
+use crate::engine::{Attachment, EngineState, Reading, Sleep, Solver, Support};
 use crate::error::{Error, Result};
-use crate::physics::Drag;
+use crate::physics::Fin;
 
 /// A dynamic body, with the mass that it will have in the coming step.
 #[derive(Clone, Copy)]
@@ -33,6 +33,12 @@ impl<'a> Massive<'a> {
         Self::new(rigid, mass::in_world(rigid, colliders))
     }
 
+    /// Refuses fins on a body that their torque could not turn.
+    pub fn check_fins(&self, fins: &[Fin]) -> Result<()> {
+        let can_turn = self.mass.inv_principal_inertia > 0.0;
+        if can_turn || fins.is_empty() { Ok(()) } else { Err(Error::NoInertia) }
+    }
+
     #[inline]
     pub fn centre(&self) -> EngineState {
         let position = from_rapier(self.mass.world_com(self.rigid.position()));
@@ -42,11 +48,11 @@ impl<'a> Massive<'a> {
     /// `world` is from [`Sets::reading`]. Whether the body is held is left for the caller, since
     /// that is expensive to find.
     #[inline]
-    pub fn reading(&self, world: &Reading, drag: &Drag) -> Reading {
+    pub fn reading(&self, world: &Reading, attachment: &Attachment) -> Reading {
         let rigid = self.rigid;
         let (locks, activation) = (rigid.locked_axes(), rigid.activation());
         let can_turn = !locks.contains(LockedAxes::ROTATION_LOCKED_Z);
-        let is_capped = !rigid.is_fast_rotation_allowed() && drag.spin.is_none();
+        let is_capped = !rigid.is_fast_rotation_allowed() && !attachment.needs_fast_rotation();
         let more_substeps = rigid.additional_solver_iterations().try_into().unwrap_or(u32::MAX);
         Reading {
             substeps: world.substeps.saturating_add(more_substeps),
@@ -100,6 +106,32 @@ impl Sets<'_> {
     pub(super) fn is_held(&self, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
         self.contacts(rigid).any(|pair| pair.total_impulse_magnitude() > 0.0)
             || self.is_jointed(handle)
+    }
+
+    /// The contact that pressed hardest on a body in the latest step, if any did.
+    pub(super) fn support(&self, body: &Massive) -> Option<Support> {
+        let (pair, impulse) = (self.contacts(body.rigid).map(|pair| (pair, pair.total_impulse())))
+            .max_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()))?;
+        // Rapier's normal points from the first collider to the second.
+        let (ours, theirs, impulse) = match body.rigid.colliders().contains(&pair.collider1) {
+            true => (pair.collider1, pair.collider2, -impulse),
+            false => (pair.collider2, pair.collider1, impulse),
+        };
+        let (down, collider) = (-impulse.try_normalize()?, self.colliders.get(ours)?);
+        let centre = body.mass.world_com(body.rigid.position());
+        let pose = body.rigid.position() * mass::offset_of(collider);
+        let radius = match collider.shape().as_support_map() {
+            Some(shape) => (shape.support_point(&pose, down) - centre).dot(down),
+            None => body.rigid.mass_properties().max_extent(),
+        };
+        let surface = self.colliders.get(theirs)?.parent().and_then(|it| self.bodies.get(it));
+        let velocity = surface.map(|surface| surface.velocity_at_point(centre + down * radius));
+        Some(Support {
+            force: (impulse / self.integration_parameters.dt).into(),
+            radius,
+            velocity: velocity.unwrap_or_default().into(),
+            spin: surface.map_or(0.0, RigidBody::angvel),
+        })
     }
 
     pub(super) fn is_touching(&self, rigid: &RigidBody) -> bool {

@@ -1,5 +1,6 @@
 //! A body that has yet to be fired.
 
+use rapier2d::parry::bounding_volume::BoundingVolume;
 use rapier2d::prelude::{
     Collider, ColliderBuilder, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet,
 };
@@ -8,7 +9,7 @@ use super::reading::Massive;
 use super::{Bridge, bodies, mass};
 use crate::engine::{Attachment, EngineState};
 use crate::error::{Error, Result};
-use crate::physics::{CustomForce, Drag, State};
+use crate::physics::{CustomForce, Drag, Fin, State};
 
 /// What a gun fires: a body and its colliders, in no world yet. Preview and aim it with
 /// [`Bridge::shot_predictor`], and fire it as often as you like with [`Bridge::fire`].
@@ -64,6 +65,19 @@ impl Shot {
         self
     }
 
+    /// Gives it fins. Aim then launches it nose first.
+    #[must_use]
+    pub fn with_fins(mut self, fins: &[Fin]) -> Self {
+        self.attachment.set_fins(fins);
+        self
+    }
+
+    /// Gives a ball [rolling resistance](Attachment::set_rolling_resistance).
+    pub fn with_rolling_resistance(mut self, coefficient: f64) -> Result<Self> {
+        self.attachment.set_rolling_resistance(coefficient)?;
+        Ok(self)
+    }
+
     /// Gives it a force of the game's own.
     #[must_use]
     pub fn with_force(mut self, force: CustomForce) -> Self {
@@ -72,7 +86,19 @@ impl Shot {
     }
 
     pub(super) fn massive(&self) -> Result<Massive<'_>> {
-        Massive::new(&self.rigid, mass::with_colliders(&self.rigid, self.colliders.iter()))
+        let mass = mass::with_colliders(&self.rigid, self.colliders.iter());
+        let body = Massive::new(&self.rigid, mass)?;
+        body.check_fins(self.attachment.fins()).map(|()| body)
+    }
+
+    /// Whether its solid parts are more than twice as long along its nose, which is x, as across
+    /// it.
+    pub(super) fn is_elongated(&self) -> bool {
+        let solid = self.colliders.iter().filter(|collider| !collider.is_sensor());
+        let boxes = solid.map(|it| it.shape().compute_aabb(mass::offset_of(it)));
+        boxes
+            .reduce(|all, one| all.merged(&one))
+            .is_some_and(|it| it.extents().x > 2.0 * it.extents().y)
     }
 
     /// Its body, awake, with its centre of mass in the state `launch`.

@@ -37,8 +37,9 @@ impl Applied {
             force: rigid.user_force().into(),
             torque: rigid.user_torque(),
             velocities: Velocities { linear: rigid.linvel().into(), angular: rigid.angvel() },
-            // Rapier's cap on spin would take most of a golf ball's lift away.
-            lifts_spin_cap: attachment.drag.spin.is_some() && !rigid.is_fast_rotation_allowed(),
+            // Rapier's cap on spin would take most of a golf ball's lift away, and make a putt
+            // skid.
+            lifts_spin_cap: attachment.needs_fast_rotation() && !rigid.is_fast_rotation_allowed(),
         };
         if push.wakes {
             rigid.wake_up(true);
@@ -131,11 +132,14 @@ impl Bridge {
         let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
             return Ok(());
         };
-        let mut reading = body.reading(world, &attachment.drag);
+        let mut reading = body.reading(world, attachment);
         // Searching a body's contacts is expensive, and only these two need the answer.
         let is_corrected = self.environment.integrator == Integrator::RapierCorrected;
         if is_corrected || reading.sleep.is_due(reading.dt as f32) {
             reading.is_held = sets.shared().is_held(handle, rigid);
+        }
+        if attachment.rolling_resistance > 0.0 {
+            reading.support = sets.shared().support(&body);
         }
         match attachment.before_step(&reading, &self.environment)? {
             Some(push) => {

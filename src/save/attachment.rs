@@ -7,8 +7,7 @@ use crate::control::{Intent, Pilot, Route, Ship, TargetOrder};
 use crate::engine::{Attachment, Coupling};
 use crate::error::{Result, finite, non_negative, require};
 use crate::integrate::rounding::RoundingLoss;
-use crate::integrate::stepper::Stiffness;
-use crate::physics::{Drag, Load, SpinLaw};
+use crate::physics::{Drag, Fin, Load, SpinLaw};
 use crate::warning::Warning;
 
 /// The settings of a ship come in the order of these variants.
@@ -37,6 +36,15 @@ pub(crate) enum BodySetting {
         arrived_at: Option<f64>,
         has_lost_target: bool,
     },
+    Fin {
+        at: [f64; 2],
+        angle: f64,
+        area: f64,
+        air_density: f64,
+        lift_slope: f64,
+        drag_coefficient: f64,
+    },
+    RollingResistance(f64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,7 +52,7 @@ pub(crate) struct BodyMemory {
     pilot: Option<Box<Pilot>>,
     coupling: Option<Box<Coupling>>,
     rounding: RoundingLoss,
-    stiffness: Option<Stiffness>,
+    stiffness: Option<Warning>,
     step_warnings: Vec<Warning>,
 }
 
@@ -59,6 +67,18 @@ impl Save for Attachment {
     fn settings(&self) -> Vec<BodySetting> {
         let mut settings = vec![BodySetting::Drag(self.drag), BodySetting::Load(self.load)];
         settings.extend(self.has_custom.then_some(BodySetting::CustomForce));
+        settings.extend(self.fins().iter().map(|fin| BodySetting::Fin {
+            at: fin.at(),
+            angle: fin.angle(),
+            area: fin.area(),
+            air_density: fin.air_density(),
+            lift_slope: fin.lift_slope(),
+            drag_coefficient: fin.drag_coefficient(),
+        }));
+        settings.extend(
+            (self.rolling_resistance > 0.0)
+                .then_some(BodySetting::RollingResistance(self.rolling_resistance)),
+        );
         let Some(pilot) = &self.pilot else { return settings };
         settings.push(BodySetting::Ship(pilot.ship));
         settings.extend(pilot.named_target().map(|(key, order)| match order {
@@ -98,6 +118,15 @@ impl Save for Attachment {
             BodySetting::Drag(drag) => self.set_drag(checked_drag(drag)?),
             BodySetting::Load(load) => self.load = Load::new(load.force, load.torque)?,
             BodySetting::CustomForce => self.has_custom = true,
+            BodySetting::Fin { at, angle, area, air_density, lift_slope, drag_coefficient } => {
+                let fin = Fin::new(at, area, air_density)?.with_angle(angle)?;
+                let fin =
+                    fin.with_lift_slope(lift_slope)?.with_drag_coefficient(drag_coefficient)?;
+                self.set_fins(&[self.fins(), &[fin]].concat());
+            }
+            BodySetting::RollingResistance(coefficient) => {
+                self.set_rolling_resistance(coefficient)?
+            }
             BodySetting::Ship(ship) => self.set_ship(checked_ship(ship)?),
             BodySetting::Follow { key, offset } => self.follow(ship, key, offset)?,
             BodySetting::Intercept { key, radius } => self.intercept(ship, key, radius)?,
@@ -120,6 +149,8 @@ impl Save for Attachment {
         // The pattern has no `..`, so that a new field must be made a setting or part of this.
         let Self {
             drag: _,
+            fins: _,
+            rolling_resistance: _,
             load: _,
             custom: _,
             has_custom: _,
@@ -141,6 +172,7 @@ impl Save for Attachment {
 
 fn checked_drag(drag: Drag) -> Result<Drag> {
     Drag::quadratic(drag.k)?.with_side_drag(drag.side_drag)?.with_linear(drag.linear)?;
+    drag.with_spin_decay(drag.spin_decay)?;
     if let Some(spin) = drag.spin {
         non_negative("air_density", spin.air)?;
         non_negative("radius", spin.radius)?;

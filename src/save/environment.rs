@@ -25,6 +25,8 @@ pub(crate) enum WorldSetting {
         latest: (f64, u32),
         steady: Option<f64>,
     },
+    /// Whether there is a wind field, which the game must give again.
+    WindField(bool),
 }
 
 versioned!(Environment);
@@ -36,7 +38,17 @@ impl Save for Environment {
     type Format1 = format_1::Environment;
 
     fn settings(&self) -> Vec<WorldSetting> {
-        let Self { wind, ref attractors, ref obstacles, integrator, clock, latest, steady } = *self;
+        let Self {
+            wind,
+            wind_field: _,
+            has_wind_field,
+            ref attractors,
+            ref obstacles,
+            integrator,
+            clock,
+            latest,
+            steady,
+        } = *self;
         let Clock { epoch, ticks, tick_rate } = clock;
         vec![
             WorldSetting::Wind(wind.into()),
@@ -45,6 +57,7 @@ impl Save for Environment {
             WorldSetting::Corrected(integrator == Integrator::RapierCorrected),
             WorldSetting::Time { epoch, ticks, tick_rate },
             WorldSetting::Steps { latest, steady },
+            WorldSetting::WindField(has_wind_field),
         ]
     }
 
@@ -69,6 +82,7 @@ impl Save for Environment {
                 };
                 self.attractors = attractors.into_iter().map(checked).collect::<Result<_>>()?;
             }
+            WorldSetting::WindField(has_one) => self.has_wind_field = has_one,
             WorldSetting::Obstacles(obstacles) => self.set_obstacles(obstacles),
             WorldSetting::Corrected(false) => self.integrator = Integrator::Rapier,
             WorldSetting::Corrected(true) => self.integrator = Integrator::RapierCorrected,

@@ -3,13 +3,17 @@
 //! The simulation owns the states. The engine is handed them before each step, so a toggle or a
 //! contact needs no handover of its own.
 
+use super::contacts::PlainWorld;
 use super::entry::{Entry, Tick};
 use super::proxies::ProxyWorld;
 use crate::body_id::BodyId;
+use crate::physics::Wall;
 
 pub(super) enum Backend {
     Manual,
     Engine(Box<ProxyWorld>),
+    /// The engine, with its own contacts. The simulation steps this one itself.
+    Plain(Box<PlainWorld>),
     /// The step model in place of the engine: quicker, but not exact after a contact.
     Model,
 }
@@ -20,6 +24,7 @@ impl Backend {
         match self {
             Self::Manual => Self::Manual,
             Self::Model => Self::Model,
+            Self::Plain(world) => Self::Plain(world.clone()),
             Self::Engine(engine) => Self::Engine(Box::new(engine.fork())),
         }
     }
@@ -34,7 +39,7 @@ impl Backend {
         mut steer: impl FnMut(&mut Entry),
     ) -> u64 {
         match (tick.world.integrator.is_engine(), &*self) {
-            (true, Self::Manual) => *self = Self::Engine(Box::default()),
+            (true, Self::Manual | Self::Plain(_)) => *self = Self::Engine(Box::default()),
             (true, _) => {}
             (false, _) => *self = Self::Manual,
         }
@@ -50,8 +55,27 @@ impl Backend {
 
     /// Drops the engine's copy of a body that has gone or changed.
     pub fn forget(&mut self, id: BodyId) {
-        if let Self::Engine(engine) = self {
-            engine.forget(id);
+        match self {
+            Self::Engine(engine) => engine.forget(id),
+            Self::Plain(world) => world.forget(id),
+            Self::Manual | Self::Model => {}
         }
+    }
+
+    /// Drops a world that has colliders for the old walls and planets.
+    pub fn forget_terrain(&mut self) {
+        if matches!(self, Self::Plain(_)) {
+            *self = Self::Manual;
+        }
+    }
+
+    /// The plain Rapier world, which is made from the present states if there is none for this
+    /// integrator.
+    pub fn plain_world(&mut self, tick: &Tick, walls: &[Wall]) -> &mut PlainWorld {
+        if !matches!(self, Self::Plain(world) if world.serves(tick.world.integrator)) {
+            *self = Self::Plain(Box::new(PlainWorld::new(tick, walls)));
+        }
+        let Self::Plain(world) = self else { unreachable!("it was made just above") };
+        world
     }
 }

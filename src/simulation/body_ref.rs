@@ -4,7 +4,7 @@ use super::Simulation;
 use super::entry::Entry;
 use crate::control::{Intent, Obstacles};
 use crate::integrate::batch::Outcome;
-use crate::physics::{Body, Load, State};
+use crate::physics::{Body, Fin, Load, State};
 
 /// One body of a [`Simulation`](crate::Simulation), as it is now.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,11 @@ impl BodyRef<'_> {
     /// Its mass, drag and shape.
     pub fn body(&self) -> Body {
         self.entry.body
+    }
+
+    /// Its fins.
+    pub fn fins(&self) -> &[Fin] {
+        self.entry.attachment.fins()
     }
 
     /// The load that it will hold during the next tick; for a ship, its controller's.

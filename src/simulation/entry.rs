@@ -7,21 +7,22 @@ use crate::error::{Error, Result};
 use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
-use crate::physics::{Attractor, Body, FieldAt, Ground, Load, State, World};
+use crate::physics::{Body, FieldAt, Ground, Load, State, World};
 use crate::warning::Warning;
 
 /// What all bodies share during one tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Tick<'a> {
     pub world: &'a World,
-    pub attractors: &'a [Attractor],
+    /// The attractors and the wind field.
+    pub field: FieldAt<'a>,
     /// When it starts, in seconds.
     pub time: f64,
 }
 
 impl<'a> Tick<'a> {
     fn surroundings(&self, obstacles: &'a Obstacles) -> Surroundings<'a> {
-        Surroundings { obstacles, attractors: self.attractors }
+        Surroundings { obstacles, attractors: self.field.attractors }
     }
 }
 
@@ -32,11 +33,10 @@ pub(crate) struct Entry {
     /// Its load, pilot and custom force. A swarm shares one.
     pub attachment: Attachment,
     pub batch: Batch,
-    /// The warning from the first tick in which f32 was too coarse.
-    pub coarse: Option<Warning>,
-    /// The first time that contacts had to hold one of its bodies still, in seconds.
-    pub jammed_at: Option<f64>,
-    /// Whether a contact has moved one of its bodies since the engine's last step.
+    /// The first warning of each kind from the engine and the contacts.
+    noted: Vec<Warning>,
+    /// Whether a contact has moved one of its bodies, or its forces have changed, since the
+    /// engine's last step.
     pub is_displaced: bool,
 }
 
@@ -49,8 +49,7 @@ impl Entry {
             body,
             attachment,
             batch: Batch::new(states),
-            coarse: None,
-            jammed_at: None,
+            noted: Vec::new(),
             is_displaced: false,
         }
     }
@@ -60,7 +59,7 @@ impl Entry {
     }
 
     pub fn field<'a>(&'a self, tick: &Tick<'a>) -> FieldAt<'a> {
-        self.attachment.field(tick.attractors, tick.time)
+        self.attachment.field(tick.field)
     }
 
     pub fn ground(&self, world: &World) -> Ground {
@@ -68,8 +67,8 @@ impl Entry {
     }
 
     /// The ticks to look at again. When `may_collide`, that is all of a solid body's.
-    pub fn filter(&self, stepper: &Stepper, may_collide: bool) -> EventFilter {
-        let mut filter = self.batch.filter(stepper, Ground::new(self.body.ground, stepper.gravity));
+    pub fn filter(&self, tick: &Tick, stepper: &Stepper, may_collide: bool) -> EventFilter {
+        let mut filter = self.batch.filter(stepper, self.field(tick), self.ground(tick.world));
         filter.everything |= may_collide && self.body.solid.is_some();
         filter
     }
@@ -89,9 +88,15 @@ impl Entry {
         {
             pilot.warn(&conditions, &mut warnings);
         }
-        warnings.extend(self.coarse);
-        warnings.extend(self.jammed_at.map(|time| Warning::Jammed { time }));
+        warnings.extend(&self.noted);
         warnings
+    }
+
+    /// Keeps `warning`, unless it has had one of that kind already.
+    pub fn note(&mut self, warning: Warning) {
+        if self.noted.iter().all(|noted| noted.code() != warning.code()) {
+            self.noted.push(warning);
+        }
     }
 
     /// The load that it will hold during the tick.
@@ -114,8 +119,8 @@ impl Entry {
     /// Moves its bodies with no engine, and returns the force evaluations that it took.
     pub fn advance_by_hand(&mut self, tick: &Tick, may_collide: bool) -> u64 {
         let stepper = self.stepper(tick.world);
-        let filter = self.filter(&stepper, may_collide);
-        self.batch.advance(&stepper, self.attachment.field(tick.attractors, tick.time), &filter)
+        let filter = self.filter(tick, &stepper, may_collide);
+        self.batch.advance(&stepper, self.attachment.field(tick.field), &filter)
     }
 
     /// Ends a candidate's tick in `state`, where a contact took it. It may have `landed` there, at
@@ -132,9 +137,10 @@ impl Entry {
     }
 
     /// Drops the candidates that were picked only for the contacts to look at.
-    pub fn drop_uneventful(&mut self, world: &World) {
+    pub fn drop_uneventful(&mut self, tick: &Tick) {
         if self.body.solid.is_some() && !self.batch.candidates.is_empty() {
-            let (filter, states) = (self.filter(&self.stepper(world), false), &self.batch.states);
+            let (filter, states) =
+                (self.filter(tick, &self.stepper(tick.world), false), &self.batch.states);
             self.batch.candidates.retain(|one| filter.picks(&one.before, &states.get(one.member)));
         }
     }
@@ -152,15 +158,11 @@ impl Entry {
 
     fn examine(&mut self, tick: &Tick, end: f64) -> Result<()> {
         let (stepper, ground) = (self.stepper(tick.world), self.ground(tick.world));
-        let field = self.attachment.field(tick.attractors, tick.time);
+        let field = self.attachment.field(tick.field);
         let Some(member) = self.batch.examine(&stepper, field, ground, tick.time) else {
             return Ok(());
         };
         let last = self.batch.states.get(member);
-        Err(if stepper.has_bad_force(&last, field) {
-            Error::ForceNotFinite { time: tick.time, position: last.position() }
-        } else {
-            Error::Diverged { time: end, body: self.id }
-        })
+        Err(stepper.fault(&last, field).unwrap_or(Error::Diverged { time: end, body: self.id }))
     }
 }

@@ -6,14 +6,25 @@ use crate::aim::{Aim, LevelSolution, ShotForecaster};
 use crate::body_id::BodyId;
 use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
-use crate::physics::{Body, Landing, State, Vector};
+use crate::physics::{Body, Fin, Landing, State, Vector};
 use crate::simulation::contacts::{Contact, Touched};
 
 impl Simulation {
     /// Where `body` would go if it were added now at `launch`, through bounces, and what it would
     /// hit. It has the bits of the real flight, as long as nothing else is added or changed.
     pub fn forecast(&self, body: &Body, launch: State, until: Until) -> Result<Forecast<Touched>> {
-        Firing { simulation: self, body: *body }.forecast(launch, until)
+        self.forecast_with_fins(body, &[], launch, until)
+    }
+
+    /// [`Self::forecast`], for a body with fins.
+    pub fn forecast_with_fins(
+        &self,
+        body: &Body,
+        fins: &[Fin],
+        launch: State,
+        until: Until,
+    ) -> Result<Forecast<Touched>> {
+        Firing { simulation: self, body: *body, fins }.forecast(launch, until)
     }
 
     /// Aims `body` past the walls and the solid bodies, with up to `bounces` bounces on the way;
@@ -26,10 +37,21 @@ impl Simulation {
         aim: &Aim,
         bounces: u32,
     ) -> Result<LevelSolution<Touched>> {
-        let predictor = self.predictor(body);
+        self.aim_through_with_fins(body, &[], aim, bounces)
+    }
+
+    /// [`Self::aim_through`], for a body with fins.
+    pub fn aim_through_with_fins(
+        &self,
+        body: &Body,
+        fins: &[Fin],
+        aim: &Aim,
+        bounces: u32,
+    ) -> Result<LevelSolution<Touched>> {
+        let predictor = self.predictor(body).with_fins(fins);
         let is_below = predictor.ground.height(aim.target_at(0.0)) < 0.0;
         let body = if is_below { body.with_ground(aim.target_at(0.0).y)? } else { *body };
-        predictor.aim_through(&mut Firing { simulation: self, body }, aim, bounces)
+        predictor.aim_through(&mut Firing { simulation: self, body, fins }, aim, bounces)
     }
 
     /// A fork with all that could change a new body's flight. Shots matter only if they can push
@@ -37,13 +59,14 @@ impl Simulation {
     fn stage_for(&self, body: &Body) -> Self {
         let is_hull = |body: &Body| body.solid.is_some_and(|solid| !solid.is_shot());
         let has_hulls = is_hull(body) || self.entries.iter().any(|entry| is_hull(&entry.body));
-        if body.solid.is_some() && has_hulls {
+        if self.uses_engine_contacts() || (body.solid.is_some() && has_hulls) {
             return self.fork();
         }
         Self {
             entries: Vec::new(),
             walls: self.walls.clone(),
             attractors: self.attractors.clone(),
+            wind_field: self.wind_field.clone(),
             backend: Backend::Manual,
             contacts: self.contacts.terrain_only(),
             solids: Default::default(),
@@ -59,6 +82,7 @@ impl Simulation {
 struct Firing<'a> {
     simulation: &'a Simulation,
     body: Body,
+    fins: &'a [Fin],
 }
 
 impl ShotForecaster for Firing<'_> {
@@ -70,7 +94,9 @@ impl ShotForecaster for Firing<'_> {
 
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Touched>> {
         let mut stage = self.simulation.stage_for(&self.body);
-        stage.backend = Backend::Model;
+        if !stage.uses_engine_contacts() {
+            stage.backend = Backend::Model;
+        }
         self.fly(stage, launch, until)
     }
 }
@@ -79,6 +105,8 @@ impl Firing<'_> {
     fn fly(&self, mut stage: Simulation, launch: State, until: Until) -> Result<Forecast<Touched>> {
         let start = self.simulation.time();
         let id = stage.add(self.body, launch)?;
+        stage.set_fins(id, self.fins)?;
+        let is_rod = self.body.solid.is_some_and(|solid| solid.is_rod());
         let radius = self.body.solid.map_or(0.0, |solid| solid.radius());
         let mut recorder = Recorder::new(launch, stage.world.dt(), until)?;
         while recorder.goes_on() {
@@ -92,7 +120,10 @@ impl Firing<'_> {
             }
             recorder.record(body.state());
             for Contact { time, with, point, normal, .. } in stage.hits_of(id) {
-                let position = (Vector::from(point) + Vector::from(normal) * radius).into();
+                let position = match is_rod {
+                    true => body.state().position(),
+                    false => (Vector::from(point) + Vector::from(normal) * radius).into(),
+                };
                 let (tick, time) = (recorder.tick(), time - start);
                 recorder.hit(Impact { what: with, tick, time, point, normal, position });
             }

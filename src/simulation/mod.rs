@@ -11,14 +11,17 @@ mod proxies;
 mod touches;
 
 pub use body_ref::BodyRef;
-pub use contacts::{Contact, Hit, Touched};
+pub use contacts::{Contact, ContactModel, Hit, Touched};
 
 use std::sync::Arc;
 
 use crate::body_id::BodyId;
 use crate::control::{Intent, Obstacles, Pilot, Ship};
+use crate::engine::Attachment;
 use crate::error::{Error, Result};
-use crate::physics::{Attractor, Body, Clock, CustomForce, Field, Load, State, Wall, World};
+use crate::physics::{
+    Attractor, Body, Clock, CustomForce, Field, FieldAt, Fin, Load, State, Wall, WindField, World,
+};
 use crate::predict::Predictor;
 use crate::warning::Warning;
 use backend::Backend;
@@ -50,8 +53,10 @@ pub struct Simulation {
     next_key: u64,
     walls: Arc<[Wall]>,
     attractors: Vec<Attractor>,
+    wind_field: Option<WindField>,
     backend: Backend,
     contacts: Contacts,
+    contact_model: ContactModel,
     solids: obstacles::Solids,
     /// Whether any ship has ever had avoidance, or a body to pursue. Until then, a tick need not
     /// look through them all for one.
@@ -73,8 +78,10 @@ impl Simulation {
             next_key: 0,
             walls: Arc::default(),
             attractors: Vec::new(),
+            wind_field: None,
             backend: Backend::Manual,
             contacts: Contacts::default(),
+            contact_model: ContactModel::default(),
             solids: Default::default(),
             has_avoided: false,
             has_targeted: false,
@@ -94,6 +101,7 @@ impl Simulation {
             entries: self.entries.clone(),
             walls: self.walls.clone(),
             attractors: self.attractors.clone(),
+            wind_field: self.wind_field.clone(),
             backend: self.backend.fork(),
             contacts: self.contacts.clone(),
             solids: self.solids.clone(),
@@ -171,19 +179,40 @@ impl Simulation {
         };
         if surfaces(&former) != surfaces(&self.attractors) {
             self.contacts.set_terrain(&self.walls, &self.attractors);
+            self.backend.forget_terrain();
         }
     }
 
     /// Gives a body or a swarm a force of your own, or takes it away.
     pub fn set_force(&mut self, id: BodyId, force: impl Into<Option<CustomForce>>) -> Result<()> {
-        self.entry_mut(id)?.attachment.set_force(force);
+        self.change_forces(id, |attachment| attachment.set_force(force))
+    }
+
+    /// Replaces the fins of a body or a swarm.
+    pub fn set_fins(&mut self, id: BodyId, fins: &[Fin]) -> Result<()> {
+        self.change_forces(id, |attachment| attachment.set_fins(fins))
+    }
+
+    fn change_forces(&mut self, id: BodyId, change: impl FnOnce(&mut Attachment)) -> Result<()> {
+        let entry = self.entry_mut(id)?;
+        change(&mut entry.attachment);
+        entry.batch.may_spin |=
+            entry.attachment.custom.is_some() || entry.attachment.fins.is_some();
+        entry.is_displaced = true;
         Ok(())
     }
 
-    /// Predicts and aims for a `body` that is added now, with these attractors and at this time.
+    /// Adds a wind that varies with place and time to the world's steady one, or takes it away.
+    pub fn set_wind_field(&mut self, wind: impl Into<Option<WindField>>) {
+        self.wind_field = wind.into();
+    }
+
+    /// Predicts and aims for a `body` that is added now, with these attractors and winds, and at
+    /// this time.
     pub fn predictor(&self, body: &Body) -> Predictor<Field> {
         let predictor = Predictor::new(&self.world, body).with_attractors(&self.attractors);
-        Predictor { clock: self.clock, ..predictor }
+        let field = Field { wind: self.wind_field.clone(), ..predictor.field };
+        Predictor { clock: self.clock, field, ..predictor }
     }
 
     /// Changes a body's mass, drag or shape in flight.
@@ -257,20 +286,30 @@ impl Simulation {
     /// That body stays in its last good state; the rest have had their tick, and can go on.
     pub fn step(&mut self) -> Result<()> {
         self.sight_targets();
-        let start = self.time();
+        let (start, is_plain) = (self.time(), self.uses_engine_contacts());
         let any_avoids =
             self.has_avoided && self.entries.iter().any(|entry| entry.attachment.avoids());
         let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
         self.solids.forget_bodies();
-        let tick = Tick { world: &self.world, attractors: &self.attractors, time: start };
-        let steer = |entry: &mut Entry| {
+        let field = FieldAt::new(&self.attractors, self.wind_field.as_ref(), start);
+        let tick = Tick { world: &self.world, field, time: start };
+        let mut steer = |entry: &mut Entry| {
             entry.run_pilot(&tick, &obstacles);
             self.body_ticks += entry.batch.flying as u64;
         };
-        let may_collide = self.contacts.are_possible(&self.entries);
-        self.evaluations += self.backend.advance(&tick, &mut self.entries, may_collide, steer);
-        self.contacts.log.hits.clear();
-        if may_collide && self.contacts.settle(&tick, self.tick, &mut self.entries) {
+        let may_collide = !is_plain && self.contacts.are_possible(&self.entries);
+        let has_touched = if is_plain {
+            self.entries.iter_mut().for_each(&mut steer);
+            self.evaluations += self.entries.iter().map(|it| it.batch.flying as u64).sum::<u64>();
+            let (wind, log) = (self.wind_field.as_ref(), &mut self.contacts.log);
+            let world = self.backend.plain_world(&tick, &self.walls);
+            world.advance((&tick, self.tick), wind, &mut self.entries, log)
+        } else {
+            self.evaluations += self.backend.advance(&tick, &mut self.entries, may_collide, steer);
+            self.contacts.log.hits.clear();
+            may_collide && self.contacts.settle(&tick, self.tick, &mut self.entries)
+        };
+        if has_touched {
             self.last_contact = Some(start);
             if self.has_targeted {
                 orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
@@ -282,7 +321,7 @@ impl Simulation {
         let mut result = Ok(());
         for entry in &mut self.entries {
             if may_collide {
-                entry.drop_uneventful(tick.world);
+                entry.drop_uneventful(&tick);
             }
             result = result.and(entry.finish_tick(&tick, end));
         }
@@ -291,7 +330,8 @@ impl Simulation {
     }
 
     fn next_tick(&self) -> Tick<'_> {
-        Tick { world: &self.world, attractors: &self.attractors, time: self.time() }
+        let field = FieldAt::new(&self.attractors, self.wind_field.as_ref(), self.time());
+        Tick { world: &self.world, field, time: self.time() }
     }
 
     fn index_of(&self, id: BodyId) -> Result<usize> {

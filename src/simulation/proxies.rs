@@ -8,7 +8,7 @@ use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
-use crate::physics::{Dependence, Forces, Integrator, Load, State, World};
+use crate::physics::{Body, Dependence, Forces, Integrator, Load, State, World};
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
@@ -110,7 +110,8 @@ impl ProxyWorld {
 
 /// Whether an entry's forces are the same everywhere and always, so that they can be set early.
 fn is_uniform(entry: &Entry, tick: &Tick) -> bool {
-    let forces = Forces::new(entry.body.drag, tick.world.wind, entry.field(tick), entry.body.mass);
+    let Body { drag, mass, inertia, .. } = entry.body;
+    let forces = Forces::new(drag, tick.world.wind, entry.field(tick), mass, inertia);
     !forces.dependence().intersects(Dependence::POSITION | Dependence::TIME)
 }
 
@@ -153,7 +154,7 @@ impl Proxies {
         for (member, &handle) in self.handles.iter().enumerate() {
             let Some(rigid) = physics.bodies.get_mut(handle) else { continue };
             let state = states.get(member);
-            let start = stepper.resume(&state, &bodies::read(rigid));
+            let start = bodies::read(rigid).moved_to(&state);
             let carry = self.couplings.get(member).and_then(|coupling| coupling.carry.as_ref());
             let handover = stepper.hand_over(&start, state.heading, carry, false, field);
             let correction = handover.and_then(|handover| handover.correction);
@@ -178,15 +179,16 @@ impl Proxies {
     ) {
         let stepper = entry.stepper(tick.world);
         let Some(model) = &stepper.model else { return };
-        let filter = entry.filter(&stepper, may_collide);
+        let filter = entry.filter(tick, &stepper, may_collide);
         let is_corrected = tick.world.integrator == Integrator::RapierCorrected;
         // A body that a contact moved will likely be moved again, and need another force.
         let was_displaced = std::mem::take(&mut entry.is_displaced);
         let primes = !is_corrected && !was_displaced && is_uniform(entry, tick);
         self.primed_for = primes.then_some(entry.attachment.load);
-        let field = entry.attachment.field(tick.attractors, tick.time);
+        let field = entry.attachment.field(tick.field);
+        let mut coarse = None;
         let (batch, handles, rounding) = (&mut entry.batch, &*self.handles, &mut *self.rounding);
-        batch.states.advance_each(&filter, &mut batch.candidates, |member, before| {
+        batch.states.advance_each(&filter, &mut batch.candidates, |member, _| {
             let rigid = &mut physics.bodies[handles[member]];
             // Rapier disables a body whose force or state is no longer finite.
             if !rigid.is_enabled() {
@@ -199,15 +201,14 @@ impl Proxies {
                 bodies::write(rigid, &after);
             }
             if let Some(spacing) = rounding[member].note(model, &after, is_corrected) {
-                entry
-                    .coarse
-                    .get_or_insert(Warning::Coarse { spacing: spacing.into(), is_corrected });
+                coarse.get_or_insert(Warning::Coarse { spacing: spacing.into(), is_corrected });
             }
-            let state = stepper.result(before, &after);
+            let state = after.state();
             if primes {
                 bodies::replace_load(rigid, &stepper.plain_load(&state, field));
             }
             state
         });
+        coarse.into_iter().for_each(|warning| entry.note(warning));
     }
 }

@@ -3,7 +3,7 @@
 use super::{BodyRef, Simulation};
 use crate::error::{Result, finite_vector};
 use crate::physics::{Body, State, Wall};
-use crate::simulation::contacts::{Contact, Hit};
+use crate::simulation::contacts::{Contact, ContactModel, Hit};
 
 impl Simulation {
     /// The fixed walls, which every [`Solid`](crate::Solid) body hits.
@@ -17,7 +17,23 @@ impl Simulation {
         if *walls != *self.walls {
             (self.walls, self.solids) = (walls.into(), Default::default());
             self.contacts.set_terrain(&self.walls, &self.attractors);
+            self.backend.forget_terrain();
         }
+    }
+
+    /// Whose contacts the Rapier integrators use.
+    pub fn contact_model(&self) -> ContactModel {
+        self.contact_model
+    }
+
+    /// Sets [`Self::contact_model`], from the next tick on. No state changes.
+    pub fn set_contact_model(&mut self, model: ContactModel) {
+        self.contact_model = model;
+    }
+
+    /// Whether the next tick is a step of one plain Rapier world, with the engine's own contacts.
+    pub fn uses_engine_contacts(&self) -> bool {
+        self.contact_model == ContactModel::Engine && self.world.integrator.is_engine()
     }
 
     /// The start of the latest tick in which anything was hit, in seconds.

@@ -45,6 +45,7 @@ pub(super) fn solve<L: ShotForecaster>(
     aim: &Aim,
     bounces: u32,
 ) -> Result<LevelSolution<L::Thing>> {
+    let aim = &aim.for_shot(predictor);
     let free = predictor.aim(aim)?;
     let problem = Problem::new(predictor, aim)?.at_speed(free.speed);
     let mut gun = Gun { forecaster, problem, bounces };

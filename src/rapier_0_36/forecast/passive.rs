@@ -31,8 +31,8 @@ pub(super) fn is_passive_body(
     // Lift from spin does no work. Any other force that depends on more than airspeed may.
     let only_drags = |attachment: &Attachment| {
         let environment = &bridge.environment;
-        let field = attachment.field(&environment.attractors, environment.time());
-        let forces = Forces::new(attachment.drag, environment.wind, field, 1.0);
+        let field = attachment.field(environment.field());
+        let forces = Forces::new(attachment.drag, environment.wind, field, 1.0, 1.0);
         attachment.pilot.is_none()
             && !attachment.is_driven()
             && Dependence::SPIN.contains(forces.dependence())

@@ -140,14 +140,15 @@ impl Hull {
         self.end.velocity - self.acceleration * left + left_of(arm) * self.end.spin
     }
 
-    /// Bounces a shot of `mass` kg off its point at `arm`. `relative` is the shot's velocity less
-    /// that point's. Returns the change in the shot's velocity.
+    /// Bounces a shot off its point at `arm`. The shot has `mass` kg, and an inertia of
+    /// `beta`·m·r². `relative` is the velocity of the shot's own point of contact, less that of
+    /// this point. Returns the change in the shot's velocity.
     pub fn strike(
         &mut self,
         arm: Vector,
         normal: Vector,
         relative: Vector,
-        mass: f64,
+        (mass, beta): (f64, f64),
         surface: Surface,
     ) -> Vector {
         let brace = self.braces.iter().find(|brace| brace.dot(&normal) > BRACED);
@@ -160,13 +161,13 @@ impl Hull {
             direction / mass - response(direction).0 - left_of(arm) * response(direction).1
         };
         let tangent = left_of(normal);
+        let slip_per_impulse = parting(tangent).dot(&tangent) + 1.0 / (beta * mass);
         let push =
             -(1.0 + surface.restitution) * relative.dot(&normal) / parting(normal).dot(&normal);
         // Friction comes second and at most ends the slip, so neither impulse can add energy.
         let slip = (relative + parting(normal) * push).dot(&tangent);
         let most = surface.friction * push;
-        let impulse =
-            normal * push - tangent * (slip / parting(tangent).dot(&tangent)).min(most).max(-most);
+        let impulse = normal * push - tangent * (slip / slip_per_impulse).min(most).max(-most);
         let (velocity, spin) = response(impulse);
         self.end.velocity += velocity;
         self.end.spin += spin;

@@ -167,34 +167,36 @@ fn build_of(mover: &Mover) -> Build {
 
 /// What Rapier starts `mover` from, where it now holds `held`.
 fn launch(mover: &Mover, held: &EngineState) -> EngineState {
-    let (before, flat) = (&mover.before, EngineState::translating(&mover.before));
-    if mover.solid.is_shot() {
-        // Rapier loses track of the contact point on a small ball that rolls, and lets it sink.
-        flat
-    } else if held.heading() == before.heading {
-        // A round trip through the angle could change a bit of the cosine and sine.
-        EngineState { nose: held.nose, spin: before.spin as f32, ..flat }
-    } else {
-        EngineState::new(before)
+    if !mover.solid.is_shot() {
+        return held.moved_to(&mover.before);
     }
+    // Rapier loses track of the contact point on a small ball that has turned far, and lets it
+    // sink.
+    let spin = if mover.solid.slides() { 0.0 } else { mover.before.spin as f32 };
+    EngineState { spin, ..EngineState::translating(&mover.before) }
 }
 
 fn insert(physics: &mut PhysicsWorld, mover: &Mover) -> Proxy {
-    let shape = match mover.solid.shape {
-        Shape::Box { half_size } => ColliderBuilder::cuboid(half_size.x as f32, half_size.y as f32),
-        Shape::Disc { radius } => ColliderBuilder::ball(radius as f32),
-        Shape::Shot { radius } => ColliderBuilder::ball(radius as f32).collision_groups(
-            InteractionGroups::all().with_memberships(Group::GROUP_1).with_filter(!Group::GROUP_1),
-        ),
-    };
     let handle = bodies::insert(physics, mover.mass, mover.inertia);
-    physics.bodies[handle].lock_rotations(mover.solid.is_shot(), false);
-    physics
-        .insert_collider(with_surface(shape, Surface::of(&mover.solid)).density(0.0), Some(handle));
+    physics.bodies[handle].lock_rotations(mover.solid.slides(), false);
+    physics.insert_collider(collider_of(&mover.solid).density(0.0), Some(handle));
     Proxy { key: mover.key, build: build_of(mover), handle, mover: 0, is_invalid: false }
 }
 
-fn with_surface(shape: ColliderBuilder, surface: Surface) -> ColliderBuilder {
+/// A body's shape and surface. Projectiles pass through each other.
+pub(super) fn collider_of(solid: &Solid) -> ColliderBuilder {
+    let shape = match solid.shape {
+        Shape::Box { half_size } => ColliderBuilder::cuboid(half_size.x as f32, half_size.y as f32),
+        Shape::Disc { radius } | Shape::Shot { radius } => ColliderBuilder::ball(radius as f32),
+    };
+    let mut groups = InteractionGroups::all();
+    if solid.is_projectile {
+        groups = groups.with_memberships(Group::GROUP_1).with_filter(!Group::GROUP_1);
+    }
+    with_surface(shape.collision_groups(groups), Surface::of(solid))
+}
+
+pub(super) fn with_surface(shape: ColliderBuilder, surface: Surface) -> ColliderBuilder {
     shape
         .restitution(surface.restitution as f32)
         .restitution_combine_rule(CoefficientCombineRule::Max)

@@ -60,7 +60,7 @@ pub(super) fn limit_energy(movers: &mut [Mover], impulses: &[Impulse], dt: f64) 
     for (index, mover) in movers.iter().enumerate() {
         let Some(after) = mover.pushed else { continue };
         let (mass, before) = (mover.mass, &mover.before);
-        let inertia = if mover.solid.is_shot() { 0.0 } else { mover.inertia };
+        let inertia = if mover.solid.slides() { 0.0 } else { mover.inertia };
         let energy = |state: &State| {
             (mass * state.velocity.norm_squared() + inertia * state.spin * state.spin) / 2.0
         };

@@ -15,13 +15,16 @@ mod motion_path;
 mod mover;
 mod neighbours;
 mod outline;
+mod plain_world;
 mod report;
 mod seams;
 mod shot;
 mod sweep;
 mod terrain;
 mod tick;
+mod wheel;
 
+pub(crate) use plain_world::PlainWorld;
 pub(crate) use report::ContactLog;
 pub use report::{Contact, Hit, Touched};
 
@@ -29,12 +32,25 @@ use std::sync::Arc;
 
 use crate::physics::{Attractor, Solid, State, Vector, Wall};
 use crate::simulation::entry::{Entry, Tick};
+use crate::warning::Warning;
 use hulls::Hulls;
 use outline::Outline;
 use report::Touch;
 use shot::SEARCH_MARGIN;
 use sweep::{Ballistic, Obstacle};
 use terrain::Terrain;
+
+named_choice! {
+    /// Whose contacts a [`Simulation`](crate::Simulation) uses on the Rapier integrators. The
+    /// hand-written integrators always use the lab's.
+    ContactModel {
+        /// The same contacts under every integrator, which mend several of Rapier's faults.
+        #[default]
+        Lab = "lab",
+        /// One plain Rapier world, as a game would have it, faults and all.
+        Engine = "engine",
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Contacts {
@@ -81,7 +97,7 @@ impl Contacts {
             );
         }
         for entry in jammed {
-            entries[entry].jammed_at.get_or_insert(tick.time);
+            entries[entry].note(Warning::Jammed { time: tick.time });
         }
         !touches.is_empty()
     }

@@ -10,6 +10,7 @@ use super::outline::Gap;
 use super::report::{Contact, Key, Onset, Touch};
 use super::sweep::{Ballistic, Obstacle};
 use super::terrain::Surface;
+use super::wheel::{STILL, Wheel};
 use crate::physics::{Ground, Solid, State, Vector};
 use crate::spatial::{Bounds, BoundsTree};
 
@@ -19,8 +20,6 @@ const MOST_ARCS: usize = 1024;
 const MOST_BOUNCES_AT_ONCE: usize = 32;
 /// In m/s: how fast a shot rises out of what it has sunk into. It is Rapier's figure.
 const RISING_SPEED: f64 = 3.0;
-/// In m/s: a shot that slides more slowly than this has stopped.
-const STILL: f64 = 1e-9;
 /// The margin of a search for obstacles, in metres. It exceeds any contact skin at a game's sizes.
 pub(super) const SEARCH_MARGIN: f64 = 1e-4;
 
@@ -32,8 +31,11 @@ pub(super) struct Shot<'a> {
     pub solid: Solid,
     pub before: State,
     pub free: State,
-    /// Its mean acceleration from a state to the end of the tick, given the seconds elapsed.
-    pub acceleration_from: &'a dyn Fn(&State, f64) -> Vector,
+    /// Its spin at the start of the tick, if it rolls.
+    pub wheel: Option<Wheel>,
+    /// Its mean linear and angular acceleration from a state to the end of the tick, given the
+    /// seconds elapsed.
+    pub acceleration_from: &'a dyn Fn(&State, f64) -> (Vector, f64),
 }
 
 /// Where a shot's contacts took it.
@@ -98,14 +100,14 @@ impl<'a> ShotWorld<'a> {
             dt,
             time: 0.0,
             motion,
+            wheel: shot.wheel,
             touching: Vec::new(),
             crushers: Vec::new(),
         };
         let landed = flight.run();
-        let Ballistic { position, velocity, .. } = flight.motion;
+        let state = flight.state(shot.free);
         // An integrator's own error can take a shot into a wall that its parabola just misses.
-        (is_blocked || self.touches.len() > known)
-            .then_some(Flown { state: State { position, velocity, ..shot.free }, landed })
+        (is_blocked || self.touches.len() > known).then_some(Flown { state, landed })
     }
 }
 
@@ -117,6 +119,7 @@ struct Flight<'a, 'b> {
     time: f64,
     /// The motion that the shot would have if it touched nothing.
     motion: Ballistic,
+    wheel: Option<Wheel>,
     touching: Vec<(Obstacle<'b>, Gap)>,
     /// Bodies that have left it no clearance. It stays out of the terrain, and lets these overlap
     /// it until Rapier takes them on in the next tick.
@@ -143,7 +146,8 @@ impl<'b> Flight<'_, 'b> {
             });
             self.time += span;
             self.motion.position = arc.after(span).position;
-            self.motion.velocity = if span == slides_for {
+            self.wheel.iter_mut().for_each(|wheel| wheel.advance(span));
+            self.motion.velocity = if span == slides_for && self.wheel.is_none() {
                 Vector::zeros()
             } else {
                 self.motion.velocity + acceleration * span
@@ -157,6 +161,13 @@ impl<'b> Flight<'_, 'b> {
             }
         }
         None
+    }
+
+    /// Its state now. A shot that does not roll has the heading and spin of `otherwise`.
+    fn state(&self, otherwise: State) -> State {
+        let (heading, spin) =
+            self.wheel.map_or((otherwise.heading, otherwise.spin), |it| (it.heading, it.spin));
+        State { position: self.motion.position, velocity: self.motion.velocity, heading, spin }
     }
 
     fn obstacles(&self, bounds: Bounds) -> impl Iterator<Item = Obstacle<'b>> {
@@ -200,12 +211,10 @@ impl<'b> Flight<'_, 'b> {
         self.motion.velocity = self.stopped();
         // The bounce has changed the velocity, and so the drag.
         if self.motion.velocity != arriving && self.time < self.dt {
-            let state = State {
-                position: self.motion.position,
-                velocity: self.motion.velocity,
-                ..self.shot.before
-            };
-            self.motion.acceleration = (self.shot.acceleration_from)(&state, self.time);
+            let (linear, angular) =
+                (self.shot.acceleration_from)(&self.state(self.shot.before), self.time);
+            self.motion.acceleration = linear;
+            self.wheel.iter_mut().for_each(|wheel| wheel.free_rate = angular);
         }
     }
 
@@ -225,12 +234,14 @@ impl<'b> Flight<'_, 'b> {
         }
         let (push, speed) = (stopped - velocity, (stopped - velocity).norm());
         let pressing = -self.motion.acceleration.dot(&push) / speed;
-        self.motion.velocity = rebound(
-            velocity,
-            stopped,
-            restitution(surface, speed, pressing, self.dt),
-            surface.friction,
-        );
+        let restitution = restitution(surface, speed, pressing, self.dt);
+        self.motion.velocity = match &mut self.wheel {
+            Some(wheel) => {
+                let push = push * (1.0 + restitution);
+                velocity + push + wheel.grip(velocity, push, surface.friction)
+            }
+            None => rebound(velocity, stopped, restitution, surface.friction),
+        };
     }
 
     fn bounce_off_body(&mut self, touch: usize) {
@@ -245,15 +256,23 @@ impl<'b> Flight<'_, 'b> {
                 (self.surface_with(&obstacle), -self.motion.acceleration.dot(&normal));
             let surface =
                 Surface { restitution: restitution(surface, speed, pressing, self.dt), ..surface };
-            self.motion.velocity +=
-                self.world.struck[hull].strike(arm, normal, relative, self.shot.mass, surface);
+            let relative =
+                relative + self.wheel.map_or(Vector::zeros(), |it| it.rim_velocity(normal));
+            let shot = (self.shot.mass, self.wheel.map_or(f64::INFINITY, |wheel| wheel.beta));
+            let change = self.world.struck[hull].strike(arm, normal, relative, shot, surface);
+            self.motion.velocity += change;
+            if let Some(wheel) = &mut self.wheel {
+                let relative = self.motion.velocity - theirs;
+                self.motion.velocity += wheel.take_impulse(relative, normal, change);
+            }
             self.report(touch, speed);
         }
     }
 
-    /// Its acceleration once what it lies on holds it up, and the seconds until friction stops it.
+    /// Its acceleration once what it lies on holds it up, and the seconds until friction changes.
     fn supported(&mut self) -> (Vector, f64) {
         let Ballistic { position, velocity, acceleration } = self.motion;
+        self.wheel.iter_mut().for_each(Wheel::fly);
         let lies_on = |(obstacle, gap): &(Obstacle, Gap)| {
             (velocity - obstacle.velocity_at(position)).dot(&gap.normal)
                 <= ROUNDING * velocity.amax() + STILL * ROUNDING
@@ -275,13 +294,22 @@ impl<'b> Flight<'_, 'b> {
         };
         self.report(main_support, 0.0);
         let obstacle = &self.touching[main_support].0;
-        if obstacle.which.mover().is_some() {
+        if obstacle.which.mover().is_some() && self.wheel.is_none() {
             return (along, f64::INFINITY);
         }
         if velocity.amax() < STILL {
             self.motion.velocity = Vector::zeros();
         }
-        slide(self.motion.velocity, along, support.norm(), self.surface_with(obstacle).friction)
+        let friction = self.surface_with(obstacle).friction;
+        let Some(wheel) = &mut self.wheel else {
+            return slide(self.motion.velocity, along, support.norm(), friction);
+        };
+        let is_blocked = |rate: Vector| {
+            let mut walls = self.touching.iter().filter(|touch| lies_on(touch));
+            walls.any(|(_, gap)| rate.dot(&gap.normal) < -ROUNDING * rate.amax())
+        };
+        let relative = self.motion.velocity - obstacle.velocity_at(position);
+        wheel.roll(relative, (along, support), friction, is_blocked)
     }
 
     /// How it moves: with its own velocity, unless it must keep ahead of a body whose path is

@@ -11,7 +11,7 @@ const JOINED: f64 = 1e-6;
 /// Walls are in line if the sine of the angle between them is below this.
 const IN_LINE: f64 = 1e-9;
 /// Nothing bounces on a planet. It has a scenario's default friction, so that what lands stays put.
-const PLANET_SURFACE: Surface = Surface { restitution: 0.0, friction: 0.5 };
+pub(super) const PLANET_SURFACE: Surface = Surface { restitution: 0.0, friction: 0.5 };
 
 /// How a surface bounces and grips.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ impl Surface {
         Self { restitution: solid.restitution, friction: solid.friction }
     }
 
-    fn of_wall(wall: &Wall) -> Self {
+    pub fn of_wall(wall: &Wall) -> Self {
         Self { restitution: wall.restitution, friction: wall.friction }
     }
 

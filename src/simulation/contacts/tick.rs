@@ -8,16 +8,21 @@ use super::seams::CONTACT_DISTANCE;
 use super::shot::{Flown, SEARCH_MARGIN, Shot, ShotWorld};
 use super::solids;
 use super::terrain::Terrain;
+use super::wheel::Wheel;
+use crate::engine::{Reading, Support};
 use crate::integrate::columns::EventCandidate;
 use crate::integrate::coupling::{accurate_step, mean_load};
-use crate::integrate::step_model::{EngineState, StepModel};
-use crate::physics::{FieldAt, Integrator, Solid, State, Vector};
+use crate::integrate::step_model::{EngineState, StepModel, narrow};
+use crate::physics::{FieldAt, Integrator, Solid, State, Vector, left_of};
 use crate::simulation::entry::{Entry, Tick};
 use crate::spatial::{Bounds, BoundsTree};
 
 /// The most shots that lean on one body in Rapier, which takes time as the square of those that
 /// overlap. Any more only strike it.
 const MOST_LEANING: usize = 64;
+/// A ball that turns by more radians than this in a tick is swept, and does not lean. Rapier turns
+/// the contact point with the ball, and would let it sink.
+const MOST_LEANING_TURN: f64 = 0.5;
 /// Neighbours in a swarm fly close together, so one search can clear this many at once.
 const SHOTS_PER_SEARCH: usize = 32;
 
@@ -64,8 +69,13 @@ pub(super) fn fly(tick: &Tick, terrain: &Terrain, hulls: &mut Hulls, entries: &[
         touches: settled.impulses.iter().map(|push| push.touch(&scene, &movers)).collect(),
     };
     let in_rapier = leaning.iter().filter_map(|shot| {
-        let State { position, velocity, .. } = shot.pushed?;
-        Some((shot.place, Flown { state: State { position, velocity, ..shot.free }, landed: None }))
+        let pushed = shot.pushed?;
+        // Rapier starts each tick with a shot's heading at zero.
+        let (heading, spin) = match shot.solid.rolling {
+            Some(_) => (shot.before.heading + pushed.heading, pushed.spin),
+            None => (shot.free.heading, shot.free.spin),
+        };
+        Some((shot.place, Flown { state: State { heading, spin, ..pushed }, landed: None }))
     });
     let mut changes: Vec<_> = in_rapier.collect();
     let swept = sweep_shots(tick, &mut world, &shots, &changes);
@@ -95,9 +105,9 @@ fn sweep_shots(
             );
             let (after, _) = accurate_step(&entry.stepper(tick.world).motion(field), state, left);
             if after.is_bounded() {
-                (after.velocity - state.velocity) / left
+                ((after.velocity - state.velocity) / left, (after.spin - state.spin) / left)
             } else {
-                Vector::zeros()
+                Default::default()
             }
         };
         for (bounds, candidates) in chunks_of(entry, &solid) {
@@ -116,6 +126,7 @@ fn sweep_shots(
                         solid,
                         before,
                         free,
+                        wheel: Wheel::of(&entry.body, &before, &free, tick.world.dt()),
                         acceleration_from: &acceleration_from,
                     };
                     changes.extend(world.fly(&shot).map(|flown| (place, flown)));
@@ -185,6 +196,9 @@ fn add_leaning_shots(
             .filter(|(bounds, _)| tree.overlapping(bounds).next().is_some());
         for (candidate, &EventCandidate { member, before, .. }) in near.flat_map(|(_, chunk)| chunk)
         {
+            if !solid.slides() && (before.spin * tick.world.dt()).abs() > MOST_LEANING_TURN {
+                continue;
+            }
             let travel = entry.batch.states.get(member).position - before.position;
             let hulls = tree.overlapping(&Bounds::at(before.position).grown(solid.radius()));
             let hulls = hulls.filter(|&hull| {
@@ -193,10 +207,35 @@ fn add_leaning_shots(
             });
             if let Some(hull) = hulls.min() {
                 leaning[hull] += 1;
-                movers.extend(mover(tick, entry, (index, candidate), solid));
+                let shot = mover(tick, entry, (index, candidate), solid);
+                movers.extend(shot.map(|shot| with_rolling_resistance(tick, shot, &movers[hull])));
             }
         }
     }
+}
+
+/// `shot`, with the torque of its rolling resistance on the `hull` that it leans on.
+fn with_rolling_resistance(tick: &Tick, mut shot: Mover, hull: &Mover) -> Mover {
+    let Some(coefficient) = shot.solid.rolling else { return shot };
+    let (dt, radius) = (tick.world.dt(), shot.solid.radius());
+    let normal = hull.moving().outline_at(0.0).gap_to_point(shot.before.position).normal;
+    let arm = shot.before.position - normal * radius - hull.before.position;
+    let support = Support {
+        force: narrow(normal * shot.mass * (-shot.acceleration(dt).dot(&normal)).max(0.0)).into(),
+        radius: radius as f32,
+        velocity: narrow(hull.before.velocity + left_of(arm) * hull.before.spin).into(),
+        spin: hull.before.spin as f32,
+    };
+    let reading = Reading {
+        dt,
+        gravity: narrow(tick.world.gravity).into(),
+        state: EngineState::new(&shot.before),
+        inverse_mass: 1.0 / shot.mass as f32,
+        inverse_inertia: 1.0 / shot.inertia as f32,
+        ..Reading::default()
+    };
+    shot.load.torque += support.resistance(coefficient, &reading, &shot.load);
+    shot
 }
 
 /// Whether a `shot` that starts the tick at `start`, and would move by `travel`, leans on `hull`.

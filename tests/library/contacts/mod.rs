@@ -2,6 +2,7 @@
 
 mod bare;
 mod crossing;
+mod engine;
 mod reports;
 mod scene;
 mod terrain;
