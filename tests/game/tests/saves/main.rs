@@ -1,4 +1,4 @@
-//! Saved games outlive an upgrade. Run with `DRAGLINE_ACCEPT=1` to store a new version's fixture.
+//! Saved games outlive an upgrade. `.ci/game` runs these.
 
 mod game;
 
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use dragline::engine::{Attachment, Environment};
 use dragline::rapier_0_36::Bridge;
-use dragline::{Command, Error, Intent, Warning};
+use dragline::{Command, Error, Fin, Intent, Warning, WindField};
 use game::{Game, Order};
 use serde_json::Value;
 
@@ -119,7 +119,7 @@ fn every_version_loads_and_the_current_one_is_unchanged() -> Result<(), Error> {
     let bridge = game::play(Bridge::corrected())?.bridge;
     let name = |version: u64| format!("{version}-corrected.postcard");
     let current = name(version(&bridge));
-    if std::env::var_os("DRAGLINE_ACCEPT").is_some() && !path(&current).exists() {
+    if std::env::var("DRAGLINE_ACCEPT").is_ok_and(|it| it == "1") && !path(&current).exists() {
         std::fs::write(path(&current), bridge.to_bytes()).unwrap();
     }
     assert!(Bridge::from_bytes(&read(&current))?.to_bytes() == read(&current));
@@ -142,13 +142,32 @@ fn every_kind_of_format_restores_the_same_bits() -> Result<(), Error> {
 }
 
 #[test]
+fn fins_spin_decay_and_rolling_are_saved_and_a_wind_field_must_be_given_again() -> Result<(), Error> {
+    let Game { mut world, mut bridge, ball, magnet, .. } = game::play(Bridge::corrected())?;
+    let (drag, wind) = (game::ball_drag()?.with_spin_decay(0.01)?, WindField::new(|[_, y], _| [y.sin(), 0.0]));
+    let fins = [Fin::new([-0.4, 0.1], 0.2, 1.2)?.with_angle(0.1)?, Fin::new([0.1, 0.0], 0.1, 1.0)?.with_lift_slope(5.0)?];
+    bridge.release(magnet);
+    bridge.set_wind_field(wind.clone());
+    bridge.set_drag(&world, ball, drag)?;
+    bridge.set_fins(&world, ball, &fins)?;
+    bridge.attach(&world.bodies, &world.colliders, ball)?.set_rolling_resistance(0.1)?;
+
+    let mut restored = Bridge::from_bytes(&bridge.to_bytes())?;
+    let saved = restored.attachment(ball).unwrap();
+    assert_eq!((saved.drag(), saved.fins(), saved.rolling_resistance()), (drag, &fins[..], 0.1));
+    assert_eq!(restored.step(&mut world), Err(Error::WindNotRestored));
+    restored.set_wind_field(wind);
+    restored.step(&mut world)
+}
+
+#[test]
 fn a_newer_save_says_so() {
     let (bridge, newer) = (Bridge::new(), version(&Bridge::new()) + 1);
     let json = format!(r#"{{"version":{newer},"settings":[{{"Portals":1}}]}}"#);
     let error = serde_json::from_str::<Bridge>(&json).unwrap_err().to_string();
     assert!(error.contains("from a newer Dragline"), "{error}");
 
-    // The marker is an empty environment of format 1, which takes 46 bytes.
+    // The marker is an empty environment of format 1, which takes 54 bytes.
     let mut bytes = bridge.to_bytes();
     assert_eq!(u64::from(bytes[54]), version(&bridge));
     bytes[54] += 1;
