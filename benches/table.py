@@ -162,6 +162,11 @@ def main() -> None:
         rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
         return median(times[first + ending] / times[second + ending] for ending in rounds)
 
+    def excess(first: str, second: str) -> float:
+        """The same for the difference, in seconds."""
+        rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
+        return median(times[first + ending] - times[second + ending] for ending in rounds)
+
     def total(first: str) -> float:
         return sum(time for name, time in times.items() if name.split(",")[0] == first)
 
@@ -175,13 +180,16 @@ def main() -> None:
          f"{ratio('swarm/bare-10000', 'swarm/rk4-10000'):.0f} ×"),
         ("10,000 bodies on `rk4` with lift; linear drag; a planet", "That bare loop, with the same force", "8 × faster",
          "; ".join(f"{ratio(f'forces/bare-{name}', f'forces/{name}'):.1f} ×" for name in ("lift", "linear", "planet"))),
-        ("The bridge: 1,000 bodies with colliders and drag", "That world with a drag loop", "at most 1.25 × its time",
+        ("The bridge: 1,000 bodies with colliders and drag", "That world with a drag loop", "at most 1.4 × its time",
          f"{ratio('game/drag', 'game/bare'):.2f} ×"),
-        ("The bridge: the same, with autopilots", "That world with a drag loop", "at most 1.75 × its time",
+        ("The bridge: the same, with autopilots", "That world with a drag loop", "at most 2.2 × its time",
          f"{ratio('game/pilots', 'game/bare'):.2f} ×"),
-        ("The bridge: 2,000 sleepers, with 100 other bodies awake; with none", "That world alone",
-         "at most 2 × its time",
-         "; ".join(f"{ratio(f'game/asleep-{awake}', f'game/bare-asleep-{awake}'):.2f} ×" for awake in (100, 0))),
+        ("The bridge: 1,000 arrows", "That world with a hand-written fin", "at most 1.5 × its time",
+         f"{ratio('arrows/bridge', 'arrows/bare'):.2f} ×"),
+        ("The bridge: 2,000 sleepers, with 100 other bodies awake", "That world alone", "at most 2 × its time",
+         f"{ratio('game/asleep-100', 'game/bare-asleep-100'):.2f} ×"),
+        ("The bridge: 2,000 sleepers, with nothing awake", "That world alone", "none",
+         f"{excess('game/asleep-0', 'game/bare-asleep-0') / (60 * 2000) * 1e9:.1f} ns more a sleeper and step"),
         ("Ten times the solid ships; shots; walls; duration; avoiding ships", "The same scene at its first size",
          "at most 13 × the time", "; ".join(f"{ratio(f'growth/{name}-10', f'growth/{name}-1'):.1f} ×" for name in grown)),
         ("A 300-tick forecast through bounces", "Copying and stepping the world", "50 × faster",

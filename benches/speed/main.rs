@@ -1,5 +1,6 @@
 //! The library beside its Rust peers. `benches/table.py` runs this and turns it into ratios.
 
+mod arrows;
 mod bare_rapier;
 mod dop853;
 mod forecasts;
@@ -182,6 +183,7 @@ fn main() -> Result<()> {
         aiming,
         landings,
         in_a_game::bridge,
+        arrows::arrows,
         in_a_game::forces,
         growth::growth,
         forecasts::forecasts,
