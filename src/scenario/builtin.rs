@@ -12,7 +12,7 @@ macro_rules! embedded {
 }
 
 /// Names and texts, in the window's order.
-pub const ALL: [(&str, &str); 13] = embedded!(
+pub const ALL: [(&str, &str); 14] = embedded!(
     "ship",
     "cannon",
     "integrators",
@@ -25,7 +25,8 @@ pub const ALL: [(&str, &str); 13] = embedded!(
     "artillery",
     "squadron",
     "golf",
-    "orbit"
+    "orbit",
+    "archery"
 );
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.

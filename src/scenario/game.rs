@@ -8,7 +8,7 @@ use super::order::BODIES;
 use super::schema::{Section, shorten, suggest};
 use super::table::{Setting, Table};
 use super::{Replay, Scenario, value};
-use crate::{Attractor, Body, Error, Result, Ship, State, Wall, World};
+use crate::{Attractor, Body, Error, Fin, Result, Ship, State, Wall, World};
 
 impl Scenario {
     /// Reads a file. What is wrong with it is told as the `dragline` command tells it.
@@ -49,6 +49,15 @@ impl Scenario {
     /// `name` is `ball`.
     pub fn body(&self, name: &str) -> Result<Body> {
         Ok(self.placed(name)?.0)
+    }
+
+    /// The fins on a ship, a projectile or a crate.
+    pub fn fins(&self, name: &str) -> Result<&[Fin]> {
+        Ok(match self.find(name, &BODIES)? {
+            (Section::Ship, index) => &self.setup.ships[index].fins,
+            (Section::Crate, index) => &self.setup.crates[index].fins,
+            (_, index) => &self.setup.projectiles[index].fins,
+        })
     }
 
     /// How a ship, a projectile or a crate starts. A projectile with `aim` is turned to hit the

@@ -1,6 +1,6 @@
 //! The tables and keys of a scenario file. Reading, writing, `--set` and sweeps all follow this.
 
-use crate::{Arrival, Ball, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
+use crate::{Arrival, Ball, ContactModel, DragLaw, Drive, Integrator, Settle, Trajectory, Turning};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -34,11 +34,12 @@ pub enum Section {
     Wall,
     Crate,
     Attractor,
+    Fin,
     Input,
 }
 
 impl Section {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::World,
         Self::View,
         Self::Target,
@@ -48,6 +49,7 @@ impl Section {
         Self::Wall,
         Self::Crate,
         Self::Attractor,
+        Self::Fin,
         Self::Input,
     ];
 
@@ -62,6 +64,7 @@ impl Section {
             "wall",
             "crate",
             "attractor",
+            "fin",
             "input",
         ][self as usize]
     }
@@ -126,6 +129,7 @@ impl Section {
                 ("substeps", Whole),
                 ("duration", Number),
                 ("integrator", Choice(Integrator::NAMES)),
+                ("contacts", Choice(ContactModel::NAMES)),
             ],
             Self::View => &[
                 ("ghosts", Choice(&["other-side", "all", "none"])),
@@ -154,7 +158,12 @@ impl Section {
                 ("drag_law", Choice(DragLaw::NAMES)),
                 ("linear_drag", Number),
                 ("spin", Number),
+                ("spin_decay", Number),
                 ("lift", Number),
+                ("inertia", Number),
+                ("heading", Number),
+                ("length", Number),
+                ("rolling_resistance", Number),
                 ("ball", Choice(Ball::NAMES)),
                 ("count", Whole),
                 ("spread", Number),
@@ -230,6 +239,15 @@ impl Section {
             Self::Attractor => {
                 &[("name", Text), ("position", Vector), ("strength", Number), ("radius", Number)]
             }
+            Self::Fin => &[
+                ("name", Text),
+                ("on", Text),
+                ("at", Vector),
+                ("angle", Number),
+                ("area", Number),
+                ("lift_slope", Number),
+                ("drag_coefficient", Number),
+            ],
             Self::Input => &[
                 ("at", Number),
                 ("ship", Text),

@@ -16,6 +16,7 @@ mod released;
 #[path = "../support/mod.rs"]
 mod support;
 mod trace_files;
+mod turning;
 
 /// Row three of `fixtures/shots.csv`: it lands at 4.72332336 m after 1.05000470 s.
 const SHOT: &str =

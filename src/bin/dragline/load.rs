@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use dragline::{Body, Simulation, State, World};
+use dragline::{Body, Fin, Simulation, State, World};
 
 use crate::failure::Failure;
 use crate::flight::Notice;
@@ -114,15 +114,16 @@ pub fn warn_of_free_flight(scenario: &Scenario, projectile: &Projectile, remedy:
     }
 }
 
-/// The warnings that a launch raises in its first ticks, by when its drag has been at its stiffest.
+/// The warnings that a launch raises in its first ticks, by when it has been at its stiffest.
 pub fn launch_notices(
     name: &str,
     world: World,
-    body: Body,
+    (body, fins): (Body, &[Fin]),
     launch: State,
 ) -> Result<Vec<Notice>, Failure> {
     let mut simulation = Simulation::new(world);
-    simulation.add(body, launch)?;
+    let id = simulation.add(body, launch)?;
+    simulation.set_fins(id, fins)?;
     // A divergence here is for the command itself to report.
     let _ = (0..3).try_for_each(|_| simulation.step());
     Ok(simulation.warnings().map(|(_, warning)| Notice::new(name, warning)).collect())

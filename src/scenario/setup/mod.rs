@@ -1,11 +1,13 @@
 //! A scenario's tables as the library's values, with defaults filled in and ranges checked.
 
+mod fin;
 mod obstacle;
 mod projectile;
 mod vessel;
 
-use crate::{Attractor, Ball, Body, Drag, Simulation, Solid, State, Wall, World};
+use crate::{Attractor, Ball, Body, ContactModel, Drag, Simulation, Solid, State, Wall, World};
 
+pub use fin::MountedFin;
 pub use obstacle::{Crate, attractor};
 pub use projectile::{MOST_BOUNCES, Projectile, Target};
 pub use vessel::{EnginePart, Vessel};
@@ -25,10 +27,12 @@ pub struct Setup {
     pub ships: Vec<Vessel>,
     /// Each `[[wall]]`'s in turn. One with `points` has several.
     pub walls: Vec<Wall>,
-    /// Where each `[[wall]]`'s share of `walls` starts.
+    /// Where each `[[wall]]`'s part of `walls` starts.
     pub wall_starts: Vec<usize>,
     pub crates: Vec<Crate>,
     pub attractors: Vec<Attractor>,
+    /// Each is also among the `fins` of its body.
+    pub fins: Vec<MountedFin>,
 }
 
 impl Setup {
@@ -60,13 +64,16 @@ impl Setup {
     /// All but the projectiles, at the start: ships first, and then crates.
     pub fn level(&self, world: World) -> crate::Result<Simulation> {
         let mut level = Simulation::new(world);
+        level.set_contact_model(self.stage.contacts);
         level.set_walls(self.walls.iter().copied());
         level.set_attractors(self.attractors.iter().copied());
         for vessel in &self.ships {
-            level.add_ship(vessel.body, vessel.start, vessel.ship)?;
+            let id = level.add_ship(vessel.body, vessel.start, vessel.ship)?;
+            level.set_fins(id, &vessel.fins)?;
         }
         for cargo in &self.crates {
-            level.add(cargo.body, cargo.start)?;
+            let id = level.add(cargo.body, cargo.start)?;
+            level.set_fins(id, &cargo.fins)?;
         }
         Ok(level)
     }
@@ -110,6 +117,7 @@ impl Setup {
             Section::Wall => self.place_walls(index, obstacle::walls(table)?),
             Section::Crate => place(&mut self.crates, index, Crate::new(table)?),
             Section::Attractor => place(&mut self.attractors, index, attractor(table)?),
+            Section::Fin => place(&mut self.fins, index, MountedFin::new(table, &self.stage)?),
             Section::View | Section::Input => {}
         }
         Ok(())
@@ -123,6 +131,7 @@ pub struct Stage {
     /// In kg/m³.
     pub air_density: f64,
     pub ground: Option<f64>,
+    pub contacts: ContactModel,
     /// In seconds.
     pub duration: f64,
 }
@@ -141,7 +150,9 @@ impl Stage {
         let duration = table.amount("duration")?.unwrap_or(10.0);
         check_ticks(&world, duration).or_else(|why| fault("duration", why))?;
         let air_density = table.amount("air_density")?.unwrap_or(1.225);
-        Ok(Self { world, air_density, ground: table.number("ground"), duration })
+        let (ground, contacts) =
+            (table.number("ground"), table.choice("contacts").unwrap_or_default());
+        Ok(Self { world, air_density, ground, contacts, duration })
     }
 }
 
@@ -171,6 +182,7 @@ fn body(table: &Table, stage: &Stage, radius: f64) -> Checked<Body> {
         Some(ball) => ball_drag(table, ball, radius, stage.air_density)?,
         None => given_drag(table, radius, stage.air_density)?,
     };
+    let drag = table.apply("spin_decay", drag, Drag::with_spin_decay)?;
     Ok(body.with_drag(table.apply("linear_drag", drag, Drag::with_linear)?))
 }
 

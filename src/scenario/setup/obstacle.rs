@@ -1,6 +1,6 @@
 //! Walls, crates and attractors.
 
-use crate::{Attractor, Body, Solid, State, Wall};
+use crate::{Attractor, Body, Fin, Solid, State, Wall};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table, fault};
@@ -11,6 +11,7 @@ pub struct Crate {
     pub body: Body,
     pub start: State,
     pub size: [f64; 2],
+    pub fins: Vec<Fin>,
 }
 
 impl Crate {
@@ -23,7 +24,13 @@ impl Crate {
         let body = body(table, &Stage::default(), 1.0)?.with_solid(solid);
         let inertia = body.mass() * (size[0] * size[0] + size[1] * size[1]) / 12.0;
         let body = table.blame("size", body.with_inertia(inertia.clamp(1e-12, 1e12)))?;
-        Ok(Self { name: table.name().to_owned(), body, start: start(table, 0.0), size })
+        Ok(Self {
+            name: table.name().to_owned(),
+            body,
+            start: start(table, 0.0),
+            size,
+            fins: Vec::new(),
+        })
     }
 }
 

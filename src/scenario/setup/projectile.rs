@@ -1,7 +1,8 @@
 //! Projectiles, and the target that they can aim at.
 
 use crate::{
-    Aim, Attractor, Ball, Body, Predictor, Simulation, Solid, Solution, State, Trajectory, World,
+    Aim, Attractor, Ball, Body, Field, Fin, Predictor, Simulation, Solid, Solution, State,
+    Trajectory, World,
 };
 
 use super::{BODY_LIMIT, Stage, body};
@@ -67,7 +68,14 @@ impl Target {
 pub struct Projectile {
     pub name: String,
     pub body: Body,
+    pub fins: Vec<Fin>,
     pub radius: f64,
+    /// Along its nose, in metres; 0 for a ball.
+    pub length: f64,
+    /// Whether it has an inertia of its own, given or from its length.
+    pub turns: bool,
+    /// In degrees. Without one, a shot that turns leaves nose first.
+    pub heading: Option<f64>,
     pub position: [f64; 2],
     pub speed: f64,
     /// In degrees.
@@ -115,8 +123,8 @@ impl Projectile {
 
         let radius =
             table.number("radius").or(table.choice("ball").map(Ball::radius)).unwrap_or(0.1);
-        let mut body =
-            body(table, stage, radius)?.with_solid(table.blame("radius", Solid::shot(radius))?);
+        let length = table.amount("length")?.unwrap_or(0.0);
+        let mut body = shaped(table, body(table, stage, radius)?, radius, length)?;
         if let Some(ground) = stage.ground {
             if position[1] < ground {
                 let why = format!(
@@ -143,7 +151,11 @@ impl Projectile {
         Ok(Self {
             name: table.name().to_owned(),
             body,
+            fins: Vec::new(),
             radius,
+            length,
+            turns: length > 0.0 || table.get("inertia").is_some(),
+            heading: table.number("heading"),
             position,
             speed,
             angle,
@@ -175,7 +187,25 @@ impl Projectile {
 
     /// The shot before it is given its velocity.
     pub fn muzzle(&self) -> State {
-        State::at(self.position).with_spin(self.spin.to_radians())
+        self.muzzle_at(self.angle)
+    }
+
+    /// The same, for a launch at `angle` degrees.
+    fn muzzle_at(&self, angle: f64) -> State {
+        let heading = self.heading.unwrap_or(if self.turns { angle } else { 0.0 });
+        State::at(self.position)
+            .with_spin(self.spin.to_radians())
+            .with_heading(heading.to_radians())
+    }
+
+    /// Whether it leaves pointing along its launch.
+    pub fn is_nose_first(&self) -> bool {
+        self.turns && self.heading.is_none()
+    }
+
+    /// Predicts its free flight.
+    pub fn predictor(&self, world: &World, attractors: &[Attractor]) -> Predictor<Field> {
+        Predictor::new(world, &self.body).with_attractors(attractors).with_fins(&self.fins)
     }
 
     /// The shot down the middle of the fan.
@@ -194,9 +224,8 @@ impl Projectile {
         }
         let angle =
             |index: usize| self.angle + self.spread * (index as f64 / (count - 1) as f64 - 0.5);
-        (0..count)
-            .map(|index| self.muzzle().launched(self.speed, angle(index).to_radians()))
-            .collect()
+        let launch = |angle: f64| self.muzzle_at(angle).launched(self.speed, angle.to_radians());
+        (0..count).map(angle).map(launch).collect()
     }
 
     /// This projectile as it is fired at `time`: with `aim`, turned to hit the target in free
@@ -232,19 +261,20 @@ impl Projectile {
         let point = target.at(time);
         // Long enough for a shot straight up to come back down, and never past the tick limit.
         let duration = (3.0 * self.speed / world.gravity()[1].abs()).clamp(10.0, 120.0);
-        let predictor = Predictor::new(world, &self.body).with_attractors(attractors);
+        let predictor = self.predictor(world, attractors);
         // Aims at the line that the target is on after it has jumped back so many times.
         let solve = |jumps: f64| {
             let start =
                 [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
             let aim = Aim::new(self.muzzle(), self.speed, start)?.with_duration(duration)?;
             let mut aim = aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory);
+            aim = aim.with_nose_first(self.is_nose_first());
             if target.radius > 0.0 {
                 aim = aim.with_hit_radius((target.radius + self.radius).min(LARGEST))?;
             }
             match level.zip(self.bounces) {
                 Some((level, bounces)) => {
-                    Ok(level.aim_through(&self.body, &aim, bounces)?.solution)
+                    Ok(level.aim_through_with_fins(&self.body, &self.fins, &aim, bounces)?.solution)
                 }
                 None => predictor.aim(&aim),
             }
@@ -255,7 +285,8 @@ impl Projectile {
             solution = solve(jumps)?;
             if target.jumps(time, solution.time) != jumps {
                 // Aimed at either line, the shot arrives while the target is on the other.
-                let launch = self.muzzle().with_velocity(solution.velocity);
+                let launch =
+                    self.muzzle_at(solution.angle.to_degrees()).with_velocity(solution.velocity);
                 let path = predictor.predict(launch)?.take(world.ticks_in(duration) as usize);
                 let passes = path.zip(1..).map(|(state, tick)| {
                     let after = f64::from(tick) * world.dt();
@@ -273,4 +304,26 @@ impl Projectile {
         let (angle, velocity) = (solution.angle.to_degrees(), Some(solution.velocity));
         Ok((Self { body, angle, velocity, ..self.clone() }, Some(solution)))
     }
+}
+
+/// `body`, with the inertia and the solid shape that the table gives it.
+fn shaped(table: &Table, body: Body, radius: f64, length: f64) -> Checked<Body> {
+    let (has_inertia, resistance) =
+        (table.get("inertia").is_some(), table.amount("rolling_resistance")?);
+    if resistance.is_some_and(|it| it > 0.0) && (length > 0.0 || !has_inertia) {
+        let why =
+            "`rolling_resistance` is for a ball that rolls: give it an `inertia`, and no `length`";
+        return fault("rolling_resistance", why);
+    }
+    let body = if length > 0.0 {
+        // Unless it is given, the inertia is a uniform rod's.
+        let inertia = body.mass() * (length * length + 4.0 * radius * radius) / 12.0;
+        let rod = table.blame("length", Solid::rod(length, radius))?;
+        table.blame("length", body.with_inertia(inertia.clamp(1e-12, LARGEST)))?.with_solid(rod)
+    } else if has_inertia {
+        body.with_solid(table.blame("radius", Solid::ball(radius, resistance.unwrap_or(0.0)))?)
+    } else {
+        body.with_solid(table.blame("radius", Solid::shot(radius))?)
+    };
+    table.apply("inertia", body, Body::with_inertia)
 }

@@ -1,6 +1,6 @@
 //! Ships, and the engine parts that fit them.
 
-use crate::{Body, Drag, Route, Ship, Solid, State};
+use crate::{Body, Drag, Fin, Route, Ship, Solid, State};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table};
@@ -41,6 +41,7 @@ pub struct Vessel {
     pub weapon_anchor: [f64; 2],
     pub weapon_speed: f64,
     pub shot: Body,
+    pub fins: Vec<Fin>,
 }
 
 impl Vessel {
@@ -79,6 +80,7 @@ impl Vessel {
                 _ => ship(table)?,
             },
             pass_radius,
+            fins: Vec::new(),
             engine_anchor: table.vector("engine_anchor").unwrap_or([-0.7 * radius, 0.0]),
             weapon_anchor: table.vector("weapon_anchor").unwrap_or([radius, 0.0]),
             weapon_speed: table.amount("weapon_speed")?.unwrap_or(20.0),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dragline::{Aim, Body, Caveat, Predictor, Solution, State, Trajectory};
+use dragline::{Aim, Body, Caveat, Fin, Predictor, Solution, State, Trajectory};
 use serde_json::json;
 
 use super::load::{self, Changes, launch_notices};
@@ -103,11 +103,15 @@ impl AimCommand {
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;
         let muzzle = projectile.launch().with_velocity(self.shooter_velocity);
         let aim = self.aim(projectile, muzzle)?.with_duration(stage.duration)?;
-        let predictor =
-            Predictor::new(&stage.world, &body).with_attractors(&scenario.setup.attractors);
+        let aim = aim.with_nose_first(projectile.is_nose_first());
+        let predictor = Predictor::new(&stage.world, &body)
+            .with_attractors(&scenario.setup.attractors)
+            .with_fins(&projectile.fins);
 
         let (shots, blocker) = match self.bounces {
-            Some(bounces) => self.through_level(&scenario, &body, &aim, bounces)?,
+            Some(bounces) => {
+                self.through_level(&scenario, (&body, &projectile.fins), &aim, bounces)?
+            }
             None => {
                 load::warn_of_free_flight(
                     &scenario,
@@ -117,8 +121,8 @@ impl AimCommand {
                 (self.in_free_flight(&predictor, &aim)?, None)
             }
         };
-        let launch = muzzle.with_velocity(shots[0].velocity);
-        launch_notices(&projectile.name, stage.world, body, launch)?
+        let launch = muzzle.with_velocity(shots[0].velocity).with_heading(shots[0].heading);
+        launch_notices(&projectile.name, stage.world, (body, &projectile.fins), launch)?
             .iter()
             .for_each(terminal::warn);
 
@@ -178,7 +182,7 @@ impl AimCommand {
     fn through_level(
         &self,
         scenario: &Scenario,
-        body: &Body,
+        (body, fins): (&Body, &[Fin]),
         aim: &Aim,
         bounces: u32,
     ) -> Result<(Vec<Solution>, Option<Blocker>), Failure> {
@@ -191,11 +195,11 @@ impl AimCommand {
             terminal::warn(&Notice::general("inputs-left-out", message));
         }
         let level = setup.level(setup.stage.world)?;
-        let low = level.aim_through(body, aim, bounces)?;
+        let low = level.aim_through_with_fins(body, fins, aim, bounces)?;
         let mut shots = vec![low.solution];
         if shots[0].hits && !self.finds_speed() {
             let high = aim.with_trajectory(Trajectory::High);
-            let high = level.aim_through(body, &high, bounces)?.solution;
+            let high = level.aim_through_with_fins(body, fins, &high, bounces)?.solution;
             let is_another = (high.time - shots[0].time).abs() > 2.0 * setup.stage.world.dt();
             shots.extend((high.hits && is_another).then_some(high));
             shots.sort_by(|a, b| a.time.total_cmp(&b.time));

@@ -74,6 +74,7 @@ impl Flight {
         let (setup, level) = (&self.scenario.setup, level.unwrap_or(&self.simulation));
         let (shot, solution) = setup.projectiles[projectile].aimed_in(level, &setup.target)?;
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
+        self.simulation.set_fins(id, &shot.fins)?;
         let member = Member { name: name.clone(), id, role, count: shot.count };
         if let Some(closest) = solution.filter(|solution| !solution.hits) {
             let miss = figure(closest.miss);

@@ -141,6 +141,7 @@ impl Flight {
         }
         for (index, vessel) in setup.ships.iter().enumerate() {
             let id = flight.simulation.add_ship(vessel.body, vessel.start, vessel.ship)?;
+            flight.simulation.set_fins(id, &vessel.fins)?;
             flight.members.push(Member {
                 name: vessel.name.clone(),
                 id,
@@ -150,6 +151,7 @@ impl Flight {
         }
         for (index, cargo) in setup.crates.iter().enumerate() {
             let id = flight.simulation.add(cargo.body, cargo.start)?;
+            flight.simulation.set_fins(id, &cargo.fins)?;
             flight.members.push(Member {
                 name: cargo.name.clone(),
                 id,
@@ -275,7 +277,9 @@ impl Flight {
             match place.section {
                 Section::World if place.field.0 == "air_density" => {
                     (0..setup.ships.len()).try_for_each(|ship| self.update_ship(ship))?;
+                    self.update_fins()?;
                 }
+                Section::Fin => self.update_fins()?,
                 Section::World => self.update_world()?,
                 Section::Ship => self.update_ship(place.index)?,
                 Section::Wall => self.simulation.set_walls(setup.walls.iter().copied()),
@@ -305,10 +309,28 @@ impl Flight {
     }
 
     fn update_world(&mut self) -> Result<(), Failure> {
+        self.simulation.set_contact_model(self.scenario.setup.stage.contacts);
         let world = self.scenario.setup.stage.world;
         let world = world.with_integrator(self.pinned.integrator.unwrap_or(world.integrator()));
         self.simulation
             .set_world(world.with_tick_rate(self.pinned.tick_rate.unwrap_or(world.tick_rate()))?);
+        Ok(())
+    }
+
+    /// Gives ships and crates their fins. A projectile's are read when it is fired.
+    fn update_fins(&mut self) -> Result<(), Failure> {
+        let setup = &self.scenario.setup;
+        for member in &self.members {
+            match member.role {
+                Role::Ship(index) => {
+                    self.simulation.set_fins(member.id, &setup.ships[index].fins)?
+                }
+                Role::Crate(index) => {
+                    self.simulation.set_fins(member.id, &setup.crates[index].fins)?
+                }
+                Role::Projectile(_) | Role::Shot => {}
+            }
+        }
         Ok(())
     }
 

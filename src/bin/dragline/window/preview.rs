@@ -1,8 +1,8 @@
 //! Where the cannon's next shot will go.
 
 use dragline::{
-    Apex, Attractor, Integrator, Landing, Parabola, Predictor, Simulation, Solution, State, Until,
-    Wall, World,
+    Apex, Attractor, ContactModel, Integrator, Landing, Parabola, Simulation, Solution, State,
+    Until, Wall, World,
 };
 
 use super::camera::Bounds;
@@ -49,6 +49,8 @@ pub struct Preview {
     pub others: Vec<Path>,
     /// What the camera should show.
     pub bounds: Option<Bounds>,
+    /// For a cannon with fins, the speed in m/s at which each integrator is too slow for them.
+    pub speed_limits: Vec<(Integrator, f64)>,
     inputs: Inputs,
 }
 
@@ -59,6 +61,7 @@ struct Inputs {
     world: World,
     attractors: Vec<Attractor>,
     walls: Vec<Wall>,
+    contacts: ContactModel,
     crates: Vec<State>,
     /// The target and where it now is, if anything aims at it.
     target: Option<(Target, [f64; 2])>,
@@ -80,6 +83,7 @@ impl Preview {
             world,
             attractors: setup.attractors.clone(),
             walls: setup.walls.clone(),
+            contacts: simulation.contact_model(),
             crates: crates.map(|body| body.state()).collect(),
             target: is_aiming.then(|| (setup.target, setup.target.at(time))),
         };
@@ -141,7 +145,10 @@ impl Preview {
         let bounds = Bounds::of(
             real().chain(ideal.points.iter().copied().filter(|_| shows_ideal)).chain(marks),
         );
-        Some(Self { cannon, solution, ideal, paths, others, bounds, inputs })
+        let limit =
+            |&each: &Integrator| Some((each, speed_limit(world.with_integrator(each), &cannon)?));
+        let speed_limits = Integrator::ALL.iter().filter_map(limit).collect();
+        Some(Self { cannon, solution, ideal, paths, others, bounds, speed_limits, inputs })
     }
 
     pub fn tick_rate(&self) -> f64 {
@@ -170,7 +177,7 @@ fn flown(
 ) -> Option<Path> {
     let seconds = if shot.body.ground().is_some() { 300.0 } else { SECONDS_WITHOUT_GROUND };
     let seconds = seconds.min(MOST_TICKS as f64 * world.dt());
-    let predictor = Predictor::new(world, &shot.body).with_attractors(attractors);
+    let predictor = shot.predictor(world, attractors);
     let outcome = *predictor.outcomes(&[launch], seconds).ok()?.first()?;
     let until =
         outcome.landing.map_or(seconds.min(4.0 * SECONDS_WITHOUT_GROUND), |landing| landing.time);
@@ -189,7 +196,7 @@ fn bounced(level: &Simulation, shot: &Projectile, launch: State, free: &Path) ->
     let world = level.world();
     let seconds = (free.points.len() as f64 * world.dt()).max(SECONDS_AMONG_SOLIDS);
     let until = Until::ticks(world.ticks_in(seconds).min(MOST_TICKS));
-    let forecast = level.forecast(&shot.body, launch, until).ok()?;
+    let forecast = level.forecast_with_fins(&shot.body, &shot.fins, launch, until).ok()?;
     let first_hit = forecast.hits.first().map_or(f64::INFINITY, |hit| hit.time);
     let mut hits = forecast.hits.iter().peekable();
     let mut points = Vec::new();
@@ -207,6 +214,24 @@ fn bounced(level: &Simulation, shot: &Projectile, launch: State, free: &Path) ->
         first_hit: first_hit.is_finite().then_some(first_hit),
         rests_at: forecast.rests_from().map(|tick| tick as f64 * world.dt()),
     })
+}
+
+/// The airspeed, in m/s, from which a shot that flies nose first gets a warning of stiff fins.
+fn speed_limit(world: World, shot: &Projectile) -> Option<f64> {
+    let body = shot.body.with_drag(Default::default());
+    let warns = |speed: f64| {
+        let mut alone = Simulation::new(world.with_wind([0.0; 2]).ok()?);
+        let id = alone.add(body, State::at(shot.position).launched(speed, 0.0)).ok()?;
+        alone.set_fins(id, &shot.fins).and_then(|()| alone.step()).ok();
+        Some(alone.warnings().next().is_some())
+    };
+    let (mut slow, mut fast) = (0.0, 1024.0);
+    (!shot.fins.is_empty() && warns(fast)?).then_some(())?;
+    while fast - slow > 0.5 {
+        let middle = (slow + fast) / 2.0;
+        *(if warns(middle)? { &mut fast } else { &mut slow }) = middle;
+    }
+    Some(fast)
 }
 
 fn ideal(world: &World, shot: &Projectile) -> Path {

@@ -162,7 +162,7 @@ impl Subject {
         let mut flight = Flight::new(scenario, pinned)?;
         let mut id = flight.members[self.member].id;
         let own = flight.simulation.body(id)?;
-        let (mut body, state) = (own.body(), own.state());
+        let (mut body, state, fins) = (own.body(), own.state(), own.fins().to_vec());
         // A loop may well run on through the ground, or land later than the truth does.
         if body.ground().is_some() {
             body = body.with_ground(FAR_BELOW)?;
@@ -175,6 +175,7 @@ impl Subject {
                 flight.simulation.remove(member.id)?;
             }
             id = flight.simulation.add(body, state)?;
+            flight.simulation.set_fins(id, &fins)?;
         }
         Ok((flight, id))
     }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use dragline::{Attractor, Body, Outcome, Predictor, State};
+use dragline::{Attractor, Body, Fin, Outcome, Predictor, State};
 
 use crate::failure::Failure;
 use crate::scenario::schema::{Kind, Section, shorten};
-use crate::scenario::setup::{Projectile, Stage, Target};
+use crate::scenario::setup::{MountedFin, Projectile, Stage, Target};
 use crate::scenario::table::Table;
 use crate::scenario::{Place, Scenario, value};
 
@@ -42,10 +42,11 @@ impl Axis {
             return Err(format!("`{key}` is not a number of a single shot"));
         } else if !matches!(
             place.section,
-            Section::World | Section::Projectile | Section::Attractor
+            Section::World | Section::Projectile | Section::Attractor | Section::Fin
         ) {
             return Err(
-                "only the keys of a projectile, an attractor or the world can be varied".to_owned()
+                "only the keys of a projectile, its fins, an attractor or the world can be varied"
+                    .to_owned(),
             );
         } else if !(count >= 1.0 && count.fract() == 0.0) {
             return Err(format!("the count must be a whole number, 1 or more, not {count}"));
@@ -99,6 +100,7 @@ pub struct Shot {
     pub stage: Stage,
     pub attractors: Vec<Attractor>,
     pub body: Body,
+    pub fins: Vec<Fin>,
     pub launch: State,
 }
 
@@ -135,10 +137,16 @@ impl Grid {
         if shots > SHOT_LIMIT {
             return Err(Failure::new("the sweep is past the limit of 100,000,000 shots"));
         }
-        let mut named = axes
+        let named = axes
             .iter()
             .filter(|axis| axis.place.section == Section::Projectile)
             .map(|axis| axis.place.index);
+        let owners = axes.iter().filter(|axis| axis.place.section == Section::Fin).map(|axis| {
+            let on = &scenario.setup.fins[axis.place.index].on;
+            let owner = scenario.setup.projectiles.iter().position(|shot| shot.name == *on);
+            owner.ok_or_else(|| format!("--vary: {} is not on a projectile", axis.path))
+        });
+        let mut named = named.chain(owners.collect::<Result<Vec<_>, _>>()?);
         let projectile = named.next().unwrap_or(0);
         if named.any(|other| other != projectile) {
             return Err(Failure::new("--vary names two projectiles: a sweep flies one"));
@@ -147,6 +155,7 @@ impl Grid {
         let table = table.ok_or_else(|| "the scenario has no [[projectile]]".to_owned())?.clone();
         let mut tables = vec![scenario.tables_in(Section::World)[0].clone(), table];
         tables.extend_from_slice(scenario.tables_in(Section::Attractor));
+        tables.extend_from_slice(scenario.tables_in(Section::Fin));
         Ok(Self { axes, shots, projectile, tables, target: scenario.setup.target })
     }
 
@@ -176,10 +185,12 @@ impl Grid {
 
     fn build(&self, shot: u64, tables: &mut [Table]) -> Result<Shot, Failure> {
         let refuse = |why: String| Failure::new(format!("at {}: {why}", self.describe(shot)));
+        let first_fin = tables.partition_point(|table| table.section < Section::Fin);
         for (axis, number) in self.axes.iter().zip(self.values(shot)) {
             let table = &mut tables[match axis.place.section {
                 Section::World => 0,
                 Section::Projectile => 1,
+                Section::Fin => first_fin + axis.place.index,
                 _ => 2 + axis.place.index,
             }];
             axis.place.put(table, value::checked_number(axis.place.field, number).map_err(refuse)?);
@@ -187,13 +198,23 @@ impl Grid {
         let stage = Stage::new(&tables[0]).map_err(|fault| refuse(fault.message))?;
         let mut projectile =
             Projectile::new(&tables[1], &stage).map_err(|fault| refuse(fault.message))?;
-        let attractors = tables[2..].iter().map(crate::scenario::setup::attractor);
+        for table in &tables[first_fin..] {
+            let mounted = MountedFin::new(table, &stage).map_err(|fault| refuse(fault.message))?;
+            projectile.fins.extend((mounted.on == projectile.name).then_some(mounted.fin));
+        }
+        let attractors = tables[2..first_fin].iter().map(crate::scenario::setup::attractor);
         let attractors: Vec<Attractor> =
             attractors.collect::<Result<_, _>>().map_err(|fault| refuse(fault.message))?;
         if projectile.aim.is_some() {
             projectile = projectile.aimed(&stage.world, &attractors, &self.target, 0.0)?.0;
         }
-        Ok(Shot { stage, attractors, body: projectile.body, launch: projectile.launch() })
+        Ok(Shot {
+            stage,
+            attractors,
+            body: projectile.body,
+            launch: projectile.launch(),
+            fins: projectile.fins,
+        })
     }
 
     /// Each shot's starting x, and how it ended. Those that differ only in their launch fly as
@@ -203,7 +224,7 @@ impl Grid {
             axis.place.section == Section::Projectile
                 && matches!(
                     axis.place.field.0,
-                    "speed" | "angle" | "velocity" | "position" | "spin"
+                    "speed" | "angle" | "velocity" | "position" | "spin" | "heading"
                 )
         };
         let shared = |shot: u64| -> u64 {
@@ -219,13 +240,15 @@ impl Grid {
         let mut tables = self.tables.clone();
         let mut flown = Vec::with_capacity(order.len());
         for swarm in order.chunk_by(|a, b| a.0 == b.0) {
-            let Shot { stage, attractors, body, launch } = self.build(swarm[0].1, &mut tables)?;
+            let Shot { stage, attractors, body, fins, launch } =
+                self.build(swarm[0].1, &mut tables)?;
             let rest =
                 swarm[1..].iter().map(|&(_, shot)| Ok(self.build(shot, &mut tables)?.launch));
             let launches: Vec<State> =
                 [Ok(launch)].into_iter().chain(rest).collect::<Result<_, Failure>>()?;
             let outcomes = Predictor::new(&stage.world, &body)
                 .with_attractors(&attractors)
+                .with_fins(&fins)
                 .outcomes(&launches, stage.duration)?;
             let starts = launches.iter().map(|launch| launch.position()[0]);
             flown.extend(swarm.iter().map(|&(_, shot)| shot).zip(starts.zip(outcomes)));

@@ -88,7 +88,12 @@ impl Sweep {
         let name = &projectile.name;
         let mut warned = HashSet::new();
         for corner in grid.corners()? {
-            let notices = launch_notices(name, corner.stage.world, corner.body, corner.launch)?;
+            let notices = launch_notices(
+                name,
+                corner.stage.world,
+                (corner.body, &corner.fins),
+                corner.launch,
+            )?;
             notices.iter().filter(|notice| warned.insert(notice.code)).for_each(terminal::warn);
         }
         output::check_clashes(

@@ -4,7 +4,7 @@ use dragline::State;
 use egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
-use super::{orders, ship};
+use super::{fins, orders, ship};
 use crate::flight::{Member, Role};
 use crate::scenario::schema::shorten;
 use crate::style::figure;
@@ -30,6 +30,15 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
         }
         let Some((body, state)) = lane.blended(member.id, blend).next() else { continue };
         let centre = pen.camera.screen(state.position());
+        let shot = match member.role {
+            Role::Projectile(index) => setup.projectiles.get(index),
+            Role::Shot if setup.ships.is_empty() => setup.projectiles.first(),
+            _ => None,
+        };
+        let length = shot.map_or(0.0, |shot| shot.length);
+        if length == 0.0 && !is_ghost {
+            fins::draw(pen, &state, body.fins(), 1.0, theme::LIFT);
+        }
         match member.role {
             Role::Ship(index) if is_ghost => {
                 ship::outline(pen, &setup.ships[index], &state, colour)
@@ -60,10 +69,20 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
                     if body.is_flying() && setup.ships.is_empty() { 4.5 } else { 2.5 },
                     60.0,
                 );
-                if is_ghost {
+                if length > 0.0 {
+                    let (width, fade) = if is_ghost { (1.0, 0.6) } else { (2.0, 1.0) };
+                    let stroke = Stroke::new(width, colour.gamma_multiply(fade));
+                    fins::rod(pen, &state, length, body.fins(), stroke);
+                } else if is_ghost {
                     pen.painter.circle_stroke(centre, radius + 1.0, Stroke::new(1.3, colour));
                 } else {
                     pen.painter.circle_filled(centre, radius, colour);
+                    // A spoke shows that the ball rolls.
+                    if shot.is_some_and(|shot| shot.turns) {
+                        let rim = centre + Vec2::angled(-state.heading() as f32) * radius;
+                        pen.painter
+                            .line_segment([centre, rim], Stroke::new(1.3, theme::BACKGROUND));
+                    }
                 }
                 if !is_ghost
                     && member.role != Role::Shot

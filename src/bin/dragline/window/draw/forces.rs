@@ -31,7 +31,8 @@ pub fn without_spin(pen: &Pen, simulation: &Simulation, shot: &Projectile) -> Op
     if shot.body.drag().lift(&launch, world.wind()) == [0.0; 2] || shot.count > 1 {
         return None;
     }
-    let (predictor, launch) = (simulation.predictor(&shot.body), launch.with_spin(0.0));
+    let (predictor, launch) =
+        (simulation.predictor(&shot.body).with_fins(&shot.fins), launch.with_spin(0.0));
     let longest = MOST_TICKS as f64 * world.dt();
     let landing = predictor.outcomes(&[launch], longest).ok()?.first()?.landing;
     let ticks = world.ticks_in(landing.map_or(longest, |landing| landing.time)) as usize;

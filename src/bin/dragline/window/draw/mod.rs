@@ -3,6 +3,7 @@
 mod backdrop;
 mod bodies;
 mod cannon;
+mod fins;
 mod forces;
 pub mod inset;
 mod labels;

@@ -33,6 +33,8 @@ pub struct Reading {
     pub force: f64,
     /// Kinetic and potential, in joules.
     pub energy: f64,
+    /// The angle of attack: from the motion through the air to the nose, in radians anticlockwise.
+    pub attack: f64,
 }
 
 /// Real time spent on ticks. It is compared per body, since fewer fly as shots land.
@@ -77,10 +79,20 @@ fn pose(state: &State) -> [f64; 3] {
     [state.position()[0], state.position()[1], state.heading()]
 }
 
+/// The direction of a body's motion through the air, in radians.
+fn course(state: &State, wind: [f64; 2]) -> f64 {
+    (state.velocity()[1] - wind[1]).atan2(state.velocity()[0] - wind[0])
+}
+
 /// The air's force on a body, in newtons: the part that is not lift, and the part that is.
 pub fn drag_and_lift(body: &BodyRef, wind: [f64; 2]) -> [[f64; 2]; 2] {
     let (drag, state) = (body.body().drag(), body.state());
-    let (all, lift) = (drag.force(&state, wind), drag.lift(&state, wind));
+    let (mut all, mut lift) = (drag.force(&state, wind), drag.lift(&state, wind));
+    let (sin, cos) = course(&state, wind).sin_cos();
+    for [x, y] in body.fins().iter().map(|fin| fin.load(&state, wind).force()) {
+        let across = y * cos - x * sin;
+        (all, lift) = ([all[0] + x, all[1] + y], [lift[0] - across * sin, lift[1] + across * cos]);
+    }
     [[all[0] - lift[0], all[1] - lift[1]], lift]
 }
 
@@ -207,14 +219,17 @@ impl Lane {
         let potential = attractors.map(|attractor| attractor.potential([x, y])).sum::<f64>()
             - gravity_x * x
             - gravity_y * y;
-        // A shot's spin is held steady, and it has no inertia of its own.
-        let spin = if body.intent().is_some() { state.spin() } else { 0.0 };
+        let cannon = self.flight.scenario.setup.projectiles.first();
+        // A shot with no inertia of its own has no energy of spin.
+        let turns = body.intent().is_some() || cannon.is_some_and(|shot| shot.turns);
+        let spin = if turns { state.spin() } else { 0.0 };
+        let (sin, cos) = (state.heading() - course(&state, world.wind())).sin_cos();
         let energy = figures.mass() * (state.speed().powi(2) / 2.0 + potential)
             + figures.inertia() * spin.powi(2) / 2.0;
         let point = TrailPoint { time, state, integrator: world.integrator() };
         remember(
             &mut self.readings,
-            Reading { point, gap, force: force[0].hypot(force[1]), energy },
+            Reading { point, gap, force: force[0].hypot(force[1]), energy, attack: sin.atan2(cos) },
         );
     }
 }

@@ -87,6 +87,9 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
     }
     for (label, key, unit, range, value) in sliders {
         value.into_iter().for_each(|value| controls.slider(label, key, unit, range.clone(), value));
+        if key == "speed" && shot.name == preview.cannon.name && !preview.speed_limits.is_empty() {
+            forces::speed_limits(controls, &preview.speed_limits, shot.speed);
+        }
     }
     if let Some(((mass, radius), _)) = mass.zip(radius).zip(drag) {
         object(controls, mass, radius, coefficient);

@@ -1,12 +1,14 @@
-//! The controls for spin, golf clubs and planets.
+//! The controls for spin, rolling, fins, golf clubs and planets.
 
-use dragline::Ball;
+use dragline::{Ball, Integrator};
+use egui::RichText;
 
 use super::controls::Controls;
 use crate::scenario::Scenario;
 use crate::scenario::schema::{Section, shorten};
 use crate::scenario::setup::Projectile;
 use crate::scenario::table::{Table, Value};
+use crate::window::theme;
 
 /// TrackMan's PGA tour averages: name, and ball speed in m/s, launch in degrees, and spin in °/s.
 const CLUBS: [(&str, [f64; 3]); 7] = [
@@ -18,8 +20,8 @@ const CLUBS: [(&str, [f64; 3]); 7] = [
     ("9-iron", [48.73, 20.4, 51882.0]),
     ("wedge", [45.6, 24.2, 55824.0]),
 ];
-/// How many planets get controls of their own.
-const MOST_PLANETS: usize = 6;
+/// How many planets get controls of their own, and how many fins.
+const MOST_LISTED: usize = 6;
 
 fn table_of<'a>(scenario: &'a Scenario, shot: &Projectile) -> Option<&'a Table> {
     scenario.tables_in(Section::Projectile).iter().find(|table| table.name() == shot.name)
@@ -44,7 +46,7 @@ pub fn club(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
     }
 }
 
-/// Spin, lift and linear drag, for a shot that has them.
+/// Spin, lift, rolling and linear drag, for a shot that has them.
 pub fn spin(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
     let given = |key: &str| table_of(scenario, shot)?.number(key);
     if given("lift").is_some() || real_ball(scenario, shot).is_some() {
@@ -53,14 +55,45 @@ pub fn spin(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
     if let Some(lift) = given("lift") {
         controls.slider("Lift", "lift", "", 0.0..=3.0, lift);
     }
+    if let Some(decay) = given("spin_decay") {
+        controls.slider("Spin decay", "spin_decay", "/m", 0.0..=0.02, decay);
+    }
+    if let Some(resistance) = given("rolling_resistance") {
+        controls.slider("Rolling", "rolling_resistance", "", 0.0..=0.5, resistance);
+    }
     if let Some(linear) = given("linear_drag") {
         controls.slider("Linear drag", "linear_drag", "kg/s", 0.0..=5.0, linear);
     }
 }
 
+pub fn fins(controls: &mut Controls, scenario: &Scenario) {
+    let named = scenario.tables_in(Section::Fin).iter().zip(&scenario.setup.fins);
+    for (table, mounted) in named.take(MOST_LISTED) {
+        controls.ui.label(format!("{}, on {}", shorten(table.name()), shorten(&mounted.on)));
+        let mut controls = controls.of(table.name());
+        controls.slider("Area", "area", "m²", 0.0..=0.2, mounted.fin.area());
+        controls.slider("Tilt", "angle", "°", -30.0..=30.0, table.number("angle").unwrap_or(0.0));
+        controls.slider("Forward", "at.x", "m", -1.0..=1.0, mounted.fin.at()[0]);
+    }
+}
+
+/// The speed at which each integrator breaks, coloured where `speed` has passed it.
+pub fn speed_limits(controls: &mut Controls, limits: &[(Integrator, f64)], speed: f64) {
+    let mut lines = Vec::new();
+    for &(integrator, limit) in limits {
+        let colour = if speed >= limit { theme::CAUTION } else { theme::MUTED };
+        let text = format!("{integrator} breaks from {limit:.0} m/s");
+        lines.push(RichText::new(text).size(11.5).color(colour));
+    }
+    controls.ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 14.0);
+        lines.into_iter().for_each(|line| _ = ui.label(line));
+    });
+}
+
 pub fn planets(controls: &mut Controls, scenario: &Scenario) {
     let named = scenario.tables_in(Section::Attractor).iter().zip(scenario.attractors());
-    for (table, attractor) in named.take(MOST_PLANETS) {
+    for (table, attractor) in named.take(MOST_LISTED) {
         if scenario.attractors().len() > 1 {
             controls.ui.label(shorten(table.name()));
         }

@@ -1,6 +1,6 @@
 //! Who is driving, and each lane's gap from the reference.
 
-use dragline::Integrator;
+use dragline::{ContactModel, Integrator};
 use egui::{Color32, Frame, RichText, Sense, Stroke, Ui, vec2};
 
 use super::button;
@@ -52,6 +52,17 @@ pub fn lanes(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
         }
         shared.into_iter().for_each(|text| note(ui, &text, theme::MUTED));
     });
+    let setup = &lab.scenario().setup;
+    // One ship alone has nothing to touch.
+    if setup.has_solids()
+        && (setup.body_count() > 1 || !setup.walls.is_empty() || !setup.attractors.is_empty())
+    {
+        let whose = match setup.stage.contacts {
+            ContactModel::Engine => "Contacts: Rapier's own on the engine, the lab's by hand.",
+            _ => "Contacts: the lab's, in every lane.",
+        };
+        note(ui, whose, theme::MUTED);
+    }
     if let Some(contact) = lab.contact.as_ref().filter(|_| !lab.ghosts.is_empty()) {
         note(ui, &format!("Gaps stopped: {}.", contact.text), theme::CAUTION);
         button(ui, "Snap ghosts back", "G", Action::SnapGhosts, actions);

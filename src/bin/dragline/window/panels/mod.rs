@@ -67,7 +67,9 @@ pub struct Panels {
 
 impl Panels {
     pub fn start_scene(&mut self, lab: &Lab) {
-        (self.plot, self.tuned_shot) = (Quantity::first_for(lab), None);
+        // Shots with fins are too unlike each other to be tuned together.
+        (self.plot, self.tuned_shot) =
+            (Quantity::first_for(lab), plots::has_fins(lab).then_some(0));
         (self.dialog, self.shows_description) = (None, true);
     }
 

@@ -16,12 +16,15 @@ pub enum Quantity {
     Force,
     Spin,
     Energy,
+    Attack,
 }
 
 impl Quantity {
-    /// The error, unless there is no reference to measure it from. Of an orbit, the energy.
+    /// The error, unless there is no reference to measure it from. Of an orbit, the energy; and
+    /// of a shot with fins, the angle of attack.
     pub fn first_for(lab: &Lab) -> Self {
         match (lab.scenario().attractors(), &lab.ghosts[..]) {
+            _ if lab.has_cannon() && has_fins(lab) => Self::Attack,
             ([_, ..], _) => Self::Energy,
             (_, []) => Self::Speed,
             _ => Self::Error,
@@ -29,7 +32,7 @@ impl Quantity {
     }
 
     fn unit(self) -> &'static str {
-        ["m", "m/s", "N", "°/s", "J"][self as usize]
+        ["m", "m/s", "N", "°/s", "J", "°"][self as usize]
     }
 
     /// The error is plotted as its logarithm.
@@ -40,6 +43,7 @@ impl Quantity {
             Self::Force => Some(reading.force),
             Self::Spin => Some(reading.point.state.spin().to_degrees()),
             Self::Energy => Some(reading.energy),
+            Self::Attack => Some(reading.attack.to_degrees()),
         }
     }
 
@@ -59,6 +63,15 @@ pub fn tabs(ui: &mut Ui, app: &mut App) {
     for (quantity, name) in tabs.into_iter().zip(["Error", "Speed", force, "Spin", "Energy"]) {
         ui.selectable_value(&mut app.panels.plot, quantity, name);
     }
+    if has_fins(&app.lab) {
+        ui.selectable_value(&mut app.panels.plot, Quantity::Attack, "Attack")
+            .on_hover_text("The angle of attack: from the airflow to the nose");
+    }
+}
+
+/// Whether the subject of the plots has fins.
+pub fn has_fins(lab: &Lab) -> bool {
+    lab.driver.subject().is_some_and(|body| !body.fins().is_empty())
 }
 
 pub fn show(ui: &mut Ui, app: &App) {

@@ -1,6 +1,6 @@
 //! The side panel: every figure that matters, changed in flight.
 
-use dragline::{Arrival, Drive, Integrator, Settle, Turning};
+use dragline::{Arrival, ContactModel, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{Controls, Edits};
@@ -69,6 +69,9 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
     if !setup.attractors.is_empty() {
         section("PLANETS", "", true, &|controls| forces::planets(controls, app.lab.scenario()));
     }
+    if !setup.fins.is_empty() {
+        section("FINS", "", true, &|controls| forces::fins(controls, app.lab.scenario()));
+    }
     section("WORLD", "world", true, &|controls| world(controls, app));
     if !setup.walls.is_empty() || !setup.crates.is_empty() {
         section("WALLS AND CRATES", "", false, &|controls| surfaces(controls, app));
@@ -86,7 +89,11 @@ fn integrators(controls: &mut Controls, app: &App) {
     if let Some((key, Kind::Choice(names))) = Section::View.field("ghosts") {
         controls.of("view").choice("Ghosts", key, app.lab.ghost_choice(), names);
     }
-    let world = app.lab.scenario().setup.stage.world;
+    let setup = &app.lab.scenario().setup;
+    if setup.has_solids() {
+        controls.choice("Contacts", "contacts", setup.stage.contacts.name(), ContactModel::NAMES);
+    }
+    let world = setup.stage.world;
     controls.slider("Tick rate", "tick_rate", "Hz", 2.0..=1000.0, world.tick_rate());
     controls.slider("Substeps", "substeps", "", 1.0..=16.0, world.substeps().into());
 }

@@ -200,7 +200,7 @@ fn every_slider_box_and_list_of_every_scene_changes_what_it_shows() {
                 assert!(controls(&screen).len() > before, "{heading} in {scene}");
             }
         }
-        let panel = screen.tuning_panel();
+        let (panel, tuned_shot) = (screen.tuning_panel(), screen.app.panels.tuned_shot);
         let labels: BTreeSet<String> = (screen.texts.iter())
             .filter(|(_, place)| panel.contains_rect(*place) && place.left() < panel.left() + 10.0)
             .filter(|(text, _)| text.starts_with(char::is_uppercase))
@@ -227,7 +227,7 @@ fn every_slider_box_and_list_of_every_scene_changes_what_it_shows() {
                 screen.click_at(other.1.center());
                 assert_eq!(screen.value_of(&label).0, other.0, "{label} in {scene}");
             }
-            screen.app.panels.tuned_shot = None;
+            screen.app.panels.tuned_shot = tuned_shot;
             screen.app.reset().unwrap();
             screen.frames(1);
         }
