@@ -78,7 +78,10 @@ pub fn add_ground(trial: &mut Trial) {
             let (points, triangles) = trial.mesh();
             Collider::trimesh(points, triangles).unwrap()
         }
-        4 => Collider::voxels_from_points(Vec2::splat(3.0 * unit), &trial.hills()),
+        4 => {
+            trial.has_voxels = true;
+            Collider::voxels_from_points(Vec2::splat(3.0 * unit), &trial.hills())
+        }
         5 => {
             let tiles = trial.add((RigidBody::Fixed, Transform::from_xyz(0.0, -unit, 0.0)));
             for index in -8..=8 {

@@ -3,6 +3,7 @@
 //! `DRAGLINE_PREVIEWS` sets how many to check, and `DRAGLINE_SEED` the first level's seed.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::*;
 use crate::levels;
@@ -17,6 +18,7 @@ pub struct Trial {
     pub unit: f32,
     /// All that a disturbance may pick on.
     pub things: Vec<Entity>,
+    pub has_voxels: bool,
 }
 
 impl Trial {
@@ -296,17 +298,26 @@ fn no_preview_is_wrong_in_silence() {
         let gravity = Vec2::NEG_Y * unit * if random.one_in(8) { 0.0 } else { 9.81 };
         let mut game = Game::with(random.one_in(2), |app| levels::add_engine(app, gravity, unit));
         game.app.insert_resource(Environment { wind: random.vector(3.0 * unit), ..default() });
-        let (mut is_calm, things) = (random.one_in(2), Vec::new());
-        let mut trial = Trial { game, random, unit, things };
+        let (is_calm, things) = (random.one_in(2), Vec::new());
+        let mut trial = Trial { game, random, unit, things, has_voxels: false };
         trial.build(!is_calm);
-        for index in 0..PREVIEWS_PER_LEVEL {
-            trial.game.run(if index == 0 { 140 } else { 3 });
-            let is_disturbed = index >= 2 && !trial.random.one_in(4);
-            is_calm &= !is_disturbed;
-            let tally = if is_calm && index == 0 { &mut calm } else { &mut other };
-            if let Some(mismatch) = check_one(&mut trial, is_disturbed, tally) {
-                println!("seed {seed}, preview {index}: {mismatch}");
-                mismatches.push(seed);
+        let play = || {
+            for index in 0..PREVIEWS_PER_LEVEL {
+                trial.game.run(if index == 0 { 140 } else { 3 });
+                let is_disturbed = index >= 2 && !trial.random.one_in(4);
+                let tally = if is_calm && index == 0 { &mut calm } else { &mut other };
+                if let Some(mismatch) = check_one(&mut trial, is_disturbed, tally) {
+                    println!("seed {seed}, preview {index}: {mismatch}");
+                    mismatches.push(seed);
+                }
+            }
+        };
+        // Contacts with voxels can trip a debug assertion of Rapier's in any step.
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(play)) {
+            println!("seed {seed} panicked");
+            let is_known = |message: &String| message.contains("solver contact graph");
+            if !(trial.has_voxels && panic.downcast_ref().is_some_and(is_known)) {
+                resume_unwind(panic);
             }
         }
     }
