@@ -101,6 +101,7 @@ fn a_damaged_trace_is_refused_with_its_line() {
         ("t,x,y\n", "at least 2 rows"),
         ("x,y\n0,0\n1,1\n", "no column for time"),
         ("t,x,y\n0,0,0\n\n1,oops,2\n", "trace.csv:4: x is `oops`"),
+        ("t,x,y\n0,0,0\n#VALUE!,1,2\n2,2,2\n", "trace.csv:3: time is `#VALUE!`"),
         ("t,x,y\n0,0,0\n1,inf,2\n", "trace.csv:3: x is `inf`"),
         ("t,x,y\n0,0,0\n0,1,2,5,3,5\n", "trace.csv:3: this row has more cells"),
         ("t;x;y\n0;0;0\n0.5;1,234;2\n", "other decimal mark"),
@@ -167,4 +168,7 @@ fn a_fit_to_times_that_are_not_seconds_from_the_launch_is_refused_at_once() {
         ran.ends(2);
         assert_has(&ran.err, &[flag, "--fit needs times in seconds"]);
     }
+    let sparse = "t,x,y\n0,0,0\n50,1,1\n100,2,1\n";
+    assert_has(&diagnose(sparse, "").err, &["long-flight"]);
+    assert_eq!(diagnose(sparse, "--time-unit s").err, "");
 }

@@ -231,7 +231,8 @@ pub fn about_times(subject: &Subject, trace: &Trace, reading: &Reading) -> (Vec<
     let reached = subject.truth(&[early], subject.tick_rate()).unwrap_or_default();
     let from_start = |at: Point| distance(at, subject.seen(subject.start.position()));
     let furthest = rows.iter().map(|row| from_start(row.position)).fold(0.0, f64::max);
-    let is_wrong = reached.first().is_some_and(|at| from_start(*at) > 20.0 * furthest);
+    let is_far = reached.first().is_some_and(|at| from_start(*at) > 20.0 * furthest);
+    let is_wrong = is_far && reading.time_unit.is_none();
     let message = format!(
         "the rows end at {end} s, long after the scenario's body has left them behind; if the \
          times are not seconds from the launch, pass --time-unit or --launch-time"

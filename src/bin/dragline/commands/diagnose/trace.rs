@@ -42,7 +42,7 @@ pub struct Reading {
     unit: Option<f64>,
     /// The unit of time: s, ms, us, min, or how many make a second [default: the header's, or s]
     #[arg(long, value_name = "UNIT", value_parser = |text: &str| unit_flag(TIMES, text))]
-    time_unit: Option<f64>,
+    pub time_unit: Option<f64>,
     /// The file's y points down, as on a screen
     #[arg(long)]
     pub y_down: bool,
@@ -161,7 +161,7 @@ impl Reading {
         let (delimiter, skipped) = (layout.delimiter, layout.skipped);
         let records = || {
             let all = table::records(text, delimiter).skip(skipped);
-            all.filter(|record| !record.cells[0].starts_with('#'))
+            all.filter(|record| !is_comment(&record.cells[0]))
         };
         let wanted = layout.body.map(|column| self.owner(records(), column, body)).transpose()?;
         let mut numbers = Numbers::default();
@@ -282,6 +282,13 @@ impl Reading {
             absent_axis,
         })
     }
+}
+
+/// A spreadsheet's error, such as `#N/A` or `#VALUE!`, also starts with `#`, but stands for a value.
+fn is_comment(cell: &str) -> bool {
+    let is_error =
+        cell.ends_with(['!', '?']) && !cell.contains(|it: char| it == ' ' || it.is_lowercase());
+    cell.starts_with('#') && !is_error && !is_blank(cell)
 }
 
 fn line_at(text: &str, offset: usize) -> usize {
