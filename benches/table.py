@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 DRAGLINE = TARGET / "release" / "dragline"
 ENVIRONMENT = TARGET / "peer"
+AUTOPILOT_FIGURES = TARGET / "autopilots.txt"
 PEER = "ballistic-solver==1.3.0"
 
 # Shots that stay in the air, and in view, for as long as the window is measured.
@@ -50,7 +51,8 @@ def criterion_times() -> dict[str, float]:
     """Each benchmark's median, in seconds."""
     shutil.rmtree(TARGET / "criterion", ignore_errors=True)
     command = ["cargo", "bench", "--package", "dragline-benches", "--", "--quiet"]
-    subprocess.run(command, cwd=ROOT, check=True, stdout=sys.stderr)
+    environment = {**os.environ, "AUTOPILOT_FIGURES": str(AUTOPILOT_FIGURES.resolve())}
+    subprocess.run(command, cwd=ROOT, env=environment, check=True, stdout=sys.stderr)
     times = {}
     for folder in (TARGET / "criterion").glob("*/*/new"):
         name = json.loads((folder / "benchmark.json").read_text())["full_id"]
@@ -170,6 +172,8 @@ def main() -> None:
     def total(first: str) -> float:
         return sum(time for name, time in times.items() if name.split(",")[0] == first)
 
+    fleets = {name: float(figure) for name, figure in map(str.split, AUTOPILOT_FIGURES.read_text().splitlines())}
+    circles = ("steer-4", "steer-1", "forward-4")
     grown = ("ships", "shots", "walls", "duration", "avoid")
     rows = [
         ("Work", "Beside", "Goal", "Measured"),
@@ -192,6 +196,11 @@ def main() -> None:
          f"{excess('game/asleep-0', 'game/bare-asleep-0') / (60 * 2000) * 1e9:.1f} ns more a sleeper and step"),
         ("Ten times the solid ships; shots; walls; duration; avoiding ships", "The same scene at its first size",
          "at most 13 × the time", "; ".join(f"{ratio(f'growth/{name}-10', f'growth/{name}-1'):.1f} ×" for name in grown)),
+        ("The worst step of 60 ramming ships; of 300 routes", "The median step", "at most 5 × the time",
+         f"{fleets['ramming']:.1f} ×; {fleets['routes']:.1f} ×"),
+        ("64 ships across a circle: `steer` at 4 m/s²; at 1 m/s²; `forward` at 4 m/s²",
+         "ORCA at 4 m/s²: 21 to 32 s, and 37 to 46 pairs touch", "no touch; `forward` within 110 s",
+         "; ".join(f"{fleets[name]:.0f} s, {fleets[name + '-touched']:.0f} touched" for name in circles)),
         ("A 300-tick forecast through bounces", "Copying and stepping the world", "50 × faster",
          f"{ratio('forecast/copy', 'forecast/small'):.0f} ×"),
         ("That forecast in a level ten times as big", "The first level", "at most 1.5 × the time",

@@ -90,6 +90,20 @@ pub enum Warning {
         /// A tick rate that is stable up to twice that speed, in Hz.
         safe_tick_rate: f64,
     },
+    /// The ship has got no nearer to its goal for longer than its limits can explain.
+    #[non_exhaustive]
+    Stalled {
+        /// For how long, in seconds.
+        time: f64,
+    },
+    /// The ship could not reach a waypoint, so it came as near as it could and went on.
+    #[non_exhaustive]
+    WaypointMissed {
+        /// The waypoint's index in the route.
+        index: usize,
+        /// How near it came, in metres.
+        distance: f64,
+    },
 }
 
 impl Warning {
@@ -109,6 +123,8 @@ impl Warning {
             Self::TargetTooAgile { .. } => "target-too-agile",
             Self::TargetLost => "target-lost",
             Self::Blocked => "blocked",
+            Self::Stalled { .. } => "stalled",
+            Self::WaypointMissed { .. } => "waypoint-missed",
         }
     }
 }
@@ -191,6 +207,16 @@ impl std::fmt::Display for Warning {
             Self::Blocked => formatter.write_str(
                 "it is blocked: it has found no way round to its goal; move the goal, or give it \
                  a route",
+            ),
+            Self::Stalled { time } => write!(
+                formatter,
+                "it has got no nearer to its goal for {time:.1} s; look for what holds it or is in \
+                 its way"
+            ),
+            Self::WaypointMissed { index, distance } => write!(
+                formatter,
+                "it could come no nearer than {distance:.2} m to the waypoint at index {index}, and \
+                 went on; move the waypoint, or what is in the way"
             ),
             Self::TooWeak { needed, thrust } => write!(
                 formatter,

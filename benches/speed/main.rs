@@ -1,8 +1,11 @@
 //! The library beside its Rust peers. `benches/table.py` runs this and turns it into ratios.
 
 mod arrows;
+mod autopilots;
 mod bare_rapier;
 mod dop853;
+#[path = "../../tests/library/orders/fleets.rs"]
+mod fleets;
 mod forecasts;
 mod growth;
 mod in_a_game;
@@ -186,6 +189,7 @@ fn main() -> Result<()> {
         arrows::arrows,
         in_a_game::forces,
         growth::growth,
+        autopilots::autopilots,
         forecasts::forecasts,
         forecasts::bank_shots,
     ]

@@ -23,6 +23,12 @@ pub(crate) struct Conditions {
     pub angular_damping: f64,
     /// False if the game has locked the body's rotation.
     pub can_turn: bool,
+    /// Whether its keel is off its centre of mass, so that a turn on the spot pushes it.
+    pub has_offset_keel: bool,
+    /// The part of the gravity that is only an estimate of what the model misses.
+    pub unexplained: Vector,
+    /// How much longer a stop may be than the model says, as a fraction of its length.
+    pub model_error: f64,
 }
 
 impl Conditions {
@@ -41,7 +47,19 @@ impl Conditions {
             linear_damping: 0.0,
             angular_damping: 0.0,
             can_turn: true,
+            has_offset_keel: false,
+            unexplained: Vector::zeros(),
+            model_error: 0.0,
         }
+    }
+
+    /// The same without the estimate's help in slowing from `velocity`, since that may be drag, and
+    /// fade. Near rest, as against `top_speed`, all of it is kept, since it may be weight.
+    pub(super) fn without_unexplained_help(&self, velocity: Vector, top_speed: f64) -> Self {
+        let speed = velocity.norm();
+        let help = self.unexplained.dot(&velocity).min(0.0)
+            / (speed * speed).max(top_speed * top_speed / 64.0);
+        Self { gravity: self.gravity - velocity * help, ..*self }
     }
 
     /// Weight, `drag` and the engine's damping, in newtons, at this velocity and heading.

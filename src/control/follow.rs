@@ -29,7 +29,7 @@ pub(super) fn follow(now: &Situation, goal: &Goal, limit: f64, is_on_station: bo
     let approach = Approach { remaining, relative, matching, top_speed, dt: now.dt };
 
     // The goal's acceleration may turn any way before the ship gets there, so it never helps.
-    let braking = holonomic::braking(now, limit, goal.velocity, course);
+    let braking = holonomic::braking(now, limit, goal.velocity, remaining);
     let curve = Braking::at((braking - goal.acceleration.norm()).max(0.1 * braking))
         .with_drag(now.drag_factor_at(goal.velocity, course));
     let soft = soft_radius(now, goal);

@@ -33,6 +33,15 @@ pub(super) enum Objective {
 }
 
 impl Objective {
+    /// What the ship must get to, if anything.
+    pub fn goal(&self) -> Option<Goal> {
+        match *self {
+            Self::Reach(goal) => Some(goal),
+            Self::Pass(point) | Self::Hit { target: point, .. } => Some(Goal::still(point)),
+            Self::Hold(_) => None,
+        }
+    }
+
     /// Where the ship is making for, if anywhere.
     pub fn point(&self) -> Option<Vector> {
         match *self {

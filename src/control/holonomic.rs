@@ -17,7 +17,7 @@ pub(super) fn goto(now: &Situation, point: Vector, limit: f64) -> Load {
     let speed = if distance < ship.tolerance() && distance < on_the_spot(now, point) {
         0.0
     } else {
-        let curve = Braking::at(braking(now, limit, Vector::zeros(), course));
+        let curve = Braking::at(braking(now, limit, Vector::zeros(), remaining));
         curve.with_drag(now.drag_factor()).next_speed_within(ship.max_speed, distance, now.dt)
     };
 
@@ -64,14 +64,15 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
     (4.0 * f64::from(f32::EPSILON) * point.norm()).clamp(tolerance / 100.0, tolerance / 2.0)
 }
 
-/// The least deceleration along `course` that the ship can plan on, in m/s², as it slows to the
-/// velocity `end`. Gravity and wind have their fraction of `limit` first.
-pub(super) fn braking(now: &Situation, limit: f64, end: Vector, course: Vector) -> f64 {
+/// The deceleration that the ship can plan on, in m/s², as it slows to the velocity `end` over the
+/// straight line `remaining`. Gravity and wind have their part of `limit` first.
+pub(super) fn braking(now: &Situation, limit: f64, end: Vector, remaining: Vector) -> f64 {
+    let course = direction_of(remaining);
     let speed = (now.state.velocity - end).dot(&course).max(0.0);
     let at_end = if end == Vector::zeros() { now.pull_at_rest() } else { now.hull_pull_at(end) };
-    let left =
-        |across: f64| (limit * limit - across * across).max(0.0).sqrt() - at_end.dot(&course);
-    let slow = left(at_end.perp(&course));
+    let along = at_end.dot(&course) + now.mean_pull_change(remaining);
+    let left = |across: f64| (limit * limit - across * across).max(0.0).sqrt() - along;
+    let slow = left((at_end + now.pull_change(remaining)).perp(&course));
     // A crosswind pushes harder on a moving ship.
     let fast = left(now.pull_at(end + course * speed, now.state.heading).perp(&course));
     // A ship too weak to hold has no plan; it still makes for the point as best it can.

@@ -1,9 +1,22 @@
-//! Ship controllers: pure functions from a state and an intent to a load.
+//! Ship controllers: from a state and an intent to a load.
+//!
+//! | Layer | Modules | Job |
+//! |---|---|---|
+//! | Order | `command`, `pursuit`, `route` | An objective, such as a moving goal to stay on |
+//! | Path | `avoid` | The way round still things, and past moving ones |
+//! | Tracking | `holonomic`, `follow`, `rocket` | The load that reaches a goal or holds a velocity |
+//! | Guard | `avoid` | No load after which the ship could not keep clear |
+//! | Beside all | `disturbance`, `watch` | What the model misses, and whether there is progress |
+//!
+//! `pilot` runs them in turn.
 
+mod assembly;
 mod avoid;
 mod braking;
 mod command;
 mod conditions;
+mod disturbance;
+mod drag_fit;
 mod drive;
 mod follow;
 mod goal;
@@ -21,7 +34,9 @@ mod target;
 mod tracking;
 mod tuning;
 mod turning;
+mod watch;
 
+pub(crate) use assembly::Assembly;
 pub(crate) use avoid::Surroundings;
 pub use avoid::{Obstacle, Obstacles};
 pub use command::Command;

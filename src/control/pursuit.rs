@@ -97,7 +97,8 @@ impl Pursuit {
     }
 
     pub fn warning(&self) -> Option<Warning> {
-        self.shortfall.filter(|&(_, since)| since > PATIENCE).map(|(warning, _)| warning)
+        let lasting = self.shortfall.filter(|&(_, since)| since > PATIENCE && !self.is_done);
+        lasting.map(|(warning, _)| warning)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Conditions, Ship};
-use crate::physics::{Body, DragLaw, State, Vector, unit};
+use crate::physics::{Attractor, Body, DragLaw, State, Vector, unit};
 use crate::roots::zero_between;
 
 pub(super) struct Situation<'a> {
@@ -12,6 +12,8 @@ pub(super) struct Situation<'a> {
     pub body: &'a Body,
     pub state: &'a State,
     pub dt: f64,
+    /// Their pull at the ship is already in the gravity. They say how it changes along the way.
+    pub attractors: &'a [Attractor],
 
     nose: OnceCell<Vector>,
     at_rest: Vector,
@@ -21,7 +23,43 @@ impl<'a> Situation<'a> {
     #[inline]
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
         let (nose, at_rest) = (OnceCell::new(), world.pull_at_rest());
-        Self { ship, world, body: &world.body, state, dt: world.dt, nose, at_rest }
+        Self { ship, world, body: &world.body, state, dt: world.dt, attractors: &[], nose, at_rest }
+    }
+
+    pub fn among(self, attractors: &'a [Attractor]) -> Self {
+        Self { attractors, ..self }
+    }
+
+    /// How much more the attractors pull at `offset` metres from the ship than here, in newtons.
+    pub fn pull_change(&self, offset: Vector) -> Vector {
+        let here = self.state.position;
+        let change = |planet: &Attractor| planet.pull(here + offset) - planet.pull(here);
+        self.attractors.iter().map(change).sum::<Vector>() * self.body.mass
+    }
+
+    /// The mean of [`Self::pull_change`] along the line to `offset`, in that direction. It is the work
+    /// that the attractors do, over the distance.
+    pub fn mean_pull_change(&self, offset: Vector) -> f64 {
+        let here = self.state.position;
+        let work = |planet: &Attractor| {
+            planet.potential(here)
+                - planet.potential(here + offset)
+                - planet.pull(here).dot(&offset)
+        };
+        // Over a shorter distance the change is nothing, and the quotient is only rounding.
+        if self.attractors.is_empty() || offset.norm() < self.ship.tolerance() {
+            return 0.0;
+        }
+        let mean = self.attractors.iter().map(work).sum::<f64>() * self.body.mass / offset.norm();
+        // The work on the way to the centre of a point is infinite.
+        mean.min(self.ship.thrust).max(-self.ship.thrust)
+    }
+
+    /// The acceleration that the ship has left whichever way gravity and wind pull, if they grow by
+    /// `growth`, in m/s². A ship that is too weak to stop is given a little, to make what way it can.
+    pub fn spare_acceleration(&self, growth: f64) -> f64 {
+        let force = self.holonomic_force().unwrap_or(self.ship.thrust);
+        (force - self.at_rest.norm() - growth * self.body.mass).max(0.02 * force) / self.body.mass
     }
 
     /// The unit vector along the heading. Only some drives need it.

@@ -82,3 +82,13 @@ pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     // With no torque this is 0/0. Any time longer than a flight will do.
     if time.is_finite() { time } else { 1e12 }
 }
+
+impl Situation<'_> {
+    /// Seconds before the ship can push the opposite way.
+    pub fn reversal_time(&self) -> f64 {
+        match self.holonomic_force() {
+            Some(_) => self.dt,
+            None => time_to_turn(self, std::f64::consts::PI),
+        }
+    }
+}

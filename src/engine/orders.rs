@@ -1,8 +1,9 @@
 //! Orders that name another body, or own a list of waypoints.
 
 use super::Attachment;
-use crate::control::{Intent, Pilot, Route, Ship, Target, TargetOrder};
+use crate::control::{Conditions, Intent, Pilot, Route, Ship, Target, TargetOrder};
 use crate::error::Result;
+use crate::physics::{FieldAt, State, Vector};
 
 impl Attachment {
     /// Has `ship` keep station at `offset` metres from another body, in world axes, as
@@ -74,6 +75,23 @@ impl Attachment {
     /// Changes the ship's limits in flight. Its order stays in force.
     pub fn set_ship(&mut self, ship: Ship) {
         self.pilot_of(ship);
+    }
+
+    /// Whether the ship's controller needs to know if a contact has pushed it.
+    pub(crate) fn is_disturbed(&self) -> bool {
+        self.pilot.as_ref().is_some_and(|pilot| pilot.is_disturbed())
+    }
+
+    /// Tells an autopilot which part of the custom force acts as drag does.
+    pub(crate) fn fit_drag(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
+        let is_needed = |pilot: &&Pilot| field.custom.is_some() && pilot.is_automatic();
+        let Some(pilot) = self.pilot.as_deref().filter(is_needed) else { return };
+        let weightless = Conditions { gravity: Vector::zeros(), ..*conditions };
+        *conditions = conditions.with_fitted_drag(state, pilot.ship.max_speed(), |sample| {
+            let mut sampled = weightless;
+            self.add_unmodelled(&mut sampled, sample, FieldAt { attractors: &[], ..field });
+            sampled.gravity * sampled.body.mass
+        });
     }
 
     pub(crate) fn pilot_of(&mut self, ship: Ship) -> &mut Pilot {

@@ -97,6 +97,10 @@ impl Attachment {
         let mut conditions = reading.conditions(environment, &self.drag);
         let field = self.field(environment.field());
         self.add_unmodelled(&mut conditions, state, field);
+        self.fit_drag(&mut conditions, state, field);
+        if reading.is_held || reading.is_asleep || reading.locked_axes != [false; 2] {
+            self.pilot.iter_mut().for_each(|pilot| pilot.note_held());
+        }
         self.run_pilot(&conditions, state, environment.surroundings());
         if let Some(pilot) = &self.pilot {
             pilot.warn(&conditions, &mut self.step_warnings);

@@ -23,6 +23,7 @@
 //! # Ok::<(), dragline::Error>(())
 //! ```
 
+mod assembly;
 mod attachments;
 pub(crate) mod bodies;
 mod forecast;

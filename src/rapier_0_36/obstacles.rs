@@ -1,5 +1,7 @@
 //! What a game's ships steer round: obstacles that it describes, and colliders that it names.
 
+use std::collections::BTreeMap;
+
 use rapier2d::parry::shape::{Cuboid, Shape, TypedShape};
 use rapier2d::prelude::{
     Collider, ColliderHandle, ColliderSet, Pose, RigidBodySet, Vector as RapierVector,
@@ -7,6 +9,7 @@ use rapier2d::prelude::{
 
 use super::Bridge;
 use super::bodies::from_rapier;
+use super::orders::key_of;
 use crate::control::{Obstacle, Obstacles};
 use crate::integrate::step_model;
 use crate::physics::Vector;
@@ -78,14 +81,29 @@ impl Bridge {
         }
 
         let (mut fixed, mut moving) = (Vec::new(), Vec::new());
+        let (mut signals, mut places) = (Vec::new(), BTreeMap::new());
         for collider in named.colliders.iter().filter_map(collider) {
-            outline(collider, bodies, &mut fixed, &mut moving);
+            let place = collider.parent().and_then(|handle| {
+                let pilot = self.attachments.get(handle)?.pilot.as_ref()?;
+                *places.entry(key_of(handle)).or_insert_with(|| {
+                    let rigid = bodies.get(handle).filter(|rigid| rigid.is_enabled())?;
+                    let centre = widen(rigid.position() * rigid.local_center_of_mass());
+                    signals.push(
+                        pilot
+                            .signal(key_of(handle), centre, 0)
+                            .filter(|_| centre.sum().is_finite())?,
+                    );
+                    Some(signals.len() - 1)
+                })
+            });
+            outline(collider, bodies, place, &mut fixed, &mut moving);
         }
         if fixed != named.fixed.0 {
             named.fixed.1 = fixed.iter().copied().collect();
             named.fixed.0 = fixed;
         }
-        self.environment.set_obstacles(named.described.joined(&named.fixed.1).and(moving));
+        let all = named.described.joined(&named.fixed.1).and(moving);
+        self.environment.set_obstacles(all.with_signals(signals));
     }
 }
 
@@ -93,10 +111,11 @@ fn widen(vector: RapierVector) -> Vector {
     step_model::widen(from_rapier(vector))
 }
 
-/// Adds a collider's discs and edges to one list or the other.
+/// Adds a collider's discs and edges to one list or the other. `signal` is the place of its ship's.
 fn outline(
     collider: &Collider,
     bodies: &RigidBodySet,
+    signal: Option<usize>,
     fixed: &mut Vec<Obstacle>,
     moving: &mut Vec<Obstacle>,
 ) {
@@ -113,12 +132,18 @@ fn outline(
     // A ship can fly through the centre of fixed terrain, and must not then take it for itself.
     let owner = match mover {
         Some(body) => Some(body.center_of_mass()),
-        None => collider.shape().is_convex().then_some(pose.translation),
+        None => {
+            let shape = collider.shape();
+            (shape.is_convex() && shape.contains_local_point(RapierVector::ZERO))
+                .then_some(pose.translation)
+        }
     };
     edges(collider.shape(), &pose, &mut |from, to, radius| {
         let velocity =
             mover.map_or(RapierVector::ZERO, |body| body.velocity_at_point((from + to) / 2.0));
-        let edge = Obstacle::capsule(widen(from), widen(to), radius.into());
+        let edge = Obstacle::capsule(widen(from), widen(to), radius.into())
+            .with_signal(signal)
+            .with_spin(mover.map_or(0.0, |body| body.angvel().into()));
         let edge = owner.map_or(edge, |centre| edge.part_of(widen(centre)));
         // An engine that has blown up is not ours to report.
         if (from + to).is_finite()

@@ -1,11 +1,11 @@
 //! Orders that name another body, or own a list of waypoints.
 
-use rapier2d::prelude::{RigidBodyHandle, RigidBodySet};
+use rapier2d::prelude::{Collider, ColliderSet, RigidBody, RigidBodyHandle, Vector};
 
 use super::bodies::from_rapier;
 use super::reading::Massive;
-use super::{Bridge, Sets};
-use crate::control::{Route, Ship, Target, TargetOrder};
+use super::{Bridge, Sets, mass};
+use crate::control::{Pilot, Route, Ship, Target, TargetOrder};
 use crate::error::{Error, Result};
 use crate::integrate::step_model::widen;
 
@@ -87,19 +87,64 @@ impl Bridge {
         Ok(())
     }
 
-    /// Tells each ship that pursues a body where that is now. It comes before any body is set up
-    /// for the step, because the corrected coupling changes velocities.
-    pub(super) fn sight_targets(&mut self, bodies: &RigidBodySet, active: &[usize]) {
+    /// Tells each ship what is jointed to it, and where the body that it pursues is now. It comes
+    /// before any body is set up for the step, because the corrected coupling changes velocities.
+    pub(super) fn brief_pilots(&mut self, sets: &Sets, active: &[usize]) {
         for &place in active {
-            let slot = &mut self.attachments.slots[place];
-            let Some(key) = slot.attachment.target() else { continue };
-            let rigid = bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
-            slot.attachment.see_target(rigid.map(|rigid| {
-                let centre = rigid.position() * rigid.local_center_of_mass();
-                Target::new(widen(from_rapier(centre)), widen(from_rapier(rigid.linvel())))
+            let slot = &self.attachments.slots[place];
+            if slot.attachment.pilot.is_none() {
+                continue;
+            }
+            let handle = slot.handle();
+            let is_ship = |other| self.attachment(other).is_some_and(|it| it.pilot.is_some());
+            let assembly = sets.assembly(handle, is_ship);
+            // A ship with pods turns about their common centre, so that is the point to pursue.
+            let pursued = slot.attachment.target().map(handle_of);
+            let pursued = pursued
+                .filter(|&it| sets.bodies.contains(it) && is_ship(it))
+                .and_then(|it| sets.assembly(it, is_ship));
+            let [offset, velocity] =
+                pursued.map(|it| [it.offset, it.relative_velocity]).unwrap_or_default();
+            let Some(pilot) = &mut self.attachments.slots[place].attachment.pilot else { continue };
+            pilot.assembly = assembly;
+            let Some(key) = pilot.target() else { continue };
+            let target = sets.bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
+            if let Some(leader) = target.filter(|_| pilot.is_following()) {
+                clear_station(pilot, sets.colliders, &sets.bodies[handle], leader);
+            }
+            pilot.see_target(target.map(|rigid| {
+                let centre = widen(from_rapier(centre_of(rigid))) + offset;
+                Target::new(centre, widen(from_rapier(rigid.linvel())) + velocity)
             }));
         }
     }
+}
+
+fn centre_of(rigid: &RigidBody) -> Vector {
+    rigid.position() * rigid.local_center_of_mass()
+}
+
+/// Keeps a follower's station out of those of its leader's colliders that it would run into.
+fn clear_station(pilot: &mut Pilot, colliders: &ColliderSet, ship: &RigidBody, leader: &RigidBody) {
+    let [own, theirs] = [ship, leader].map(|rigid| {
+        let attached = rigid.colliders().iter().filter_map(|&handle| colliders.get(handle));
+        attached.filter(|collider| collider.is_enabled() && !collider.is_sensor())
+    });
+    let radii = own.clone().fold([0.0_f32; 2], |[inner, outer], collider| {
+        let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
+        let reach = sphere.center.distance(ship.local_center_of_mass()) + sphere.radius;
+        [inner.max(collider.shape().ccd_thickness()), outer.max(reach)]
+    });
+    let hull = theirs
+        .filter(|it| own.clone().any(|own| own.collision_groups().test(it.collision_groups())));
+    let bearing = widen(from_rapier(centre_of(ship) - centre_of(leader)));
+    pilot.clear_station(bearing, radii.map(f64::from), |offset| {
+        let offset = leader.rotation().inverse() * Vector::new(offset.x as f32, offset.y as f32);
+        let point = leader.local_center_of_mass() + offset;
+        let distance =
+            |it: &Collider| it.shape().distance_to_point(mass::offset_of(it), point, false);
+        hull.clone().map(distance).fold(f32::MAX, f32::min).into()
+    });
 }
 
 /// Refuses a body that a ship's force or torque would not move.
@@ -108,7 +153,7 @@ pub(super) fn check_ship(sets: &Sets, handle: RigidBodyHandle) -> Result<()> {
     if body.mass.inv_principal_inertia == 0.0 { Err(Error::NoInertia) } else { Ok(()) }
 }
 
-fn key_of(handle: RigidBodyHandle) -> u64 {
+pub(super) fn key_of(handle: RigidBodyHandle) -> u64 {
     let (index, generation) = handle.into_raw_parts();
     u64::from(generation) << 32 | u64::from(index)
 }

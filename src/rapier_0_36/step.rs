@@ -103,7 +103,7 @@ impl Bridge {
         sets.shared().check()?;
         let dt = sets.integration_parameters.dt;
         let active = self.attachments.find_active(sets.bodies);
-        self.sight_targets(sets.bodies, &active);
+        self.brief_pilots(&sets.shared(), &active);
         self.locate_obstacles(sets.bodies, sets.colliders);
         let world = sets.shared().reading(dt);
         let result = active.into_iter().try_for_each(|slot| self.apply(&mut sets, &world, slot));
@@ -133,9 +133,9 @@ impl Bridge {
             return Ok(());
         };
         let mut reading = body.reading(world, attachment);
-        // Searching a body's contacts is expensive, and only these two need the answer.
+        // Searching a body's contacts is expensive, and only these need the answer.
         let is_corrected = self.environment.integrator == Integrator::RapierCorrected;
-        if is_corrected || reading.sleep.is_due(reading.dt as f32) {
+        if is_corrected || attachment.is_disturbed() || reading.sleep.is_due(reading.dt as f32) {
             reading.is_held = sets.shared().is_held(handle, rigid);
         }
         if attachment.rolling_resistance > 0.0 {

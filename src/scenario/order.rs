@@ -158,6 +158,17 @@ impl Order {
 }
 
 impl Scenario {
+    /// The place of a named body among the projectiles, the ships and the crates, in that order.
+    #[doc(hidden)]
+    pub fn place_of(&self, name: &str) -> Result<usize> {
+        let (projectiles, ships) = (self.setup.projectiles.len(), self.setup.ships.len());
+        Ok(match self.find(name, &BODIES)? {
+            (Section::Ship, index) => projectiles + index,
+            (Section::Crate, index) => projectiles + ships + index,
+            (_, index) => index,
+        })
+    }
+
     /// How near a ship's centre must be to a named body's for them to touch, however it is turned.
     pub(super) fn touching_distance(&self, ship: usize, name: &str) -> Result<f64> {
         let setup = &self.setup;

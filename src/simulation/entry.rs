@@ -79,6 +79,7 @@ impl Entry {
         let state = is_ship.then(|| self.batch.states.get(0))?;
         let mut conditions = Conditions::new(tick.world, &self.body);
         self.attachment.add_unmodelled(&mut conditions, &state, self.field(tick));
+        self.attachment.fit_drag(&mut conditions, &state, self.field(tick));
         Some((conditions, state))
     }
 
@@ -129,6 +130,7 @@ impl Entry {
         let candidate = &mut self.batch.candidates[candidate];
         let member = candidate.member;
         (candidate.touched, self.is_displaced) = (true, true);
+        self.attachment.pilot.iter_mut().for_each(|pilot| pilot.note_held());
         self.batch.may_spin |= state.spin != 0.0;
         match landed {
             Some(time) => self.batch.land(member, time, state),

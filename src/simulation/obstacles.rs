@@ -23,12 +23,23 @@ impl Simulation {
     pub(super) fn obstacles(&self) -> &Obstacles {
         self.solids.all.get_or_init(|| {
             let walls = || self.walls.iter().map(|&wall| Obstacle::from(wall)).collect();
-            let solid = self.entries.iter().filter_map(|entry| Some((entry.body.solid?, entry)));
-            self.solids.walls.get_or_init(walls).and(solid.flat_map(|(solid, entry)| {
-                let states = &entry.batch.states;
-                let flying = (0..states.len()).filter(|&member| states.flying[member]);
-                flying.flat_map(move |member| Obstacle::outline(&solid, &states.get(member)))
-            }))
+            let (mut outlines, mut signals) = (Vec::new(), Vec::new());
+            for entry in &self.entries {
+                let (Some(solid), states) = (entry.body.solid, &entry.batch.states) else {
+                    continue;
+                };
+                for member in (0..states.len()).filter(|&member| states.flying[member]) {
+                    let state = states.get(member);
+                    let pilot = entry.attachment.pilot.as_ref().filter(|_| member == 0);
+                    let signal =
+                        pilot.and_then(|it| it.signal(entry.id.0, state.position, solid.team));
+                    let place = signal.as_ref().map(|_| signals.len());
+                    signals.extend(signal);
+                    outlines
+                        .extend(Obstacle::outline(&solid, &state).map(|it| it.with_signal(place)));
+                }
+            }
+            self.solids.walls.get_or_init(walls).and(outlines).with_signals(signals)
         })
     }
 }

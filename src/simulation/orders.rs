@@ -5,6 +5,7 @@ use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
 use crate::control::{Route, TargetOrder};
 use crate::error::{Error, Result};
+use crate::physics::{Shape, Solid, Vector, unit};
 use crate::simulation::contacts::{Hit, Touched};
 
 impl Simulation {
@@ -39,28 +40,46 @@ impl Simulation {
         if id == target {
             return Err(Error::OwnTarget);
         }
-        let seen = self.body(target)?.state().into();
-        let pilot = self.pilot_mut(id)?;
-        pilot.pursue(target.0, order);
-        pilot.see_target(Some(seen));
+        self.body(target)?;
+        self.pilot_mut(id)?.pursue(target.0, order);
+        self.sight_target(self.index_of(id)?);
         self.has_targeted = true;
         Ok(())
     }
 
     /// Tells each ship that pursues a body where that is now.
     pub(super) fn sight_targets(&mut self) {
-        if !self.has_targeted {
-            return;
-        }
-        for index in 0..self.entries.len() {
-            let pilot = self.entries[index].attachment.pilot.as_ref();
-            let Some(target) = pilot.and_then(|pilot| pilot.target()) else { continue };
-            let seen = self.body(BodyId(target)).ok().map(|body| body.state().into());
-            if let Some(pilot) = &mut self.entries[index].attachment.pilot {
-                pilot.see_target(seen);
-            }
+        if self.has_targeted {
+            (0..self.entries.len()).for_each(|index| self.sight_target(index));
         }
     }
+
+    fn sight_target(&mut self, index: usize) {
+        let pilot = self.entries[index].attachment.pilot.as_ref();
+        let Some(key) = pilot.and_then(|pilot| pilot.target()) else { return };
+        let target = self.body(BodyId(key)).ok().map(|it| (it.state(), it.entry.body.solid));
+        let entry = &mut self.entries[index];
+        let Some(pilot) = &mut entry.attachment.pilot else { return };
+        if let (Some((leader, Some(hull))), Some(own)) = (target, entry.body.solid)
+            && own.can_hit(&hull)
+            && entry.batch.states.len() > 0
+        {
+            let bearing = entry.batch.states.get(0).position - leader.position;
+            let radii = [own.inner_radius(), own.radius()];
+            pilot.clear_station(bearing, radii, |offset| {
+                distance_from(&hull, leader.heading, offset)
+            });
+        }
+        pilot.see_target(target.map(|(state, _)| state.into()));
+    }
+}
+
+/// How far a point is from a solid at the origin, in metres. It is negative inside.
+fn distance_from(solid: &Solid, heading: f64, point: Vector) -> f64 {
+    let Shape::Box { half_size } = solid.shape else { return point.norm() - solid.radius() };
+    let nose = unit(heading);
+    let excess = Vector::new(nose.dot(&point), nose.perp(&point)).abs() - half_size;
+    excess.sup(&Vector::zeros()).norm() + excess.max().min(0.0)
 }
 
 /// Tells each ship what it has run into, since that may be its target.

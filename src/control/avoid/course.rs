@@ -1,111 +1,202 @@
-//! The velocity that serves an order among still obstacles, and whether the ship is getting anywhere.
+//! How to serve an order among the obstacles that bar a path.
 
-use super::detour::Detour;
+use super::detour::{self, Detour};
+use super::parking::Parking;
 use super::view::View;
-use crate::control::goal::Objective;
+use crate::control::goal::{Goal, Objective};
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
-/// A rocket lets itself be up to this many times too fast, since it must turn right round to slow
-/// down. The guard has it do so when it has to.
-const HASTE: f64 = 2.0;
 /// A ship that holds a velocity goes round only if that is at most this many times the direct way.
 const LONGEST_SWERVE: f64 = 3.0;
-/// It is blocked when it is left with less than this fraction of its speed.
-const STANDSTILL: f64 = 0.1;
+
+/// What the ship is to do in this tick.
+#[derive(Clone, Copy)]
+pub(super) enum Steering {
+    /// As its order says, since nothing is in the way.
+    Order,
+    /// Go straight to this goal, and stay on it.
+    Reach(Goal),
+    /// Fly at the guidance's velocity.
+    Velocity,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Guidance {
+    pub steering: Steering,
+    /// The velocity to fly at, or a rough account of what the steering will do.
+    pub velocity: Vector,
+    /// Where the ship is to end, if it is to stop.
+    pub destination: Option<Goal>,
+}
+
+impl Guidance {
+    pub fn at(velocity: Vector) -> Self {
+        Self { steering: Steering::Velocity, velocity, destination: None }
+    }
+
+    pub fn reaching(view: &View, goal: Goal) -> Self {
+        let (offset, top) = (goal.position - view.position(), view.now.ship.max_speed);
+        let closing = direction_of(offset) * view.braking().speed(offset.norm()).min(top);
+        let velocity = (goal.velocity + closing).cap_magnitude(top);
+        Self { steering: Steering::Reach(goal), velocity, destination: Some(goal) }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Course {
+    /// Whether the ship has come as near to its goal as it can, and that is not on it.
     pub is_blocked: bool,
+    parking: Parking,
+    /// The path round what is still, and the one round what moves with the goal.
     detour: Option<Detour>,
+    relative_detour: Option<Detour>,
+    /// The point that it is making for.
+    point: Option<Vector>,
 }
 
 impl Course {
-    /// The velocity to fly at, and whether an obstacle had a say in it. If none did, the velocity is
-    /// only a rough account of what the order will do. It narrows the view's clearance if need be.
-    pub fn velocity(&mut self, view: &mut View, objective: &Objective) -> (Vector, bool) {
+    /// It gives the view the goal and the width that the path has. `idle` is the time for which the
+    /// ship has made no progress, in seconds.
+    pub fn guide(&mut self, view: &mut View, objective: &Objective, idle: f64) -> Guidance {
         let (top, position) = (view.now.ship.max_speed, view.position());
-        let (point, wanted, stops) = match *objective {
-            Objective::Hold(velocity) => return self.holding(view, velocity),
-            Objective::Pass(point) | Objective::Hit { meeting: point, .. } => {
-                (point, direction_of(point - position) * top, false)
+        (self.is_blocked, self.point) = (false, None);
+        let (ordered, stops) = match *objective {
+            Objective::Hold(velocity) => {
+                return self
+                    .hold(view, Guidance { steering: Steering::Order, ..Guidance::at(velocity) });
             }
-            Objective::Reach(goal) => {
-                let offset = goal.position - position;
-                let closing = direction_of(offset) * view.speed_for(offset.norm()).min(top);
-                let wanted = (goal.velocity + closing).cap_magnitude(top);
-                let is_moving = !view.is_slow(goal.velocity);
-                // Beside a moving goal, what matters is what lies ahead of them both.
-                if is_moving
-                    && offset.norm() < view.lookahead(goal.velocity.norm())
-                    && view
-                        .block_between(position, goal.position)
-                        .is_none_or(|block| view.covers_goal(block.obstacle))
-                {
-                    return self.holding(view, wanted);
-                }
-                (goal.position, wanted, !is_moving)
+            Objective::Reach(goal) => (goal, true),
+            Objective::Pass(point) => (Goal::still(point), false),
+            // A target cannot fly through walls either.
+            Objective::Hit { meeting, target } => {
+                let block = view.block_between(target, meeting);
+                let lead = block
+                    .map_or(meeting - target, |it| direction_of(meeting - target) * it.distance);
+                (Goal::still(if block.is_some() { target + lead } else { meeting }), false)
             }
         };
-        if view.block_between(position, point).is_none() {
-            *self = Self::default();
-            return (wanted, false);
+        let relative = View { is_relative: view.escort.is_some(), ..*view };
+        let spot = self.parking.update(&relative, ordered.position, stops);
+        let mut goal = Goal { position: spot.unwrap_or(ordered.position), ..ordered };
+        (view.goal, self.point) = (Some(goal.position), Some(goal.position));
+        let is_direct = Some(goal.position) == objective.point();
+        let mut guidance = match stops || spot.is_some() {
+            true => Guidance::reaching(view, goal),
+            false => Guidance::at(direction_of(goal.position - position) * top),
+        };
+        if is_direct {
+            guidance.steering = Steering::Order;
         }
-        (self.round_to(view, point, stops), true)
+
+        let is_near = (goal.position - position).norm() < view.lookahead(goal.velocity.norm());
+        if view.escort.is_some() {
+            let mut relative = View { is_relative: true, ..*view };
+            if let Some(velocity) =
+                follow(&mut self.relative_detour, &mut relative, goal.position, true)
+            {
+                let velocity = (goal.velocity + velocity).cap_magnitude(top);
+                guidance = Guidance { steering: Steering::Velocity, velocity, ..guidance };
+            }
+        }
+        // Beside a moving goal, what matters is what lies ahead of them both.
+        let is_covered = || view.gap_at(goal.position, view.clearance) < 0.0;
+        if view.escort.is_some() && is_near && (view.can_see(goal.position) || is_covered()) {
+            guidance = self.hold(view, guidance);
+            self.is_blocked = false;
+        } else if let Some(velocity) = follow(
+            &mut self.detour,
+            view,
+            goal.position,
+            view.escort.is_none() && guidance.destination.is_some(),
+        ) {
+            let dead_end = self.detour.as_ref().and_then(Detour::dead_end);
+            goal = dead_end.map_or(goal, Goal::still);
+            guidance =
+                match dead_end.is_some() && self.detour.as_ref().is_some_and(Detour::is_straight) {
+                    true => Guidance::reaching(view, goal),
+                    false => Guidance {
+                        destination: guidance.destination.map(|_| goal),
+                        ..Guidance::at(velocity)
+                    },
+                };
+        }
+
+        // What is on the goal may yet leave, so a ship is not blocked until it has waited a little.
+        // One on a route goes on at once.
+        let is_waypoint = matches!(objective, Objective::Pass(_));
+        let distance = (goal.position - position).norm();
+        let has_come_up = distance < view.radius + view.full_clearance;
+        let has_waited =
+            idle > 2.0 * view.sidestep_time() || (is_waypoint && distance < view.radius / 2.0);
+        let is_short = spot.is_some() || goal.position != ordered.position;
+        self.is_blocked = is_short && has_come_up && has_waited;
+        guidance
+    }
+
+    pub fn has_detour(&self) -> bool {
+        self.detour.is_some()
+    }
+
+    /// The vertices of the path from the ship to the point that it is making for.
+    pub fn vertices(&self, position: Vector) -> impl Iterator<Item = Vector> + Clone {
+        let path = self
+            .point
+            .zip(self.detour.as_ref())
+            .and_then(|(point, it)| it.vertices(position, point));
+        let direct = path.is_none().then_some([position, self.point.unwrap_or(position)]);
+        path.into_iter().flatten().chain(direct.into_iter().flatten())
     }
 
     /// With no point to make for, the ship goes round what is small and slides along what is not.
-    fn holding(&mut self, view: &mut View, wanted: Vector) -> (Vector, bool) {
-        let (position, way, speed) = (view.position(), direction_of(wanted), wanted.norm());
+    fn hold(&mut self, view: &mut View, wanted: Guidance) -> Guidance {
+        let (position, direction, speed) =
+            (view.position(), direction_of(wanted.velocity), wanted.velocity.norm());
         let mut length = view.lookahead(speed);
-        let Some(block) = view.block_between(position, position + way * length) else {
-            *self = Self::default();
-            return (wanted, false);
+        let Some(block) = view.block_between(position, position + direction * length) else {
+            self.detour = None;
+            return wanted;
         };
         // It makes for a point on its line that is out in the open, past what is in the way.
+        self.point = None;
         length = length.max(block.distance + 2.0 * (view.contact(block.obstacle) + view.clearance));
-        let is_open = |point: &Vector| view.is_open(*point, view.clearance);
-        let beyond = (0..8)
-            .map(|step| position + way * (length * (1.0 + f64::from(step) / 4.0)))
-            .find(is_open);
-        let round = beyond.and_then(|point| {
-            let velocity = self.round_to(view, point, false).cap_magnitude(speed);
-            let detour = self.detour.as_ref().filter(|detour| !detour.is_shut)?;
-            (detour.length(position, point) < LONGEST_SWERVE * (point - position).norm())
-                .then_some(velocity)
+        let is_open = |point: &Vector| view.gap_at(*point, view.clearance) >= view.clearance;
+        let mut points =
+            (0..8).map(|step| position + direction * (length * (1.0 + f64::from(step) / 4.0)));
+        let round = points.find(is_open).and_then(|point| {
+            let velocity = follow(&mut self.detour, view, point, false)?.cap_magnitude(speed);
+            let detour = self.detour.as_ref().filter(|detour| detour.dead_end().is_none())?;
+            let length = detour::length(detour.vertices(position, point)?);
+            (length < LONGEST_SWERVE * (point - position).norm()).then_some(velocity)
         });
         let velocity = round.unwrap_or_else(|| {
             let toward = direction_of(block.obstacle.offset_from(position));
-            let remaining = view.gap(block.obstacle, position) - view.clearance;
-            view.unhurried(
-                wanted - toward * (wanted.dot(&toward) - view.speed_for(remaining)).max(0.0),
+            let allowed = view.braking().speed(view.gap(block.obstacle, position) - view.clearance);
+            view.limit_speed(
+                wanted.velocity - toward * (wanted.velocity.dot(&toward) - allowed).max(0.0),
             )
         });
-        self.is_blocked = round.is_none() && velocity.norm() < STANDSTILL * speed;
-        (velocity, true)
+        // It is blocked when it is left with less than a tenth of its speed.
+        self.is_blocked = round.is_none() && velocity.norm() < 0.1 * speed;
+        Guidance { steering: Steering::Velocity, velocity, ..wanted }
     }
+}
 
-    /// The velocity that leads round what is between the ship and `point`.
-    fn round_to(&mut self, view: &mut View, point: Vector, stops: bool) -> Vector {
-        let detour = Detour::update(self.detour.take(), view, point);
-        let (position, top) = (view.position(), view.now.ship.max_speed);
-        let dead_end =
-            if detour.has_corners() { None } else { view.block_between(position, point) };
-        // Whatever is on its goal may yet leave, so it is not blocked until it has come up to that.
-        let has_come_up = dead_end.is_some_and(|block| block.distance < 2.0 * view.clearance);
-        self.is_blocked = detour.is_shut || has_come_up || detour.is_stuck(view);
-        let detour = self.detour.insert(detour);
-        match dead_end {
-            // Within another clearance it rests, and does not creep on for ever.
-            Some(block) if block.distance < view.clearance => Vector::zeros(),
-            Some(block) => direction_of(point - position) * view.speed_for(block.distance).min(top),
-            None => {
-                let velocity = view.unhurried(detour.velocity(view, point, stops));
-                let (way, speed) = (direction_of(velocity), velocity.norm());
-                let most = if view.any_way.is_some() { speed } else { (HASTE * speed).min(top) };
-                way * view.now.state.velocity.dot(&way).min(most).max(speed)
-            }
-        }
+/// The velocity, in the view's frame, that leads round what bars the line to `point`, if anything
+/// does. It gives the view the path's width.
+fn follow(
+    detour: &mut Option<Detour>,
+    view: &mut View,
+    point: Vector,
+    stops: bool,
+) -> Option<Vector> {
+    if view.can_see(point) {
+        *detour = None;
+        return None;
     }
+    let detour = detour.get_or_insert_default();
+    detour.update(view, point);
+    *view = view.with_width(detour.width());
+    Some(view.limit_speed(detour.velocity(view, point, stops)))
 }

@@ -1,22 +1,23 @@
-//! A way to come to rest, which can be tried out before it is needed.
+//! A way to come to rest in a frame, which can be tried out before it is needed: a backup policy.
 //!
-//! The ship's own controller flies it, but decides only once in several ticks. That makes a trial
-//! cheap, and since the real ship decides at the same moments, the trial is what then happens.
+//! Where nothing bends the ship's path, it is a straight stop with a closed form. Otherwise the
+//! ship's own controller flies it, but decides only once in several ticks. That makes a trial cheap,
+//! and since the real ship decides at the same moments, the trial is what then happens.
 
 use std::f64::consts::FRAC_PI_3;
 
-use super::track::Track;
+use smallvec::{SmallVec, smallvec};
+
+use super::straight::Straight;
+use super::sweep::{Frame, Sweep};
+use super::traffic::{Stop, UNCERTAINTY};
 use super::view::View;
 use crate::control::situation::Situation;
 use crate::control::{Conditions, rocket, tracking};
 use crate::physics::{Load, State, Vector, angle_of, unit};
 
-/// A stop takes about this many decisions.
-const DECISIONS: f64 = 20.0;
-/// A trial that has not come to rest after this many is taken to have done so.
-const MOST_DECISIONS: usize = 120;
-/// How wrong a trial may be, as a fraction of the distance covered.
-const DOUBT: f64 = 0.04;
+/// A stop takes about this many decisions. A trial is cut off at six times as many.
+const DECISIONS: u32 = 20;
 
 /// Make for `velocity` for some decisions, and then stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,28 +34,54 @@ pub(super) struct Escape {
     ticks_left: u32,
 }
 
+/// What one tick of a load and then an escape would come to, in a frame.
+pub(super) struct Trial {
+    /// How deeply it cuts into the obstacles, in metres.
+    pub intrusion: f64,
+    /// How far the ship moves in that tick, and its path from there.
+    pub first_move: Vector,
+    pub stop: Stop,
+}
+
 impl Escape {
     /// Stopping now or later, turning round either way, or after a swerve. A boat swings wide as it
     /// stops, so the place to do it may be past the rock beside it.
-    pub fn choices(view: &View, wanted: Vector) -> [Self; 7] {
-        let (velocity, speed) = (view.now.state.velocity, view.now.state.speed());
-        let swerve = |side: f64| unit(angle_of(velocity) + side * FRAC_PI_3) * (speed / 2.0);
-        [
-            (Vector::zeros(), 0, -1.0),
-            (Vector::zeros(), 0, 1.0),
+    pub fn choices(view: &View, frame: Frame, wanted: Vector) -> SmallVec<[Self; 7]> {
+        if Straight::suits(view, frame) {
+            return smallvec![Self::default()];
+        }
+        let relative = view.now.state.velocity - frame.velocity();
+        let swerve = |side: f64| {
+            frame.velocity() + unit(angle_of(relative) + side * FRAC_PI_3) * (relative.norm() / 2.0)
+        };
+        let choices = [
+            (frame.velocity(), 0, -1.0),
+            (frame.velocity(), 0, 1.0),
             (wanted, 8, -1.0),
             (wanted, 8, 1.0),
             (swerve(-1.0), 6, -1.0),
             (swerve(1.0), 6, 1.0),
             (wanted, 18, -1.0),
-        ]
-        .map(|(velocity, decisions, side)| Self { side, ..Self::new(view, velocity, decisions) })
+        ];
+        choices
+            .into_iter()
+            .map(|(velocity, decisions, side)| Self {
+                side,
+                ..Self::new(view, frame, velocity, decisions)
+            })
+            .collect()
     }
 
-    pub fn new(view: &View, velocity: Vector, decisions: u32) -> Self {
-        let stop = view.flip + view.now.state.speed().max(velocity.norm()) / view.push;
-        let stride = ((stop / DECISIONS / view.now.dt) as u32).clamp(1, 1 << 20);
+    pub fn new(view: &View, frame: Frame, velocity: Vector, decisions: u32) -> Self {
+        let [now, later] =
+            [view.now.state.velocity, velocity].map(|it| (it - frame.velocity()).norm());
+        let duration = view.flip + now.max(later) / view.push;
+        let stride = ((duration / f64::from(DECISIONS) / view.now.dt) as u32).clamp(1, 1 << 20);
         Self { velocity, decisions, stride, side: -1.0, ..Self::default() }
+    }
+
+    pub fn is_straight(&self) -> bool {
+        self.stride == 0
     }
 
     /// Seconds before it begins to stop.
@@ -62,59 +89,78 @@ impl Escape {
         f64::from(self.decisions * self.stride) * view.now.dt
     }
 
-    /// The load for this tick, which it then counts as flown.
-    pub fn fly(&mut self, view: &View) -> Load {
+    /// The load for this tick, which it then counts as flown. A holonomic ship's stop keeps the
+    /// `torque` that it is given, if it can.
+    pub fn fly(&mut self, view: &View, frame: Frame, torque: f64) -> Load {
         let now = view.now;
+        if self.is_straight() {
+            return Straight::new(view, frame, now.state).load(view, torque);
+        }
         if self.ticks_left == 0 {
-            self.decide(view, now.state);
+            self.decide(view, frame, now.state);
         }
         self.ticks_left -= 1;
-        match view.any_way {
+        match view.holonomic {
             Some(_) => self.held,
             None => Load { force: now.along_nose(self.held.force.norm()), ..self.held },
         }
     }
 
-    fn decide(&mut self, view: &View, state: &State) {
+    fn decide(&mut self, view: &View, frame: Frame, state: &State) {
         self.ticks_left = self.stride;
         let dt = view.now.dt * f64::from(self.ticks_left);
         let mut conditions = Conditions { dt, ..*view.now.world };
         conditions.acceleration_share = acceleration_share(view.now, dt);
-        let velocity = if self.decisions > 0 { self.velocity } else { Vector::zeros() };
+        conditions.gravity +=
+            view.now.pull_change(state.position - view.position()) / conditions.body.mass;
+        let velocity = if self.decisions > 0 { self.velocity } else { frame.velocity() };
         let now = Situation::new(view.now.ship, &conditions, state);
-        self.held = match view.any_way {
+        self.held = match view.holonomic {
             Some(_) => tracking::fly_at(&now, velocity),
             None => rocket::fly_at_turning(&now, velocity, self.side),
         };
         self.decisions = self.decisions.saturating_sub(1);
     }
 
-    /// How it would cut into the obstacles, in metres, after a tick of `first` if there is one.
-    /// The trial ends early once that is known to be more than `enough`.
-    pub fn trespass(mut self, view: &View, first: Option<Load>, enough: f64) -> f64 {
-        let (mut state, mut track) = (*view.now.state, Track::new(view));
-        if let Some(load) = first {
-            state = advance(view, state, load, 1);
-            track.extend(state.position, 0.0);
+    /// Tries it out after a tick of `first`. The trial ends early once its intrusion is known to be
+    /// more than `enough`.
+    pub fn try_after(mut self, view: &View, frame: Frame, first: Load, enough: f64) -> Trial {
+        let (dt, drift) = (view.now.dt, frame.velocity());
+        let (mut state, mut sweep) =
+            (advance(view, *view.now.state, first, 1), Sweep::new(view, frame));
+        let start = state.position - drift * dt;
+        let first_move = start - view.position();
+        sweep.extend(start, 0.0);
+        if self.is_straight() {
+            let mut stop = Straight::new(view, frame, &state).path(view);
+            stop.points = stop.points.map(|point| point * (1.0 + view.now.world.model_error));
+            let uncertainty = if view.holonomic.is_some() { 0.0 } else { UNCERTAINTY };
+            sweep.extend(start + stop.points[stop.points.len() - 1], uncertainty);
+            return Trial { intrusion: sweep.intrusion(), first_move, stop };
         }
-        for _ in 0..MOST_DECISIONS {
+
+        let (mut time, mut samples) =
+            (0.0, SmallVec::<[_; 64]>::from_slice(&[(0.0, Vector::zeros())]));
+        for _ in 0..6 * DECISIONS {
             let is_stopping = self.decisions == 0 && self.ticks_left == 0;
             if self.ticks_left == 0 {
-                self.decide(view, &state);
+                self.decide(view, frame, &state);
             }
             let ticks = std::mem::take(&mut self.ticks_left);
-            let next = advance(view, state, self.held, ticks);
-            track.extend(next.position, DOUBT);
-            // It is at rest once what is left of its motion could not use up the least clearance.
-            let gain = (next.velocity - state.velocity).norm() / (view.now.dt * f64::from(ticks));
-            let unrest = view.room_to_stop(next.speed() + gain * view.flip);
-            if (is_stopping && unrest < track.least_clearance() / 4.0) || track.trespass() > enough
-            {
+            let (next, span) = (advance(view, state, self.held, ticks), dt * f64::from(ticks));
+            time += span;
+            let point = next.position - drift * (dt + time);
+            sweep.extend(point, UNCERTAINTY + view.now.world.model_error);
+            samples.push((time, (point - start) * (1.0 + view.now.world.model_error)));
+            // It is at rest once what is left of its motion could not use up the least gap.
+            let gain = (next.velocity - state.velocity).norm() / span;
+            let unrest = view.braking().distance((next.velocity - drift).norm() + gain * view.flip);
+            if (is_stopping && unrest < sweep.least_gap() / 4.0) || sweep.intrusion() > enough {
                 break;
             }
             state = next;
         }
-        track.trespass()
+        Trial { intrusion: sweep.intrusion(), first_move, stop: Stop::through(&samples) }
     }
 }
 
@@ -141,7 +187,9 @@ pub(super) fn advance(view: &View, mut state: State, load: Load, ticks: u32) -> 
         // Each tick's force points where the nose did at its start.
         let heading = state.heading + turn / 2.0 * (1.0 - now.dt / step);
         let force =
-            if view.any_way.is_some() { load.force } else { unit(heading) * load.force.norm() };
+            if view.holonomic.is_some() { load.force } else { unit(heading) * load.force.norm() };
+        let force = force
+            + now.pull_change(state.position + state.velocity * (step / 2.0) - now.state.position);
         let gain_at =
             |velocity: Vector| (force + now.pull_at(velocity, heading)) * (step / body.mass);
         let mut gain = gain_at(state.velocity);

@@ -1,120 +1,170 @@
-//! The last word on a load: it passes only if the ship could still stop afterwards, clear of every
-//! still obstacle. Otherwise the ship makes the stop that an earlier tick showed to be safe.
+//! The last word on a load: it passes only if the ship could still stop afterwards, clear of all that
+//! the guard watches. Otherwise the ship makes the stop that an earlier tick showed to be safe.
 
-use super::escape::{Escape, advance};
-use super::track::Track;
-use super::view::View;
-use crate::control::braking::BRAKING_FRACTION;
+use super::escape::{Escape, Trial};
+use super::straight::Straight;
+use super::sweep::Frame;
+use super::traffic::{Revision, Stop};
+use super::view::{Role, View};
 use crate::control::situation::direction_of;
-use crate::control::tracking;
 use crate::physics::{Load, Vector};
-use crate::roots::edge_between;
+use crate::spatial::Bounds;
 
-/// For what fraction of a half turn a rocket keeps to its escape, once it has needed it. Without this
-/// its nose would waver between two headings.
-const RESOLVE: f64 = 0.1;
+/// For what fraction of a half turn a rocket keeps to its escape, once it has needed it. Without
+/// this its nose would waver between two headings.
+const COMMITMENT: f64 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Guard {
-    /// The last that was found to be safe.
+    /// The last escape that was found to be safe, and which of the choices it was.
     escape: Option<Escape>,
-    /// Which of the choices it was.
-    kind: usize,
+    choice: usize,
     /// Seconds for which the ship will keep to it.
-    resolve: f64,
+    commitment: f64,
 }
 
 impl Guard {
-    /// A load to hold in place of `load`, if that is not safe. `wanted` is the velocity that it is for.
-    pub fn overrule(&mut self, view: &View, load: Load, wanted: Vector) -> Option<Load> {
-        let (now, drag) = (view.now, view.now.body.drag);
-        let is_windless = now.pull_at_rest() == now.world.gravity * now.body.mass;
-        if view.any_way.is_some() && is_windless && drag.side_drag == 0.0 {
-            return overrule_straight(view, load);
-        }
-        if is_in_open_space(view) {
+    /// A load to hold in place of `load`, if that is not safe; and the stop that is open to the ship
+    /// afterwards. `wanted` is the velocity that `load` is for.
+    pub fn check(
+        &mut self,
+        view: &View,
+        frame: Frame,
+        load: Load,
+        wanted: Vector,
+    ) -> (Option<Load>, Stop) {
+        let now = view.now;
+        let is_straight = Straight::suits(view, frame);
+        if !is_straight && is_in_open_space(view, frame) {
             *self = Self::default();
-            return None;
+            return (None, Straight::new(view, frame, now.state).path(view));
         }
-        if self.resolve <= 0.0 {
-            let choices = Escape::choices(view, wanted);
-            // The kind that served last time is the likeliest to serve again.
-            let others = (0..choices.len()).filter(|&kind| kind != self.kind);
-            let is_safe = |&kind: &usize| choices[kind].trespass(view, Some(load), 0.0) == 0.0;
-            if let Some(kind) = std::iter::once(self.kind).chain(others).find(is_safe) {
-                (self.kind, self.escape) = (kind, Some(choices[kind]));
-                return None;
+        let choices = Escape::choices(view, frame, wanted);
+        let attempt = |escape: Escape, first: Load, enough: f64| {
+            let trial = escape.try_after(view, frame, first, enough);
+            let among_ships = if trial.intrusion > enough {
+                0.0
+            } else {
+                intrusion_on_peers(view, frame, &trial)
+            };
+            (trial.intrusion + among_ships, trial.stop)
+        };
+        let continued = |mut escape: Escape, enough: f64| {
+            let first = escape.fly(view, frame, load.torque);
+            let (intrusion, stop) = attempt(escape, first, enough);
+            (intrusion, escape, first, stop)
+        };
+        self.commitment -= now.dt;
+        let last = self.escape.filter(|escape| escape.is_straight() == is_straight);
+        if let Some(escape) = last.filter(|_| self.commitment > 0.0) {
+            let (_, escape, first, stop) = continued(escape, f64::MAX);
+            self.escape = Some(escape);
+            return (Some(first), stop);
+        }
+
+        // The choice that served last time is the likeliest to serve again.
+        let likeliest = self.choice.min(choices.len() - 1);
+        for choice in
+            [likeliest].into_iter().chain((0..choices.len()).filter(|&it| it != likeliest))
+        {
+            if let (0.0, stop) = attempt(choices[choice], load, 0.0) {
+                (self.choice, self.escape) = (choice, Some(choices[choice]));
+                return (None, stop);
             }
-            // If even the last escape is not safe now, it takes the least bad.
-            let mut least =
-                self.escape.map_or(f64::MAX, |last| last.trespass(view, None, f64::MAX));
-            for escape in choices {
-                let trespass = if least > 0.0 { escape.trespass(view, None, least) } else { break };
-                if trespass < least {
-                    (self.escape, least) = (Some(escape), trespass);
+        }
+
+        // If even the last escape is not safe now, the ship takes the least bad.
+        let mut best = continued(last.unwrap_or(choices[0]), f64::MAX);
+        for &escape in choices.iter().filter(|_| !is_straight) {
+            if best.0 > 0.0 {
+                best = Some(continued(escape, best.0))
+                    .filter(|other| other.0 < best.0)
+                    .unwrap_or(best);
+            }
+        }
+        let (least, escape, first, stop) = best;
+        self.escape = Some(escape);
+        if is_straight {
+            // As much of the load as is safe, so that the force does not flick between the two. A
+            // rocket needs its torque most, since it can push no other way until it has turned.
+            let base = if view.holonomic.is_some() { first.force } else { Vector::zeros() };
+            for fraction in [1.0, 0.5, 0.25, 0.1, 0.0].into_iter().skip(usize::from(least == 0.0)) {
+                let mixed = Load { force: base.lerp(&load.force, fraction), ..load };
+                let (intrusion, stop) = attempt(escape, mixed, least);
+                // If it is too late to stop clear, the ship's own way may be the better one.
+                if intrusion == 0.0 || intrusion < least {
+                    return (Some(mixed), stop);
                 }
             }
-            self.resolve = RESOLVE * view.flip;
-            if let Some(retreat) = retreat(view) {
-                (self.escape, self.resolve) = (Some(retreat), retreat.delay(view));
-            }
+        } else if let Some(retreat) =
+            retreat(view, frame).map(|it| (it, continued(it, 0.0))).find(|it| it.1.0 == 0.0)
+        {
+            let (fresh, (_, escape, first, stop)) = retreat;
+            (self.escape, self.commitment) = (Some(escape), fresh.delay(view));
+            return (Some(first), stop);
         }
-        self.resolve -= now.dt;
-        self.escape.as_mut().map(|escape| escape.fly(view))
+        self.commitment = COMMITMENT * view.flip;
+        (Some(first), stop)
     }
 }
 
-/// A safe way to back off, for a ship that has come to rest with no room to turn.
-fn retreat(view: &View) -> Option<Escape> {
-    let speed = view.speed_for(2.0 * view.clearance).min(view.now.ship.max_speed);
-    if view.now.state.speed() > speed / 10.0 {
-        return None;
-    }
-    let mut away = Vector::zeros();
-    view.obstacles.near(view.position(), view.radius + 2.0 * view.clearance, |obstacle| {
-        if view.counts_as_still(obstacle) {
-            let nearness = (2.0 * view.clearance - view.gap(obstacle, view.position())).max(0.0);
-            away -= direction_of(obstacle.offset_from(view.position())) * nearness;
-        }
-    });
-    let away = away.try_normalize(0.0)?;
-    [away, view.now.nose()]
-        .into_iter()
-        .map(|way| Escape::new(view, way * speed, 20))
-        .find(|escape| escape.trespass(view, None, 0.0) == 0.0)
-}
-
-/// For a ship that can push any way, and has no drag across its line of
-/// flight. It stops on that line, in a distance that has a closed form.
-fn overrule_straight(view: &View, load: Load) -> Option<Load> {
-    let now = view.now;
-    let trespass = |load: Load| {
-        let (next, mut track) = (advance(view, *now.state, load, 1), Track::new(view));
-        let time = now.dt + next.speed() / (2.0 * BRAKING_FRACTION * view.spare);
-        track.extend(next.position, 0.0);
-        track.extend(next.position + next.velocity * time, 0.0);
-        track.trespass()
+/// How far `trial` crosses to the side of any ship that keeps apart from this one in `frame`.
+fn intrusion_on_peers(view: &View, frame: Frame, trial: &Trial) -> f64 {
+    let Some(own) = view.own else { return 0.0 };
+    let in_formation = matches!(frame, Frame::Formation(_));
+    let stop_of =
+        |plan: &super::Plan| if in_formation { plan.formation_stop } else { Some(plan.stop) };
+    let Some(old) = stop_of(&own.plan).filter(|_| !matches!(frame, Frame::Body(_))) else {
+        return 0.0;
     };
-    let own = trespass(load);
-    if own == 0.0 {
-        return None;
-    }
-    let stop = Load { torque: load.torque, ..tracking::fly_at(now, Vector::zeros()) };
-    let least = trespass(stop);
-    if least > 0.0 {
-        // It is too late to stop clear, and its own way may be the better one.
-        return (least <= own).then_some(stop);
-    }
-    // As much of the load as is safe, so that the force does not flick between the two.
-    let mix = |fraction: f64| Load { force: stop.force.lerp(&load.force, fraction), ..stop };
-    Some(mix(edge_between(1.0, 0.0, |fraction| trespass(mix(fraction)) == 0.0)))
+    let revision = Revision::new(old, trial.stop, trial.first_move, view.now.dt);
+    let bounds = revision.bounds(view.position()).grown(1.5 * view.radius);
+    let intrusions = view.ships(bounds, frame.relation()).filter_map(|peer| {
+        let offset = peer.position - view.position();
+        Some(revision.intrusion(&stop_of(&peer.plan)?, offset, view.radius + peer.radius))
+    });
+    intrusions.fold(0.0, f64::max)
 }
 
-/// Whether no still obstacle is within reach of a stop, however it curves.
-fn is_in_open_space(view: &View) -> bool {
+/// Ways to back off, for a ship that has come to rest with no room to turn.
+fn retreat(view: &View, frame: Frame) -> impl Iterator<Item = Escape> {
+    let reach = 2.0 * view.clearance;
+    let speed = view.braking().speed(reach).min(view.now.ship.max_speed);
+    let mut away = Vector::zeros();
+    if (view.now.state.velocity - frame.velocity()).norm() < speed / 10.0 {
+        let mut repel = |obstacle: &super::Obstacle| {
+            let nearness = (reach - view.gap(obstacle, view.position())).max(0.0);
+            away -= direction_of(obstacle.offset_from(view.position())) * nearness;
+        };
+        view.wells.iter().for_each(|well| repel(&well.surface));
+        view.obstacles.near(view.position(), view.radius + reach, |obstacle| {
+            if !matches!(view.role(obstacle), Role::Ignored) {
+                repel(obstacle);
+            }
+        });
+    }
+    let directions = away.try_normalize(0.0).into_iter().flat_map(|away| [away, view.now.nose()]);
+    directions
+        .map(move |direction| Escape::new(view, frame, frame.velocity() + direction * speed, 20))
+}
+
+/// Whether nothing is within reach of a stop, however it curves.
+fn is_in_open_space(view: &View, frame: Frame) -> bool {
     let now = view.now;
     let swept = now.world.gravity.norm() * view.flip + now.world.wind.norm();
-    let speed = now.state.speed() + swept + now.ship.thrust / now.body.mass * now.dt;
-    view.is_open(view.position(), 1.5 * view.room_to_stop(speed) + view.clearance)
+    let speed = (now.state.velocity - frame.velocity()).norm()
+        + swept
+        + now.ship.thrust / now.body.mass * now.dt;
+    let reach = 1.5 * view.braking().distance(speed) + view.clearance;
+    let is_clear = match frame {
+        Frame::World => view.gap_at(view.position(), reach) >= reach,
+        Frame::Formation(_) => true,
+        Frame::Body(_) => false,
+    };
+    is_clear
+        && view
+            .ships(Bounds::at(view.position()).grown(view.radius + reach), frame.relation())
+            .next()
+            .is_none()
 }

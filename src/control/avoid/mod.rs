@@ -1,33 +1,44 @@
 //! Steering round obstacles. It comes after the order's own controller, whose load it passes on
 //! untouched while the way is clear.
 //!
-//! 1. [`course`] finds the way round still obstacles, and notices when there is none.
-//! 2. [`dodge`] bends that to keep clear of moving ones.
-//! 3. [`guard`] refuses any load after which the ship could not stop clear of the still ones.
+//! 1. [`course`] finds the path round still obstacles, or the nearest spot if the goal is taken.
+//! 2. [`give_way`] sends the ship aside for another that it holds up.
+//! 3. [`dodge`] bends its velocity to keep clear of moving obstacles.
+//! 4. [`guard`] refuses any load after which it could not stop clear. Ships that avoid each other
+//!    share that job through [`traffic`].
 
 mod course;
 mod detour;
 mod dodge;
 mod escape;
+mod give_way;
 mod guard;
 mod obstacle;
 mod obstacles;
+mod parking;
 mod search;
-mod track;
+mod simplify;
+mod straight;
+mod sweep;
+mod traffic;
 mod view;
 mod wells;
 
 pub use obstacle::Obstacle;
 pub use obstacles::Obstacles;
+pub(crate) use traffic::Signal;
 
-use super::goal::Objective;
-use super::situation::Situation;
-use super::tracking;
+use super::goal::{Goal, Objective};
+use super::situation::{Situation, direction_of};
+use super::{rocket, tracking};
 use crate::physics::{Attractor, Load, Vector};
-use course::Course;
+use course::{Course, Guidance, Steering};
 use dodge::Dodge;
+use give_way::GiveWay;
 use guard::Guard;
-use view::View;
+use sweep::Frame;
+use traffic::{MARGIN, Plan};
+use view::{View, Width};
 
 /// All that a ship may have to steer round.
 #[derive(Clone, Copy)]
@@ -40,9 +51,17 @@ pub(crate) struct Surroundings<'a> {
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Avoidance {
+    /// What the ship tells others.
+    pub plan: Option<Plan>,
     course: Course,
+    path_length: Option<f64>,
+    give_way: GiveWay,
     dodging: Option<Vector>,
-    guard: Guard,
+    /// A rocket's memory of its flight to a goal that is not its order's.
+    rocket: rocket::Memory,
+    body_guard: Guard,
+    formation_guard: Guard,
+    world_guard: Guard,
 }
 
 impl Avoidance {
@@ -50,13 +69,32 @@ impl Avoidance {
         self.course.is_blocked
     }
 
-    /// The load to hold in place of the order's `load`, if anything is in the way of its `objective`.
+    /// Says that the ship has given up the goal that it could not reach.
+    pub fn forget_goal(&mut self) {
+        self.course = Course::default();
+    }
+
+    /// The length of the ship's path, in metres, if that is not the straight line to its goal.
+    pub fn path_length(&self) -> Option<f64> {
+        self.path_length
+    }
+
+    /// Whether other ships are making it swerve or wait.
+    pub fn is_in_traffic(&self) -> bool {
+        self.dodging.is_some()
+            || self.give_way.request.is_some()
+            || self.give_way.yielding.is_some()
+    }
+
+    /// The load to hold in place of the order's `load`, if anything is in the way of its
+    /// `objective`. `idle` is the time for which the ship has made no progress, in seconds.
     pub fn amend(
         &mut self,
         now: &Situation,
         around: Surroundings,
         objective: Option<Objective>,
         load: Load,
+        idle: f64,
     ) -> Option<Load> {
         let can_act =
             now.ship.thrust > 0.0 && !(around.obstacles.is_empty() && around.attractors.is_empty());
@@ -64,25 +102,131 @@ impl Avoidance {
             *self = Self::default();
             return None;
         };
-        let with_wells;
-        let obstacles = if around.attractors.is_empty() {
-            around.obstacles
-        } else {
-            with_wells =
-                around.obstacles.and(wells::discs(now, around.attractors, radius, &objective));
-            &with_wells
+        let conditions = now.world.without_unexplained_help(now.state.velocity, now.ship.max_speed);
+        let cautious = Situation::new(now.ship, &conditions, now.state).among(now.attractors);
+        let wells = wells::find(&cautious, radius, objective.point());
+        let mut view = View::new(&cautious, (around.obstacles, &wells), radius, &objective);
+        let (guidance, mut plan) = self.guide(&mut view, &objective, idle);
+
+        // Ships that have come to terms with each other, or are where they belong, do not swerve.
+        let has_terms = plan.request.is_some() || view.width == Width::Crowded;
+        let dodge = Dodge::new(&view, !(has_terms || plan.is_parked));
+        let end = guidance.destination.filter(|_| !matches!(guidance.steering, Steering::Velocity));
+        self.dodging = dodge.instead_of(guidance.velocity, end, self.dodging);
+        let queueing = has_terms.then(|| behind_peers(&view, guidance.velocity)).flatten();
+        let guidance = self.dodging.or(queueing).map_or(guidance, Guidance::at);
+        let mut amended = match guidance.steering {
+            Steering::Order => None,
+            Steering::Reach(goal) => Some(tracking::reach(now, &goal, &mut self.rocket)),
+            Steering::Velocity => Some(tracking::fly_at(now, guidance.velocity)),
         };
-        let mut view = View::new(now, obstacles, radius, &objective);
-        view.allow_for(wells::growth(&view, around.attractors));
-        let (wanted, is_detour) = self.course.velocity(&mut view, &objective);
-        let end = match objective {
-            Objective::Reach(goal) if !is_detour => Some(goal),
-            _ => None,
+
+        // The guards run from the least sure to the surest, which has the last word.
+        let mut is_overruled = !matches!(guidance.steering, Steering::Reach(_));
+        let mut check = |guard: &mut Guard, frame: Option<Frame>| {
+            let Some(frame) = frame else {
+                *guard = Guard::default();
+                return None;
+            };
+            let (other, stop) =
+                guard.check(&view, frame, amended.unwrap_or(load), guidance.velocity);
+            (amended, is_overruled) = (other.or(amended), is_overruled || other.is_some());
+            Some(stop)
         };
-        self.dodging =
-            Dodge::new(&view).and_then(|dodge| dodge.instead_of(wanted, end, self.dodging));
-        let steered = self.dodging.or(is_detour.then_some(wanted));
-        let own = steered.map(|velocity| tracking::fly_at(now, velocity));
-        self.guard.overrule(&view, own.unwrap_or(load), steered.unwrap_or(wanted)).or(own)
+        let formation =
+            view.escort.filter(|_| view.own.is_some()).map(|goal| Frame::Formation(goal.velocity));
+        check(&mut self.body_guard, dodge.closest.map(Frame::Body));
+        plan.formation_stop = check(&mut self.formation_guard, formation);
+        plan.stop = check(&mut self.world_guard, Some(Frame::World)).unwrap_or_default();
+        if is_overruled {
+            self.rocket.interrupt();
+        }
+        self.plan = Some(plan);
+        amended
     }
+
+    /// See [`Plan::is_constrained`].
+    fn is_constrained(&self, view: &View) -> bool {
+        let (velocity, speed) = (view.now.state.velocity, view.now.state.speed());
+        let leader = view
+            .own
+            .zip(view.obstacles.traffic.as_deref())
+            .and_then(|(own, all)| all.leader_of(own));
+        let stopping = 1.5 * (view.flip + speed / view.push);
+        // A rocket is slow to answer a leader that swerves.
+        let is_swerving = view
+            .escort
+            .is_some_and(|goal| goal.acceleration.norm() * view.flip.powi(2) > view.clearance);
+        self.course.has_detour()
+            || (is_swerving && view.holonomic.is_none())
+            || leader.is_some_and(|leader| {
+                leader.plan.time_to_goal < stopping || leader.plan.is_constrained
+            })
+            || !view.can_see(view.position() + direction_of(velocity) * view.lookahead(speed))
+    }
+
+    /// Where the ship is to go among still obstacles and waiting ships, and what it says of that.
+    fn guide(&mut self, view: &mut View, objective: &Objective, idle: f64) -> (Guidance, Plan) {
+        let position = view.position();
+        let mut guidance = self.course.guide(view, objective, idle);
+        let path = self.course.vertices(position);
+        let is_own_path = !matches!(guidance.steering, Steering::Order)
+            && !matches!(objective, Objective::Hit { .. });
+        let has_corners = path.clone().nth(2).is_some();
+        self.path_length = Some(detour::length(path.clone()))
+            .filter(|&length| length > 0.0 && (is_own_path || has_corners));
+
+        let destination = guidance.destination.map(|goal| goal.position - position);
+        let is_parked = match objective {
+            Objective::Hold(velocity) => *velocity == Vector::zeros(),
+            _ => destination.is_some_and(|offset| offset.norm() < view.full_clearance),
+        };
+        // The player's stick is not overruled for another ship's sake.
+        if let Objective::Hold(_) = objective {
+            self.give_way = GiveWay::default();
+        } else {
+            self.give_way.update(view, path, is_parked, idle);
+        }
+        let GiveWay { request, yielding, .. } = self.give_way;
+        if let Some(yielding) = yielding {
+            *view = view.with_width(Width::Crowded);
+            view.goal = Some(yielding.refuge);
+            guidance = Guidance::reaching(view, Goal::still(yielding.refuge));
+        }
+        let (is_parked, yields_to) = (is_parked && yielding.is_none(), yielding.map(|it| it.to));
+        let speed = view.now.state.speed();
+        let to_goal = self
+            .course
+            .vertices(position)
+            .nth(1)
+            .map(|next| (next - position).norm())
+            .filter(|&it| it > 0.0);
+        let time_to_goal = to_goal.map_or(f64::MAX, |distance| (distance / speed).min(f64::MAX));
+        let is_constrained = view.own.is_some() && self.is_constrained(view);
+        (
+            guidance,
+            Plan {
+                time_to_goal,
+                is_constrained,
+                destination,
+                is_parked,
+                request,
+                yields_to,
+                ..Plan::default()
+            },
+        )
+    }
+}
+
+/// `velocity`, slowed to stop with ease behind the ships that lie along it, if any do.
+fn behind_peers(view: &View, velocity: Vector) -> Option<Vector> {
+    let (position, direction) = (view.position(), velocity.try_normalize(0.0)?);
+    let length = view.braking().distance(velocity.norm());
+    let bounds = crate::spatial::Bounds::between(position, position + direction * length);
+    let distances = view.road_users(bounds.grown(2.0 * view.radius)).filter_map(|peer| {
+        let keep = (1.0 + 4.0 * MARGIN) * (view.radius + peer.radius);
+        Obstacle::capsule(peer.position, peer.position, 0.0).cast(position, direction, keep)
+    });
+    let distance = distances.reduce(f64::min).filter(|&distance| distance < length)?;
+    Some(direction * view.braking().speed(distance))
 }

@@ -20,6 +20,14 @@ pub struct Obstacle {
     pub(super) owner: Option<Vector>,
     /// As [`Solid::team`].
     pub(super) team: u32,
+    // Games store obstacles, so the layout is fixed. Only those that are made afresh in each tick have
+    // the fields below.
+    /// About its middle, in rad/s.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) spin: f64,
+    /// The place of its ship's [`Signal`](super::Signal) in the set.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) signal: Option<u32>,
 }
 
 impl Obstacle {
@@ -41,7 +49,35 @@ impl Obstacle {
     }
 
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
-        Self { from, to, radius, velocity: Vector::zeros(), owner: None, team: 0 }
+        Self {
+            from,
+            to,
+            radius,
+            velocity: Vector::zeros(),
+            owner: None,
+            team: 0,
+            spin: 0.0,
+            signal: None,
+        }
+    }
+
+    pub(crate) fn with_spin(self, spin: f64) -> Self {
+        // A disc looks the same however it turns.
+        Self { spin: if self.from == self.to || !spin.is_finite() { 0.0 } else { spin }, ..self }
+    }
+
+    pub(crate) fn with_signal(self, place: Option<usize>) -> Self {
+        Self { signal: place.map(|place| place as u32), ..self }
+    }
+
+    /// The velocity of a point that is fixed to it.
+    pub(super) fn velocity_at(&self, point: Vector) -> Vector {
+        self.velocity + left_of(point - (self.from + self.to) / 2.0) * self.spin
+    }
+
+    /// The speed of its fastest part, at most.
+    pub(super) fn top_speed(&self) -> f64 {
+        self.velocity.norm() + self.spin.abs() * (self.to - self.from).norm() / 2.0
     }
 
     /// Makes it part of the body whose centre of mass is at `centre`. A ship then ignores it if that
@@ -53,7 +89,7 @@ impl Obstacle {
 
     /// The outline of a solid body: a disc, or four walls.
     pub(crate) fn outline(solid: &Solid, state: &State) -> impl Iterator<Item = Self> + use<> {
-        let (centre, velocity, team) = (state.position, state.velocity, solid.team);
+        let (state, centre, team) = (*state, state.position, solid.team);
         let (corners, sides, radius) = match solid.shape {
             Shape::Box { half_size } => {
                 let nose = unit(state.heading);
@@ -64,7 +100,9 @@ impl Obstacle {
         };
         (0..sides).map(move |side| {
             let (from, to) = (centre + corners[side], centre + corners[(side + 1) % 4]);
-            Self { from, to, radius, velocity, owner: Some(centre), team }
+            let velocity = state.velocity + left_of((from + to) / 2.0 - centre) * state.spin;
+            Self { velocity, owner: Some(centre), team, ..Self::capsule(from, to, radius) }
+                .with_spin(state.spin)
         })
     }
 
@@ -95,7 +133,7 @@ impl Obstacle {
     /// How far a ray goes along the unit vector `way` before it comes within `distance` of the
     /// segment. From inside that distance, it is stopped only by coming nearer still.
     pub(super) fn cast(&self, origin: Vector, way: Vector, distance: f64) -> Option<f64> {
-        let distance = distance.min(0.999 * self.offset_from(origin).norm());
+        let distance = distance.min((1.0 - 1e-10) * self.offset_from(origin).norm());
         let into_end = |end: Vector| {
             let (along, across) = ((end - origin).dot(&way), (end - origin).perp(&way));
             let depth = distance * distance - across * across;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Obstacle;
+use super::traffic::Traffic;
+use super::{Obstacle, Signal, simplify};
 use crate::physics::Vector;
 use crate::spatial::{Bounds, BoundsTree, Ray};
 
@@ -28,6 +29,9 @@ pub struct Obstacles {
     layers: Vec<Arc<Layer>>,
     /// The speed of the fastest, in m/s.
     pub(super) fastest: f64,
+    /// What the ships among them say. It is made afresh in each tick.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) traffic: Option<Arc<Traffic>>,
 }
 
 /// Obstacles that were added together, and their spatial index.
@@ -36,13 +40,22 @@ pub struct Obstacles {
 #[cfg_attr(feature = "serde", serde(try_from = "SavedLayer", into = "SavedLayer"))]
 struct Layer {
     obstacles: Vec<Obstacle>,
+    /// The same shapes in fewer pieces, if there are straight runs.
+    simplified: Option<Vec<Obstacle>>,
     tree: BoundsTree,
 }
 
 impl Layer {
     fn new(obstacles: Vec<Obstacle>) -> Self {
         let bounds = |it: &Obstacle| Bounds::between(it.from, it.to).grown(it.radius);
-        Self { tree: BoundsTree::new(obstacles.iter().map(bounds)), obstacles }
+        let simplified = simplify::straight_runs(&obstacles);
+        let tree = BoundsTree::new(simplified.as_ref().unwrap_or(&obstacles).iter().map(bounds));
+        Self { obstacles, simplified, tree }
+    }
+
+    /// What the tree numbers.
+    fn pieces(&self) -> &[Obstacle] {
+        self.simplified.as_ref().unwrap_or(&self.obstacles)
     }
 }
 
@@ -78,13 +91,13 @@ impl From<Layer> for SavedLayer {
 }
 
 impl Obstacles {
-    pub(crate) const NONE: &Self = &Self { layers: Vec::new(), fastest: 0.0 };
+    pub(crate) const NONE: &Self = &Self { layers: Vec::new(), fastest: 0.0, traffic: None };
 
     /// These and `more`. The cost is that of `more` alone.
     #[must_use]
     pub fn and(&self, more: impl IntoIterator<Item = Obstacle>) -> Self {
         let more: Vec<_> = more.into_iter().collect();
-        let speeds = more.iter().map(|obstacle| obstacle.velocity.norm());
+        let speeds = more.iter().map(Obstacle::top_speed);
         let mut all = Self { fastest: speeds.fold(self.fastest, f64::max), ..self.clone() };
         all.layers.extend((!more.is_empty()).then(|| Arc::new(Layer::new(more))));
         all
@@ -93,7 +106,12 @@ impl Obstacles {
     /// These and the `others`, sharing the indices of both.
     pub(crate) fn joined(&self, others: &Self) -> Self {
         let layers = self.layers.iter().chain(&others.layers).cloned().collect();
-        Self { layers, fastest: self.fastest.max(others.fastest) }
+        Self { layers, fastest: self.fastest.max(others.fastest), traffic: None }
+    }
+
+    /// Adds the signals that [`Obstacle::with_signal`] refers to.
+    pub(crate) fn with_signals(self, signals: Vec<Signal>) -> Self {
+        Self { traffic: (signals.len() > 1).then(|| Arc::new(Traffic::new(signals))), ..self }
     }
 
     /// How many there are.
@@ -117,7 +135,7 @@ impl Obstacles {
     ) {
         let ray = Ray::new(origin, way, width);
         for layer in &self.layers {
-            layer.tree.along(&ray, &mut length, |index| visit(&layer.obstacles[index]));
+            layer.tree.along(&ray, &mut length, |index| visit(&layer.pieces()[index]));
         }
     }
 
@@ -128,10 +146,10 @@ impl Obstacles {
         distance: f64,
         mut visit: impl FnMut(&'a Obstacle),
     ) {
-        self.along((point, Vector::x()), 0.0, distance, &mut |obstacle| {
-            visit(obstacle);
-            None
-        });
+        let bounds = Bounds::at(point).grown(distance);
+        for layer in &self.layers {
+            layer.tree.overlapping(&bounds).for_each(|index| visit(&layer.pieces()[index]));
+        }
     }
 }
 

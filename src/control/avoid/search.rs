@@ -1,146 +1,253 @@
-//! The way round still obstacles: an A* search over their tangents.
+//! The path round obstacles: an A* search over their tangents, which can be spread over ticks.
 //!
-//! No graph is built. From each corner the search aims at the goal. When a line is stopped by an
-//! obstacle, the two tangents to that obstacle are tried in its place, so only obstacles that are
-//! in the way are ever looked at.
+//! No graph is built, so a level can change at no cost. From each corner the search aims at the
+//! goal. When an obstacle stops a line, the two tangents to that obstacle are tried in its place.
+//! Each corner also goes on round its own obstacle, which follows a wall to its end as the Bug
+//! algorithms do, and so finds the way out of a maze.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::f64::consts::FRAC_PI_2;
 
 use super::Obstacle;
-use super::view::View;
+use super::view::{View, Width};
 use crate::control::situation::direction_of;
 use crate::math;
 use crate::physics::{Vector, angle_of, shorter_way, unit};
 
-/// How many lines one search may try. It is ample for rocks, hills and rooms, and keeps a maze
-/// from stalling the tick.
-const BUDGET: usize = 1000;
-/// The weight of the distance still to go. Above 1, the search tries far fewer lines, for a way
+/// The weight of the distance still to go. Above 1, the search tries far fewer lines, for a path
 /// that is at most this much longer than the shortest.
-const GREED: f64 = 1.15;
+const HEURISTIC_WEIGHT: f64 = 1.15;
+/// Each step down in [`Width`] makes a path count as this many times longer.
+const WIDTH_COST: f64 = 1.5;
+/// A search gives up after this many lines, or at a path of this many times the direct distance.
+/// Only the way round a half-space is longer.
+const MOST_LINES: u32 = 400_000;
+const LONGEST: f64 = 1000.0;
 
-pub(super) enum Way {
-    /// The corners of a way to the goal, last first.
-    Whole(Vec<Vector>),
-    /// The same, to the nearest point that was found within the budget.
-    Partial(Vec<Vector>),
-    Shut,
+/// What a search has found.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Path {
+    /// The corners on the way to the goal, last first.
+    pub corners: Vec<Vector>,
+    pub width: Width,
+    /// If there is no way to the goal, the nearest point to it that there is a way to.
+    pub dead_end: Option<Vector>,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Corner {
     point: Vector,
-    /// The length of the way to it, in metres.
+    /// The length of the path to it, in metres.
     cost: f64,
     parent: usize,
+    width: Width,
 }
 
-/// An obstacle's address. Only whether two are the same has any effect on the result.
-type Identity = *const Obstacle;
-/// Which obstacle a line passes, by which side and end, and on which short stretch of its rim.
-type Place = (Identity, bool, bool, i32);
+/// A square of the plane, as reached by paths of one width that keep obstacles on one side.
+type Cell = (Width, bool, i64, i64);
+
+/// A width and a side as in a [`Cell`], and a square of the plane by the bits of its size and corner.
+type Viewpoint = (Width, Option<bool>, [u64; 3]);
 
 /// A line to try, from a corner to a point beside an obstacle, or to the goal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Line {
+    /// The estimated length of the whole path, and a serial number to settle ties. The bits of a
+    /// positive float sort as it does.
+    priority: (u64, u32),
     from: usize,
     to: Vector,
     cost: f64,
-    /// None for the goal.
-    place: Option<Place>,
+    /// The obstacle that it passes and the cell that it ends in, unless it goes to the goal.
+    passes: Option<(Obstacle, Cell)>,
 }
 
-struct Search<'a> {
-    view: &'a View<'a>,
-    goal: Vector,
+impl Ord for Line {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.priority.cmp(&self.priority)
+    }
+}
+
+impl PartialOrd for Line {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Line {
+    fn eq(&self, other: &Self) -> bool {
+        self.priority == other.priority
+    }
+}
+
+impl Eq for Line {}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Search {
+    pub goal: Vector,
+    /// How many lines it has tried.
+    pub work: u32,
+    offered: u32,
+    /// The first ones are the start, once for each width.
     corners: Vec<Corner>,
-    lines: Vec<Line>,
-    /// Each line's estimate and index. The bits of a positive float sort as it does.
-    open: BinaryHeap<Reverse<(u64, usize)>>,
+    open: BinaryHeap<Line>,
+    reached: BTreeSet<Cell>,
+    /// Each obstacle that has stopped a line, by the bits of its ends, and where that line was from.
+    blocked: BTreeSet<([u64; 4], Viewpoint)>,
+    /// The nearest that a line has come to the goal, and the corner that it was from.
+    nearest: (Vector, usize),
+    has_met_parked: bool,
 }
 
-pub(super) fn find(view: &View, goal: Vector) -> Way {
-    let start = Corner { point: view.position(), cost: 0.0, parent: 0 };
-    let mut search =
-        Search { view, goal, corners: vec![start], lines: vec![], open: BinaryHeap::new() };
-    let (mut reached, mut seen) = (BTreeSet::new(), BTreeSet::new());
-    search.offer(0, goal, None);
-    for _ in 0..BUDGET {
-        let Some(Reverse((_, index))) = search.open.pop() else { return Way::Shut };
-        let Line { from, to, cost, place } = search.lines[index];
-        if reached.contains(&place) {
-            continue;
-        }
-        match view.block_between(search.corners[from].point, to) {
-            // Nothing gets nearer to a goal that is inside something.
-            Some(block) if place.is_none() && view.covers_goal(block.obstacle) => {
-                return Way::Whole(search.way_to(from));
-            }
-            Some(block) if seen.insert((from, block.obstacle as Identity)) => {
-                // The right comes first and so wins a tie, for two ships that meet to agree.
-                search.offer_tangent(from, block.obstacle, -1.0);
-                search.offer_tangent(from, block.obstacle, 1.0);
-            }
-            Some(_) => {}
-            None if place.is_none() => return Way::Whole(search.way_to(from)),
-            None => {
-                reached.insert(place);
-                search.corners.push(Corner { point: to, cost, parent: from });
-                search.offer(search.corners.len() - 1, goal, None);
-            }
-        }
-    }
-    let left = |&index: &usize| (search.corners[index].point - goal).norm();
-    let nearest = (0..search.corners.len()).min_by(|a, b| left(a).total_cmp(&left(b)));
-    Way::Partial(search.way_to(nearest.unwrap_or(0)))
-}
-
-impl Search<'_> {
-    fn offer(&mut self, from: usize, to: Vector, place: Option<Place>) {
-        let (corner, view) = (&self.corners[from], self.view);
-        let mut cost = corner.cost + (to - corner.point).norm();
-        if from == 0 {
-            // A change of course costs the room that it takes.
-            let state = view.now.state;
-            let change = direction_of(to - corner.point) * state.speed() - state.velocity;
-            cost += view.room_to_stop(change.norm());
-        }
-        let estimate = cost + GREED * (self.goal - to).norm();
-        self.open.push(Reverse((estimate.to_bits(), self.lines.len())));
-        self.lines.push(Line { from, to, cost, place });
+impl Search {
+    /// A search from where the ship is.
+    pub fn new(view: &View, goal: Vector) -> Self {
+        let mut search = Self {
+            goal,
+            work: 0,
+            offered: 0,
+            corners: Vec::new(),
+            open: BinaryHeap::new(),
+            reached: BTreeSet::new(),
+            blocked: BTreeSet::new(),
+            nearest: (view.position(), 0),
+            has_met_parked: false,
+        };
+        search.start(view, view.position(), Width::Full);
+        search.start(view, view.position(), Width::Narrow);
+        search
     }
 
-    fn offer_tangent(&mut self, from: usize, obstacle: &Obstacle, side: f64) {
+    fn start(&mut self, view: &View, point: Vector, width: Width) {
+        let parent = self.corners.len();
+        self.corners.push(Corner { point, cost: 0.0, parent, width });
+        self.offer(view, parent, self.goal, None);
+    }
+
+    /// Tries up to `lines` more lines, and returns the result once there is one.
+    pub fn advance(&mut self, view: &View, lines: u32) -> Option<Path> {
+        let limit = self.work + lines;
+        while self.work < limit {
+            let Some(line) = self.open.pop().filter(|_| self.work < MOST_LINES) else {
+                let (point, corner) = self.nearest;
+                return Some(Path { dead_end: Some(point), ..self.path_to(corner) });
+            };
+            if line.passes.is_some_and(|(_, cell)| self.reached.contains(&cell)) {
+                continue;
+            }
+            self.work += 1;
+            if self.try_line(&view.with_width(self.corners[line.from].width), line) {
+                return Some(self.path_to(line.from));
+            }
+        }
+        None
+    }
+
+    /// Returns whether the line reaches the goal.
+    fn try_line(&mut self, view: &View, Line { from, to, cost, passes, .. }: Line) -> bool {
         let origin = self.corners[from].point;
-        let Tangent { way, length, end, stretch } = tangent(self.view, origin, obstacle, side);
-        self.offer(from, origin + way * length, Some((obstacle, side > 0.0, end, stretch)));
+        let Some(block) = view.block_between(origin, to) else {
+            let Some((obstacle, cell)) = passes else { return true };
+            self.reached.insert(cell);
+            self.corners.push(Corner { point: to, cost, parent: from, width: view.width });
+            self.offer(view, self.corners.len() - 1, self.goal, None);
+            self.offer_tangent(view, self.corners.len() - 1, &obstacle, cell.1);
+            return false;
+        };
+        if passes.is_none() {
+            let end = origin
+                + direction_of(to - origin) * (block.distance - view.clearance / 2.0).max(0.0);
+            // A longer path is worth it only if it ends clearly nearer.
+            if (end - to).norm() + view.radius + view.full_clearance < (self.nearest.0 - to).norm()
+            {
+                self.nearest = (end, from);
+            }
+        }
+        if block.obstacle.signal.is_some() && !std::mem::replace(&mut self.has_met_parked, true) {
+            self.start(view, self.corners[0].point, Width::Crowded);
+        }
+        let Obstacle { from: first, to: second, .. } = *block.obstacle;
+        // A small, far piece looks much the same from corners that are near each other, so only the
+        // first tries its tangents. Otherwise the work on a curve would grow as the square of its pieces.
+        let size = power_of_two_below((block.distance / 2.0).max(view.clearance / 8.0));
+        let square = match first != second && (second - first).norm() < 2.0 * view.radius {
+            true => [size, (origin.x / size).floor(), (origin.y / size).floor()],
+            false => [0.0, origin.x, origin.y],
+        };
+        let square = square.map(f64::to_bits);
+        let viewpoint = (view.width, passes.map(|(_, cell)| cell.1), square);
+        if self
+            .blocked
+            .insert(([first.x, first.y, second.x, second.y].map(f64::to_bits), viewpoint))
+        {
+            // The right comes first and so wins a tie, for two ships that meet to agree.
+            self.offer_tangent(view, from, block.obstacle, false);
+            self.offer_tangent(view, from, block.obstacle, true);
+        }
+        false
     }
 
-    fn way_to(&self, corner: usize) -> Vec<Vector> {
-        std::iter::successors(Some(corner), |&index| Some(self.corners[index].parent))
-            .take_while(|&index| index != 0)
-            .map(|index| self.corners[index].point)
-            .collect()
+    fn offer(&mut self, view: &View, from: usize, to: Vector, passes: Option<(Obstacle, Cell)>) {
+        let corner = self.corners[from];
+        let mut cost = corner.cost + (to - corner.point).norm();
+        if corner.parent == from {
+            // A change of course costs the distance that it takes.
+            let velocity = view.now.state.velocity - view.frame();
+            let change = direction_of(to - corner.point) * velocity.norm() - velocity;
+            cost += view.braking().distance(change.norm());
+        }
+        // The fixed part keeps a short path from being narrow for the sake of a small gain.
+        let length = cost + HEURISTIC_WEIGHT * (self.goal - to).norm() + 16.0 * view.radius;
+        let direct = (self.goal - self.corners[0].point).norm() + 100.0 * view.radius;
+        if length < LONGEST * direct {
+            let estimate = (0..corner.width as u8).fold(length, |length, _| length * WIDTH_COST);
+            self.offered += 1;
+            self.open.push(Line {
+                priority: (estimate.to_bits(), self.offered),
+                from,
+                to,
+                cost,
+                passes,
+            });
+        }
+    }
+
+    fn offer_tangent(&mut self, view: &View, from: usize, obstacle: &Obstacle, is_left: bool) {
+        let keep = view.contact(obstacle) + view.clearance_for(obstacle).max(0.0);
+        // A line runs on until it is a third of a clearance further out, so that the next can turn.
+        let run_on = |keep: f64| (2.0 * keep * view.clearance / 3.0).sqrt();
+        let side = if is_left { 1.0 } else { -1.0 };
+        let to = tangent(self.corners[from].point, obstacle, side, keep, run_on(keep));
+        // A cell is smaller than the shortest line, so that no step round a corner is lost.
+        let place = to / (0.7 * run_on(view.radius));
+        let cell = (view.width, is_left, place.x.floor() as i64, place.y.floor() as i64);
+        if !self.reached.contains(&cell) {
+            self.offer(view, from, to, Some((*obstacle, cell)));
+        }
+    }
+
+    fn path_to(&self, corner: usize) -> Path {
+        let ancestors =
+            std::iter::successors(Some(corner), |&index| Some(self.corners[index].parent));
+        let turns = ancestors.take_while(|&index| self.corners[index].parent != index);
+        let corners = turns.map(|index| self.corners[index].point).collect();
+        Path { corners, width: self.corners[corner].width, dead_end: None }
     }
 }
 
-/// A line that grazes an obstacle at its clearance.
-struct Tangent {
-    /// A unit vector.
-    way: Vector,
-    /// In metres, to a little past where it grazes.
-    length: f64,
-    /// Which end of the obstacle it grazes, and which short stretch of the rim there.
-    end: bool,
-    stretch: i32,
+/// Clears the mantissa of a positive number.
+fn power_of_two_below(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() >> 52 << 52)
 }
 
-/// From `origin`, passing to the left of `obstacle` if `side` is 1, and to the right if it is -1.
-fn tangent(view: &View, origin: Vector, obstacle: &Obstacle, side: f64) -> Tangent {
-    let keep = view.contact(obstacle) + view.clearance_for(obstacle).max(0.0);
-    // The line runs on until it is a third of a clearance further out, so that the next one can turn.
-    let run_on = (2.0 * keep * view.clearance / 3.0).sqrt();
+/// The end of the line from `origin` that passes `keep` metres from the obstacle's segment, and goes
+/// on for `run_on` more. It passes to the left if `side` is 1, and to the right if it is -1.
+fn tangent(origin: Vector, obstacle: &Obstacle, side: f64, keep: f64, run_on: f64) -> Vector {
     // Both ends lie within a quarter turn of the nearest point, so angles from it do not wrap.
     let nearest = angle_of(obstacle.offset_from(origin));
     let past = |end: Vector| {
@@ -151,13 +258,25 @@ fn tangent(view: &View, origin: Vector, obstacle: &Obstacle, side: f64) -> Tange
             // From inside the clearance it edges out again.
             FRAC_PI_2 + math::atan((keep - distance) / run_on)
         };
-        let swing = side * shorter_way(angle_of(end - origin) - nearest) + half_width;
-        (swing, (distance * distance - keep * keep).max(0.0).sqrt() + run_on)
+        let angle = side * shorter_way(angle_of(end - origin) - nearest) + half_width;
+        (angle, (distance * distance - keep * keep).max(0.0).sqrt() + run_on)
     };
     let first = past(obstacle.from);
     let second = if obstacle.to == obstacle.from { first } else { past(obstacle.to) };
-    let end = second.0 > first.0;
-    let (swing, length) = if end { second } else { first };
-    let bearing = shorter_way(nearest + side * swing);
-    Tangent { way: unit(bearing), length, end, stretch: (bearing * keep / run_on).floor() as i32 }
+    let (angle, length) = if second.0 > first.0 { second } else { first };
+    origin + unit(nearest + side * angle) * length
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tangent_grazes_the_end_of_a_wall_on_the_side_that_is_asked_for() {
+        let wall = Obstacle::capsule(Vector::new(5.0, 0.0), Vector::new(5.0, -9.0), 0.0);
+        // A 3-4-5 triangle, and one metre more.
+        let end = tangent(Vector::zeros(), &wall, 1.0, 3.0, 1.0);
+        assert!((end - Vector::new(4.0, 3.0)).norm() < 1e-12, "{end}");
+        assert!(tangent(Vector::zeros(), &wall, -1.0, 3.0, 1.0).y < -9.0);
+    }
 }

@@ -1,43 +1,79 @@
-//! The obstacles as one ship sees them in one tick: which count, and how wide a clearance each gets.
+//! The obstacles as one ship sees them in one tick: what each is to it, and its clearance from each.
 
-use std::f64::consts::PI;
-
+use super::traffic::Signal;
+use super::wells::{self, Well};
 use super::{Obstacle, Obstacles};
-use crate::control::goal::Objective;
+use crate::control::braking::Braking;
+use crate::control::goal::{Goal, Objective};
 use crate::control::situation::Situation;
-use crate::control::{braking::Braking, turning};
 use crate::physics::Vector;
+use crate::spatial::Bounds;
 
 /// An obstacle slower than this fraction of the ship's top speed is steered round as if it were still.
 const STILL: f64 = 0.05;
 /// The fraction of its spare force that the ship counts on when it picks a speed. It leaves enough to
 /// steer with, and keeps the guard from having to step in.
-const EASY_FRACTION: f64 = 0.7;
-/// A way counts as clear with this fraction of the clearance. Being under 1, it lets a course that
+const CRUISING_FRACTION: f64 = 0.7;
+/// A line counts as clear with this fraction of the clearance. Being under 1, it lets a path that
 /// skirts an obstacle at the full clearance stay clear from one tick to the next.
 const CLEAR_FRACTION: f64 = 0.7;
-/// The fraction of its clearance that a ship keeps when there is no way with all of it.
-const SQUEEZE: f64 = 0.25;
+/// The fraction of its clearance that a ship keeps in a narrow gap, and that even a stop leaves.
+pub(super) const NARROW: f64 = 0.25;
 
+/// What an obstacle is to the ship.
+#[derive(Clone, Copy)]
+pub(super) enum Role<'a> {
+    /// The ship itself, its team, or what it is intercepting.
+    Ignored,
+    Still,
+    /// It moves with the ship's goal, as a leader does.
+    Escorted,
+    /// It follows the ship, and keeps out of the way by itself.
+    Follower,
+    /// It is expected to keep its velocity.
+    Moving,
+    /// It avoids the ship as the ship avoids it.
+    Peer(&'a Signal),
+}
+
+/// How much a path asks for, from the most to the least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Width {
+    #[default]
+    Full,
+    Narrow,
+    /// Narrow, and through parked ships, which will have to give way.
+    Crowded,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub now: &'a Situation<'a>,
     pub obstacles: &'a Obstacles,
-    /// The ship's.
+    pub wells: &'a [Well],
+    /// The ship's own signal, if other ships can see it.
+    pub own: Option<&'a Signal>,
+    /// The ship's radius, in metres.
     pub radius: f64,
-    /// The gap that it likes to keep, in metres.
+    /// The gap that it keeps on its present path, and the one that it likes to keep, in metres.
     pub clearance: f64,
-    usual_clearance: f64,
-    /// The force that it can give any way, unless it flies as a rocket.
-    pub any_way: Option<f64>,
+    pub full_clearance: f64,
+    pub width: Width,
+    /// The force that it can give in any direction, unless it flies as a rocket.
+    pub holonomic: Option<f64>,
     /// Seconds before it can push the opposite way.
     pub flip: f64,
-    /// The acceleration that it has left, whichever way gravity and wind pull, in m/s².
-    pub spare: f64,
-    /// The part of that which it counts on.
+    /// The acceleration that it counts on, whichever way gravity and wind pull, in m/s².
     pub push: f64,
-    /// The point that its order must be able to reach, however near an obstacle that is.
-    goal: Option<Vector>,
-    target: Option<Vector>,
+    /// The point that it must be able to reach, however near an obstacle that is.
+    pub goal: Option<Vector>,
+    /// The goal that it is to stay with, if that is moving.
+    pub escort: Option<Goal>,
+    /// Whether paths go round what moves with that goal, and not round what is still.
+    pub is_relative: bool,
+    /// Where the body that it is intercepting is.
+    pub target: Option<Vector>,
 }
 
 /// Where a ray is stopped.
@@ -50,72 +86,124 @@ pub(super) struct Block<'a> {
 impl<'a> View<'a> {
     pub fn new(
         now: &'a Situation<'a>,
-        obstacles: &'a Obstacles,
+        (obstacles, wells): (&'a Obstacles, &'a [Well]),
         radius: f64,
         objective: &Objective,
     ) -> Self {
-        let (ship, any_way) = (now.ship, now.holonomic_force());
-        let target =
-            if let Objective::Hit { target, .. } = *objective { Some(target) } else { None };
-        let flip = if any_way.is_some() { now.dt } else { turning::time_to_turn(now, PI) };
+        let (holonomic, flip, position) =
+            (now.holonomic_force(), now.reversal_time(), now.state.position);
         // A rocket follows a curve less closely, and a current sweeps its keel along in each turn.
         let (current, keel) = (now.world.wind.norm(), now.body.drag.side_drag / now.body.mass);
         let swept = (keel * current * current * flip / 2.0).min(current) * flip / 4.0;
-        let clearance =
-            2.0 * ship.tolerance() + if any_way.is_some() { radius / 2.0 } else { radius + swept };
-        let goal = objective.point();
-        let mut view = Self {
+        let clearance = 2.0 * now.ship.tolerance()
+            + if holonomic.is_some() { radius / 2.0 } else { radius + swept };
+        let clearance = clearance * (1.0 + now.world.model_error);
+        let own = obstacles.traffic.as_deref().and_then(|traffic| {
+            traffic
+                .within(Bounds::at(position))
+                .find(|it| (it.position - position).norm() < NARROW * radius)
+        });
+        let is_moving = |goal: &Goal| goal.velocity.norm() > STILL * now.ship.max_speed;
+        Self {
             now,
             obstacles,
+            wells,
+            own,
             radius,
             clearance,
-            usual_clearance: clearance,
-            any_way,
+            full_clearance: clearance,
+            width: Width::Full,
+            holonomic,
             flip,
-            spare: 0.0,
-            push: 0.0,
-            goal,
-            target,
-        };
-        view.allow_for(0.0);
-        view
+            push: CRUISING_FRACTION * now.spare_acceleration(wells::growth(now, radius, flip))
+                / (1.0 + now.world.model_error),
+            goal: objective.point(),
+            escort: objective.goal().filter(is_moving),
+            is_relative: false,
+            target: if let Objective::Hit { target, .. } = *objective {
+                Some(target)
+            } else {
+                None
+            },
+        }
     }
 
-    /// Plans for gravity to be stronger by `growth` m/s² before the ship has stopped.
-    pub fn allow_for(&mut self, growth: f64) {
-        let (now, force) = (self.now, self.any_way.unwrap_or(self.now.ship.thrust));
-        let spare = force - now.pull_at_rest().norm() - growth * now.body.mass;
-        // A ship that is too weak to stop still makes its way as best it can.
-        self.spare = spare.max(0.02 * force) / now.body.mass;
-        self.push = EASY_FRACTION * self.spare;
-    }
-
-    /// Narrows the clearance, for a gap that the ship only just fits, or restores it.
-    pub fn squeeze(&mut self, is_narrow: bool) {
-        self.clearance = self.usual_clearance * if is_narrow { SQUEEZE } else { 1.0 };
+    pub fn with_width(&self, width: Width) -> Self {
+        let fraction = if width == Width::Full { 1.0 } else { NARROW };
+        Self { width, clearance: fraction * self.full_clearance, ..*self }
     }
 
     pub fn position(&self) -> Vector {
         self.now.state.position
     }
 
-    /// False for the ship itself, its team and its target.
-    pub fn counts(&self, obstacle: &Obstacle) -> bool {
-        let is_own = |centre: Vector| (centre - self.position()).norm() < self.radius;
-        let is_target = |centre: Vector| {
-            self.target.is_some_and(|at| (centre - at).norm() <= obstacle.radius.max(self.radius))
-        };
-        let team = self.now.body.solid.map_or(0, |solid| solid.team);
-        (team == 0 || team != obstacle.team)
-            && !obstacle.owner.is_some_and(|centre| is_own(centre) || is_target(centre))
+    /// The velocity of the frame in which paths are found.
+    pub fn frame(&self) -> Vector {
+        self.escort.filter(|_| self.is_relative).map_or(Vector::zeros(), |goal| goal.velocity)
     }
 
-    pub fn counts_as_still(&self, obstacle: &Obstacle) -> bool {
-        self.is_slow(obstacle.velocity) && self.counts(obstacle)
+    pub fn role(&self, obstacle: &Obstacle) -> Role<'a> {
+        let team = self.now.body.solid.map_or(0, |solid| solid.team);
+        let is_ignored = |centre: Vector| {
+            let is_target = |at: Vector| (centre - at).norm() <= obstacle.radius.max(self.radius);
+            (centre - self.position()).norm() < self.radius || self.target.is_some_and(is_target)
+        };
+        if (team != 0 && team == obstacle.team) || obstacle.owner.is_some_and(is_ignored) {
+            return Role::Ignored;
+        }
+        let signal = obstacle.signal.zip(self.obstacles.traffic.as_deref());
+        let signal = signal.map(|(place, traffic)| &traffic.signals[place as usize]);
+        let moves_with = |goal: Goal| {
+            let mut points = [goal.position, obstacle.owner.unwrap_or(goal.position)].into_iter();
+            points.any(|point| self.is_slow(obstacle.velocity_at(point) - goal.velocity))
+        };
+        match (self.own, signal) {
+            (Some(own), Some(other)) if own.is_peer_of(other) => Role::Peer(other),
+            (Some(own), Some(other)) if other.follows(own) => Role::Follower,
+            _ if obstacle.top_speed() <= STILL * self.now.ship.max_speed => Role::Still,
+            _ if self.escort.is_some_and(moves_with) => Role::Escorted,
+            _ => Role::Moving,
+        }
     }
 
     pub fn is_slow(&self, velocity: Vector) -> bool {
         velocity.norm_squared() <= (STILL * self.now.ship.max_speed).powi(2)
+    }
+
+    /// The ships that share the job of keeping apart, and may go within `bounds`.
+    pub fn peers(&self, bounds: Bounds) -> impl Iterator<Item = &'a Signal> + use<'a> {
+        self.ships(bounds, Signal::is_peer_of)
+    }
+
+    /// The same, with the ship's leader and its followers: all that give way to each other.
+    pub fn road_users(&self, bounds: Bounds) -> impl Iterator<Item = &'a Signal> + use<'a> {
+        self.ships(bounds, |own, other| own.is_peer_of(other) || own.is_escort_with(other))
+    }
+
+    /// The ships that may go within `bounds`, and stand in this `relation` to the ship.
+    pub fn ships(
+        &self,
+        bounds: Bounds,
+        relation: fn(&Signal, &Signal) -> bool,
+    ) -> impl Iterator<Item = &'a Signal> + use<'a> {
+        let both = self.own.zip(self.obstacles.traffic.as_deref()).into_iter();
+        both.flat_map(move |(own, traffic)| {
+            traffic.within(bounds).filter(move |it| relation(own, it))
+        })
+    }
+
+    /// Whether a path must go round `obstacle`.
+    pub fn bars_path(&self, obstacle: &Obstacle) -> bool {
+        match self.role(obstacle) {
+            Role::Still => !self.is_relative,
+            Role::Escorted => self.is_relative,
+            Role::Peer(peer) => {
+                peer.plan.is_parked
+                    && self.width != Width::Crowded
+                    && self.is_slow(obstacle.velocity - self.frame())
+            }
+            Role::Ignored | Role::Follower | Role::Moving => false,
+        }
     }
 
     /// How near the ship's centre is to the obstacle's segment when the two touch.
@@ -128,76 +216,79 @@ impl<'a> View<'a> {
         obstacle.offset_from(point).norm() - self.contact(obstacle)
     }
 
-    /// Whether the ship could not be on its goal without overlapping `obstacle`. One that would
-    /// only just, like a landing pad, does not count.
-    pub fn covers_goal(&self, obstacle: &Obstacle) -> bool {
-        self.goal.is_some_and(|goal| self.gap(obstacle, goal) < -self.now.ship.tolerance() / 2.0)
-    }
-
     /// The gap to keep from `obstacle`: less than the usual, if the goal is nearer to it than that.
+    /// The goal may overlap it by half of the ship's tolerance, as on a landing pad.
     pub fn clearance_for(&self, obstacle: &Obstacle) -> f64 {
-        match self.goal.map(|goal| self.gap(obstacle, goal)) {
-            Some(gap) if gap < self.clearance && !self.covers_goal(obstacle) => gap,
-            _ => self.clearance,
-        }
+        let at_goal = self.goal.map(|goal| self.gap(obstacle, goal));
+        let at_goal = at_goal.filter(|&gap| gap >= -self.now.ship.tolerance() / 2.0);
+        at_goal.map_or(self.clearance, |gap| gap.min(self.clearance))
     }
 
-    /// The first still obstacle that the ship would come too near, going from `origin` to `end`.
+    fn rims(&self) -> impl Iterator<Item = &'a Obstacle> + use<'a> {
+        let wells = if self.is_relative { &[] } else { self.wells };
+        wells.iter().map(|well| &well.rim)
+    }
+
+    /// The first obstacle that bars a path from `origin` to `end`.
     pub fn block_between(&self, origin: Vector, end: Vector) -> Option<Block<'a>> {
-        let (way, length) = ((end - origin).try_normalize(0.0)?, (end - origin).norm());
+        let (direction, length) = ((end - origin).try_normalize(0.0)?, (end - origin).norm());
         let mut first = None::<Block>;
-        self.obstacles.along(
-            (origin, way),
-            length,
-            self.radius + self.clearance,
-            &mut |obstacle| {
-                if !self.counts_as_still(obstacle) {
-                    return None;
-                }
-                let clearance = self.clearance_for(obstacle);
-                let keep = self.contact(obstacle) + clearance.min(CLEAR_FRACTION * clearance);
-                let distance = obstacle.cast(origin, way, keep)?;
-                (distance < first.map_or(length, |block| block.distance)).then(|| {
-                    first = Some(Block { obstacle, distance });
-                    distance
-                })
-            },
-        );
+        let mut cast = |obstacle: &'a Obstacle| {
+            let clearance = self.clearance_for(obstacle);
+            let keep = self.contact(obstacle) + clearance.min(CLEAR_FRACTION * clearance);
+            let distance = obstacle.cast(origin, direction, keep)?;
+            (distance < first.map_or(length, |block| block.distance)).then(|| {
+                first = Some(Block { obstacle, distance });
+                distance
+            })
+        };
+        let width = self.radius + self.clearance;
+        for rim in self.rims() {
+            if (rim.from - origin).perp(&direction).abs() < rim.radius + width {
+                cast(rim);
+            }
+        }
+        self.obstacles.along((origin, direction), length, width, &mut |obstacle| {
+            self.bars_path(obstacle).then(|| cast(obstacle))?
+        });
         first
     }
 
-    /// Whether the ship at `point` would be more than `remaining` metres from every still obstacle.
-    pub fn is_open(&self, point: Vector, remaining: f64) -> bool {
-        let mut is_open = true;
-        self.obstacles.near(point, self.radius + remaining, |obstacle| {
-            is_open = is_open
-                && !(self.counts_as_still(obstacle) && self.gap(obstacle, point) <= remaining);
+    pub fn can_see(&self, point: Vector) -> bool {
+        self.block_between(self.position(), point).is_none()
+    }
+
+    /// The least gap between the ship at `point` and what bars a path, or `most` if that is less.
+    pub fn gap_at(&self, point: Vector, most: f64) -> f64 {
+        let mut least = self.rims().map(|rim| self.gap(rim, point)).fold(most, f64::min);
+        self.obstacles.near(point, self.radius + most, |obstacle| {
+            if self.bars_path(obstacle) {
+                least = least.min(self.gap(obstacle, point));
+            }
         });
-        is_open
+        least
+    }
+
+    /// The stop that the ship makes with ease.
+    pub fn braking(&self) -> Braking {
+        Braking::at(self.push).after(self.flip)
     }
 
     /// How far ahead the ship looks at `speed`: far enough to swerve before it would have to brake.
     pub fn lookahead(&self, speed: f64) -> f64 {
-        1.5 * self.room_to_stop(speed) + 4.0 * self.radius
+        1.5 * self.braking().distance(speed) + 4.0 * self.radius
     }
 
-    /// The room in which the ship stops from `speed` with ease, in metres.
-    pub fn room_to_stop(&self, speed: f64) -> f64 {
-        Braking::at(self.push).after(self.flip).distance(speed)
+    /// Roughly how long the ship takes to step aside by its own width, in seconds.
+    pub fn sidestep_time(&self) -> f64 {
+        self.flip + (8.0 * self.radius / self.push).sqrt()
     }
 
-    /// The speed from which it stops with ease in `remaining`.
-    pub fn speed_for(&self, remaining: f64) -> f64 {
-        Braking::at(self.push).after(self.flip).speed(remaining)
-    }
-
-    /// `velocity`, slowed until the ship could stop with ease short of whatever is that way.
-    pub fn unhurried(&self, velocity: Vector) -> Vector {
-        let Some(way) = velocity.try_normalize(0.0) else { return velocity };
-        self.block_between(
-            self.position(),
-            self.position() + way * self.room_to_stop(velocity.norm()),
-        )
-        .map_or(velocity, |block| way * self.speed_for(block.distance))
+    /// `velocity`, slowed until the ship could stop with ease short of whatever bars its path.
+    pub fn limit_speed(&self, velocity: Vector) -> Vector {
+        let Some(direction) = velocity.try_normalize(0.0) else { return velocity };
+        let end = self.position() + direction * self.braking().distance(velocity.norm());
+        let block = self.block_between(self.position(), end);
+        block.map_or(velocity, |block| direction * self.braking().speed(block.distance))
     }
 }

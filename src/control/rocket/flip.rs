@@ -28,7 +28,8 @@ pub(super) fn fly(chase: &Chase, phase: &mut Phase) -> Load {
     let (now, remaining) = (chase.now, chase.remaining);
     let (tolerance, speed) = (now.ship.tolerance(), chase.velocity.norm());
     let is_there = remaining.norm() < 0.7 * tolerance;
-    let is_still = speed < 1e-3 * tolerance;
+    // A ship that each turn pushes would spin for ever to stop the last of its drift.
+    let is_still = speed < tolerance * if now.world.has_offset_keel { 0.1 } else { 1e-3 };
     // Once braking, it takes a wide margin to run again, since each change costs a half turn.
     let test_speed = if *phase == Phase::Brake {
         3.0 * speed
@@ -49,7 +50,9 @@ pub(super) fn fly(chase: &Chase, phase: &mut Phase) -> Load {
 /// The ship's braking curve, once it has turned round.
 pub(in crate::control) fn curve(chase: &Chase) -> Braking {
     let now = chase.now;
+    let growth = now.mean_pull_change(chase.remaining).max(0.0);
     let spare = BRAKING_FRACTION * now.ship.thrust - chase.steady.norm();
+    let spare = (spare - growth).max(spare.min(0.02 * now.ship.thrust));
     Braking::at(spare / now.body.mass).with_drag(now.drag_factor())
 }
 

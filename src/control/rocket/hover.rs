@@ -23,7 +23,8 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     let velocity_lag = 0.8 * turning::time_to_turn(now, STEEPEST_LEAN) + now.dt;
     let position_lag = 2.5 * velocity_lag;
     // It brakes no harder than the pull or the spare thrust, and keeps some back for the lag.
-    let braking = 0.6 * weight.min(spare) / mass;
+    let growth = now.mean_pull_change(remaining).clamp(0.0, 0.9 * spare);
+    let braking = 0.6 * weight.min(spare - growth) / mass;
     // v = √(2·a·x) far away, blending into v = x/position_lag near the point.
     let curve = Braking::at(braking).after(position_lag);
     let speed = curve.speed(remaining.norm()).min(0.9 * ship.max_speed);

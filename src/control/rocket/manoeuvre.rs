@@ -165,9 +165,6 @@ impl Trial {
         // A tick's force points where the nose did at its start.
         let facing = |heading: f64, spin: f64| (heading - spin * lag, unit(heading - spin * lag));
         let mut start = facing(self.heading, self.spin);
-        let acceleration = |velocity: Vector, (heading, nose): (f64, Vector)| {
-            nose * push + chase.pull_at(velocity, heading) * per_mass
-        };
         while left > 0.0 {
             let longest = 1.0 / self.pace(chase, start.1, push, angular);
             let step = left.min(longest.max(now.dt).max(span / 64.0));
@@ -179,6 +176,11 @@ impl Trial {
             };
             let (half, whole) = (after(step / 2.0), after(step));
             let (middle, end) = (facing(half.0, half.1), facing(whole.0, whole.1));
+            let ahead = chase.remaining + self.position + goal.velocity * self.time;
+            let field = now.pull_change(ahead + self.velocity * (step / 2.0));
+            let acceleration = |velocity: Vector, (heading, nose): (f64, Vector)| {
+                nose * push + (chase.pull_at(velocity, heading) + field) * per_mass
+            };
             // Kutta's third-order scheme.
             let first = acceleration(self.velocity, start);
             let second = acceleration(self.velocity + first * (step / 2.0), middle);

@@ -14,7 +14,7 @@ mod hover;
 mod manoeuvre;
 mod navigator;
 mod planner;
-mod turn;
+pub(super) mod turn;
 
 pub(super) use cruise::{fly_at, fly_at_turning};
 

@@ -3,7 +3,7 @@
 use crate::control::situation::Situation;
 
 /// Full torque, a hold at the top turn rate, and full torque the other way.
-pub(super) struct Turn {
+pub(in crate::control) struct Turn {
     /// Each phase's length in seconds, and its angular acceleration in rad/s².
     pub phases: [(f64, f64); 3],
 }

@@ -49,10 +49,10 @@ fn corner_after(
     course: &Course,
     agility: Agility,
     (incoming, length_in, cut): (Vector, f64, f64),
-    legs: &mut impl Iterator<Item = (Vector, f64)>,
+    legs: &mut impl Iterator<Item = (Vector, f64, usize)>,
     horizon: f64,
 ) -> Corner {
-    let Some((leg, next_cut)) = legs.next() else { return Corner::default() };
+    let Some((leg, next_cut, _)) = legs.next() else { return Corner::default() };
     let (length, outgoing) = (leg.norm(), direction_of(leg));
     let (push, sharpness) = (agility.acceleration, (outgoing - incoming).norm() / 2.0);
     let lag = agility.lag * sharpness.sqrt() / 2.0;

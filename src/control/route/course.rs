@@ -29,7 +29,11 @@ impl<'a> Course<'a> {
         // The ship makes for the end of its leg, unless it is so far off that it would miss `next`.
         let (end, near) = (legs.of(next).end, route.point(next));
         let (gap, _) = nearest_on_segment(now.state.position - near, route.point(end) - near);
-        let waypoint = if gap.norm() < MISS_FRACTION * route.pass_radius { end } else { next };
+        // Nor does a rocket that falls a long way in a turn, since it would not keep to the line.
+        let fall = now.pull_at_rest().norm() / now.body.mass * now.reversal_time().powi(2) / 2.0;
+        let keeps_line = now.holonomic_force().is_some() || fall < route.pass_radius;
+        let waypoint =
+            if keeps_line && gap.norm() < MISS_FRACTION * route.pass_radius { end } else { next };
         let point = route.point(waypoint);
         let remaining = now.remaining_to(point);
         let (distance, direction) = (remaining.norm(), direction_of(remaining));
@@ -37,15 +41,15 @@ impl<'a> Course<'a> {
         Self { onward: course.corner_after(waypoint).map(|corner| route.point(corner)), ..course }
     }
 
-    /// The present leg and those that follow, each with the [`Self::cut`] at its end. A patrol's
-    /// never run out.
-    pub fn legs_ahead(&self) -> impl Iterator<Item = (Vector, f64)> {
+    /// The present leg and those that follow, each with the [`Self::cut`] and the waypoint at its
+    /// end. A patrol's never run out.
+    pub fn legs_ahead(&self) -> impl Iterator<Item = (Vector, f64, usize)> {
         let first = (self.direction * self.distance, self.waypoint);
         let legs = std::iter::successors(Some(first), |&(_, from)| {
             let to = self.corner_after(from)?;
             Some((self.route.point(to) - self.route.point(from), to))
         });
-        legs.map(|(along, end)| (along, self.cut_at(end)))
+        legs.map(|(along, end)| (along, self.cut_at(end), end))
     }
 
     /// How far from its waypoint the ship may plan to pass, in metres.

@@ -13,6 +13,7 @@ use super::rocket::Memory;
 use super::situation::Situation;
 use crate::error::{Result, finite_vector, positive, require};
 use crate::physics::{Load, Vector, nearest_on_segment};
+use crate::warning::Warning;
 use legs::Legs;
 
 /// Waypoints to pass in turn. The ship stops on the last, unless the route repeats.
@@ -89,6 +90,9 @@ pub(super) struct Progress {
     /// The waypoint whose turn a ship that can push any way has begun.
     turning_at: Option<usize>,
     approach: Option<rocket::Approach>,
+    timetable: timetable::Timetable,
+    /// The latest waypoint that it gave up, and how near it came. A later lap may clear it.
+    missed: Option<(usize, f64)>,
 }
 
 impl Progress {
@@ -100,6 +104,8 @@ impl Progress {
             position: None,
             turning_at: None,
             approach: None,
+            timetable: timetable::Timetable::default(),
+            missed: None,
         }
     }
 
@@ -140,6 +146,19 @@ impl Progress {
         (self.turning_at, self.approach) = (None, None);
     }
 
+    /// Gives up the next waypoint, for a ship that can get no nearer to it. Returns false for the last.
+    pub fn give_up(&mut self, position: Vector) -> bool {
+        let Some(after) = self.route.after(self.next) else { return false };
+        self.missed = Some((self.next, (self.route.point(self.next) - position).norm()));
+        self.next = after;
+        self.interrupt();
+        true
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        self.missed.map(|(index, distance)| Warning::WaypointMissed { index, distance })
+    }
+
     /// Counts the waypoints that the ship has passed on its way to `position`.
     pub fn move_to(&mut self, position: Vector) {
         let mut from = self.position.replace(position).unwrap_or(position);
@@ -153,6 +172,7 @@ impl Progress {
             if let Some(approach) = &mut self.approach {
                 approach.is_passed |= approach.waypoint == self.next;
             }
+            self.missed.take_if(|(index, _)| *index == self.next);
             (from, self.next) = (point + nearest, after);
         }
     }
@@ -169,7 +189,7 @@ impl Progress {
         let course = course::Course::new(now, &self.route, legs, self.next);
         let load = match now.holonomic_force() {
             Some(limit) => powered::fly(&course, limit, &mut self.turning_at),
-            None => rocket::fly(&course, &mut self.approach, memory),
+            None => rocket::fly(&course, &mut self.approach, &mut self.timetable, memory),
         };
         let point = course.point;
         (

@@ -33,8 +33,13 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     }
 
     // Slowing to the corner's speed is the first part of a stop that lies further on.
-    let curve = Braking::at(holonomic::braking(now, limit, Vector::zeros(), course.direction))
-        .with_drag(now.drag_factor());
+    let curve = Braking::at(holonomic::braking(
+        now,
+        limit,
+        Vector::zeros(),
+        course.direction * course.distance,
+    ))
+    .with_drag(now.drag_factor());
     let beyond = (curve.distance(corner.speed) - corner.lead).max(0.0);
     let speed = curve
         .next_speed(course.distance + beyond, now.dt)

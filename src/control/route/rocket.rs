@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 
 use super::corner::{self, Agility};
 use super::course::Course;
-use super::timetable::{self, Speeds, THRUST_FRACTION, turn_time};
+use super::timetable::{Speeds, THRUST_FRACTION, Timetable, turn_time};
 use crate::control::Intent;
 use crate::control::braking::Braking;
 use crate::control::goal::Goal;
@@ -52,7 +52,16 @@ enum Stage {
     Stop,
 }
 
-pub(super) fn fly(course: &Course, approach: &mut Option<Approach>, memory: &mut Memory) -> Load {
+pub(super) fn fly(
+    course: &Course,
+    approach: &mut Option<Approach>,
+    timetable: &mut Timetable,
+    memory: &mut Memory,
+) -> Load {
+    let is_straight = coasts_straight(course);
+    if is_straight {
+        timetable.update(course);
+    }
     let kept = approach.take().filter(|it| it.is_passed || it.waypoint == course.waypoint);
     if let Some(mut kept) = kept
         && let Some(load) = kept.go_on(course, memory)
@@ -60,8 +69,13 @@ pub(super) fn fly(course: &Course, approach: &mut Option<Approach>, memory: &mut
         *approach = Some(kept);
         return load;
     }
-    let speeds = if coasts_straight(course) {
-        timetable::plan(course, miss(course.now, course.point) > 2.0 * allowed_miss(course))
+    let speeds = if is_straight {
+        let must_burn = miss(course.now, course.point) > 2.0 * allowed_miss(course);
+        // Until there is a plan, the ship sets off as it would to stop on the waypoint.
+        let Some(speeds) = timetable.plan(course, must_burn) else {
+            return rocket::reach(course.now, &Goal::still(course.point), memory);
+        };
+        speeds
     } else if let Some(load) = carve(course) {
         return load;
     } else {
@@ -69,7 +83,8 @@ pub(super) fn fly(course: &Course, approach: &mut Option<Approach>, memory: &mut
     };
     // From rest, the autopilot makes a better run to a stop than a timetable does.
     let is_slow = course.now.state.speed() < course.now.ship.tolerance();
-    let only_stops = speeds.corner == 0.0 && (is_slow || !coasts_straight(course));
+    let is_pulled = course.now.pull_at_rest() != Vector::zeros();
+    let only_stops = speeds.corner == 0.0 && (is_slow || is_pulled || !is_straight);
     *memory = Memory::default();
     let fresh = approach.insert(Approach {
         waypoint: course.waypoint,
@@ -154,8 +169,9 @@ impl Approach {
                 // What is left once the nose is past the burn's direction is corrected on the next leg.
                 let change = exit - now.state.velocity;
                 let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
-                let is_done =
-                    is_crumb && change.dot(&now.nose()) <= 0.99 * change.norm() + 1e-6 * speed;
+                let lost_in_a_tick = now.pull().norm() * now.dt / now.body.mass;
+                let is_done = change.norm() <= 2.0 * lost_in_a_tick
+                    || is_crumb && change.dot(&now.nose()) <= 0.99 * change.norm() + 1e-6 * speed;
                 (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
             }
             Stage::Stop => {
@@ -234,8 +250,20 @@ fn carve(course: &Course) -> Option<Load> {
     let with_a_stop = curve.after(lag).speed(course.distance).max(now.state.speed());
     let wanted =
         curve.after(lag).speed(course.distance + curve.distance(speed)).max(speed).min(top);
-    (speed > WORTH_CARVING * with_a_stop.min(top))
-        .then(|| rocket::fly_at(now, course.direction * wanted))
+    // A miss must be easy to correct in the time that is left, for coming back to it costs far more.
+    let (velocity, direction) = (now.state.velocity, course.direction);
+    let time_left = (course.distance / velocity.dot(&direction).max(wanted) - lag / 2.0).max(0.0);
+    let drift = velocity - direction * velocity.dot(&direction);
+    let miss = drift.norm() * (time_left + lag / 2.0) - course.cut();
+    let is_under_way = velocity.dot(&direction) > 0.7 * wanted;
+    let has_time = is_under_way || time_left > 2.0 * lag;
+    let will_pass = has_time && miss < 0.15 * acceleration * time_left * time_left;
+    // It aims off by the drift that will have carried it aside before it has been cancelled.
+    let carried = drift * (lag / 2.0 + drift.norm() / acceleration);
+    let aim =
+        direction_of(direction * course.distance - carried.cap_magnitude(course.distance / 2.0));
+    (will_pass && speed > WORTH_CARVING * with_a_stop.min(top))
+        .then(|| rocket::fly_at(now, aim * wanted))
 }
 
 /// In m/s².

@@ -15,6 +15,8 @@ use crate::physics::{Vector, angle_between, shorter_way};
 
 /// How many corners ahead the plan takes the ship to stop. Those further on seldom matter.
 const HORIZON: usize = 8;
+/// How many entries of the tables are worked out in one tick.
+const ENTRIES_PER_TICK: usize = 2;
 /// The rungs of the ladder of speeds. The first is a stop, and the rest fall from top speed.
 const RUNGS: usize = 21;
 /// From one rung to the next. The lowest is then a fortieth of top speed.
@@ -34,52 +36,91 @@ pub(super) struct Speeds {
     pub corner: f64,
 }
 
-/// `must_burn` is for a ship that is off its course, and needs a burn ahead to correct that.
-pub(super) fn plan(course: &Course, must_burn: bool) -> Speeds {
-    let now = course.now;
-    let (push, top) = (THRUST_FRACTION * now.ship.thrust / now.body.mass, now.ship.max_speed);
-    let mut ladder = [0.0; RUNGS];
-    for rung in 1..RUNGS {
-        ladder[rung] = if rung == 1 { top } else { ladder[rung - 1] * RUNG_RATIO };
-    }
-    let legs: Vec<(Vector, f64)> = course.legs_ahead().take(HORIZON).collect();
-    let turn_after = |index: usize| Some(angle_between(legs[index].0, legs.get(index + 1)?.0));
+/// For each rung, the least time from a corner that is taken at that speed, in seconds.
+type Table = [f64; RUNGS];
 
-    // The least time from the end of the leg in hand, at each speed.
-    let mut onward = [f64::INFINITY; RUNGS];
-    onward[0] = 0.0;
-    for (index, &(along, cut)) in legs.iter().enumerate().rev() {
-        let turn = turn_after(index).unwrap_or(0.0);
-        let sharpness = math::sin(turn.abs() / 2.0);
-        let fastest = (2.0 * push * cut).sqrt() / sharpness;
-        let leg_from = |nose: f64| LegTiming::new(now, push, nose, turn);
-        let best = |leg: &LegTiming, start: f64, length: f64, must_burn: bool| {
-            let choices = ladder.iter().zip(onward).filter(|(end, _)| **end <= fastest);
-            let timed = choices.filter(|(_, rest)| rest.is_finite()).filter_map(|(&end, rest)| {
-                let half_burn = end * sharpness / push;
-                let (time, peak) = leg.quickest(start, end, length - end * half_burn, must_burn)?;
-                let risk = if start == 0.0 && end == 0.0 { 1.0 } else { RISK };
-                Some((risk * (time + 2.0 * half_burn) + rest, Speeds { peak, corner: end }))
-            });
-            timed.min_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        if index == 0 {
-            let start = now.state.velocity.dot(&course.direction).max(0.0);
-            let leg = leg_from(angle_between(along, now.nose()));
-            return best(&leg, start, along.norm(), must_burn).unwrap_or_default().1;
+/// The tables of the corners ahead. They are worked out a few entries at a time, from the last
+/// corner back, so that no one tick is expensive.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Timetable {
+    /// By waypoint, furthest first.
+    ready: Vec<(usize, Table)>,
+    draft: Option<Draft>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Draft {
+    /// Each leg, its cut, and the waypoint that ends it. Each is dropped once it has been timed.
+    legs: Vec<(Vector, f64, usize)>,
+    /// The turn at the end of the last of them, in radians.
+    turn: f64,
+    tables: Vec<(usize, Table)>,
+    /// The table in hand, and how many of its entries are done.
+    table: Table,
+    done: usize,
+}
+
+impl Timetable {
+    /// Does one tick's work on the tables from the ship's waypoint on.
+    pub fn update(&mut self, course: &Course) {
+        if self.draft.is_none() && self.ready.last().is_none_or(|it| it.0 != course.waypoint) {
+            let legs: Vec<_> = course.legs_ahead().take(HORIZON).collect();
+            let stop = std::array::from_fn(|rung| if rung == 0 { 0.0 } else { f64::INFINITY });
+            let tables = legs.last().map(|leg| (leg.2, stop)).into_iter().collect();
+            self.draft = Some(Draft { legs, turn: 0.0, tables, table: stop, done: 0 });
         }
-        // A stop leaves the nose astern of the last leg, and a corner leaves it along its burn.
-        let before = angle_between(legs[index - 1].0, along);
-        let after_stop = leg_from(PI - before);
-        let after_corner = leg_from(FRAC_PI_2.copysign(before) - before / 2.0);
-        let lead = math::sin(before.abs() / 2.0) / push;
-        onward = ladder.map(|start| {
-            let leg = if start == 0.0 { &after_stop } else { &after_corner };
-            let length = along.norm() - start * start * lead;
-            best(leg, start, length, false).map_or(f64::INFINITY, |(time, _)| time)
-        });
+        let Some(draft) = &mut self.draft else { return };
+        if !(0..ENTRIES_PER_TICK).all(|_| draft.add_entry(course.now)) {
+            self.ready = std::mem::take(&mut draft.tables);
+            self.draft = None;
+        }
     }
-    Speeds::default()
+
+    /// How to fly the present leg, once its table is ready. `must_burn` is for a ship that is off
+    /// its course, and needs a burn ahead to correct that.
+    pub fn plan(&self, course: &Course, must_burn: bool) -> Option<Speeds> {
+        let (_, onward) = self.ready.iter().rfind(|it| it.0 == course.waypoint)?;
+        let (now, mut legs) = (course.now, course.legs_ahead());
+        let (along, cut, _) = legs.next()?;
+        let turn = legs.next().map_or(0.0, |next| angle_between(along, next.0));
+        let leg = LegTiming::new(now, angle_between(along, now.nose()), turn, cut);
+        let start = now.state.velocity.dot(&course.direction).max(0.0);
+        Some(leg.best(start, along.norm(), onward, must_burn).unwrap_or_default().1)
+    }
+}
+
+impl Draft {
+    /// Returns false if there is none left to add.
+    fn add_entry(&mut self, now: &Situation) -> bool {
+        let (&[.., (incoming, _, corner), (along, cut, _)], Some((_, onward))) =
+            (&self.legs[..], self.tables.last())
+        else {
+            return false;
+        };
+        let start = ladder(now.ship.max_speed).nth(self.done).unwrap_or(0.0);
+        // A stop leaves the nose astern of the last leg, and a corner leaves it along its burn.
+        let before = angle_between(incoming, along);
+        let nose =
+            if start == 0.0 { PI - before } else { FRAC_PI_2.copysign(before) - before / 2.0 };
+        let leg = LegTiming::new(now, nose, self.turn, cut);
+        let length = along.norm() - start * start * math::sin(before.abs() / 2.0) / leg.push;
+        self.table[self.done] =
+            leg.best(start, length, onward, false).map_or(f64::INFINITY, |it| it.0);
+        self.done = (self.done + 1) % RUNGS;
+        if self.done == 0 {
+            self.tables.push((corner, self.table));
+            self.legs.pop();
+            self.turn = before;
+        }
+        true
+    }
+}
+
+/// The speed of each rung, in m/s.
+fn ladder(top: f64) -> impl Iterator<Item = f64> {
+    [0.0].into_iter().chain(std::iter::successors(Some(top), |speed| Some(speed * RUNG_RATIO)))
 }
 
 /// How long the nose takes to swing through `angle` by the shorter way, in seconds.
@@ -91,6 +132,9 @@ pub(super) fn turn_time(now: &Situation, angle: f64) -> f64 {
 struct LegTiming {
     push: f64,
     top: f64,
+    /// The sine of half of the turn at its end, and the fastest that the corner can be taken.
+    sharpness: f64,
+    fastest: f64,
     to_ahead: f64,
     to_astern: f64,
     to_corner: f64,
@@ -101,11 +145,15 @@ struct LegTiming {
 
 impl LegTiming {
     /// For a ship that starts with its `nose` at this angle to the leg, which ends in this `turn`.
-    fn new(now: &Situation, push: f64, nose: f64, turn: f64) -> Self {
+    fn new(now: &Situation, nose: f64, turn: f64, cut: f64) -> Self {
+        let push = THRUST_FRACTION * now.ship.thrust / now.body.mass;
+        let sharpness = math::sin(turn.abs() / 2.0);
         let corner = FRAC_PI_2.copysign(turn) + turn / 2.0;
         Self {
             push,
             top: now.ship.max_speed,
+            sharpness,
+            fastest: (2.0 * push * cut).sqrt() / sharpness,
             to_ahead: turn_time(now, nose),
             to_astern: turn_time(now, PI - nose),
             to_corner: turn_time(now, corner - nose),
@@ -113,6 +161,26 @@ impl LegTiming {
             ahead_to_corner: turn_time(now, corner),
             astern_to_corner: turn_time(now, PI - corner),
         }
+    }
+
+    /// The least time over `length` and onward from the speed `start`, and how to fly the leg for it.
+    fn best(
+        &self,
+        start: f64,
+        length: f64,
+        onward: &Table,
+        must_burn: bool,
+    ) -> Option<(f64, Speeds)> {
+        let choices = ladder(self.top)
+            .zip(onward)
+            .filter(|(end, rest)| *end <= self.fastest && rest.is_finite());
+        let timed = choices.filter_map(|(end, rest)| {
+            let half_burn = end * self.sharpness / self.push;
+            let (time, peak) = self.quickest(start, end, length - end * half_burn, must_burn)?;
+            let risk = if start == 0.0 && end == 0.0 { 1.0 } else { RISK };
+            Some((risk * (time + 2.0 * half_burn) + rest, Speeds { peak, corner: end }))
+        });
+        timed.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// The least time over `length` from the speed `start` to `end`, and the peak speed if that

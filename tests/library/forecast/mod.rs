@@ -4,7 +4,7 @@ mod aiming;
 mod campaign;
 mod disturbances;
 mod lab;
-mod levels;
+pub mod levels;
 mod playground;
 mod puzzles;
 mod random;

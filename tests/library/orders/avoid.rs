@@ -12,13 +12,13 @@ fn rock(centre: Vector, radius: f64) -> Attractor {
     Attractor::new(centre, 0.0).unwrap().with_radius(radius).unwrap()
 }
 
-fn pilot(craft: &Craft, drive: Drive) -> (Solo, Ship) {
+pub fn pilot(craft: &Craft, drive: Drive) -> (Solo, Ship) {
     let ship = craft.ship(drive).with_avoidance(RADIUS).unwrap();
     let body = craft.body(0.0).with_solid(Solid::disc(RADIUS).unwrap());
     (Solo::ship(craft.world(), body, State::default(), ship, Intent::default()), ship)
 }
 
-fn usual() -> Craft {
+pub fn usual() -> Craft {
     let (integrator, tick_rate) = (Rapier, 60.0);
     Craft {
         integrator,
@@ -164,7 +164,7 @@ fn two_hundred_solid_ships_cross_a_field_of_rocks() {
         assert!(field.hits().iter().all(|hit| matches!(hit.contact.with, Touched::Body(..))));
     }
     let bumped = ships.iter().filter(|&&id| field.body(id).unwrap().hits() > 0).count();
-    println!("200 ships arrived in {:.1} s; {bumped} touched another", field.time());
+    assert_eq!(bumped, 0);
 }
 
 #[test]

@@ -5,9 +5,15 @@
 mod analogue;
 mod avoid;
 mod bridge;
+mod campaign;
+#[allow(dead_code, reason = "the benchmarks use the rest")]
+mod fleets;
 mod follow;
 mod intercept;
+mod model;
 mod route;
+mod terrain;
+mod traffic;
 
 use std::f64::consts::PI;
 

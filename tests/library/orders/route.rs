@@ -128,9 +128,9 @@ fn no_drive_is_slower_than_stopping_at_each_waypoint() {
 /// Their paths bend in every turn of the nose, so a corner can cost more than a stop.
 #[test]
 fn a_lander_and_a_boat_are_little_slower_than_stopping_at_each_waypoint() {
-    for (name, weight, keel, bound) in [("lander", 0.3, 0.0, 1.6), ("boat", 0.0, 15.0, 1.3)] {
+    for (name, weight, keel) in [("lander", 0.3, 0.0), ("boat", 0.0, 15.0)] {
         let launch = |craft: &Craft| in_weather(craft, Drive::Forward, weight, keel);
-        assert_ratios(&format!("route, {name}"), bound, &routes(100), |route| {
+        assert_ratios(&format!("route, {name}"), 1.1, &routes(100), |route| {
             against_stopping(route, Drive::Forward, launch)
         });
     }

@@ -297,10 +297,7 @@ impl Flight {
         }
         if let Some(order) = &input.order {
             if !self.scenario.setup.ships.is_empty() {
-                let id_of = |name: &str| {
-                    let member = self.members.iter().find(|member| member.name == name);
-                    member.map(|member| member.id).ok_or(dragline::Error::NoSuchBody)
-                };
+                let id_of = |name: &str| Ok(self.members[self.scenario.place_of(name)?].id);
                 order.give(&self.scenario, input.ship, &mut self.simulation, id_of)?;
             }
             self.hold(input.ship, order.held())?;

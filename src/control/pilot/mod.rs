@@ -1,12 +1,16 @@
 //! A ship under an order, with all that its controller remembers between ticks.
 
-use super::avoid::{Avoidance, Surroundings};
+mod flight;
+mod report;
+mod station;
+
+use super::avoid::Avoidance;
+use super::disturbance::Disturbance;
 use super::route::Progress;
-use super::situation::Situation;
-use super::{Command, Conditions, Intent, Route, Ship, Target};
+use super::watch::Watch;
+use super::{Assembly, Command, Intent, Route, Ship, Target};
 use crate::error::{Result, finite_vector, non_negative};
-use crate::physics::{Load, State};
-use crate::warning::Warning;
+use crate::physics::Vector;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -23,6 +27,12 @@ pub(crate) struct Pilot {
     target: Option<(u64, TargetOrder)>,
     /// Whether its last order ended because the target was gone.
     has_lost_target: bool,
+    /// Where it keeps station, from its leader, if the offset that it was given is inside that.
+    station: Option<Vector>,
+    /// Itself and what is jointed to it, as the engine last found them.
+    pub assembly: Option<Assembly>,
+    disturbance: Disturbance,
+    watch: Watch,
 }
 
 /// What a ship does about a body that it has been given by name.
@@ -55,10 +65,15 @@ impl Pilot {
             self.command.forget();
             self.arrived_at = None;
         }
+        let is_moved_point = matches!((self.intent, intent), (Intent::Goto(_), Intent::Goto(_)));
         let is_new = self.command.adopt(intent);
         (self.intent, self.has_lost_target) = (intent, false);
         if is_new {
             self.arrived_at = None;
+            // The watch allows for a point that the game keeps moving.
+            if !is_moved_point {
+                self.watch = Watch::default();
+            }
         }
         is_new
     }
@@ -70,7 +85,7 @@ impl Pilot {
             self.command.forget();
             self.intent = Intent::Goto(progress.next_point());
             (self.arrived_at, self.target, self.has_lost_target) = (None, None, false);
-            self.progress = Some(Box::new(progress));
+            (self.progress, self.watch) = (Some(Box::new(progress)), Watch::default());
         }
     }
 
@@ -84,7 +99,9 @@ impl Pilot {
             self.arrived_at = None;
             self.command.pursuit.set_hit(false);
         }
-        self.target = Some((key, order));
+        if self.target.replace((key, order)) != Some((key, order)) {
+            self.station = None;
+        }
     }
 
     pub fn target(&self) -> Option<u64> {
@@ -98,7 +115,9 @@ impl Pilot {
             return self.lose_target(order);
         };
         let target = match order {
-            TargetOrder::Follow { offset } => seen.offset_by(offset),
+            TargetOrder::Follow { offset } => {
+                seen.offset_by(self.station.map_or(offset, Into::into))
+            }
             TargetOrder::Intercept { radius } => Target { radius, ..seen },
         };
         self.take_up(match order {
@@ -135,80 +154,6 @@ impl Pilot {
     pub fn next_waypoint(&self) -> Option<usize> {
         self.progress.as_deref().filter(|_| self.arrived_at.is_none()).map(Progress::next)
     }
-
-    /// The load to hold for the coming tick.
-    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
-        let now = Situation::new(&self.ship, conditions, state);
-
-        let (mut load, objective) = match &mut self.progress {
-            Some(progress) => {
-                let (load, objective) = progress.fly(&now, &mut self.command.rocket);
-                (load, Some(objective))
-            }
-            None => self.command.decide(&now),
-        };
-        if self.ship.avoidance.is_none() {
-            self.avoidance = None;
-        } else if let Some(other) =
-            self.avoidance.get_or_insert_default().amend(&now, around, objective, load)
-        {
-            load = other;
-            self.command.rocket.interrupt();
-            self.progress.iter_mut().for_each(|progress| progress.interrupt());
-        }
-        self.command.load = load;
-        load
-    }
-
-    /// Given the state after a tick that ended at `time`.
-    pub fn note_arrival(&mut self, state: &State, time: f64) {
-        if let Some(progress) = &mut self.progress {
-            progress.move_to(state.position);
-            self.intent = Intent::Goto(progress.next_point());
-        }
-        let is_there = match self.intent {
-            Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
-            Intent::Intercept(_) => self.command.pursuit.has_hit(),
-            // Only a hit on a target that has since gone leaves a time here.
-            Intent::Keys(_) => self.arrived_at.is_some(),
-            _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
-            _ => self.ship.has_arrived(state, self.intent),
-        };
-        self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
-    }
-
-    /// Adds what keeps the ship from doing as it is told. Called in every step, so keep it cheap.
-    #[inline]
-    pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
-        if self.has_lost_target {
-            warnings.push(Warning::TargetLost);
-        }
-        if self.avoidance.as_ref().is_some_and(|avoidance| avoidance.is_blocked()) {
-            warnings.push(Warning::Blocked);
-        }
-        let (ship, thrust) = (&self.ship, self.ship.thrust);
-        let holds_station = match self.intent {
-            Intent::Keys(_) | Intent::Throttle { .. } => return,
-            Intent::Face(_) | Intent::Intercept(_) => false,
-            Intent::Goto(_) | Intent::Follow(_) | Intent::Stick(_) => true,
-        };
-        let pull = conditions.pull_at_rest();
-        if holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust {
-            warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
-        } else if let Some(warning) = self.command.pursuit.warning() {
-            warnings.push(warning);
-        }
-        let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
-        if is_stuck && self.arrived_at.is_none() {
-            let must_turn = matches!(self.intent, Intent::Face(_))
-                || ship.holonomic_force(pull.norm()).is_none();
-            warnings.extend(must_turn.then_some(Warning::CannotTurn {
-                is_locked: !conditions.can_turn,
-                torque: ship.torque,
-                against: conditions.torque.abs(),
-            }));
-        }
-    }
 }
 
 /// What a save reads and restores, for a release that cannot use the controller's memory.
@@ -236,7 +181,7 @@ impl Pilot {
     pub fn resume(
         &mut self,
         intent: Intent,
-        load: Load,
+        load: crate::physics::Load,
         arrived_at: Option<f64>,
         has_lost_target: bool,
     ) {

@@ -1,0 +1,96 @@
+//! One tick of a pilot: correct the model, run the order, and avoid what is in the way.
+
+use super::Pilot;
+use crate::control::avoid::{Signal, Surroundings};
+use crate::control::disturbance::Disturbance;
+use crate::control::situation::Situation;
+use crate::control::{Arrival, Conditions, Intent};
+use crate::physics::{Load, State, Vector};
+
+impl Pilot {
+    /// Says that a contact or a joint pushed the ship's own body in the latest tick.
+    pub fn note_held(&mut self) {
+        // A joint's force is either the assembly's own, or one to estimate.
+        if self.assembly.is_none() {
+            self.disturbance.ignore_tick();
+        }
+    }
+
+    /// Whether it has felt a force that it did not expect, and so needs [`Self::note_held`].
+    pub fn is_disturbed(&self) -> bool {
+        self.disturbance.is_active()
+    }
+
+    /// Whether the `planned` autopilot flies it. Only that corrects its model of the ship.
+    pub fn is_automatic(&self) -> bool {
+        match self.intent {
+            Intent::Keys(_) | Intent::Throttle { .. } | Intent::Stick(_) => false,
+            Intent::Follow(_) | Intent::Intercept(_) => true,
+            Intent::Goto(_) | Intent::Face(_) => {
+                self.ship.arrival == Arrival::Planned || self.progress.is_some()
+            }
+        }
+    }
+
+    /// What it tells other ships, if it steers round them. `key` is its engine's name for it.
+    pub fn signal(&self, key: u64, position: Vector, team: u32) -> Option<Signal> {
+        let position = position + self.assembly.map_or(Vector::zeros(), |it| it.offset);
+        let (radius, plan) = (self.ship.avoidance?, self.avoidance.as_ref()?.plan?);
+        let target = self.target().map(|key| (key, self.is_following()));
+        Some(Signal { key, position, radius, team, target, plan })
+    }
+
+    /// The load to hold for the coming tick.
+    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
+        let ship = self.ship;
+        if !self.is_automatic() {
+            self.disturbance = Disturbance::default();
+            return self
+                .fly(&Situation::new(&ship, conditions, state).among(around.attractors), around);
+        }
+        let own = state;
+        let whole = self.assembly.map(|it| (it.conditions(conditions), it.state(state)));
+        let (conditions, state) = whole.as_ref().map_or((conditions, state), |(a, b)| (a, b));
+        if self.assembly.is_some_and(|assembly| assembly.is_touching) {
+            self.disturbance.ignore_tick();
+        }
+        let model = Situation::new(&ship, conditions, state).among(around.attractors);
+        let load = match &self.disturbance.observe(&model) {
+            Some(corrected) => {
+                self.fly(&Situation::new(&ship, corrected, state).among(around.attractors), around)
+            }
+            None => self.fly(&model, around),
+        };
+        self.disturbance.expect(&model, own, load);
+        self.assembly.map_or(load, |assembly| assembly.own_load(load))
+    }
+
+    /// Runs the order, then avoidance, and then the watch.
+    fn fly(&mut self, now: &Situation, around: Surroundings) -> Load {
+        let (mut load, objective) = match &mut self.progress {
+            Some(progress) => {
+                let (load, objective) = progress.fly(now, &mut self.command.rocket);
+                (load, Some(objective))
+            }
+            None => self.command.decide(now),
+        };
+        if self.ship.avoidance.is_none() {
+            self.avoidance = None;
+        } else {
+            let avoidance = self.avoidance.get_or_insert_default();
+            if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle()) {
+                load = other;
+                self.command.rocket.interrupt();
+                self.progress.iter_mut().for_each(|progress| progress.interrupt());
+            }
+            if avoidance.is_blocked()
+                && self.progress.as_mut().is_some_and(|it| it.give_up(now.state.position))
+            {
+                avoidance.forget_goal();
+            }
+        }
+        self.watch_progress(now, objective);
+        self.command.load = load;
+        load
+    }
+}

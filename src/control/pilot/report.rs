@@ -1,0 +1,119 @@
+//! How an order is going: its progress, its arrival, and what keeps it from being done.
+
+use super::Pilot;
+use crate::control::avoid::Avoidance;
+use crate::control::goal::Objective;
+use crate::control::route::Progress;
+use crate::control::situation::Situation;
+use crate::control::watch::{self, Watch};
+use crate::control::{Conditions, Intent, turning};
+use crate::physics::{State, shorter_way};
+use crate::warning::Warning;
+
+impl Pilot {
+    pub(super) fn watch_progress(&mut self, now: &Situation, objective: Option<Objective>) {
+        let (ship, state) = (now.ship, now.state);
+        let has_hit = self.arrived_at.is_some() && matches!(self.intent, Intent::Intercept(_));
+        if self.watch.has_settled(self.arrived_at.is_some(), now.dt) {
+            return;
+        }
+        let goal = objective.and_then(|objective| objective.goal());
+        match (self.intent, goal) {
+            (Intent::Face(heading), _) => {
+                let angle = shorter_way(heading - state.heading).abs();
+                let response = turning::time_to_turn(now, 1.0)
+                    + state.spin.abs() * now.body.inertia / ship.torque;
+                self.watch.update(angle, ship.max_turn_rate, response, now.dt);
+            }
+            (intent, Some(goal)) if !has_hit => {
+                if let Intent::Goto(_) = intent {
+                    self.watch.aim_at(goal.position, state.position);
+                }
+                let distance = (goal.position - state.position).norm();
+                let speed = (state.velocity - goal.velocity).norm();
+                let response = watch::response_time(now, speed, distance);
+                // No ship can stay nearer than this to a goal that swerves. A patrol may rest on its point.
+                let lag = goal.acceleration.norm() * now.reversal_time().powi(2);
+                let rests = self.progress.as_ref().is_some_and(|it| !it.is_ending())
+                    && distance < ship.tolerance();
+                if distance < lag || rests {
+                    self.watch = Watch::default();
+                }
+                let avoidance = self.avoidance.as_deref();
+                let remaining = avoidance.and_then(Avoidance::path_length).unwrap_or(distance);
+                // To wait for a turn among other ships is part of getting there. So is to come round again for
+                // a target that has swerved.
+                let is_pursuit = matches!(intent, Intent::Follow(_) | Intent::Intercept(_));
+                let pace = if avoidance.is_some_and(Avoidance::is_in_traffic) {
+                    0.25
+                } else if is_pursuit {
+                    0.4
+                } else {
+                    1.0
+                };
+                self.watch.update(remaining, ship.max_speed, response / pace, now.dt);
+            }
+            _ => self.watch = Watch::default(),
+        }
+    }
+
+    /// Given the state after a tick that ended at `time`.
+    pub fn note_arrival(&mut self, state: &State, time: f64) {
+        let state =
+            &self.assembly.filter(|_| self.is_automatic()).map_or(*state, |it| it.state(state));
+        if let Some(progress) = &mut self.progress {
+            progress.move_to(state.position);
+            self.intent = Intent::Goto(progress.next_point());
+        }
+        let is_there = match self.intent {
+            Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
+            Intent::Intercept(_) => self.command.pursuit.has_hit(),
+            // Only a hit on a target that has since gone leaves a time here.
+            Intent::Keys(_) => self.arrived_at.is_some(),
+            _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
+            _ => self.ship.has_arrived(state, self.intent),
+        };
+        self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
+    }
+
+    /// Adds what keeps the ship from doing as it is told. Called in every step, so keep it cheap.
+    #[inline]
+    pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
+        if self.has_lost_target {
+            warnings.push(Warning::TargetLost);
+        }
+        warnings.extend(self.progress.as_deref().and_then(Progress::warning));
+        let explained = warnings.len();
+        if self.arrived_at.is_none() && self.avoidance.as_deref().is_some_and(Avoidance::is_blocked)
+        {
+            warnings.push(Warning::Blocked);
+        }
+        let (ship, thrust) = (&self.ship, self.ship.thrust);
+        let holds_station = match self.intent {
+            Intent::Keys(_) | Intent::Throttle { .. } => return,
+            Intent::Face(_) | Intent::Intercept(_) => false,
+            Intent::Goto(_) | Intent::Follow(_) | Intent::Stick(_) => true,
+        };
+        let pull = conditions.pull_at_rest();
+        // An interceptor that is still gaining on a fast target may yet hit it.
+        let is_closing = !holds_station && self.watch.idle() < 0.5;
+        if holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust {
+            warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
+        } else if let Some(warning) = self.command.pursuit.warning().filter(|_| !is_closing) {
+            warnings.push(warning);
+        }
+        let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
+        if is_stuck && self.arrived_at.is_none() {
+            let must_turn = matches!(self.intent, Intent::Face(_))
+                || ship.holonomic_force(pull.norm()).is_none();
+            warnings.extend(must_turn.then_some(Warning::CannotTurn {
+                is_locked: !conditions.can_turn,
+                torque: ship.torque,
+                against: conditions.torque.abs(),
+            }));
+        }
+        if self.watch.has_stalled() && warnings.len() == explained {
+            warnings.push(Warning::Stalled { time: self.watch.idle() });
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A seeded campaign that crosses the autopilot's features, and judges every flight alike.
+//!
+//! `AUTOPILOT_FLIGHTS` asks for more flights than the sample. `--nocapture` prints the rates.
+
+mod judge;
+mod scene;
+pub mod terrain;
+
+use judge::Flight;
+use scene::{Company, Features, Joints, Scene};
+
+/// Whether the promise never to touch covers a scene. It does not cover a load that jerks the ship
+/// on a rope, ships in formation, which fly nearer than they could stop, or crates that cross.
+fn is_promised(features: &Features) -> bool {
+    features.joints != Joints::Tow && matches!(features.company, Company::Alone | Company::Crowd)
+}
+
+#[test]
+fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()> {
+    let wanted = std::env::var("AUTOPILOT_FLIGHTS").map_or(300, |count| count.parse().unwrap());
+    let (mut all, mut seed) = (Vec::<(Features, Flight)>::new(), 0);
+    while all.len() < wanted {
+        let mut scene = Scene::new(seed)?;
+        for flight in judge::fly(&mut scene, |_, _| {})? {
+            if !flight.is_done() || flight.touched_at.is_some() || flight.speed > 1.1 {
+                println!(
+                    "seed {seed}, after {} flights: {:?}: {flight:?}",
+                    all.len(),
+                    scene.features
+                );
+            }
+            all.push((scene.features, flight));
+        }
+        seed += 1;
+    }
+
+    let count = |name: &str, holds: fn(&Features, &Flight) -> bool| {
+        let count = all.iter().filter(|(features, flight)| holds(features, flight)).count();
+        println!("{name}: {count} of {}", all.len());
+        count as f64
+    };
+    let with_way = count("have a way", |_, it| it.has_way);
+    let arrived = count("arrived", |_, it| it.has_way && it.has_arrived);
+    let silent = count("failed in silence", |_, it| it.is_silent_failure());
+    let restless = count("have no way, and did not rest", |_, it| !it.has_way && !it.is_done());
+    let alarms = count("warned, and then arrived", |_, it| it.has_arrived && it.has_warned);
+    let promised = count("promised no touch", |features, _| is_promised(features));
+    let broken =
+        count("of those, touched", |features, it| is_promised(features) && it.touched_at.is_some());
+    let touched = count("touched", |_, it| it.touched_at.is_some());
+    let past_limits = count("past its force", |_, it| it.force > 1.0 + 1e-9);
+    // A rocket falls while it turns, and a rope can jerk any ship on.
+    let speeding = count("15% past its top speed", |_, it| it.speed > 1.15);
+
+    assert_eq!([silent, broken, past_limits], [0.0; 3]);
+    assert!(arrived >= 0.995 * with_way && restless + speeding <= 0.005 * all.len() as f64);
+    assert!(alarms <= 0.01 * arrived && touched <= 0.02 * (all.len() as f64 - promised));
+    Ok(())
+}
