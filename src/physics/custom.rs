@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::{Load, State, Vector};
 
+type LoadFunction = dyn Fn(&State, f64) -> Load + Send + Sync;
+
 /// A game's own force on one body: a drag table, buoyancy, a magnet.
 ///
 /// ```
@@ -16,7 +18,7 @@ use super::{Load, State, Vector};
 /// });
 /// ```
 #[derive(Clone)]
-pub struct CustomForce(pub(super) Arc<dyn Fn(&State, f64) -> Load + Send + Sync>);
+pub struct CustomForce(pub(super) Arc<LoadFunction>);
 
 impl CustomForce {
     /// `force` takes a state and a time in seconds, and returns newtons in the world frame.

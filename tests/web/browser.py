@@ -12,6 +12,7 @@ import tempfile
 import threading
 import tomllib
 import unittest
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -218,6 +219,16 @@ class Browser(unittest.TestCase):
         self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
         self.page.execute_script("Object.assign(localStorage, arguments[0])", stored)
         self.page.get(self.address + "?scene=cannon")
+        self.wait_for_label("as you last tuned it")
+        self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
+
+    def test_tuning_of_a_built_in_scene_that_has_since_changed_is_kept(self) -> None:
+        released = (RELEASED.parent / "scenes/golf.toml").read_text()
+        key, tuning = f"dragline golf {zlib.adler32(released.encode()):08x}", released.replace("74.66", "70")
+        self.open()
+        self.wait_for_label("Scene ship")
+        self.page.execute_script("Object.assign(localStorage, arguments[0])", {key: tuning})
+        self.page.get(self.address + "?scene=golf")
         self.wait_for_label("as you last tuned it")
         self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
 

@@ -9,6 +9,8 @@ use crate::scenario::{Scenario, builtin};
 
 /// How many changes can be undone.
 const MOST_STEPS: usize = 100;
+/// The keys of built-in scenes as earlier releases had them. A user's tuning may still be under one.
+const FORMER_KEYS: [(&str, &str); 1] = [("golf", "golf b0315186")];
 
 pub struct Scene {
     /// A built-in scenario's name, or a file's.
@@ -28,7 +30,10 @@ pub struct Scene {
 impl Scene {
     fn new(name: String, original: Scenario, host: &dyn Host) -> Self {
         let checksum = miniz_oxide::mz_adler32_oxide(1, original.to_string().as_bytes());
-        let key = format!("{name} {checksum:08x}");
+        let former =
+            FORMER_KEYS.iter().find(|(scene, key)| *scene == name && host.recall(key).is_some());
+        let key =
+            former.map_or_else(|| format!("{name} {checksum:08x}"), |(_, key)| (*key).to_owned());
         let recalled =
             host.recall(&key).and_then(|text| Scenario::read(&name, text.as_bytes()).ok());
         Self {
