@@ -12,15 +12,18 @@ use crate::{Hit, Motion, Preview, narrow, widen};
 pub struct Aim {
     pub(crate) checked: Result<dragline::Aim>,
     muzzle: Motion,
+    /// Whether the game has said how the shot points as it leaves.
+    pub(crate) has_heading_rule: bool,
 }
 
 impl Aim {
     /// A shot at `speed` from `muzzle`, at a `target` at rest. The muzzle is a point, or a
-    /// [`Motion`]: the shot then has its velocity added, and leaves with its angle and spin.
+    /// [`Motion`]: the shot then has its velocity added, and leaves with its spin.
+    /// It has its angle too, unless it leaves [nose first](Self::with_nose_first).
     pub fn new(muzzle: impl Into<Motion>, speed: f32, target: Vec2) -> Self {
         let muzzle = muzzle.into();
         let checked = dragline::Aim::new(muzzle.state(), speed.into(), widen(target));
-        Self { checked, muzzle }
+        Self { checked, muzzle, has_heading_rule: false }
     }
 
     /// Makes the target move at a constant velocity, from the moment of the shot.
@@ -67,12 +70,19 @@ impl Aim {
         self.and(|aim| aim.with_speed_range(f64::from(*speeds.start())..=f64::from(*speeds.end())))
     }
 
+    /// Says whether the shot leaves with its x axis along the barrel, or with the muzzle's angle. By
+    /// default it leaves along the barrel if it has fins, or is over twice as long as it is wide.
+    #[must_use]
+    pub fn with_nose_first(self, nose_first: bool) -> Self {
+        Self { has_heading_rule: true, ..self.and(|aim| Ok(aim.with_nose_first(nose_first))) }
+    }
+
     fn and(self, change: impl FnOnce(dragline::Aim) -> Result<dragline::Aim>) -> Self {
         Self { checked: self.checked.and_then(change), ..self }
     }
 
     pub(crate) fn launch(&self, solved: &dragline::Solution) -> Motion {
-        Motion { velocity: narrow(solved.velocity), ..self.muzzle }
+        Motion { velocity: narrow(solved.velocity), angle: solved.heading as f32, ..self.muzzle }
     }
 
     /// The library's answer in Bevy's terms. `entity_of` finds the entity that has a collider.

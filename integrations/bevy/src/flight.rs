@@ -8,13 +8,17 @@ use dragline::engine::Attachment;
 use dragline::{Load, Result};
 
 use crate::messages::LatestError;
-use crate::{AirDrag, Arrived, CustomForce, FlightWarning, Order, Problem, Ship, ShipStatus};
+use crate::{
+    AirDrag, Arrived, CustomForce, FlightWarning, Order, Problem, RollingResistance, Ship,
+    ShipStatus,
+};
 
 /// The components that a preview reads. `Order` is not one, so a system that previews can change it.
 #[derive(QueryData)]
 pub(crate) struct ForceParts {
     drag: Option<Ref<'static, AirDrag>>,
     force: Option<Ref<'static, CustomForce>>,
+    rolling: Option<Ref<'static, RollingResistance>>,
     is_ship: Has<Ship>,
 }
 
@@ -26,21 +30,33 @@ pub(crate) struct Parts {
     order: Option<Ref<'static, Order>>,
 }
 
-/// When each of two parts last changed, if it is there. Unlike Bevy's own change detection, this
+/// When each of several parts last changed, if it is there. Unlike Bevy's own change detection, this
 /// also sees a removal, and a change made while the entity was `Disabled`.
-type Versions = [Option<Tick>; 2];
+type Versions<const N: usize> = [Option<Tick>; N];
 
 impl ForcePartsItem<'_, '_> {
-    fn versions(&self) -> Versions {
-        [self.drag.as_ref().map(Ref::last_changed), self.force.as_ref().map(Ref::last_changed)]
+    fn versions(&self) -> Versions<3> {
+        [
+            self.drag.as_ref().map(Ref::last_changed),
+            self.force.as_ref().map(Ref::last_changed),
+            self.rolling.as_ref().map(Ref::last_changed),
+        ]
     }
 
     pub fn is_empty(&self) -> bool {
-        self.drag.is_none() && self.force.is_none() && !self.is_ship
+        self.drag.is_none() && self.force.is_none() && self.rolling.is_none() && !self.is_ship
     }
 
     pub fn drag(&self) -> Result<dragline::Drag> {
-        self.drag.as_ref().map_or(Ok(default()), |drag| drag.0.clone())
+        self.drag.as_ref().map_or(Ok(default()), |air| air.drag.clone())
+    }
+
+    pub fn fins(&self) -> &[dragline::Fin] {
+        self.drag.as_ref().map_or(&[], |air| &air.fins)
+    }
+
+    pub fn rolling_resistance(&self) -> f64 {
+        self.rolling.as_ref().map_or(0.0, |rolling| rolling.0.into())
     }
 
     pub fn force(&self) -> Option<dragline::CustomForce> {
@@ -49,7 +65,7 @@ impl ForcePartsItem<'_, '_> {
 }
 
 impl PartsItem<'_, '_> {
-    fn versions(&self) -> Versions {
+    fn versions(&self) -> Versions<2> {
         [self.ship.as_ref().map(Ref::last_changed), self.order.as_ref().map(Ref::last_changed)]
     }
 }
@@ -58,8 +74,8 @@ impl PartsItem<'_, '_> {
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct Flight {
     /// The versions of the components that the attachment was last given, if any.
-    force_versions: Option<Versions>,
-    ship_versions: Option<Versions>,
+    force_versions: Option<Versions<3>>,
+    ship_versions: Option<Versions<2>>,
     order: Option<Order>,
     is_pooled: bool,
     /// The body that its order names, while that is gone.
@@ -76,8 +92,10 @@ pub(crate) struct NewOrder {
     pub order: Order,
 }
 
-type WithoutFlight<Attached> =
-    (Without<Flight>, Or<(With<AirDrag>, With<CustomForce>, With<Ship>, With<Attached>)>);
+type WithoutFlight<Attached> = (
+    Without<Flight>,
+    Or<(With<AirDrag>, With<CustomForce>, With<RollingResistance>, With<Ship>, With<Attached>)>,
+);
 
 /// Puts back a [`Flight`] that `remove_with_requires` has taken, so that the body is still synced.
 pub(crate) fn restore_flights<Attached: Component>(
@@ -120,15 +138,18 @@ impl Flight {
         (self.force_versions, self.ship_versions, self.order) = default();
     }
 
-    /// Gives `attachment` the body's drag and custom force.
+    /// Gives `attachment` the body's drag, fins, rolling resistance and custom force.
     pub fn give_forces(&self, parts: &ForcePartsItem, attachment: &mut Attachment) -> Result<()> {
         // A force that was dropped for not being finite stays so, until the game sets another.
-        if self.force_versions.is_none_or(|[_, force]| force != parts.versions()[1]) {
+        if self.force_versions.is_none_or(|[_, force, _]| force != parts.versions()[1]) {
             attachment.set_force(parts.force());
         }
         let drag = parts.drag();
         attachment.set_drag(drag.clone().unwrap_or_default());
-        drag.map(|_| ())
+        attachment.set_fins(parts.fins());
+        // A coefficient that is refused must not leave the one before it in force.
+        attachment.set_rolling_resistance(0.0)?;
+        drag.and(attachment.set_rolling_resistance(parts.rolling_resistance()))
     }
 
     /// Brings `attachment` up to date, but for a new order, which the engine's plugin gives.

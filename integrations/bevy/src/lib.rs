@@ -6,8 +6,9 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Give a body drag or lift | [`AirDrag`] |
-//! | Add wind or planets | the [`Environment`] resource |
+//! | Give a body drag, lift or fins | [`AirDrag`] |
+//! | Bring a rolling ball to rest | [`RollingResistance`] |
+//! | Add wind or planets | the [`Environment`] and [`WindField`] resources |
 //! | Add a force that previews can see | [`CustomForce`] |
 //! | Fly a ship | [`Ship`] and [`Order`]; read [`ShipStatus`] and [`Arrived`] |
 //! | Steer round things | [`Ship::with_avoidance`] and [`Obstacle`] |
@@ -38,8 +39,8 @@ mod ship;
 pub use aim::{Aim, Solution};
 /// The library that this is built on.
 pub use dragline;
-pub use dragline::{Ball, Caveat, Drive, Error, Keys, Result, Trajectory, Warning};
-pub use forces::{AirDrag, Attractor, CustomForce, Environment};
+pub use dragline::{Ball, Caveat, Drive, Error, Fin, Keys, Result, Trajectory, Warning};
+pub use forces::{AirDrag, Attractor, CustomForce, Environment, RollingResistance, WindField};
 pub use messages::{Arrived, FlightWarning, Problem};
 pub use obstacle::Obstacle;
 pub use plugin::DraglineSystems;
@@ -51,7 +52,8 @@ pub use ship::{Order, Ship, ShipStatus};
 mod prelude {
     pub use crate::{
         Aim, AirDrag, Arrived, Attractor, Ball, Caveat, CustomForce, DraglineSystems, Drive,
-        Environment, FlightWarning, Keys, Motion, Obstacle, Order, Ship, ShipStatus, Trajectory,
+        Environment, Fin, FlightWarning, Keys, Motion, Obstacle, Order, RollingResistance, Ship,
+        ShipStatus, Trajectory, WindField,
     };
 }
 

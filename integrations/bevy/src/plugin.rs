@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::changes::ChangeLog;
 use crate::messages::log_first_of_each_kind;
-use crate::{Arrived, Environment, FlightWarning};
+use crate::{Arrived, Environment, FlightWarning, WindField};
 
 /// The plugin's systems, in order. They are in the schedule that steps the engine: bevy_rapier's
 /// own, or Avian's `PhysicsSchedule`.
@@ -23,6 +23,7 @@ pub enum DraglineSystems {
 
 pub(crate) fn add_shared_parts(app: &mut App) {
     app.init_resource::<Environment>()
+        .init_resource::<WindField>()
         .init_resource::<ChangeLog>()
         .add_message::<Arrived>()
         .add_message::<FlightWarning>()

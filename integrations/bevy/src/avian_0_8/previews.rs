@@ -58,7 +58,11 @@ impl Previews<'_, '_> {
         self.with_forecaster(template, true, |forecaster| {
             let Subject { attachment, reading, environment, .. } = forecaster.subject;
             let predictor = attachment.predictor(reading, environment)?;
-            let found = predictor.aim_through(forecaster, &aim.checked.clone()?, bounces)?;
+            let mut checked = aim.checked.clone()?;
+            if !aim.has_heading_rule && forecaster.subject.is_elongated() {
+                checked = checked.with_nose_first(true);
+            }
+            let found = predictor.aim_through(forecaster, &checked, bounces)?;
             Ok(aim.solution(&found, Some))
         })
     }

@@ -6,7 +6,7 @@ use avian2d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use dragline::engine::{EngineState, Reading, Solver};
+use dragline::engine::{EngineState, Reading, Solver, Support};
 
 /// A linear acceleration in x and y, and an angular one in z. Avian holds a step's forces so.
 pub(crate) type Acceleration = Vec3;
@@ -202,6 +202,35 @@ impl Settings<'_> {
     pub fn is_held(&self, body: &BodyItem) -> bool {
         self.touches(body).any(|pair| pair.total_normal_impulse_magnitude() > 0.0)
             || self.is_jointed(body)
+    }
+
+    /// The contact that gave a body most of `reaction`, the force of all its contacts together.
+    pub fn support(
+        &self,
+        body: &BodyItem,
+        bodies: &Query<Body>,
+        reaction: Vec2,
+    ) -> Option<Support> {
+        // A manifold's normal points from the first body to the second.
+        let pressing = |(pair, manifold): &(&ContactPair, &ContactManifold)| {
+            reaction.dot(manifold.normal) * if pair.body1 == Some(body.entity) { -1.0 } else { 1.0 }
+        };
+        let all =
+            self.touches(body).flat_map(|pair| pair.manifolds.iter().map(move |it| (pair, it)));
+        let (pair, manifold) = all.max_by(|a, b| pressing(a).total_cmp(&pressing(b)))?;
+        let point = manifold.points.first()?;
+        let (normal, arm, other, other_arm) = match pair.body1 == Some(body.entity) {
+            true => (-manifold.normal, point.anchor1, pair.body2, point.anchor2),
+            false => (manifold.normal, point.anchor2, pair.body1, point.anchor1),
+        };
+        let mut support = Support::default();
+        support.force = (normal * reaction.dot(normal).max(0.0)).into();
+        support.radius = -arm.dot(normal);
+        if let Some(other) = other.and_then(|other| bodies.get(other).ok()) {
+            support.velocity = (other.velocity.0 + other_arm.perp() * other.spin.0).into();
+            support.spin = other.spin.0;
+        }
+        Some(support)
     }
 
     pub fn touches(&self, body: &BodyItem) -> impl Iterator<Item = &ContactPair> {

@@ -45,7 +45,7 @@ type Stepped = (
 fn before_step(
     (shared, settings, time): (Res<Shared>, Settings, Res<Time<Physics>>),
     mut solver_bodies: ResMut<SolverBodies>,
-    mut bodies: Query<Stepped>,
+    (mut bodies, surfaces): (Query<Stepped>, Query<Body>),
     mut warnings: MessageWriter<FlightWarning>,
 ) {
     let (world, environment) = (settings.of_world(time.delta()), &shared.environment);
@@ -60,6 +60,12 @@ fn before_step(
         let mut reading = settings.of_body(&world, &body, game_gives);
         reading.sleep.still_for = timer.as_ref().map_or(0.0, |timer| timer.0);
         reading.is_held = !body.is_asleep && settings.is_held(&body);
+        // Avian's stored impulses count each substep twice, so the contacts' force is found from
+        // what they did to the velocity.
+        reading.support = attached.free_velocity.take().and_then(|free| {
+            let reaction = (body.velocity.0 - free) / (reading.inverse_mass * time.delta_secs());
+            settings.support(&body, &surfaces, reaction)
+        });
 
         let mut push = attached.attachment.before_step(&reading, environment);
         if let Err(error @ Error::ForceNotFinite { .. }) = push {
@@ -87,6 +93,13 @@ fn before_step(
         if let Some(velocities) = push.velocities {
             solved.linear_velocity = velocities.linear.into();
             solved.angular_velocity = velocities.angular;
+        }
+        if attached.attachment.rolling_resistance() > 0.0
+            && settings.touches(&body).next().is_some()
+        {
+            let acceleration = step.linear_increment + settings.gravity.0 * reading.gravity_scale;
+            attached.free_velocity =
+                Some(solved.linear_velocity + acceleration * time.delta_secs());
         }
     }
 }

@@ -10,7 +10,7 @@ use super::reading::{Applied, Place};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
 use crate::obstacle::{Carrier, ObstacleMap};
-use crate::{Environment, FlightWarning, ShipStatus, widen};
+use crate::{Environment, FlightWarning, ShipStatus, WindField, widen};
 
 const TIMESTEP_REMEDY: &str = "    .add_plugins(PhysicsPlugins::new(FixedPostUpdate))";
 
@@ -20,13 +20,18 @@ pub(crate) struct Attached {
     pub applied: Applied,
     /// Whether the body was set up for the step that is under way.
     pub is_stepping: bool,
+    /// For a ball with rolling resistance that was touching something: the velocity that the latest
+    /// step would have ended with, but for its contacts.
+    pub free_velocity: Option<Vec2>,
     pub error: LatestError,
 }
 
 pub(super) fn set_environment(
     to: &mut dragline::engine::Environment,
     environment: &Environment,
+    wind_field: &WindField,
 ) -> Result<()> {
+    to.set_wind_field(wind_field.0.clone());
     let (wind, attractors) = environment.checked()?;
     to.set_wind(wind)?;
     to.set_attractors(attractors);
@@ -34,7 +39,7 @@ pub(super) fn set_environment(
 }
 
 pub(super) fn sync_environment(
-    environment: Res<Environment>,
+    (environment, wind): (Res<Environment>, Res<WindField>),
     mut shared: ResMut<Shared>,
     carriers: Query<(&RigidBody, Place, &LinearVelocity, Has<RigidBodyDisabled>)>,
     mut obstacles: ObstacleMap,
@@ -44,8 +49,12 @@ pub(super) fn sync_environment(
     if !shared.is_fixed && !std::mem::replace(&mut *has_warned, true) {
         warnings.write(FlightWarning::timestep(TIMESTEP_REMEDY));
     }
-    if environment.is_changed() {
-        error.note(set_environment(&mut shared.environment, &environment), None, &mut warnings);
+    if environment.is_changed() || wind.is_changed() {
+        error.note(
+            set_environment(&mut shared.environment, &environment, &wind),
+            None,
+            &mut warnings,
+        );
     }
     let carrier_at = |entity| {
         let (kind, place, velocity, is_disabled) = carriers.get(entity).ok()?;

@@ -1,5 +1,6 @@
 //! A Rapier context, and its timestep, in the bridge's terms.
 
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -21,13 +22,21 @@ pub(super) struct Bridges {
     pub blank: Bridge,
     /// The environment that every bridge was last given.
     pub environment: Environment,
+    /// When the wind field that they were last given had changed.
+    pub wind_version: Option<Tick>,
     pub is_corrected: bool,
 }
 
 impl Bridges {
     pub fn new(is_corrected: bool) -> Self {
         let blank = if is_corrected { Bridge::corrected() } else { Bridge::new() };
-        Self { by_context: default(), blank, environment: default(), is_corrected }
+        Self {
+            by_context: default(),
+            blank,
+            environment: default(),
+            wind_version: None,
+            is_corrected,
+        }
     }
 }
 

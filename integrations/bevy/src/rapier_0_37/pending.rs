@@ -16,7 +16,7 @@ use crate::changes::{
     ChangeLog, Changes, add_scan, add_scans, change_ticks, note_sync, watch, watch_removal,
 };
 use crate::flight::{Flight, ForceParts};
-use crate::{AirDrag, CustomForce, Obstacle, Order, Ship};
+use crate::{AirDrag, CustomForce, Obstacle, Order, RollingResistance, Ship};
 
 change_ticks! {
     /// The components that a system with `Previews` can change through a `ParamSet`.
@@ -36,7 +36,7 @@ pub(super) fn watch_for_changes(app: &mut App, schedule: InternedScheduleLabel) 
         ($function:ident: $($component:ty),+) => { $($function::<$component>(app);)+ };
     }
     Build::watch_removals(app);
-    each!(watch_removal: ExternalForce, Sleeping, AirDrag, CustomForce, RapierRigidBodyHandle);
+    each!(watch_removal: ExternalForce, Sleeping, AirDrag, CustomForce, RollingResistance, RapierRigidBodyHandle);
     each!(watch: RigidBodyDisabled, Ccd, SoftCcd, Dominance, AllowFastRotation);
     each!(watch: AdditionalSolverIterations, AdditionalPgsIterations, Obstacle);
     each!(watch: ColliderDisabled, ColliderScale, Sensor, SolverGroups, ContactSkin);

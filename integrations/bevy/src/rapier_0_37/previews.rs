@@ -14,7 +14,7 @@ use super::pending::Pending;
 use super::template::Templates;
 use crate::flight::ForceParts;
 use crate::preview::angle_in_rapier;
-use crate::{Aim, Environment, Motion, Preview, Solution};
+use crate::{Aim, Environment, Motion, Preview, Solution, WindField};
 
 /// Previews and aim, for any system outside [`DraglineSystems`](crate::DraglineSystems).
 ///
@@ -25,6 +25,7 @@ use crate::{Aim, Environment, Motion, Preview, Solution};
 pub struct Previews<'w, 's> {
     bridges: Res<'w, Bridges>,
     environment: Res<'w, Environment>,
+    wind: Res<'w, WindField>,
     mode: Res<'w, TimestepMode>,
     contexts: Query<'w, 's, (Context, &'static RapierRigidBodySet)>,
     default_context: Query<'w, 's, Entity, With<DefaultRapierContext>>,
@@ -98,7 +99,7 @@ impl Previews<'_, '_> {
             let (shot, checked) = (self.shot_like(scene)?, aim.checked.clone()?);
             let mut found = scene.bridge.aim_through(scene.level, &shot, &checked, bounces)?;
             let launch = aim.launch(&found.solution);
-            if as_spawned(launch) != launch {
+            if f64::from(as_spawned(launch).angle) != found.solution.heading {
                 let until =
                     Until::ticks(found.forecast.states.len() as u64 - 1).or_bounces(bounces);
                 let launch = as_spawned(launch).state();
@@ -121,6 +122,9 @@ impl Previews<'_, '_> {
         // A game may set the wind and aim in the same frame.
         if *self.environment != bridges.environment {
             set_environment(bridge.to_mut(), &self.environment)?;
+        }
+        if bridges.wind_version != Some(self.wind.last_changed()) {
+            bridge.to_mut().set_wind_field(self.wind.0.clone());
         }
         let (step, simulation) = (context.usual_step(*self.mode), context.simulation);
         let sets = context.sets(&set.bodies, &step);
@@ -148,7 +152,8 @@ impl Previews<'_, '_> {
                 self.templates.shot(&self.pending, scene.entity, subdivisions)?
             }
         };
-        let shot = shot.with_drag(parts.drag()?);
+        let shot = shot.with_drag(parts.drag()?).with_fins(parts.fins());
+        let shot = shot.with_rolling_resistance(parts.rolling_resistance())?;
         Ok(parts.force().into_iter().fold(shot, Shot::with_force))
     }
 

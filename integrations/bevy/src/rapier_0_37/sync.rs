@@ -10,7 +10,7 @@ use super::context::{Bridges, Context, set_environment};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
 use crate::obstacle::{Carrier, ObstacleMap};
-use crate::{Environment, FlightWarning, Order, ShipStatus, widen};
+use crate::{Environment, FlightWarning, Order, ShipStatus, WindField, widen};
 
 /// Where an entity's attachment is. The entity gets a new body if it moves to another context.
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub(super) struct Attached {
 }
 
 pub(super) fn sync_environment(
-    environment: Res<Environment>,
+    (environment, wind): (Res<Environment>, Res<WindField>),
     mut bridges: ResMut<Bridges>,
     contexts: Query<(Entity, &RapierRigidBodySet)>,
     mut obstacles: ObstacleMap,
@@ -39,6 +39,10 @@ pub(super) fn sync_environment(
             bridges.environment = environment.clone();
         }
         error.note(given, None, &mut warnings);
+    }
+    if bridges.wind_version.replace(wind.last_changed()) != Some(wind.last_changed()) {
+        let all = bridges.by_context.values_mut().chain([&mut bridges.blank]);
+        all.for_each(|bridge| bridge.set_wind_field(wind.0.clone()));
     }
     let carrier_at = |entity| {
         let rigid = contexts.iter().find_map(|(_, set)| body_of(set, entity))?;

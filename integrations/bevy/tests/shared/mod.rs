@@ -6,6 +6,7 @@ mod changes;
 mod forces;
 mod orders;
 mod previews;
+mod turning;
 
 use std::time::Duration;
 

@@ -15,18 +15,19 @@ use bevy::shape::{BoundingCircle, IntersectsVolume};
 use super::super::reading::{BodyItem, OwnForce};
 use super::super::sync::Attached;
 use super::level::{Level, Scene};
-use crate::{AirDrag, CustomForce, Environment, Ship};
+use crate::{AirDrag, CustomForce, Environment, Ship, WindField};
 
 type Driven = Or<(OwnForce, With<Ship>, With<CustomForce>, With<Dominance>)>;
 type Pushes = (
     (Option<&'static VelocityIntegrationData>, &'static AccumulatedLocalAcceleration),
-    (Option<&'static Attached>, Has<AirDrag>),
+    (Option<&'static Attached>, Option<&'static AirDrag>),
 );
 
 /// What may accelerate a body, besides gravity and contacts.
 #[derive(SystemParam)]
 pub(crate) struct Drives<'w, 's> {
     pub environment: Res<'w, Environment>,
+    pub wind: Res<'w, WindField>,
     driven: Query<'w, 's, (), Driven>,
     ships: Query<'w, 's, (), With<Ship>>,
     pushes: Query<'w, 's, Pushes>,
@@ -85,7 +86,8 @@ impl Reach {
     /// Adds a body that is awake, unless its motion has no bound.
     fn add(&mut self, scene: &Scene, body: &BodyItem, can_hit_subject: bool) -> Option<()> {
         let (drives, settings) = (&scene.drives, &scene.settings);
-        let ((step, local), (attached, has_drag)) = drives.pushes.get(body.entity).ok()?;
+        let ((step, local), (attached, air)) = drives.pushes.get(body.entity).ok()?;
+        let has_drag = air.is_some();
         let is_driven = drives.driven.contains(body.entity) || local.linear != Vec2::ZERO;
         if is_driven || settings.is_jointed(body) {
             return None;
@@ -109,7 +111,9 @@ impl Reach {
                 || (reading.inverse_inertia == 0.0 && body.spin.0 != 0.0)
                 || Vec2::select(reading.locked_axes.into(), body.velocity.0, Vec2::ZERO)
                     != Vec2::ZERO;
-            if is_unstable || is_attracted || is_unstoppable {
+            // Nothing bounds a wind field, or the speed that fins can draw from a wind.
+            let is_blown = air.is_some_and(|air| drives.wind.0.is_some() || !air.fins.is_empty());
+            if is_blown || is_unstable || is_attracted || is_unstoppable {
                 return None;
             }
             let (mass, inertia) = (1.0 / reading.inverse_mass, body.inertia.value());

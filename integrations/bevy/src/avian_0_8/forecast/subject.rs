@@ -87,7 +87,7 @@ impl Subjects<'_, '_> {
         flight.give_forces(&parts, &mut attachment)?;
         attachment.set_load(attachment.load());
         let mut environment = self.shared.environment.clone();
-        set_environment(&mut environment, &scene.drives.environment)?;
+        set_environment(&mut environment, &scene.drives.environment, &scene.drives.wind)?;
         let masses = if pending.has_new_mass(entity) || !offsets.is_empty() {
             let descendants = pending.changes.children.iter_descendants(entity);
             sandbox.compute_masses(scene, &body, descendants, offsets)
@@ -156,6 +156,15 @@ impl Subjects<'_, '_> {
 }
 
 impl Subject<'_> {
+    /// Whether its solid parts are more than twice as long along its x axis as across it.
+    pub fn is_elongated(&self) -> bool {
+        let boxes = self.shapes.iter().filter(|shape| !shape.is_sensor).map(|shape| {
+            let (position, rotation) = shape.pose_on((Vec2::ZERO, Rot2::IDENTITY));
+            shape.collider.aabb(position, rotation, 0.0)
+        });
+        boxes.reduce(|all, one| all.merged(one)).is_some_and(|it| it.size().x > 2.0 * it.size().y)
+    }
+
     /// The body as it is now, or a new one like it with this launch.
     pub(super) fn start(&self, scene: &Scene, launch: Option<Motion>) -> Flier {
         let (body, attachment) = (&self.body, self.attachment.clone());
