@@ -114,11 +114,25 @@ impl Stepper {
             let load = self.plain_load(&state, field);
             return Some(Handover { load, correction: None, evaluations: 1 });
         };
+        self.corrected(model, engine, &state, carry, is_held, field)
+    }
+
+    /// [`Self::hand_over`] for the corrected coupling.
+    #[inline(never)]
+    fn corrected(
+        &self,
+        model: &StepModel,
+        engine: &EngineState,
+        state: &State,
+        carry: Option<&Carry>,
+        is_held: bool,
+        field: FieldAt,
+    ) -> Option<Handover> {
         let motion = self.motion(field);
         if is_held {
             // The correction would lift a resting body a little in every step, and keep it awake.
-            let (end, evaluations) = accurate_step(&motion, &state, self.dt);
-            let load = mean_load(model, &state, &end);
+            let (end, evaluations) = accurate_step(&motion, state, self.dt);
+            let load = mean_load(model, state, &end);
             return end.is_bounded().then_some(Handover { load, correction: None, evaluations });
         }
         let (correction, evaluations) = Correction::new(model, &motion, self.dt, engine, carry);

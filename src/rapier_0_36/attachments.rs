@@ -70,7 +70,7 @@ impl Attachments {
     /// Rapier does not say which sleeping bodies the game has woken, so each must be looked at.
     /// Reading a body does not mark it as changed, so this gives Rapier no more work.
     pub fn find_active(&mut self, bodies: &RigidBodySet) -> Vec<usize> {
-        let (mut active, mut place) = (Vec::new(), 0);
+        let (mut active, mut place) = (Vec::with_capacity(self.slots.len()), 0);
         self.slots.retain(|slot| {
             let Some(rigid) = bodies.get(slot.handle()) else { return false };
             if !(slot.is_passive && rigid.is_sleeping()) && rigid.is_enabled() {
