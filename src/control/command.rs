@@ -10,13 +10,36 @@ use crate::physics::{Load, Vector};
 
 /// A controller's decision for one tick, and all that it remembers. Start from the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Command {
     pub(super) load: Load,
     pub(super) intent: Intent,
     pub(super) rocket: rocket::Memory,
     pub(super) pursuit: Pursuit,
     drift: Drift,
+}
+
+/// What a [`Command`] holds apart from its load and its intent.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct CommandMemory(rocket::Memory, Pursuit, Drift);
+
+#[cfg(feature = "serde")]
+impl Command {
+    /// A command that carries on with `intent`, and has yet to plan.
+    pub(crate) fn resumed(load: Load, intent: Intent) -> Self {
+        let mut command = Self { load, ..Self::default() };
+        command.adopt(intent);
+        command
+    }
+
+    pub(crate) fn parts(&self) -> (Load, Intent, CommandMemory) {
+        let Self { load, intent, rocket, pursuit, drift } = *self;
+        (load, intent, CommandMemory(rocket, pursuit, drift))
+    }
+
+    pub(crate) fn with_memory(self, CommandMemory(rocket, pursuit, drift): CommandMemory) -> Self {
+        Self { rocket, pursuit, drift, ..self }
+    }
 }
 
 impl Command {

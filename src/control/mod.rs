@@ -40,6 +40,8 @@ pub(crate) use assembly::Assembly;
 pub(crate) use avoid::Surroundings;
 pub use avoid::{Obstacle, Obstacles};
 pub use command::Command;
+#[cfg(feature = "serde")]
+pub(crate) use command::CommandMemory;
 pub(crate) use conditions::Conditions;
 pub use intent::{Intent, Keys};
 pub(crate) use pilot::{Pilot, TargetOrder};

@@ -9,6 +9,7 @@
 //! Raise [`VERSION`] with any change to a setting or to a type that the memory holds.
 
 mod attachment;
+mod command;
 mod envelope;
 mod environment;
 pub(crate) mod format_1;

@@ -1,0 +1,44 @@
+//! A [`Command`] in a save.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Save, format_1, versioned};
+use crate::control::{Command, CommandMemory, Intent};
+use crate::error::Result;
+use crate::physics::Load;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum CommandSetting {
+    Order { load: Load, intent: Intent },
+}
+
+versioned!(Command);
+
+impl Save for Command {
+    const NAME: &'static str = "Command";
+    type Setting = CommandSetting;
+    type Memory = CommandMemory;
+    type Format1 = format_1::Command;
+
+    fn settings(&self) -> Vec<CommandSetting> {
+        let (load, intent, _) = self.parts();
+        vec![CommandSetting::Order { load, intent }]
+    }
+
+    fn migrate(old: format_1::Command) -> Vec<CommandSetting> {
+        vec![CommandSetting::Order { load: old.load, intent: old.intent }]
+    }
+
+    fn apply(&mut self, CommandSetting::Order { load, intent }: CommandSetting) -> Result<()> {
+        *self = Self::resumed(Load::new(load.force, load.torque)?, intent.checked()?);
+        Ok(())
+    }
+
+    fn memory(&self) -> CommandMemory {
+        self.parts().2
+    }
+
+    fn recall(&mut self, memory: CommandMemory) {
+        *self = self.with_memory(memory);
+    }
+}
