@@ -173,3 +173,19 @@ fn on_bevy_rapier() {
     let system = |_: Previews, _: Free<RigidBody>, _: Query<(&mut ImpulseJoint, &mut Sleeping)>| {};
     app.world_mut().run_system_once(system).unwrap();
 }
+
+/// Bevy panics if a system's parameters conflict, and these did not.
+#[test]
+fn avian_previews_leave_components_free_to_change() {
+    use avian2d::prelude::*;
+
+    type Masses<'a> = (&'a mut Mass, &'a mut AngularInertia, &'a mut CenterOfMass);
+    type Materials<'a> = (&'a mut Friction, &'a mut Restitution, &'a mut ColliderDensity);
+    type Thrust<'a> = (&'a mut ConstantLocalForce, &'a mut ConstantLocalLinearAcceleration);
+    type Others<'a> = (&'a mut Transform, &'a mut Dominance, &'a mut SweptCcd);
+    let mut app =
+        app_with((PhysicsPlugins::default(), bevy_dragline::avian_0_8::DraglinePlugin::default()));
+    let system =
+        |_: bevy_dragline::avian_0_8::Previews, _: Query<(Masses, Materials, Thrust, Others)>| {};
+    assert!(app.world_mut().run_system_once(system).is_ok());
+}

@@ -5,20 +5,24 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-/// Defines a query for the listed components, and a function that copies those that are there.
+use super::level::Scene;
+
+/// Defines a query for the first list of components, and a function that copies those that are
+/// there, with those in the second list of [mirrors](super::mirrors).
 macro_rules! copied {
-    ($query:ident { $($field:ident: $component:ty),+ $(,)? }) => {
+    ($query:ident in $source:ident { $($field:ident: $component:ty),+ $(,)? } $($mirror:ident),+) => {
         #[derive(QueryData)]
         pub(crate) struct $query {
             $($field: Option<&'static $component>,)+
         }
 
         impl $query {
-            pub fn copy(from: &Query<Self>, original: Entity, to: &mut EntityWorldMut) {
-                let Ok(item) = from.get(original) else { return };
+            pub fn copy(scene: &Scene, original: Entity, to: &mut EntityWorldMut) {
+                let Ok(item) = scene.copies.$source.get(original) else { return };
                 $(if let Some(component) = item.$field {
                     to.insert(<$component>::clone(component));
                 })+
+                $(scene.mirrors.$mirror.copy(original, to);)+
             }
         }
     };
@@ -26,30 +30,31 @@ macro_rules! copied {
 
 // Constant forces are not here: the subject is given their sum, and other bodies coast.
 copied! {
-    Dynamics {
-        locks: LockedAxes, dominance: Dominance, gravity: GravityScale, damping: LinearDamping,
+    Dynamics in dynamics {
+        locks: LockedAxes, gravity: GravityScale, damping: LinearDamping,
         spin_damping: AngularDamping, cap: MaxLinearSpeed, spin_cap: MaxAngularSpeed,
-        swept: SweptCcd, speculative: SpeculativeCcd, threshold: SleepThreshold,
-        size: BodySizeMetrics,
+        threshold: SleepThreshold, size: BodySizeMetrics,
     }
+    dominance, swept, speculative
 }
 
 copied! {
-    Surface { friction: Friction, restitution: Restitution, margin: CollisionMargin }
+    Surface in surfaces { margin: CollisionMargin }
+    friction, restitution
 }
 
 copied! {
-    MassInputs {
-        mass: Mass, inertia: AngularInertia, centre: CenterOfMass, offset: ColliderTransform,
-        sensor: Sensor, no_mass: NoAutoMass, no_inertia: NoAutoAngularInertia,
-        no_centre: NoAutoCenterOfMass,
+    MassInputs in masses {
+        offset: ColliderTransform, sensor: Sensor, no_mass: NoAutoMass,
+        no_inertia: NoAutoAngularInertia, no_centre: NoAutoCenterOfMass,
     }
+    mass, inertia, centre
 }
 
 #[derive(SystemParam)]
 pub(crate) struct Copies<'w, 's> {
-    pub dynamics: Query<'w, 's, Dynamics>,
-    pub surfaces: Query<'w, 's, Surface>,
-    pub masses: Query<'w, 's, MassInputs>,
-    pub densities: Query<'w, 's, (&'static Collider, &'static ColliderDensity)>,
+    dynamics: Query<'w, 's, Dynamics>,
+    surfaces: Query<'w, 's, Surface>,
+    masses: Query<'w, 's, MassInputs>,
+    pub colliders: Query<'w, 's, &'static Collider>,
 }

@@ -10,6 +10,7 @@ mod copies;
 mod doubts;
 mod flight;
 mod level;
+mod mirrors;
 mod pending;
 mod reach;
 mod sandbox;

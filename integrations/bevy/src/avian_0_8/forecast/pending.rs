@@ -15,28 +15,25 @@ use bevy::prelude::*;
 
 use super::super::reading::BodyItem;
 use super::level::Scene;
-use crate::changes::{Changes, add_scans, change_ticks, note_sync, watch};
+use super::mirrors::{Mirrors, add_mirrors};
+use crate::changes::{Changes, add_scans, change_ticks, note_sync, watch, watch_removal};
 
 change_ticks! {
     Pose { position: Position, rotation: Rotation }
 }
 
 change_ticks! {
-    /// What wakes a sleeping body when it changes.
+    /// What wakes a sleeping body when it changes, apart from the components that are mirrored.
     Wakers {
         velocity: LinearVelocity, spin: AngularVelocity, timer: SleepTimer, gravity: GravityScale,
-        force: ConstantForce, torque: ConstantTorque, local_force: ConstantLocalForce,
-        acceleration: ConstantLinearAcceleration, angular: ConstantAngularAcceleration,
-        local_acceleration: ConstantLocalLinearAcceleration,
+        force: ConstantForce, torque: ConstantTorque, acceleration: ConstantLinearAcceleration,
+        angular: ConstantAngularAcceleration,
     }
 }
 
 change_ticks! {
-    /// What Avian computes a body's mass from.
-    MassInputs {
-        collider: Collider, density: ColliderDensity, mass: Mass, inertia: AngularInertia,
-        centre: CenterOfMass, of_collider: ColliderMassProperties,
-    }
+    /// What Avian computes a body's mass from, apart from the components that are mirrored.
+    MassInputs { collider: Collider, of_collider: ColliderMassProperties }
 }
 
 /// The ticks between which Avian's interpolation last wrote transforms.
@@ -58,6 +55,11 @@ pub(crate) fn watch_for_changes(app: &mut App) {
             note_sync.in_set(PhysicsStepSystems::First).ambiguous_with_all(),
         );
     MassInputs::watch_removals(app);
+    watch_removal::<ColliderDensity>(app);
+    watch_removal::<Mass>(app);
+    watch_removal::<AngularInertia>(app);
+    watch_removal::<CenterOfMass>(app);
+    add_mirrors(app);
     watch::<FixedJoint>(app);
     watch::<RevoluteJoint>(app);
     watch::<PrismaticJoint>(app);
@@ -78,8 +80,7 @@ pub(crate) struct Pending<'w, 's> {
     masses: Query<'w, 's, MassInputs>,
     queued_masses: Query<'w, 's, (), With<RecomputeMassProperties>>,
     shapes: Query<'w, 's, Ref<'static, Collider>>,
-    transforms: Query<'w, 's, Ref<'static, Transform>, With<RigidBody>>,
-
+    mirrors: Mirrors<'w>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
@@ -119,14 +120,24 @@ impl Pending<'_, '_> {
 
     pub fn has_new_mass(&self, body: Entity) -> bool {
         let parts = std::iter::once(body).chain(self.changes.children.iter_descendants(body));
-        let inputs = parts.filter_map(|part| self.masses.get(part).ok());
+        let Mirrors { density, mass, inertia, centre, .. } = &self.mirrors;
+        let ticks = |part: Entity| {
+            let mirrored = [
+                density.changed_at(part),
+                mass.changed_at(part),
+                inertia.changed_at(part),
+                centre.changed_at(part),
+            ];
+            let read = self.masses.get(part).into_iter().flat_map(MassInputs::ticks);
+            read.chain(mirrored.into_iter().flatten())
+        };
         self.queued_masses.contains(body)
-            || inputs.flat_map(MassInputs::ticks).any(|tick| self.changes.is_pending(tick))
+            || parts.flat_map(ticks).any(|tick| self.changes.is_pending(tick))
     }
 
     /// Where the body's child colliders are about to be on it, if any has been added or moved.
     pub fn new_offsets(&self, body: Entity) -> EntityHashMap<ColliderTransform> {
-        let scale = self.transforms.get(body).map_or(Vec3::ONE, |transform| transform.scale);
+        let scale = self.mirrors.transform.get(body).map_or(Vec3::ONE, |transform| transform.scale);
         let parts = self.changes.subtree(body, Transform::from_scale(scale));
         let has_moved = parts.iter().any(|(part, _)| self.changes.log.moved.contains_key(part));
         let children = parts.into_iter().skip(1).filter(|_| has_moved);
@@ -141,7 +152,10 @@ impl Pending<'_, '_> {
 
     fn is_woken(&self, scene: &Scene, body: &BodyItem) -> bool {
         let is_new = |tick| self.changes.is_newer(tick, self.last_step.0);
+        let Mirrors { local_force, local_acceleration, .. } = &self.mirrors;
         body.never_sleeps
+            || local_force.changed_at(body.entity).is_some_and(is_new)
+            || local_acceleration.changed_at(body.entity).is_some_and(is_new)
             || self.wakers.get(body.entity).is_ok_and(|wakers| Wakers::ticks(wakers).any(is_new))
             || self.changes.is_pending(scene.settings.gravity.last_changed())
             || self.changes.is_pending(scene.settings.joints.last_changed())
@@ -166,8 +180,9 @@ impl Pending<'_, '_> {
 
     /// The body's transform, if the game has written it since the latest step.
     fn edited_transform(&self, body: Entity) -> Option<Transform> {
-        let transform = self.transforms.get(body).ok()?;
-        let (change, [start, end]) = (transform.last_changed(), self.easing.0);
+        let transforms = &self.mirrors.transform;
+        let (transform, change) = (transforms.get(body)?, transforms.changed_at(body)?);
+        let [start, end] = self.easing.0;
         let is_eased = self.changes.is_newer(change, start) && !self.changes.is_newer(change, end);
         (self.changes.is_pending(change) && !is_eased).then_some(*transform)
     }
@@ -187,7 +202,7 @@ impl Pending<'_, '_> {
 
     /// Whether Avian is about to rescale the body's colliders.
     fn has_new_scale(&self, scene: &Scene, body: &BodyItem) -> bool {
-        let Ok(transform) = self.transforms.get(body.entity) else { return false };
+        let Some(transform) = self.mirrors.transform.get(body.entity) else { return false };
         let is_reshaped = |shape: Ref<Collider>| self.changes.is_pending(shape.last_changed());
         let is_edited = self.edited_transform(body.entity).is_some();
         let scale = self.frame_of(body.entity).map_or(Vec3::ONE, |frame| frame.scale());

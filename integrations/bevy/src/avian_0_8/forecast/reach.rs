@@ -65,7 +65,8 @@ impl Reach {
         let mut adds_energy = scene.materials.1.0.coefficient > 1.0;
         for body in scene.bodies.iter().filter(|it| it.entity != level.subject && !it.is_disabled) {
             adds_energy |= scene.shapes_of(&body).any(|shape| {
-                shape.has_hooks() || shape.restitution.is_some_and(|it| it.coefficient > 1.0)
+                let restitution = scene.mirrors.restitution.get(shape.entity);
+                shape.has_hooks() || restitution.is_some_and(|it| it.coefficient > 1.0)
             });
             if body.kind.is_static() {
                 adds_energy |= body.has_velocity();

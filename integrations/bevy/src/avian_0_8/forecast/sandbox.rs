@@ -80,11 +80,12 @@ impl Sandbox {
             let is_root = part == body.entity;
             let mut copy =
                 if is_root { self.world.entity_mut(root) } else { self.world.spawn(ChildOf(root)) };
-            MassInputs::copy(&scene.copies.masses, part, &mut copy);
+            MassInputs::copy(scene, part, &mut copy);
             if let Some(offset) = offsets.get(&part) {
                 copy.insert(*offset);
             }
-            if let Ok((collider, density)) = scene.copies.densities.get(part) {
+            let collider = scene.copies.colliders.get(part).ok();
+            if let Some((collider, density)) = collider.zip(scene.mirrors.density.get(part)) {
                 copy.insert(ColliderMassProperties::from_shape(collider, density.0));
             }
         }
@@ -170,8 +171,8 @@ impl Sandbox {
         let motion = (LinearVelocity(velocity), AngularVelocity(spin));
         let mut copy =
             self.world.spawn((*body.kind, Position(position), Rotation::from(rotation), motion));
-        Dynamics::copy(&scene.copies.dynamics, body.entity, &mut copy);
-        Surface::copy(&scene.copies.surfaces, body.entity, &mut copy);
+        Dynamics::copy(scene, body.entity, &mut copy);
+        Surface::copy(scene, body.entity, &mut copy);
         self.bodies.insert(body.entity, copy.id());
         copy
     }
@@ -198,7 +199,7 @@ impl Sandbox {
             scene.settings.length_unit.0,
         );
         copy.insert((bounds, margin));
-        Surface::copy(&scene.copies.surfaces, shape.entity, &mut copy);
+        Surface::copy(scene, shape.entity, &mut copy);
         if shape.is_sensor {
             copy.insert(Sensor);
         }
