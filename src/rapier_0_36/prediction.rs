@@ -35,19 +35,19 @@ impl Bridge {
         self.path_of(&world.into(), handle, holds_particle(&world.soft_bodies, handle))
     }
 
-    /// [`Self::predict`], for separate sets too. They do not show whether a soft body is tied to
-    /// this one, so that gives no [`Caveat::Jointed`] here.
+    /// [`Self::predict`], for separate sets too. Those do not show what a soft body is tied to, so
+    /// any soft body in the world gives [`Caveat::Jointed`] here.
     pub fn predict_in<'a>(
         &self,
         sets: impl Into<Sets<'a>>,
         handle: RigidBodyHandle,
     ) -> Result<Path> {
-        self.path_of(&sets.into(), handle, false)
+        let sets = sets.into();
+        self.path_of(&sets, handle, sets.has_soft_body())
     }
 
-    fn path_of(&self, sets: &Sets, handle: RigidBodyHandle, holds_particle: bool) -> Result<Path> {
-        let (mut predictor, reading) = self.predictor_of(sets, handle)?;
-        predictor.caveats.add_if(holds_particle, Caveat::Jointed);
+    fn path_of(&self, sets: &Sets, handle: RigidBodyHandle, is_tied: bool) -> Result<Path> {
+        let (mut predictor, reading) = self.predictor_of(sets, handle, is_tied)?;
         predictor.caveats.add_if(!sets.bodies[handle].is_enabled(), Caveat::Asleep);
         self.attachment_or_none(handle).path_of(predictor, &reading)
     }
@@ -57,8 +57,8 @@ impl Bridge {
     /// # Errors
     /// If the body feels either. Prefer [`Self::predictor_in`], which always works.
     pub fn predictor(&self, world: &PhysicsWorld, handle: RigidBodyHandle) -> Result<Predictor> {
-        let mut predictor = self.predictor_in(world, handle)?;
-        predictor.caveats.add_if(holds_particle(&world.soft_bodies, handle), Caveat::Jointed);
+        let is_tied = holds_particle(&world.soft_bodies, handle);
+        let (predictor, _) = self.predictor_of(&world.into(), handle, is_tied)?;
         if predictor.field.is_empty() {
             Ok(predictor.holding(()))
         } else {
@@ -67,13 +67,14 @@ impl Bridge {
     }
 
     /// Predicts and aims for this body, with its present forces held. It takes a `&PhysicsWorld`
-    /// or separate sets, and like [`Self::predict_in`] it does not see a tie to a soft body.
+    /// or separate sets. As in [`Self::predict_in`], any soft body gives [`Caveat::Jointed`].
     pub fn predictor_in<'a>(
         &self,
         sets: impl Into<Sets<'a>>,
         handle: RigidBodyHandle,
     ) -> Result<Predictor<Field>> {
-        Ok(self.predictor_of(&sets.into(), handle)?.0)
+        let sets = sets.into();
+        Ok(self.predictor_of(&sets, handle, sets.has_soft_body())?.0)
     }
 
     /// Predicts and aims a shot before it exists. [`Self::fire`] gives it that very path.
@@ -118,10 +119,12 @@ impl Bridge {
         self.attachments.get(handle).map(std::borrow::Cow::Borrowed).unwrap_or_default()
     }
 
-    fn predictor_of(
+    /// `is_tied` says whether a particle of a soft body may be attached to the body.
+    pub(super) fn predictor_of(
         &self,
         sets: &Sets,
         handle: RigidBodyHandle,
+        is_tied: bool,
     ) -> Result<(Predictor<Field>, Reading)> {
         let body = Massive::find(sets.bodies, sets.colliders, handle)?;
         let attachment = self.attachment_or_none(handle);
@@ -132,9 +135,8 @@ impl Bridge {
         let is_left_out = self.attachments.get(handle).is_none() && self.environment.acts_on_all();
         predictor.caveats.add_if(is_left_out, Caveat::NotAttached);
         predictor.caveats.add_if(sets.is_touching(body.rigid), Caveat::Touching);
-        predictor
-            .caveats
-            .add_if(sets.is_jointed(handle) || body.rigid.is_soft_frame(), Caveat::Jointed);
+        let is_jointed = is_tied || sets.is_jointed(handle) || body.rigid.is_soft_frame();
+        predictor.caveats.add_if(is_jointed, Caveat::Jointed);
         Ok((predictor, reading))
     }
 

@@ -155,6 +155,10 @@ impl Sets<'_> {
             || self.multibody_joints.attached_joints(handle).next().is_some()
     }
 
+    pub(super) fn has_soft_body(&self) -> bool {
+        self.bodies.iter().any(|(_, rigid)| rigid.is_soft_frame())
+    }
+
     /// Whether one body can change how Rapier cuts up another's step.
     pub(super) fn shares_steps(&self) -> bool {
         let asks_for_more = |rigid: &RigidBody| {

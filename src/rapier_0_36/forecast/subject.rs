@@ -42,15 +42,12 @@ impl Subject {
         let sets = level.sets;
         let body = Massive::find(sets.bodies, sets.colliders, handle)?;
         let colliders = body.rigid.colliders().iter().map(|&each| sets.colliders[each].clone());
-        let (attachment, predictor) =
-            (bridge.attachment(handle), bridge.predictor_in(sets, handle)?);
+        let is_tied = holds_particle(level.soft_bodies, handle);
+        let (predictor, _) = bridge.predictor_of(&sets, handle, is_tied)?;
+        let attachment = bridge.attachment(handle);
         let mut subject = Self::new(body, colliders.collect(), attachment.cloned(), predictor)?;
         subject.handle = Some(handle);
         subject.needs_copy |= sets.is_touching(body.rigid) || level.is_constrained(handle);
-        subject
-            .predictor
-            .caveats
-            .add_if(holds_particle(level.soft_bodies, handle), Caveat::Jointed);
         Ok(subject)
     }
 

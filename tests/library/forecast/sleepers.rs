@@ -121,9 +121,16 @@ fn a_body_tied_to_a_soft_body_is_jointed() {
     let rope = world.insert_soft_body(rope);
     world.soft_bodies[rope].attach_particle(0, load, &world.bodies);
     assert!(bridge.predict(&world, load).unwrap().caveats().contains(&Caveat::Jointed));
+    assert!(bridge.predict_in(&world, load).unwrap().caveats().contains(&Caveat::Jointed));
+    let path = bridge.predictor_in(&world, load).unwrap().predict(dragline::State::default()).unwrap();
+    assert!(path.caveats().contains(&Caveat::Jointed));
     let forecast = bridge.forecast(&world, load, Until::ticks(60)).unwrap();
     assert!(forecast.caveats.is_empty());
     assert_eq!(forecast.states, fly((&mut world, &mut bridge.clone()), load, 60, &()));
+
+    let apart = RigidBodyBuilder::dynamic().translation(Vector::X * 50.0);
+    let (free, _) = world.insert(apart, ColliderBuilder::ball(0.2));
+    assert!(!bridge.predict(&world, free).unwrap().caveats().contains(&Caveat::Jointed));
 }
 
 #[test]
