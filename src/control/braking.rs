@@ -2,10 +2,6 @@
 
 use crate::math;
 
-/// The fraction of its force that a ship plans to brake with. The rest corrects the difference
-/// between the plan and the integrator.
-pub(super) const BRAKING_FRACTION: f64 = 0.99;
-
 /// A stop that coasts for `delay`, and then slows with dv/dt = -(`deceleration` + `drag`·v²).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Braking {

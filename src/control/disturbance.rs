@@ -5,19 +5,13 @@
 //! within rounding the estimate is exactly zero, so that a flight with a true model stays exact.
 
 use super::Conditions;
+use super::scales::{NEGLIGIBLE, REACTION_TIME, RESERVE};
 use super::situation::Situation;
 use crate::physics::{Load, State, Vector};
 
-/// The time constant of the estimate, in seconds. It spans several ticks at any usual rate.
-const TIME_CONSTANT: f64 = 0.2;
 /// The time constant with which a ship forgets how wrong its model has been, in seconds. A towed
 /// load is not felt at a steady speed, but is still there when the ship brakes.
 const MEMORY: f64 = 30.0;
-/// An error under this fraction of the ship's own force or torque is not worth an estimate.
-const DEAD_BAND: f64 = 1e-3;
-/// The estimate may take this fraction of the spare force or torque. What holds the ship may be a
-/// constraint, which resists with whatever it is given, and the ship must have some left to steer.
-const LIMIT: f64 = 0.75;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -56,7 +50,7 @@ impl Estimate {
     /// Takes in a tick's `error`, of which `noise` is no news. `most` is the ship's own
     /// acceleration, and `spare` is what the known forces leave of that.
     fn update(&mut self, error: Vector, noise: f64, [most, spare]: [f64; 2], dt: f64) {
-        let is_news = error.norm() > noise + DEAD_BAND * most && error.sum().is_finite();
+        let is_news = error.norm() > noise + NEGLIGIBLE * most && error.sum().is_finite();
         let error = if is_news { error } else { Vector::zeros() };
         // The milder of two ticks is believed, so that a single impulse is ignored.
         let last = std::mem::replace(&mut self.last_error, error);
@@ -65,10 +59,11 @@ impl Estimate {
         // A slight error is averaged for up to ten times as long. It may come of the ship's own spin,
         // and a rocket that turned to oppose it would keep it going.
         let slightness =
-            if is_news { (50.0 * DEAD_BAND * most / error.norm()).clamp(1.0, 10.0) } else { 1.0 };
-        self.value = self.value.lerp(&believed, dt / (dt + slightness * TIME_CONSTANT));
-        self.value = self.value.cap_magnitude(LIMIT * spare.max(0.0));
-        if !is_news && self.value.norm() <= DEAD_BAND * most {
+            if is_news { (50.0 * NEGLIGIBLE * most / error.norm()).clamp(1.0, 10.0) } else { 1.0 };
+        self.value = self.value.lerp(&believed, dt / (dt + slightness * REACTION_TIME));
+        // What holds the ship may be a constraint, which resists with whatever it is given.
+        self.value = self.value.cap_magnitude((1.0 - RESERVE) * spare.max(0.0));
+        if !is_news && self.value.norm() <= NEGLIGIBLE * most {
             self.value = Vector::zeros();
         }
     }
@@ -102,7 +97,7 @@ impl Disturbance {
                 + rounding(state.speed());
             let limits = [most, model.spare_acceleration(0.0)];
             self.linear.update((state.velocity - velocity) / dt, noise, limits, dt);
-            let faded = Some(self.peak * MEMORY / (MEMORY + dt)).filter(|&peak| peak > DEAD_BAND);
+            let faded = Some(self.peak * MEMORY / (MEMORY + dt)).filter(|&peak| peak > NEGLIGIBLE);
             self.peak = faded.unwrap_or(0.0).max(self.linear.value.norm() / limits[1]);
 
             let most = ship.torque / body.inertia;
@@ -112,7 +107,7 @@ impl Disturbance {
             let limits = [most, most - world.torque.abs() / body.inertia];
             self.angular.update(Vector::x() * ((state.spin - spin) / dt), noise, limits, dt);
         }
-        let is_felt = self.linear.value.norm() * body.mass > DEAD_BAND * ship.thrust;
+        let is_felt = self.linear.value.norm() * body.mass > NEGLIGIBLE * ship.thrust;
         let unexplained = if is_felt { self.linear.value } else { Vector::zeros() };
         (self.is_active() || self.peak > 0.0).then(|| Conditions {
             model_error: 2.0 * self.peak,

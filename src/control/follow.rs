@@ -6,6 +6,7 @@
 use super::braking::Braking;
 use super::goal::Goal;
 use super::holonomic;
+use super::scales::NEGLIGIBLE;
 use super::situation::{Situation, direction_of};
 use crate::physics::{Load, Vector};
 use crate::roots::zero_between;
@@ -16,9 +17,12 @@ const SETTLING_TIME: f64 = 1.0;
 /// The time constant of the band outside that, in ticks. Rounding shakes the force that many times
 /// less than if it were corrected in one.
 const HOLDING_TICKS: f64 = 12.0;
-/// A goal with more than this fraction of the ship's top speed cannot be caught. The margin covers
-/// a leader with the same top speed, beside which the ship would otherwise fly for ever.
-pub(super) const CLOSING_FRACTION: f64 = 0.999;
+
+/// Whether a goal at `speed` cannot be caught. The margin covers a leader with the same top speed,
+/// beside which the ship would otherwise fly for ever.
+pub(super) fn outruns(speed: f64, top_speed: f64) -> bool {
+    speed > (1.0 - NEGLIGIBLE) * top_speed
+}
 
 pub(super) fn follow(now: &Situation, goal: &Goal, limit: f64, is_on_station: bool) -> Load {
     let relative = now.state.velocity - goal.velocity;
@@ -74,8 +78,7 @@ struct Approach {
 impl Approach {
     /// The world velocity that closes along `course` at `speed`, or as near that as top speed lets.
     fn velocity(&self, course: Vector, speed: f64) -> Vector {
-        // The goal outruns the ship, which can only give chase.
-        if self.matching.norm() > CLOSING_FRACTION * self.top_speed {
+        if outruns(self.matching.norm(), self.top_speed) {
             return (self.matching + course * speed).cap_magnitude(self.top_speed);
         }
         // The larger root of |matching + s·course| = top speed.

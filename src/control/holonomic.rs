@@ -1,12 +1,10 @@
 //! The `planned` autopilot for a holonomic ship, which can push in any direction.
 
-use super::braking::{BRAKING_FRACTION, Braking};
+use super::braking::Braking;
+use super::scales::PRECISION;
 use super::situation::{Situation, direction_of};
 use super::turning;
 use crate::physics::{Load, Vector, angle_of};
-
-/// Below this fraction of top speed, the direction of a velocity is not worth turning to.
-const ADRIFT: f64 = 0.01;
 
 /// Reaches `point` and stops on it, with at most `limit` newtons.
 #[inline]
@@ -50,7 +48,8 @@ pub(super) fn force_toward(now: &Situation, velocity: Vector, limit: f64) -> Vec
 /// The torque that points the nose the way that the ship is to go, or a keel along the airflow.
 pub(super) fn nose_along(now: &Situation, velocity: Vector) -> f64 {
     let way = if now.body.drag.side_drag > 0.0 { velocity - now.world.wind } else { velocity };
-    if way.norm() > ADRIFT * now.ship.max_speed {
+    // The direction of a slight drift is not worth turning to.
+    if way.norm() > PRECISION * now.ship.max_speed {
         turning::toward(now, angle_of(way))
     } else {
         now.torque_to_reach(0.0)
@@ -76,7 +75,7 @@ pub(super) fn braking(now: &Situation, limit: f64, end: Vector, remaining: Vecto
     // A crosswind pushes harder on a moving ship.
     let fast = left(now.pull_at(end + course * speed, now.state.heading).perp(&course));
     // A ship too weak to hold has no plan; it still makes for the point as best it can.
-    BRAKING_FRACTION * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
+    (1.0 - PRECISION) * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
 }
 
 /// `wanted`, limited in size by giving up only what it has beyond `holding`. Scaling the whole

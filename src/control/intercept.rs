@@ -4,8 +4,9 @@
 //! speed. The ship finds the first time at which such a flight meets the target, and makes for the
 //! velocity at the end of its ramp. It plans again in every tick.
 
-use super::follow::CLOSING_FRACTION;
+use super::follow::outruns;
 use super::goal::Goal;
+use super::scales::REACTION_TIME;
 use super::situation::{Situation, direction_of};
 use super::tracking;
 use crate::physics::{Load, Vector, nearest_on_segment};
@@ -15,11 +16,7 @@ use crate::roots::{least_between, zero_between};
 const SEARCH_RATIO: f64 = 1.3;
 /// Enough tries to look 10,000 times further ahead than the soonest meeting conceivable.
 const SEARCH_STEPS: usize = 36;
-/// For how long a target's acceleration is expected to last, in seconds. A weave soon turns back.
-const TRUSTED_TIME: f64 = 0.1;
-/// The ship keeps back this many times the target's acceleration, to answer a reversal of it; but
-/// it plans with at least `LEAST_FRACTION` of its own.
-const RESERVE: f64 = 2.0;
+/// The least fraction of its acceleration that the ship plans with, however hard its target weaves.
 const LEAST_FRACTION: f64 = 0.4;
 /// A pass is pressed if it misses by less than this times a·t². The ship alone can correct a half.
 const GRAZING_FRACTION: f64 = 0.6;
@@ -51,8 +48,7 @@ pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Intercepti
     };
     let wanted = wanted.cap_magnitude(now.ship.max_speed);
     let load = tracking::fly_at(now, wanted);
-    let is_outrun =
-        meeting.is_none() && goal.velocity.norm() >= CLOSING_FRACTION * engagement.top_speed;
+    let is_outrun = meeting.is_none() && outruns(goal.velocity.norm(), engagement.top_speed);
     Interception {
         load,
         meeting: now.state.position + engagement.target_at(time),
@@ -98,7 +94,8 @@ impl Engagement {
             target_velocity: goal.velocity,
             target_acceleration: goal.acceleration,
             velocity,
-            acceleration: (push - RESERVE * goal.acceleration.norm()).max(LEAST_FRACTION * push),
+            // To answer a reversal of the target's acceleration takes twice that acceleration.
+            acceleration: (push - 2.0 * goal.acceleration.norm()).max(LEAST_FRACTION * push),
             top_speed: top_speed.max(velocity.norm()),
             head_start: (now.world.acceleration_share - 0.5) * now.dt,
             dt: now.dt,
@@ -107,7 +104,8 @@ impl Engagement {
 
     /// Where the target will be in `time` seconds, from where the ship is now.
     fn target_at(&self, time: f64) -> Vector {
-        let trusted = time.min(TRUSTED_TIME);
+        // A weave soon turns back, so an acceleration is not trusted for as long as a trend.
+        let trusted = time.min(REACTION_TIME / 2.0);
         self.offset
             + self.target_velocity * time
             + self.target_acceleration * (trusted * (time - trusted / 2.0))

@@ -8,7 +8,7 @@
 //! | Guard | `avoid` | No load after which the ship could not keep clear |
 //! | Beside all | `disturbance`, `watch` | What the model misses, and whether there is progress |
 //!
-//! `pilot` runs them in turn.
+//! `pilot` runs them in turn, and `scales` has the figures that they share.
 
 mod assembly;
 mod avoid;
@@ -28,6 +28,7 @@ mod pursuit;
 mod recipes;
 mod rocket;
 mod route;
+mod scales;
 mod ship;
 mod situation;
 mod target;

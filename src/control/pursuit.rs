@@ -2,15 +2,12 @@
 //! it from being done.
 
 use super::goal::{Goal, Objective};
+use super::scales::REACTION_TIME;
 use super::situation::Situation;
 use super::target::{Target, Tracker};
 use super::{follow, intercept, rocket};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
-
-/// How long a target must be beyond the ship's means before that is reported, in seconds. A bump
-/// is over sooner.
-const PATIENCE: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -97,7 +94,7 @@ impl Pursuit {
     }
 
     pub fn warning(&self) -> Option<Warning> {
-        let lasting = self.shortfall.filter(|&(_, since)| since > PATIENCE && !self.is_done);
+        let lasting = self.shortfall.filter(|&(_, since)| since > REACTION_TIME && !self.is_done);
         lasting.map(|(warning, _)| warning)
     }
 }
@@ -105,7 +102,7 @@ impl Pursuit {
 /// Why a ship with `limit` newtons could not stay with `goal`, if it could not.
 fn beyond_means(now: &Situation, goal: &Goal, limit: f64) -> Option<Warning> {
     let (speed, top_speed) = (goal.velocity.norm(), now.ship.max_speed);
-    if speed > follow::CLOSING_FRACTION * top_speed {
+    if follow::outruns(speed, top_speed) {
         return Some(Warning::TargetTooFast { speed, top_speed });
     }
     let needed = (goal.acceleration * now.body.mass - now.hull_pull_at(goal.velocity)).norm();

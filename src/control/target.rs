@@ -1,6 +1,7 @@
 //! A moving point that a ship chases, and what the ship works out from watching it.
 
 use super::goal::Goal;
+use super::scales::REACTION_TIME;
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{State, Vector};
 
@@ -148,8 +149,6 @@ impl Drift {
     /// Moves further apart than this, in seconds, are separate orders. A game that thinks four
     /// times a second is inside it, and a player who clicks is not.
     const LONGEST_INTERVAL: f64 = 0.26;
-    /// The time constant, in seconds, that smooths out a pointer's jitter.
-    const SMOOTHING: f64 = 0.2;
 
     /// The goal for a tick of `dt` seconds in which the ship is sent to `point`. A move faster than
     /// `top_speed` is taken for a jump.
@@ -160,7 +159,7 @@ impl Drift {
             let is_drift = self.age <= Self::LONGEST_INTERVAL && velocity.norm() <= 2.0 * top_speed;
             // One move alone is a new order, so a drift starts with the second.
             self.velocity = if is_drift && self.interval.is_some() {
-                self.velocity.lerp(&velocity, self.age / (self.age + Self::SMOOTHING))
+                self.velocity.lerp(&velocity, self.age / (self.age + REACTION_TIME))
             } else {
                 Vector::zeros()
             };

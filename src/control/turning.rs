@@ -3,6 +3,7 @@
 use super::Turning;
 use super::braking::Braking;
 use super::intent::Levers;
+use super::scales::NEGLIGIBLE;
 use super::situation::Situation;
 use crate::math;
 use crate::physics::shorter_way;
@@ -10,9 +11,6 @@ use crate::physics::shorter_way;
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
 const ON_HEADING: f64 = 1e-6;
-/// The fraction of the torque that a turn plans to brake with. A turn has no drag to misjudge, so
-/// the rest need only correct rounding.
-const TORQUE_FRACTION: f64 = 0.998;
 
 pub(super) fn for_levers(now: &Situation, levers: Levers) -> f64 {
     let (ship, spin) = (now.ship, now.state.spin);
@@ -65,7 +63,7 @@ fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
     let remaining = angle - spin * now.run_on_time();
     // The game's own torque may drive the turn on, and that leaves less to stop it with.
     let spare = now.ship.torque - now.world.torque * remaining.signum();
-    let curve = Braking::at(TORQUE_FRACTION * spare / now.body.inertia);
+    let curve = Braking::at((1.0 - 2.0 * NEGLIGIBLE) * spare / now.body.inertia);
     let top = now.ship.max_turn_rate;
     curve.next_speed_within(top, remaining.abs() - ON_HEADING, now.dt).copysign(remaining)
 }
@@ -73,7 +71,7 @@ fn closing_spin(now: &Situation, angle: f64, spin: f64) -> f64 {
 /// How long [`toward`] takes over `angle` radians from rest to rest, at most, in seconds.
 pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     let spare = (now.ship.torque - now.world.torque.abs()).max(0.0);
-    let acceleration = TORQUE_FRACTION * spare / now.body.inertia;
+    let acceleration = (1.0 - 2.0 * NEGLIGIBLE) * spare / now.body.inertia;
     // Damping takes all of the torque at a spin of acceleration/damping.
     let top = now.ship.max_turn_rate.min(acceleration / now.world.angular_damping);
     let peak = top.min((angle * acceleration).sqrt());

@@ -1,14 +1,9 @@
 //! The progress watch, which notices a ship that is getting nowhere, whatever the cause.
 
+use super::scales::{PATIENCE, UNCERTAINTY};
 use super::situation::Situation;
 use crate::physics::Vector;
 
-/// A ship has stalled after this many response times with no progress. One that overshoots at top
-/// speed needs about two and a half to get back to where it was.
-const PATIENCE: f64 = 4.0;
-/// To count as progress, the remaining distance must shrink by this fraction of itself, or of what
-/// top speed covers in half of a response time.
-const PROGRESS: f64 = 0.04;
 /// How many times a longer path may reset the watch before the ship is nearer than ever before.
 /// With no limit, a ship that wavered between two paths would never be noticed.
 const RESETS: u8 = 3;
@@ -35,7 +30,7 @@ impl Watch {
     pub fn aim_at(&mut self, point: Vector, position: Vector) {
         let Some(last) = self.point.replace(point).filter(|&last| last != point) else { return };
         let (before, after) = ((last - position).norm(), (point - position).norm());
-        if (point - last).norm() > PROGRESS * before {
+        if (point - last).norm() > UNCERTAINTY * before {
             *self = Self { point: self.point, ..Self::default() };
         }
         self.least = self.least.map(|(path, any)| (path + after - before, any + after - before));
@@ -54,7 +49,8 @@ impl Watch {
     /// Counts `elapsed` seconds in which `remaining` is left to go, at up to `top_speed`.
     pub fn update(&mut self, remaining: f64, top_speed: f64, response: f64, elapsed: f64) {
         let (mut path, any) = self.least.unwrap_or((remaining, remaining));
-        let is_rerouted = remaining > (1.0 + PROGRESS) * self.previous + top_speed * elapsed * 8.0;
+        let is_rerouted =
+            remaining > (1.0 + UNCERTAINTY) * self.previous + top_speed * elapsed * 8.0;
         if is_rerouted && self.resets < RESETS {
             (path, self.resets) = (remaining, self.resets + u8::from(remaining > path));
         }
@@ -64,7 +60,8 @@ impl Watch {
         let is_gaining = self.previous - remaining > top_speed * elapsed / 4.0;
         let counted = if is_gaining { elapsed / 4.0 } else { elapsed };
         (self.idle, self.response) = (self.idle + counted, self.response.max(response));
-        if remaining < path - PROGRESS * path.min(top_speed * response / 2.0) {
+        // Progress is a gain beyond the uncertainty of the distance left, or of half a response.
+        if remaining < path - UNCERTAINTY * path.min(top_speed * response / 2.0) {
             (path, self.idle, self.response) = (remaining, 0.0, response);
         }
         if path < any {

@@ -4,11 +4,9 @@ use super::detour::{self, Detour};
 use super::parking::Parking;
 use super::view::View;
 use crate::control::goal::{Goal, Objective};
+use crate::control::scales::PATIENCE;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
-
-/// A ship that holds a velocity goes round only if that is at most this many times the direct way.
-const LONGEST_SWERVE: f64 = 3.0;
 
 /// What the ship is to do in this tick.
 #[derive(Clone, Copy)]
@@ -168,7 +166,7 @@ impl Course {
             let velocity = follow(&mut self.detour, view, point, false)?.cap_magnitude(speed);
             let detour = self.detour.as_ref().filter(|detour| detour.dead_end().is_none())?;
             let length = detour::length(detour.vertices(position, point)?);
-            (length < LONGEST_SWERVE * (point - position).norm()).then_some(velocity)
+            (length < PATIENCE * (point - position).norm()).then_some(velocity)
         });
         let velocity = round.unwrap_or_else(|| {
             let toward = direction_of(block.obstacle.offset_from(position));

@@ -2,6 +2,7 @@
 
 use super::search::{Path, Search};
 use super::view::{View, Width};
+use crate::control::scales::WORTH_A_CHANGE;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
@@ -10,8 +11,6 @@ use crate::physics::Vector;
 const LINES_PER_TICK: (u32, u32) = (6, 256);
 /// Seconds between searches while nothing calls for one, in case a way has opened.
 const REVIEW: f64 = 1.0;
-/// A path found in a review is taken only if it is under this fraction of the present one's length.
-const WORTH_A_CHANGE: f64 = 0.8;
 
 /// Why a search is under way.
 #[derive(Clone, Copy, Debug, PartialEq)]

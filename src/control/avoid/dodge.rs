@@ -1,16 +1,13 @@
 //! Keeping clear of moving obstacles: try a fan of velocities, each as the ship could really reach
 //! it, and take the one that best trades keeping clear against keeping on.
 
-use std::f64::consts::TAU;
-
 use super::Obstacle;
-use super::view::{Role, View};
+use super::view::{Role, View, fan};
 use crate::control::goal::Goal;
+use crate::control::scales::LOOKAHEAD;
 use crate::control::situation::direction_of;
-use crate::physics::{Vector, left_of, nearest_on_segment, unit};
+use crate::physics::{Vector, angle_of, left_of, nearest_on_segment, unit};
 
-/// How many of the most pressing obstacles are dodged at once, which bounds the cost in a crowd.
-const MOST_THREATS: usize = 8;
 /// A path is tried as this many straight pieces.
 const PIECES: usize = 5;
 /// What a path that just touches an obstacle at once costs, in changes of velocity by top speed.
@@ -20,8 +17,6 @@ const TOUCH_COST: f64 = 8.0;
 const STEADINESS: f64 = 0.4;
 /// By what fraction of the distance that it covers an obstacle may stray from its line.
 const STRAYING: f64 = 0.15;
-/// Directions in the fan.
-const SPOKES: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Threat<'a> {
@@ -67,7 +62,7 @@ impl<'a> Dodge<'a> {
                     neighbours.push(obstacle);
                 }
             });
-            if neighbours.len() > 2 * MOST_THREATS {
+            if neighbours.len() > 2 * usize::from(LOOKAHEAD) {
                 break;
             }
         }
@@ -109,7 +104,7 @@ impl<'a> Dodge<'a> {
             dodge.add_threat(obstacle, velocity, duration);
         }
         dodge.threats.sort_by(|a, b| a.leeway.total_cmp(&b.leeway));
-        dodge.threats.truncate(MOST_THREATS);
+        dodge.threats.truncate(usize::from(LOOKAHEAD));
         dodge
     }
 
@@ -163,10 +158,8 @@ impl<'a> Dodge<'a> {
 
         let turned = |angle: f64| ahead * unit(angle).x + left_of(ahead) * unit(angle).y;
         let slight = [-0.1, 0.1, -0.25, 0.25].map(|angle| turned(angle) * wanted.norm());
-        let fan = (0..SPOKES).flat_map(|spoke| {
-            let way = turned(TAU * spoke as f64 / SPOKES as f64);
-            [1.0, 0.6, 0.25].map(|fraction| way * (fraction * top))
-        });
+        let fan = fan(angle_of(ahead))
+            .flat_map(|way| [1.0, 0.6, 0.25].map(|fraction| way * (fraction * top)));
         let plain = [view.now.state.velocity.cap_magnitude(top), Vector::zeros()];
         let (mut best, mut least) = (None, change(wanted) + danger);
         for velocity in last.into_iter().chain(slight).chain(plain).chain(fan) {

@@ -10,8 +10,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::straight::Straight;
 use super::sweep::{Frame, Sweep};
-use super::traffic::{Stop, UNCERTAINTY};
+use super::traffic::Stop;
 use super::view::View;
+use crate::control::scales::UNCERTAINTY;
 use crate::control::situation::Situation;
 use crate::control::{Conditions, rocket, tracking};
 use crate::physics::{Load, State, Vector, angle_of, unit};

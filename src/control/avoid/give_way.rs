@@ -4,12 +4,11 @@
 //! beside it, or back along it if there is none, and wait until it has passed. They pass the request
 //! on to any ship that is in their own way, which is priority inheritance.
 
-use std::f64::consts::TAU;
-
 use super::Obstacle;
 use super::traffic::{Rank, Request, Signal};
-use super::view::{NARROW, View, Width};
-use crate::physics::{Vector, unit};
+use super::view::{NARROW, View, Width, fan};
+use crate::control::scales::{DIRECTIONS, LOOKAHEAD};
+use crate::physics::Vector;
 use crate::spatial::Bounds;
 
 /// The length of a lane, in the ship's radii.
@@ -17,8 +16,6 @@ const LANE_LENGTH: f64 = 30.0;
 /// With no progress in this many sidesteps, a ship asks for its lane. After as many more the request
 /// has failed, and loses its rank.
 const ATTEMPT: f64 = 7.0;
-/// How many ships a request may be passed through. It keeps one from going round a ring for ever.
-const DEEPEST: u8 = 6;
 
 type Lane = [Vector; 6];
 
@@ -90,8 +87,9 @@ impl GiveWay {
             view.road_users(Bounds::at(position).grown(8.0 * (view.radius + view.full_clearance)));
         let heeded = is_free.then_some(candidates).into_iter().flatten().filter_map(|peer| {
             let request = peer.plan.request?;
+            // The limit on depth keeps a request from going round a ring for ever.
             let outranks = request.rank.key != own.key
-                && request.rank.depth < DEEPEST
+                && request.rank.depth < LOOKAHEAD
                 && rank.is_none_or(|own| request.rank < own);
             let width = lane_width(view, peer);
             let is_waiting = self.yielding.is_some_and(|it| it.to == peer.key);
@@ -164,9 +162,9 @@ fn find_refuge(view: &View, asker: &Signal, lane: &Lane) -> Vector {
         let needed = lane_width(view, ship).min((1.0 - 1e-10) * (ship.position - position).norm());
         disc.distance_to_path(position, point) >= needed
     };
-    let rings = [0.6, 1.1, 1.7, 2.6, 4.0, 6.0].into_iter().flat_map(|size| {
-        (0..16).map(move |spoke| position + unit(TAU * f64::from(spoke) / 16.0) * (size * width))
-    });
+    let rings = [0.6, 1.1, 1.7, 2.6, 4.0, 6.0]
+        .into_iter()
+        .flat_map(|size| fan(0.0).map(move |way| position + way * (size * width)));
     let refuges = rings.filter(|&point| {
         distance_to(lane, point) >= width && passes(asker, point) && view.can_see(point)
     });
@@ -176,8 +174,10 @@ fn find_refuge(view: &View, asker: &Signal, lane: &Lane) -> Vector {
         (point - position).norm()
             + 3.0 * width * others.filter(|ship| !passes(ship, point)).count() as f64
     };
-    let best =
-        refuges.take(24).map(|point| (cost(point), point)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let best = refuges
+        .take(2 * usize::from(DIRECTIONS))
+        .map(|point| (cost(point), point))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
     let along =
         || lane.iter().rev().copied().find(|&point| passes(asker, point) && view.can_see(point));
     best.map(|(_, point)| point).or_else(along).unwrap_or(position)

@@ -6,13 +6,10 @@ use super::straight::Straight;
 use super::sweep::Frame;
 use super::traffic::{Revision, Stop};
 use super::view::{Role, View};
+use crate::control::scales::MOMENT;
 use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
 use crate::spatial::Bounds;
-
-/// For what fraction of a half turn a rocket keeps to its escape, once it has needed it. Without
-/// this its nose would waver between two headings.
-const COMMITMENT: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -104,7 +101,8 @@ impl Guard {
             (self.escape, self.commitment) = (Some(escape), fresh.delay(view));
             return (Some(first), stop);
         }
-        self.commitment = COMMITMENT * view.flip;
+        // A rocket keeps to its escape for a moment, or its nose would waver between two headings.
+        self.commitment = MOMENT * view.flip;
         (Some(first), stop)
     }
 }

@@ -31,13 +31,14 @@ pub(crate) use traffic::Signal;
 use super::goal::{Goal, Objective};
 use super::situation::{Situation, direction_of};
 use super::{rocket, tracking};
+use crate::control::scales::UNCERTAINTY;
 use crate::physics::{Attractor, Load, Vector};
 use course::{Course, Guidance, Steering};
 use dodge::Dodge;
 use give_way::GiveWay;
 use guard::Guard;
 use sweep::Frame;
-use traffic::{MARGIN, Plan};
+use traffic::Plan;
 use view::{View, Width};
 
 /// All that a ship may have to steer round.
@@ -224,7 +225,7 @@ fn behind_peers(view: &View, velocity: Vector) -> Option<Vector> {
     let length = view.braking().distance(velocity.norm());
     let bounds = crate::spatial::Bounds::between(position, position + direction * length);
     let distances = view.road_users(bounds.grown(2.0 * view.radius)).filter_map(|peer| {
-        let keep = (1.0 + 4.0 * MARGIN) * (view.radius + peer.radius);
+        let keep = (1.0 + 4.0 * UNCERTAINTY) * (view.radius + peer.radius);
         Obstacle::capsule(peer.position, peer.position, 0.0).cast(position, direction, keep)
     });
     let distance = distances.reduce(f64::min).filter(|&distance| distance < length)?;

@@ -1,14 +1,9 @@
 //! Where a ship goes when its goal is taken: the nearest free spot.
 
-use std::f64::consts::TAU;
-
-use super::traffic::MARGIN;
-use super::view::{View, Width};
-use crate::physics::{Vector, angle_of, unit};
+use super::view::{View, Width, fan};
+use crate::control::scales::UNCERTAINTY;
+use crate::physics::{Vector, angle_of};
 use crate::spatial::Bounds;
-
-/// In how many directions from the goal a spot is looked for.
-const DIRECTIONS: u32 = 12;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -34,11 +29,9 @@ impl Parking {
         let is_free = |offset: &Vector| gap(goal + offset) >= wanted / 4.0;
         self.offset = self.offset.filter(is_free).or_else(|| {
             let toward_ship = view.position() - goal;
-            let spots = (0..DIRECTIONS).filter_map(|index| {
-                let angle = angle_of(toward_ship) + TAU * f64::from(index) / f64::from(DIRECTIONS);
+            let spots = fan(angle_of(toward_ship)).filter_map(|way| {
                 // This is sphere tracing: a step as long as the shortfall never passes a free spot.
-                let step =
-                    |&offset: &Vector| Some(offset + unit(angle) * (wanted - gap(goal + offset)));
+                let step = |&offset: &Vector| Some(offset + way * (wanted - gap(goal + offset)));
                 let mut steps = std::iter::successors(Some(Vector::zeros()), step).take(32);
                 steps.find(|offset| gap(goal + offset) >= 0.8 * wanted)
             });
@@ -57,7 +50,7 @@ fn gap_to_claims(view: &View, point: Vector, most: f64) -> f64 {
     let gaps = view.peers(Bounds::at(point).grown(8.0 * view.radius + most)).filter_map(|peer| {
         let destination = peer.plan.destination?;
         let is_moving_alike = view.escort.is_some() == peer.plan.formation_stop.is_some();
-        let needed = (1.0 + 2.0 * MARGIN) * (view.radius + peer.radius);
+        let needed = (1.0 + 2.0 * UNCERTAINTY) * (view.radius + peer.radius);
         let gap = (peer.position + destination - point).norm() - needed;
         (is_moving_alike && (destination.norm(), peer.key) < own).then_some(gap)
     });

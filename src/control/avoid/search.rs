@@ -11,15 +11,11 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::Obstacle;
 use super::view::{View, Width};
+use crate::control::scales::WORTH_A_CHANGE;
 use crate::control::situation::direction_of;
 use crate::math;
 use crate::physics::{Vector, angle_of, shorter_way, unit};
 
-/// The weight of the distance still to go. Above 1, the search tries far fewer lines, for a path
-/// that is at most this much longer than the shortest.
-const HEURISTIC_WEIGHT: f64 = 1.15;
-/// Each step down in [`Width`] makes a path count as this many times longer.
-const WIDTH_COST: f64 = 1.5;
 /// A search gives up after this many lines, or at a path of this many times the direct distance.
 /// Only the way round a half-space is longer.
 const MOST_LINES: u32 = 400_000;
@@ -201,11 +197,15 @@ impl Search {
             let change = direction_of(to - corner.point) * velocity.norm() - velocity;
             cost += view.braking().distance(change.norm());
         }
+        // An overestimate saves most of the lines, for a path that is longer by less than is worth a change.
+        let to_go = (self.goal - to).norm() / WORTH_A_CHANGE.sqrt();
         // The fixed part keeps a short path from being narrow for the sake of a small gain.
-        let length = cost + HEURISTIC_WEIGHT * (self.goal - to).norm() + 16.0 * view.radius;
+        let length = cost + to_go + 16.0 * view.radius;
         let direct = (self.goal - self.corners[0].point).norm() + 100.0 * view.radius;
         if length < LONGEST * direct {
-            let estimate = (0..corner.width as u8).fold(length, |length, _| length * WIDTH_COST);
+            // Each step down in width must be worth a change twice over.
+            let penalty = WORTH_A_CHANGE * WORTH_A_CHANGE;
+            let estimate = (0..corner.width as u8).fold(length, |length, _| length / penalty);
             self.offered += 1;
             self.open.push(Line {
                 priority: (estimate.to_bits(), self.offered),

@@ -4,16 +4,13 @@
 use super::sweep::Frame;
 use super::traffic::{PIECES, Stop};
 use super::view::View;
-use crate::control::braking::{BRAKING_FRACTION, Braking};
+use crate::control::braking::Braking;
 use crate::control::rocket::flip;
 use crate::control::rocket::turn::Turn;
+use crate::control::scales::{PRECISION, UNCERTAINTY};
 use crate::control::situation::direction_of;
 use crate::control::{holonomic, turning};
 use crate::physics::{Load, State, Vector, angle_of, shorter_way};
-
-/// How far off its line a rocket may fire, in radians. The drift that this leaves is within the
-/// uncertainty of a stop.
-const AIM: f64 = 0.02;
 
 pub(super) struct Straight {
     frame: Vector,
@@ -36,13 +33,14 @@ impl Straight {
     pub fn new(view: &View, frame: Frame, state: &State) -> Self {
         let (now, frame) = (view.now, frame.velocity());
         let velocity = state.velocity - frame;
-        let curve = Braking::at(BRAKING_FRACTION * now.spare_acceleration(0.0));
+        let curve = Braking::at((1.0 - PRECISION) * now.spare_acceleration(0.0));
         if view.holonomic.is_some() || velocity == Vector::zeros() {
             return Self { frame, velocity, curve };
         }
         let angle = shorter_way(angle_of(-velocity) - state.heading);
-        let is_aimed =
-            angle.abs() + state.spin * state.spin * now.body.inertia / now.ship.torque < AIM;
+        // The drift that a burn this far off its line leaves is within the uncertainty of a stop.
+        let is_aimed = angle.abs() + state.spin * state.spin * now.body.inertia / now.ship.torque
+            < UNCERTAINTY / 2.0;
         // A turn in ticks, and against the game's torque or damping, is slower than the ideal one.
         let ideal = |angle, spin| Turn::new(now, angle, spin).duration();
         let slowness = (view.flip - 3.0 * now.dt) / ideal(std::f64::consts::PI, 0.0);
@@ -68,9 +66,12 @@ impl Straight {
             None if self.velocity.norm() * view.flip < 1e-4 * view.radius => {
                 Load { force: Vector::zeros(), torque: turning::through(now, 0.0) }
             }
-            None => {
-                flip::burn(now, angle_of(change), now.force_to_reach(wanted).dot(&now.nose()), AIM)
-            }
+            None => flip::burn(
+                now,
+                angle_of(change),
+                now.force_to_reach(wanted).dot(&now.nose()),
+                UNCERTAINTY / 2.0,
+            ),
         }
     }
 

@@ -6,16 +6,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::control::scales::UNCERTAINTY;
 use crate::control::situation::direction_of;
 use crate::physics::{Vector, nearest_on_segment};
 use crate::spatial::{Bounds, BoundsTree};
 
 /// How many straight pieces a stop is published as.
 pub(super) const PIECES: usize = 12;
-/// How wrong a predicted stop may be, as a fraction of the distance covered.
-pub(super) const UNCERTAINTY: f64 = 0.03;
-/// The gap that two ships leave even at rest, as a fraction of the sum of their radii.
-pub(super) const MARGIN: f64 = 0.04;
 
 /// The path of a stop, from where the ship is, at equal steps of time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -91,7 +88,7 @@ impl Revision {
     pub fn intrusion(&self, other: &Stop, offset: Vector, contact: f64) -> f64 {
         let mut samples = self.times(other.duration).map(|time| {
             let (own, theirs) = (self.old.at(time), other.at(time));
-            let needed = (1.0 + MARGIN) * contact + UNCERTAINTY * (own.norm() + theirs.norm());
+            let needed = contact + UNCERTAINTY * (contact + own.norm() + theirs.norm());
             (own - theirs - offset, self.shift_at(time), needed)
         });
         let (mut start, mut worst) = (samples.next().unwrap_or_default(), 0.0_f64);
@@ -223,7 +220,7 @@ impl Traffic {
             let lane = plan.request.iter().flat_map(|request| request.lane).map(Bounds::at);
             let all =
                 stops.chain(lane).fold(plan.stop.bounds(*position), |all, it| all.merged(&it));
-            all.grown((1.0 + MARGIN) * radius)
+            all.grown((1.0 + UNCERTAINTY) * radius)
         };
         let places = signals.iter().enumerate().map(|(place, it)| (it.key, place)).collect();
         Self { tree: BoundsTree::new(signals.iter().map(bounds)), places, signals }

@@ -1,22 +1,17 @@
 //! The obstacles as one ship sees them in one tick: what each is to it, and its clearance from each.
 
+use std::f64::consts::TAU;
+
 use super::traffic::Signal;
 use super::wells::{self, Well};
 use super::{Obstacle, Obstacles};
 use crate::control::braking::Braking;
 use crate::control::goal::{Goal, Objective};
+use crate::control::scales::{DIRECTIONS, RESERVE, UNCERTAINTY};
 use crate::control::situation::Situation;
-use crate::physics::Vector;
+use crate::physics::{Vector, unit};
 use crate::spatial::Bounds;
 
-/// An obstacle slower than this fraction of the ship's top speed is steered round as if it were still.
-const STILL: f64 = 0.05;
-/// The fraction of its spare force that the ship counts on when it picks a speed. It leaves enough to
-/// steer with, and keeps the guard from having to step in.
-const CRUISING_FRACTION: f64 = 0.7;
-/// A line counts as clear with this fraction of the clearance. Being under 1, it lets a path that
-/// skirts an obstacle at the full clearance stay clear from one tick to the next.
-const CLEAR_FRACTION: f64 = 0.7;
 /// The fraction of its clearance that a ship keeps in a narrow gap, and that even a stop leaves.
 pub(super) const NARROW: f64 = 0.25;
 
@@ -25,6 +20,7 @@ pub(super) const NARROW: f64 = 0.25;
 pub(super) enum Role<'a> {
     /// The ship itself, its team, or what it is intercepting.
     Ignored,
+    /// It is still, or moves by less than the uncertainty of the ship's own path.
     Still,
     /// It moves with the ship's goal, as a leader does.
     Escorted,
@@ -103,7 +99,7 @@ impl<'a> View<'a> {
                 .within(Bounds::at(position))
                 .find(|it| (it.position - position).norm() < NARROW * radius)
         });
-        let is_moving = |goal: &Goal| goal.velocity.norm() > STILL * now.ship.max_speed;
+        let is_moving = |goal: &Goal| goal.velocity.norm() > UNCERTAINTY * now.ship.max_speed;
         Self {
             now,
             obstacles,
@@ -115,7 +111,7 @@ impl<'a> View<'a> {
             width: Width::Full,
             holonomic,
             flip,
-            push: CRUISING_FRACTION * now.spare_acceleration(wells::growth(now, radius, flip))
+            push: (1.0 - RESERVE) * now.spare_acceleration(wells::growth(now, radius, flip))
                 / (1.0 + now.world.model_error),
             goal: objective.point(),
             escort: objective.goal().filter(is_moving),
@@ -160,14 +156,14 @@ impl<'a> View<'a> {
         match (self.own, signal) {
             (Some(own), Some(other)) if own.is_peer_of(other) => Role::Peer(other),
             (Some(own), Some(other)) if other.follows(own) => Role::Follower,
-            _ if obstacle.top_speed() <= STILL * self.now.ship.max_speed => Role::Still,
+            _ if obstacle.top_speed() <= UNCERTAINTY * self.now.ship.max_speed => Role::Still,
             _ if self.escort.is_some_and(moves_with) => Role::Escorted,
             _ => Role::Moving,
         }
     }
 
     pub fn is_slow(&self, velocity: Vector) -> bool {
-        velocity.norm_squared() <= (STILL * self.now.ship.max_speed).powi(2)
+        velocity.norm_squared() <= (UNCERTAINTY * self.now.ship.max_speed).powi(2)
     }
 
     /// The ships that share the job of keeping apart, and may go within `bounds`.
@@ -235,7 +231,8 @@ impl<'a> View<'a> {
         let mut first = None::<Block>;
         let mut cast = |obstacle: &'a Obstacle| {
             let clearance = self.clearance_for(obstacle);
-            let keep = self.contact(obstacle) + clearance.min(CLEAR_FRACTION * clearance);
+            // With a reserve, a path that skirts an obstacle stays clear from one tick to the next.
+            let keep = self.contact(obstacle) + clearance.min((1.0 - RESERVE) * clearance);
             let distance = obstacle.cast(origin, direction, keep)?;
             (distance < first.map_or(length, |block| block.distance)).then(|| {
                 first = Some(Block { obstacle, distance });
@@ -291,4 +288,9 @@ impl<'a> View<'a> {
         let block = self.block_between(self.position(), end);
         block.map_or(velocity, |block| direction * self.braking().speed(block.distance))
     }
+}
+
+/// Evenly spaced unit vectors, from the angle `first` anticlockwise.
+pub(super) fn fan(first: f64) -> impl Iterator<Item = Vector> {
+    (0..DIRECTIONS).map(move |index| unit(first + TAU * f64::from(index) / f64::from(DIRECTIONS)))
 }

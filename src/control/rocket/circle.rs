@@ -4,6 +4,7 @@
 use super::chase::Chase;
 use super::cruise::{force_for, heading_for};
 use crate::control::braking::Braking;
+use crate::control::scales::UNCERTAINTY;
 use crate::control::situation::direction_of;
 use crate::control::turning;
 use crate::physics::Load;
@@ -11,8 +12,6 @@ use crate::physics::Load;
 /// A goal whose acceleration swings through more radians than this in the ship's half turn is
 /// turning. Below it, a plan for a steady acceleration does as well.
 const TURNING: f64 = 0.1;
-/// The fraction of its thrust that the ship may spend on the turn itself.
-const MOST_LEAN: f64 = 0.92;
 
 /// How fast the goal's acceleration swings round, in rad/s, if that is enough to matter.
 pub(super) fn rate(chase: &Chase) -> Option<f64> {
@@ -27,7 +26,8 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     // From well outside the goal's circle, its turning comes to nothing.
     let diameter = 2.0 * goal.acceleration.norm() / (rate * rate);
     let fraction = 1.0 / (1.0 + (distance / diameter).powi(2));
-    let lean = (goal.acceleration * (fraction * mass)).cap_magnitude(MOST_LEAN * ship.thrust);
+    let lean = (goal.acceleration * (fraction * mass))
+        .cap_magnitude((1.0 - 2.0 * UNCERTAINTY) * ship.thrust);
     let holding = lean - now.hull_pull_at(goal.velocity);
 
     // The same nested loops as in a hover.

@@ -2,16 +2,12 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
+use crate::control::scales::{PRECISION, RESERVE};
 use crate::control::situation::{Situation, direction_of};
 use crate::control::turning;
 use crate::physics::{Load, Vector, angle_of, shorter_way, unit};
 use crate::roots::zero_between;
 
-/// The fraction of its weight that a ship still carries while it lets itself sink. It keeps the nose
-/// up, ready to stop the fall.
-const LEAST_LIFT: f64 = 0.25;
-/// A gap in velocity of less than this fraction of the wanted speed is not worth a turn.
-const CLOSE_ENOUGH: f64 = 0.005;
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;
 
@@ -27,7 +23,7 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     // The gap is closed no faster than the nose can follow, or the ship would swing about.
     let lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
     let holding = -now.hull_pull_at(velocity);
-    let close_enough = (CLOSE_ENOUGH * velocity.norm()).max(1e-3 * ship.tolerance());
+    let close_enough = (PRECISION / 2.0 * velocity.norm()).max(1e-3 * ship.tolerance());
     let is_idle = holding == Vector::zeros() && gap.norm() < close_enough;
     let heading = if !is_idle {
         heading_for(now, force_for(now, holding, gap, lag))
@@ -57,7 +53,8 @@ pub(super) fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64)
     let mut extra = gap * (mass / lag);
     // It dives only for the speed that the pull would not give it anyway during two half turns.
     let free = 2.0 * weight * turning::time_to_turn(now, PI) / lag;
-    let sinking = -extra.dot(&up) - (1.0 - LEAST_LIFT) * weight;
+    // While it sinks it carries some of its weight, which keeps the nose up to stop the fall.
+    let sinking = -extra.dot(&up) - (1.0 - RESERVE) * weight;
     extra += up * sinking.clamp(0.0, free);
     if (holding + extra).norm() <= thrust || weight >= thrust {
         return holding + extra;

@@ -2,7 +2,8 @@
 //! ship coasts straight while it turns, so all of it has a closed form.
 
 use super::chase::Chase;
-use crate::control::braking::{BRAKING_FRACTION, Braking};
+use crate::control::braking::Braking;
+use crate::control::scales::PRECISION;
 use crate::control::situation::{Situation, direction_of};
 use crate::control::turning;
 
@@ -51,7 +52,7 @@ pub(super) fn fly(chase: &Chase, phase: &mut Phase) -> Load {
 pub(in crate::control) fn curve(chase: &Chase) -> Braking {
     let now = chase.now;
     let growth = now.mean_pull_change(chase.remaining).max(0.0);
-    let spare = BRAKING_FRACTION * now.ship.thrust - chase.steady.norm();
+    let spare = (1.0 - PRECISION) * now.ship.thrust - chase.steady.norm();
     let spare = (spare - growth).max(spare.min(0.02 * now.ship.thrust));
     Braking::at(spare / now.body.mass).with_drag(now.drag_factor())
 }

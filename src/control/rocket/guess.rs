@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use super::chase::Chase;
-use super::manoeuvre::{Burn, LAST_BURN, Manoeuvre, SEGMENTS, Segment};
+use super::manoeuvre::{Burn, Manoeuvre, SEGMENTS, Segment};
 use super::turn::Turn;
 use crate::control::braking::Braking;
+use crate::control::scales::MOMENT;
 use crate::control::situation::direction_of;
 use crate::physics::{Vector, angle_of, shorter_way};
 
@@ -56,7 +57,7 @@ impl Guess {
             let time = match index {
                 _ if !coasts => change.norm() / push,
                 1 => spare_room / top.max(0.1 * now.ship.max_speed),
-                _ => LAST_BURN * chase.flip,
+                _ => MOMENT * chase.flip,
             };
             let turning = Burn { time: Turn::new(now, angle, spin).duration(), push: chase.sink() };
             (heading, spin) = (heading + angle, 0.0);

@@ -3,6 +3,7 @@
 
 use super::chase::Chase;
 use crate::control::braking::Braking;
+use crate::control::scales::RESERVE;
 use crate::control::situation::direction_of;
 use crate::control::turning;
 use crate::math;
@@ -35,7 +36,7 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     // A keel's force depends on the lean, so the lean is solved for.
     let lift_at = |heading: f64| {
         let lift = (wanted - chase.pull_at(velocity, heading)).dot(&up);
-        lift.max(0.25 * weight).min(weight + 0.85 * spare)
+        lift.max(RESERVE * weight).min(weight + 0.85 * spare)
     };
     let side_error = |lean: f64| {
         let side = (wanted - chase.pull_at(velocity, upright + lean)).dot(&left_of(up));

@@ -2,14 +2,12 @@
 
 use super::chase::Chase;
 use super::turn::Turn;
+use crate::control::scales::{MOMENT, UNCERTAINTY};
 use crate::control::turning;
 use crate::physics::{Load, Vector, left_of, shorter_way, unit};
 
 /// Enough to set off, cruise, brake and come upright.
 pub(super) const SEGMENTS: usize = 4;
-
-/// The shortest last burn of a new plan, as a fraction of the time of a half turn.
-pub(super) const LAST_BURN: f64 = 0.1;
 
 /// A steady push.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,9 +50,6 @@ pub(super) struct Trial {
     pub speeding: f64,
 }
 
-/// The fraction of top speed that a plan keeps to. The rest is room for correcting it.
-const SPEED_FRACTION: f64 = 0.98;
-
 impl Manoeuvre {
     /// The segment that the ship is on.
     pub fn segment(&self) -> usize {
@@ -76,7 +71,7 @@ impl Manoeuvre {
     /// nothing could correct a miss to one side.
     pub fn split_last_burn(&mut self, chase: &Chase) {
         let last = self.segments[SEGMENTS - 1];
-        if self.done == 2 * SEGMENTS - 1 && last.burns[1].time > LAST_BURN * chase.flip {
+        if self.done == 2 * SEGMENTS - 1 && last.burns[1].time > MOMENT * chase.flip {
             let burn =
                 Burn { time: last.burns[1].time / (2 * SEGMENTS - 1) as f64, ..last.burns[1] };
             (self.segments, self.done) = ([Segment { burns: [burn; 2], ..last }; SEGMENTS], 0);
@@ -159,7 +154,7 @@ impl Trial {
     /// Flies on for `span` seconds, with `push` m/s² along the nose and `angular` rad/s².
     fn advance(&mut self, chase: &Chase, span: f64, push: f64, angular: f64) {
         let (now, goal) = (chase.now, chase.goal);
-        let top = (SPEED_FRACTION * now.ship.max_speed).max(goal.velocity.norm());
+        let top = ((1.0 - UNCERTAINTY / 2.0) * now.ship.max_speed).max(goal.velocity.norm());
         let (per_mass, lag) = (1.0 / now.body.mass, now.run_on_time());
         let mut left = span;
         // A tick's force points where the nose did at its start.

@@ -4,19 +4,13 @@
 use super::chase::Chase;
 use super::manoeuvre::Manoeuvre;
 use super::planner::{GUESSES, Planner, Tried};
+use crate::control::scales::{MOMENT, PATIENCE};
 use crate::physics::{Load, Vector};
 
 /// How many steps the planner may take in one tick.
 const STEPS: usize = 3;
 /// For how many ticks the best guess is made quicker, before its miss alone is corrected.
 const OPTIMISING_TICKS: usize = 3;
-/// The fraction of a plan's remaining time that passes before it is tried out again.
-const RECHECK: f64 = 0.08;
-/// The pause between searches, as a fraction of a half turn. Little can change in less.
-const PATIENCE: f64 = 0.1;
-/// After this many times the expected time, the ship stops planning and hovers, which is slow but
-/// sure. Fins in an updraught need it: each turn tosses the ship up, and only its weight can undo that.
-const GIVE_UP: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -51,7 +45,8 @@ impl Navigator {
             && chase.tolerance == chase.now.ship.tolerance();
         self.spent = if is_steady { self.spent + chase.now.dt } else { 0.0 };
         self.expected = self.expected.max(planner.time);
-        let has_given_up = self.spent > GIVE_UP * self.expected;
+        // To hover is slow but sure. A keel in an updraught needs it, as each turn tosses the ship up.
+        let has_given_up = self.spent > PATIENCE * self.expected;
         let needs_a_plan = match self.plan {
             Some(mut plan) if self.recheck <= 0.0 => {
                 plan.split_last_burn(chase);
@@ -76,7 +71,7 @@ impl Navigator {
     }
 
     fn adopt(&mut self, tried: &Tried) {
-        (self.plan, self.recheck) = (Some(tried.plan), RECHECK * tried.end.time);
+        (self.plan, self.recheck) = (Some(tried.plan), MOMENT * tried.end.time);
     }
 
     fn search_on(&mut self, chase: &Chase, planner: &Planner) {
@@ -90,7 +85,7 @@ impl Navigator {
                 if is_better && !planner.is_useless(&found.end) {
                     self.adopt(&found);
                 }
-                self.patience = PATIENCE * chase.flip;
+                self.patience = MOMENT * chase.flip;
             }
             Some(draft) if ticks >= GUESSES => {
                 self.search = Some((planner.optimise(draft, STEPS).plan, ticks + 1));

@@ -7,7 +7,8 @@ use nalgebra::{Matrix5, Vector5};
 
 use super::chase::Chase;
 use super::guess::Guess;
-use super::manoeuvre::{LAST_BURN, Manoeuvre, SEGMENTS, Segment, Trial};
+use super::manoeuvre::{Manoeuvre, SEGMENTS, Segment, Trial};
+use crate::control::scales::MOMENT;
 
 pub(super) const GUESSES: usize = 5;
 /// A segment's heading, and the time and push of each burn.
@@ -144,7 +145,7 @@ impl<'a> Planner<'a> {
 
     /// A new plan keeps some time for its last burn, in which to correct what went before.
     fn shortest_burn(&self, segment: usize) -> f64 {
-        if segment == SEGMENTS - 1 { self.time_weight * LAST_BURN * self.chase.flip } else { 0.0 }
+        if segment == SEGMENTS - 1 { self.time_weight * MOMENT * self.chase.flip } else { 0.0 }
     }
 
     fn try_out(&self, plan: Manoeuvre, reach: f64) -> Tried {

@@ -6,11 +6,10 @@
 
 use super::course::Course;
 use crate::control::braking::Braking;
+use crate::control::scales::RESERVE;
 use crate::control::situation::direction_of;
 use crate::physics::Vector;
 
-/// The fraction of a leg that the turn at one end may take, which leaves some of it to brake in.
-const TURN_FRACTION: f64 = 0.4;
 /// Past this many corners ahead, the plan takes the route to end. It bounds the cost of a tick.
 const FURTHEST_CORNER: usize = 32;
 
@@ -65,7 +64,8 @@ fn corner_after(
         } else {
             (2.0 * push * cut).sqrt() / sharpness
         };
-        let fraction = TURN_FRACTION * length.min(length_in);
+        // The turns at a leg's two ends leave some of it to brake in.
+        let fraction = (1.0 - RESERVE) * length.min(length_in) / 2.0;
         speed = speed
             .min(within_width)
             .min(Braking::at(push / (2.0 * sharpness)).after(lag).speed(fraction));

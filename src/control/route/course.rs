@@ -2,13 +2,9 @@
 
 use super::Route;
 use super::legs::Legs;
+use crate::control::scales::{RESERVE, UNCERTAINTY};
 use crate::control::situation::{Situation, direction_of};
 use crate::physics::{Vector, nearest_on_segment};
-
-/// The fraction of the pass radius that a turn plans to use. The rest is for what drag does to it.
-const CUT_FRACTION: f64 = 0.8;
-/// The fraction of the pass radius past which a waypoint is as good as missed.
-const MISS_FRACTION: f64 = 0.97;
 
 pub(super) struct Course<'a> {
     pub now: &'a Situation<'a>,
@@ -32,8 +28,11 @@ impl<'a> Course<'a> {
         // Nor does a rocket that falls a long way in a turn, since it would not keep to the line.
         let fall = now.pull_at_rest().norm() / now.body.mass * now.reversal_time().powi(2) / 2.0;
         let keeps_line = now.holonomic_force().is_some() || fall < route.pass_radius;
-        let waypoint =
-            if keeps_line && gap.norm() < MISS_FRACTION * route.pass_radius { end } else { next };
+        let waypoint = if keeps_line && gap.norm() < (1.0 - UNCERTAINTY) * route.pass_radius {
+            end
+        } else {
+            next
+        };
         let point = route.point(waypoint);
         let remaining = now.remaining_to(point);
         let (distance, direction) = (remaining.norm(), direction_of(remaining));
@@ -59,7 +58,7 @@ impl<'a> Course<'a> {
 
     /// How much further out than it planned the ship may be let to pass, in metres.
     pub fn slack(&self) -> f64 {
-        (MISS_FRACTION - CUT_FRACTION) * self.route.pass_radius
+        (RESERVE - UNCERTAINTY) * self.route.pass_radius
     }
 
     pub fn widest_cut(&self) -> f64 {
@@ -75,6 +74,6 @@ impl<'a> Course<'a> {
     fn cut_at(&self, waypoint: usize) -> f64 {
         let after = self.route.after(waypoint).unwrap_or(waypoint);
         let stray = self.legs.of(waypoint).stray.max(self.legs.of(after).stray);
-        CUT_FRACTION * self.route.pass_radius - stray
+        (1.0 - RESERVE) * self.route.pass_radius - stray
     }
 }

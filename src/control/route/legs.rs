@@ -2,11 +2,8 @@
 //! dense output is flown as fast as its real bends allow.
 
 use super::Route;
+use crate::control::scales::RESERVE;
 use crate::physics::{Vector, nearest_on_segment};
-
-/// The fraction of the pass radius by which a waypoint may lie off its leg. The rest is left for
-/// cutting the corners at the leg's ends.
-const STRAY_FRACTION: f64 = 0.4;
 
 /// For each waypoint, the leg that it lies on or ends.
 #[derive(Clone, Debug)]
@@ -34,7 +31,8 @@ impl Legs {
         let mut unchecked = vec![(start, first, last)];
         while let Some((from, first, last)) = unchecked.pop() {
             let (worst, stray) = furthest_off(route, from, first, last);
-            if stray > STRAY_FRACTION * route.pass_radius {
+            // The other half of what a turn may use is for cutting the corners at the leg's ends.
+            if stray > (1.0 - RESERVE) * route.pass_radius / 2.0 {
                 unchecked.extend([(from, first, worst), (route.point(worst), worst + 1, last)]);
             } else {
                 (first..=last).for_each(|on| legs[on % count] = Leg { end: last % count, stray });

@@ -4,18 +4,17 @@ use super::corner::{self, Agility};
 use super::course::Course;
 use crate::control::braking::Braking;
 use crate::control::holonomic;
+use crate::control::scales::UNCERTAINTY;
 use crate::control::situation::direction_of;
 use crate::physics::{Load, Vector};
 use crate::roots::least_between;
-
-/// The fraction of its spare force that the ship plans its turns with. The rest corrects them.
-const TURNING_FRACTION: f64 = 0.95;
 
 /// `turning_at` is the waypoint whose turn the ship has begun.
 pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -> Load {
     let now = course.now;
     let spare = (limit - now.pull_at_rest().norm()).max(0.1 * limit) / now.body.mass;
-    let corner = corner::plan(course, Agility { acceleration: TURNING_FRACTION * spare, lag: 0.0 });
+    let corner =
+        corner::plan(course, Agility { acceleration: (1.0 - UNCERTAINTY) * spare, lag: 0.0 });
     let toward = |velocity: Vector| holonomic::fly_at(now, velocity, limit);
 
     let is_turning = turning_at.take() == Some(course.waypoint);

@@ -8,22 +8,15 @@ use std::f64::consts::PI;
 
 use super::corner::{self, Agility};
 use super::course::Course;
-use super::timetable::{Speeds, THRUST_FRACTION, Timetable, turn_time};
+use super::timetable::{Speeds, Timetable, turn_time};
 use crate::control::Intent;
 use crate::control::braking::Braking;
 use crate::control::goal::Goal;
 use crate::control::rocket::flip::{self, LOOSE_AIM};
 use crate::control::rocket::{self, Chase, Memory};
+use crate::control::scales::{NEGLIGIBLE, PRECISION, RESERVE, UNCERTAINTY, WORTH_A_CHANGE};
 use crate::control::situation::{Situation, direction_of};
 use crate::physics::{Load, Vector, angle_between, angle_of};
-
-/// A speed within this fraction of the one that is wanted is not worth a swing of the nose.
-const NEAR_ENOUGH: f64 = 0.01;
-/// A corner that allows less than this fraction of the speed of a run to a stop is quicker stopped at.
-const WORTH_CARVING: f64 = 0.75;
-/// A ship that is stopping at a corner goes on once its drift would take it no further than this
-/// share of the next leg. To settle fully takes a boat or a lander longer than that costs.
-const DRIFT_FRACTION: f64 = 0.3;
 
 /// What a rocket is doing about one waypoint. It sees that through, even once it has passed it.
 #[derive(Clone, Copy, Debug)]
@@ -150,7 +143,7 @@ impl Approach {
     fn next_stage(&self, course: &Course) -> Option<Stage> {
         let now = course.now;
         let (speed, corner) = (now.state.speed(), self.speeds.corner);
-        let (miss, is_fast) = (miss(now, self.point), speed > (1.0 + NEAR_ENOUGH) * corner);
+        let (miss, is_fast) = (miss(now, self.point), speed > (1.0 + PRECISION) * corner);
         let will_miss = !self.is_passed && miss > course.widest_cut();
         let is_stopped = now.ship.has_arrived(now.state, Intent::Goto(self.point.into()));
         match self.stage {
@@ -168,7 +161,7 @@ impl Approach {
             Stage::Turn(exit) => {
                 // What is left once the nose is past the burn's direction is corrected on the next leg.
                 let change = exit - now.state.velocity;
-                let is_crumb = change.norm() < NEAR_ENOUGH * exit.norm();
+                let is_crumb = change.norm() < PRECISION * exit.norm();
                 let lost_in_a_tick = now.pull().norm() * now.dt / now.body.mass;
                 let is_done = change.norm() <= 2.0 * lost_in_a_tick
                     || is_crumb && change.dot(&now.nose()) <= 0.99 * change.norm() + 1e-6 * speed;
@@ -186,7 +179,8 @@ impl Approach {
         let useful = direction_of(leg) * now.state.velocity.dot(&direction_of(leg)).max(0.0);
         let stray = (now.state.velocity - useful).norm();
         let drift = Braking::at(full_push(now)).after(turn_time(now, PI)).distance(stray);
-        self.is_passed && !coasts_straight(course) && drift < DRIFT_FRACTION * leg.norm()
+        // To settle fully takes a boat or a lander longer than to correct a little drift.
+        self.is_passed && !coasts_straight(course) && drift < RESERVE * leg.norm()
     }
 
     /// Whether the burn ahead is done, or there is no more room for it.
@@ -197,13 +191,13 @@ impl Approach {
             (now.state.speed(), self.speeds.corner, flip::curve(&self.chase(now)));
         // Drag would slow a ship that swung sooner than it must.
         let has_drag = now.pull() != Vector::zeros();
-        if !has_drag && speed > (1.0 - NEAR_ENOUGH / 10.0) * peak && miss < allowed_miss(course) {
+        if !has_drag && speed > (1.0 - NEGLIGIBLE) * peak && miss < allowed_miss(course) {
             return true;
         }
         if now.state.velocity.dot(&(self.point - now.state.position)) <= 0.0 {
             return self.is_passed;
         }
-        if speed <= (1.0 + NEAR_ENOUGH) * end {
+        if speed <= (1.0 + PRECISION) * end {
             let swing =
                 turn_time(now, angle_between(now.nose(), self.exit(now) - now.state.velocity));
             return self.wait(now) < curve.after(swing).coast(speed).0 / speed;
@@ -243,7 +237,7 @@ impl Approach {
 fn carve(course: &Course) -> Option<Load> {
     let now = course.now;
     let spare = (now.ship.thrust - now.pull_at_rest().norm()).max(0.1 * now.ship.thrust);
-    let (acceleration, lag) = (THRUST_FRACTION * spare / now.body.mass, turn_time(now, PI));
+    let (acceleration, lag) = ((1.0 - UNCERTAINTY) * spare / now.body.mass, turn_time(now, PI));
     let speed = corner::plan(course, Agility { acceleration, lag }).speed;
     let top = now.ship.max_speed;
     let curve = Braking::at(acceleration);
@@ -262,7 +256,7 @@ fn carve(course: &Course) -> Option<Load> {
     let carried = drift * (lag / 2.0 + drift.norm() / acceleration);
     let aim =
         direction_of(direction * course.distance - carried.cap_magnitude(course.distance / 2.0));
-    (will_pass && speed > WORTH_CARVING * with_a_stop.min(top))
+    (will_pass && speed > WORTH_A_CHANGE * with_a_stop.min(top))
         .then(|| rocket::fly_at(now, aim * wanted))
 }
 

@@ -8,23 +8,18 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::course::Course;
+use crate::control::scales::{LOOKAHEAD, UNCERTAINTY};
 use crate::control::situation::Situation;
 use crate::control::turning;
 use crate::math;
 use crate::physics::{Vector, angle_between, shorter_way};
 
-/// How many corners ahead the plan takes the ship to stop. Those further on seldom matter.
-const HORIZON: usize = 8;
 /// How many entries of the tables are worked out in one tick.
 const ENTRIES_PER_TICK: usize = 2;
 /// The rungs of the ladder of speeds. The first is a stop, and the rest fall from top speed.
 const RUNGS: usize = 21;
 /// From one rung to the next. The lowest is then a fortieth of top speed.
 const RUNG_RATIO: f64 = 0.82;
-/// The fraction of its thrust that the ship plans with. The rest makes up for a late swing.
-pub(super) const THRUST_FRACTION: f64 = 0.96;
-/// A leg at speed counts this much longer than it is, since a stop is the surer of the two.
-const RISK: f64 = 1.03;
 
 /// How to fly the present leg, in m/s.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +61,7 @@ impl Timetable {
     /// Does one tick's work on the tables from the ship's waypoint on.
     pub fn update(&mut self, course: &Course) {
         if self.draft.is_none() && self.ready.last().is_none_or(|it| it.0 != course.waypoint) {
-            let legs: Vec<_> = course.legs_ahead().take(HORIZON).collect();
+            let legs: Vec<_> = course.legs_ahead().take(LOOKAHEAD.into()).collect();
             let stop = std::array::from_fn(|rung| if rung == 0 { 0.0 } else { f64::INFINITY });
             let tables = legs.last().map(|leg| (leg.2, stop)).into_iter().collect();
             self.draft = Some(Draft { legs, turn: 0.0, tables, table: stop, done: 0 });
@@ -146,7 +141,7 @@ struct LegTiming {
 impl LegTiming {
     /// For a ship that starts with its `nose` at this angle to the leg, which ends in this `turn`.
     fn new(now: &Situation, nose: f64, turn: f64, cut: f64) -> Self {
-        let push = THRUST_FRACTION * now.ship.thrust / now.body.mass;
+        let push = (1.0 - UNCERTAINTY) * now.ship.thrust / now.body.mass;
         let sharpness = math::sin(turn.abs() / 2.0);
         let corner = FRAC_PI_2.copysign(turn) + turn / 2.0;
         Self {
@@ -177,7 +172,8 @@ impl LegTiming {
         let timed = choices.filter_map(|(end, rest)| {
             let half_burn = end * self.sharpness / self.push;
             let (time, peak) = self.quickest(start, end, length - end * half_burn, must_burn)?;
-            let risk = if start == 0.0 && end == 0.0 { 1.0 } else { RISK };
+            // A stop is surer than a leg at speed.
+            let risk = if start == 0.0 && end == 0.0 { 1.0 } else { 1.0 + UNCERTAINTY };
             Some((risk * (time + 2.0 * half_burn) + rest, Speeds { peak, corner: end }))
         });
         timed.min_by(|a, b| a.0.total_cmp(&b.0))
