@@ -122,7 +122,8 @@ fn a_body_tied_to_a_soft_body_is_jointed() {
     world.soft_bodies[rope].attach_particle(0, load, &world.bodies);
     assert!(bridge.predict(&world, load).unwrap().caveats().contains(&Caveat::Jointed));
     assert!(bridge.predict_in(&world, load).unwrap().caveats().contains(&Caveat::Jointed));
-    let path = bridge.predictor_in(&world, load).unwrap().predict(dragline::State::default()).unwrap();
+    let path =
+        bridge.predictor_in(&world, load).unwrap().predict(dragline::State::default()).unwrap();
     assert!(path.caveats().contains(&Caveat::Jointed));
     let forecast = bridge.forecast(&world, load, Until::ticks(60)).unwrap();
     assert!(forecast.caveats.is_empty());
