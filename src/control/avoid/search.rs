@@ -3,7 +3,8 @@
 //! No graph is built, so a level can change at no cost. From each corner the search aims at the
 //! goal. When an obstacle stops a line, the two tangents to that obstacle are tried in its place.
 //! Each corner also goes on round its own obstacle, which follows a wall to its end as the Bug
-//! algorithms do, and so finds the way out of a maze.
+//! algorithms do, and so finds the way out of a maze. A line that follows one wall and is stopped by
+//! the next also leaves a corner there, since the far end of that wall may be out of sight.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -155,14 +156,12 @@ impl Search {
             self.offer_tangent(view, self.corners.len() - 1, &obstacle, cell.1);
             return false;
         };
-        if passes.is_none() {
-            let end = origin
-                + direction_of(to - origin) * (block.distance - view.clearance / 2.0).max(0.0);
-            // A longer path is worth it only if it ends clearly nearer.
-            if (end - to).norm() + view.radius + view.full_clearance < (self.nearest.0 - to).norm()
-            {
-                self.nearest = (end, from);
-            }
+        let end =
+            origin + direction_of(to - origin) * (block.distance - view.clearance / 2.0).max(0.0);
+        // A longer path is worth it only if it ends clearly nearer.
+        let width = view.radius + view.full_clearance;
+        if passes.is_none() && (end - to).norm() + width < (self.nearest.0 - to).norm() {
+            self.nearest = (end, from);
         }
         if block.obstacle.signal.is_some() && !std::mem::replace(&mut self.has_met_parked, true) {
             self.start(view, self.corners[0].point, Width::Crowded);
@@ -184,6 +183,9 @@ impl Search {
             // The right comes first and so wins a tie, for two ships that meet to agree.
             self.offer_tangent(view, from, block.obstacle, false);
             self.offer_tangent(view, from, block.obstacle, true);
+            if let Some((_, cell)) = passes.filter(|_| first != second && block.distance > width) {
+                self.offer_beside(view, from, end, block.obstacle, cell.1);
+            }
         }
         false
     }
@@ -219,12 +221,22 @@ impl Search {
 
     fn offer_tangent(&mut self, view: &View, from: usize, obstacle: &Obstacle, is_left: bool) {
         let keep = view.contact(obstacle) + view.clearance_for(obstacle).max(0.0);
-        // A line runs on until it is a third of a clearance further out, so that the next can turn.
-        let run_on = |keep: f64| (2.0 * keep * view.clearance / 3.0).sqrt();
         let side = if is_left { 1.0 } else { -1.0 };
-        let to = tangent(self.corners[from].point, obstacle, side, keep, run_on(keep));
+        let to = tangent(self.corners[from].point, obstacle, side, keep, run_on(view, keep));
+        self.offer_beside(view, from, to, obstacle, is_left);
+    }
+
+    /// Offers the line to a point beside `obstacle`, unless a path already leads there.
+    fn offer_beside(
+        &mut self,
+        view: &View,
+        from: usize,
+        to: Vector,
+        obstacle: &Obstacle,
+        is_left: bool,
+    ) {
         // A cell is smaller than the shortest line, so that no step round a corner is lost.
-        let place = to / (0.7 * run_on(view.radius));
+        let place = to / (0.7 * run_on(view, view.radius));
         let cell = (view.width, is_left, place.x.floor() as i64, place.y.floor() as i64);
         if !self.reached.contains(&cell) {
             self.offer(view, from, to, Some((*obstacle, cell)));
@@ -238,6 +250,12 @@ impl Search {
         let corners = turns.map(|index| self.corners[index].point).collect();
         Path { corners, width: self.corners[corner].width, dead_end: None }
     }
+}
+
+/// How far a tangent to a circle of this `radius` runs on. It ends a third of a clearance further
+/// out, so that the next line can turn.
+fn run_on(view: &View, radius: f64) -> f64 {
+    (2.0 * radius * view.clearance / 3.0).sqrt()
 }
 
 /// Clears the mantissa of a positive number.
