@@ -59,6 +59,7 @@ impl Course {
     /// ship has made no progress, in seconds.
     pub fn guide(&mut self, view: &mut View, objective: &Objective, idle: f64) -> Guidance {
         let (top, position) = (view.now.ship.max_speed, view.position());
+        let was_blocked = self.is_blocked;
         (self.is_blocked, self.point) = (false, None);
         let (ordered, stops) = match *objective {
             Objective::Hold(velocity) => {
@@ -129,7 +130,7 @@ impl Course {
         let has_waited =
             idle > 2.0 * view.sidestep_time() || (is_waypoint && distance < view.radius / 2.0);
         let is_short = spot.is_some() || goal.position != ordered.position;
-        self.is_blocked = is_short && has_come_up && has_waited;
+        self.is_blocked = is_short && has_come_up && (has_waited || was_blocked);
         guidance
     }
 
