@@ -28,6 +28,9 @@ pub(super) struct GiveWay {
     /// Seconds for which it has asked in vain, and how many attempts have failed before.
     asked_for: f64,
     failures: u32,
+    /// Seconds for which it has only crept. Two ships that jostle in a door make a little progress
+    /// now and then, so the time with none would not show that they are held up.
+    crept_for: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,8 +64,10 @@ impl GiveWay {
             view.width == Width::Crowded
                 || view.gap_at(position, 2.0 * view.radius) < 2.0 * view.radius
         };
-        let waited = idle / view.sidestep_time();
-        let is_held_up = waited > ATTEMPT || (waited > 2.0 && is_hemmed_in());
+        let creeps = !is_parked && view.is_creeping(Vector::zeros(), 3.0);
+        self.crept_for = if creeps { self.crept_for + dt } else { 0.0 };
+        let delayed = idle.max(self.crept_for) / view.sidestep_time();
+        let is_held_up = idle > ATTEMPT * view.sidestep_time() || (delayed > 1.0 && is_hemmed_in());
         let asks = !is_parked && (was_asking || is_held_up) && {
             // It begins for a ship that is close ahead, and goes on until it has passed them all.
             let reach = if was_asking { 16.0 } else { 8.0 } * (view.radius + view.full_clearance);
@@ -82,7 +87,7 @@ impl GiveWay {
         let rank = asks.then_some(Rank { failures: self.failures, key: own.key, depth: 0 });
 
         // A ship that is getting on well is soon out of the way as it is.
-        let is_free = is_parked || idle > view.sidestep_time() * 0.5 || self.yielding.is_some();
+        let is_free = is_parked || delayed > 0.5 || self.yielding.is_some();
         let candidates =
             view.road_users(Bounds::at(position).grown(8.0 * (view.radius + view.full_clearance)));
         let heeded = is_free.then_some(candidates).into_iter().flatten().filter_map(|peer| {

@@ -204,11 +204,13 @@ impl Avoidance {
             .filter(|&it| it > 0.0);
         let time_to_goal = to_goal.map_or(f64::MAX, |distance| (distance / speed).min(f64::MAX));
         let is_constrained = view.own.is_some() && self.is_constrained(view);
+        let is_manoeuvring = view.escort.is_some_and(|goal| !view.is_creeping(goal.velocity, 1.0));
         (
             guidance,
             Plan {
                 time_to_goal,
                 is_constrained,
+                is_manoeuvring,
                 destination,
                 is_parked,
                 request,

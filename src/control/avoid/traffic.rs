@@ -139,6 +139,8 @@ pub(crate) struct Plan {
     pub(super) formation_stop: Option<Stop>,
     /// Whether it may soon have to break formation: for terrain, or as its leader stops or turns.
     pub(super) is_constrained: bool,
+    /// Whether it is a follower that has yet to match its leader's velocity.
+    pub(super) is_manoeuvring: bool,
     /// Seconds until it would reach its next goal or waypoint at its present speed.
     pub(super) time_to_goal: f64,
     /// From the ship to where it means to stay, if it does.
@@ -186,11 +188,15 @@ impl Signal {
     }
 
     /// Whether the two keep their stops in the world apart. A formation could not fly close and fast if
-    /// it had to, so its ships do so only while they are constrained.
+    /// it had to, so its ships do so only while they are constrained, or are still forming up.
     pub(super) fn stops_apart_from(&self, other: &Self) -> bool {
-        match self.is_escort_with(other) || self.is_in_formation_with(other) {
-            true => self.can_hit(other) && (self.plan.is_constrained || other.plan.is_constrained),
-            false => self.is_peer_of(other),
+        let either = |holds: fn(&Plan) -> bool| holds(&self.plan) || holds(&other.plan);
+        if self.is_escort_with(other) {
+            either(|plan| plan.is_constrained)
+        } else if self.is_in_formation_with(other) {
+            either(|plan| plan.is_constrained || plan.is_manoeuvring)
+        } else {
+            self.is_peer_of(other)
         }
     }
 

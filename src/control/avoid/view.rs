@@ -271,6 +271,13 @@ impl<'a> View<'a> {
         Braking::at(self.push).after(self.flip)
     }
 
+    /// Whether the ship could come to rest in a frame with this velocity within so many `widths`,
+    /// each its radius and its clearance.
+    pub fn is_creeping(&self, frame: Vector, widths: f64) -> bool {
+        let speed = (self.now.state.velocity - frame).norm();
+        self.braking().distance(speed) < widths * (self.radius + self.full_clearance)
+    }
+
     /// How far ahead the ship looks at `speed`: far enough to swerve before it would have to brake.
     pub fn lookahead(&self, speed: f64) -> f64 {
         1.5 * self.braking().distance(speed) + 4.0 * self.radius
