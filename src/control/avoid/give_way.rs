@@ -28,8 +28,8 @@ pub(super) struct GiveWay {
     /// Seconds for which it has asked in vain, and how many attempts have failed before.
     asked_for: f64,
     failures: u32,
-    /// Seconds for which it has only crept. Two ships that jostle in a door make a little progress
-    /// now and then, so the time with none would not show that they are held up.
+    /// Seconds for which it has crept beside terrain. Two ships that jostle in a door make a little
+    /// progress now and then, so the time with none would not show that they are held up.
     crept_for: f64,
 }
 
@@ -60,14 +60,15 @@ impl GiveWay {
             (view.position(), view.now.dt, lane(path, LANE_LENGTH * view.radius));
         let was_asking = self.request.is_some() && self.yielding.is_none();
         // In the open a jam mostly clears by itself, and sooner than if ships stopped to take turns.
-        let is_hemmed_in = || {
-            view.width == Width::Crowded
-                || view.gap_at(position, 2.0 * view.radius) < 2.0 * view.radius
-        };
-        let creeps = !is_parked && view.is_creeping(Vector::zeros(), 3.0);
+        let is_tight = |view: &View| view.gap_at(position, 2.0 * view.radius) < 2.0 * view.radius;
+        let is_hemmed_in = || view.width == Width::Crowded || is_tight(view);
+        // Among parked ships it is right to creep, so only terrain counts here.
+        let creeps = !is_parked
+            && view.is_creeping(Vector::zeros(), 3.0)
+            && is_tight(&view.with_width(Width::Crowded));
         self.crept_for = if creeps { self.crept_for + dt } else { 0.0 };
-        let delayed = idle.max(self.crept_for) / view.sidestep_time();
-        let is_held_up = idle > ATTEMPT * view.sidestep_time() || (delayed > 1.0 && is_hemmed_in());
+        let [waited, crept] = [idle, self.crept_for].map(|time| time / view.sidestep_time());
+        let is_held_up = waited > ATTEMPT || crept > 1.0 || (waited > 2.0 && is_hemmed_in());
         let asks = !is_parked && (was_asking || is_held_up) && {
             // It begins for a ship that is close ahead, and goes on until it has passed them all.
             let reach = if was_asking { 16.0 } else { 8.0 } * (view.radius + view.full_clearance);
@@ -87,7 +88,7 @@ impl GiveWay {
         let rank = asks.then_some(Rank { failures: self.failures, key: own.key, depth: 0 });
 
         // A ship that is getting on well is soon out of the way as it is.
-        let is_free = is_parked || delayed > 0.5 || self.yielding.is_some();
+        let is_free = is_parked || waited.max(crept) > 0.5 || self.yielding.is_some();
         let candidates =
             view.road_users(Bounds::at(position).grown(8.0 * (view.radius + view.full_clearance)));
         let heeded = is_free.then_some(candidates).into_iter().flatten().filter_map(|peer| {

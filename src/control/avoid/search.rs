@@ -12,7 +12,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::Obstacle;
 use super::view::{View, Width};
-use crate::control::scales::WORTH_A_CHANGE;
+use crate::control::scales::{PATIENCE, WORTH_A_CHANGE};
 use crate::control::situation::direction_of;
 use crate::math;
 use crate::physics::{Vector, angle_of, shorter_way, unit};
@@ -123,7 +123,7 @@ impl Search {
     fn start(&mut self, view: &View, point: Vector, width: Width) {
         let parent = self.corners.len();
         self.corners.push(Corner { point, cost: 0.0, parent, width });
-        self.offer(view, parent, self.goal, None);
+        self.offer(view, (parent, self.goal), None, 1.0);
     }
 
     /// Tries up to `lines` more lines, and returns the result once there is one.
@@ -152,7 +152,7 @@ impl Search {
             let Some((obstacle, cell)) = passes else { return true };
             self.reached.insert(cell);
             self.corners.push(Corner { point: to, cost, parent: from, width: view.width });
-            self.offer(view, self.corners.len() - 1, self.goal, None);
+            self.offer(view, (self.corners.len() - 1, self.goal), None, 1.0);
             self.offer_tangent(view, self.corners.len() - 1, &obstacle, cell.1);
             return false;
         };
@@ -184,13 +184,21 @@ impl Search {
             self.offer_tangent(view, from, block.obstacle, false);
             self.offer_tangent(view, from, block.obstacle, true);
             if let Some((_, cell)) = passes.filter(|_| first != second && block.distance > width) {
-                self.offer_beside(view, from, end, block.obstacle, cell.1);
+                // The tangents mostly serve, and in a maze these corners would multiply the work.
+                self.offer_beside(view, (from, end), (block.obstacle, cell.1), PATIENCE);
             }
         }
         false
     }
 
-    fn offer(&mut self, view: &View, from: usize, to: Vector, passes: Option<(Obstacle, Cell)>) {
+    /// The line waits its turn as if its path were `handicap` times as long.
+    fn offer(
+        &mut self,
+        view: &View,
+        (from, to): (usize, Vector),
+        passes: Option<(Obstacle, Cell)>,
+        handicap: f64,
+    ) {
         let corner = self.corners[from];
         let mut cost = corner.cost + (to - corner.point).norm();
         if corner.parent == from {
@@ -210,7 +218,7 @@ impl Search {
             let estimate = (0..corner.width as u8).fold(length, |length, _| length / penalty);
             self.offered += 1;
             self.open.push(Line {
-                priority: (estimate.to_bits(), self.offered),
+                priority: ((handicap * estimate).to_bits(), self.offered),
                 from,
                 to,
                 cost,
@@ -223,23 +231,22 @@ impl Search {
         let keep = view.contact(obstacle) + view.clearance_for(obstacle).max(0.0);
         let side = if is_left { 1.0 } else { -1.0 };
         let to = tangent(self.corners[from].point, obstacle, side, keep, run_on(view, keep));
-        self.offer_beside(view, from, to, obstacle, is_left);
+        self.offer_beside(view, (from, to), (obstacle, is_left), 1.0);
     }
 
     /// Offers the line to a point beside `obstacle`, unless a path already leads there.
     fn offer_beside(
         &mut self,
         view: &View,
-        from: usize,
-        to: Vector,
-        obstacle: &Obstacle,
-        is_left: bool,
+        (from, to): (usize, Vector),
+        (obstacle, is_left): (&Obstacle, bool),
+        handicap: f64,
     ) {
         // A cell is smaller than the shortest line, so that no step round a corner is lost.
         let place = to / (0.7 * run_on(view, view.radius));
         let cell = (view.width, is_left, place.x.floor() as i64, place.y.floor() as i64);
         if !self.reached.contains(&cell) {
-            self.offer(view, from, to, Some((*obstacle, cell)));
+            self.offer(view, (from, to), Some((*obstacle, cell)), handicap);
         }
     }
 

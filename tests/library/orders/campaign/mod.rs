@@ -15,6 +15,14 @@ fn is_promised(features: &Features) -> bool {
     features.joints != Joints::Tow && matches!(features.company, Company::Alone | Company::Crowd)
 }
 
+/// In this scene the way leads along a wall whose far end another wall hides.
+#[test]
+fn a_way_that_no_tangent_leads_to_is_found() -> dragline::Result<()> {
+    let flights = judge::fly(&mut Scene::new(371)?, |_, _| {})?;
+    assert!(flights.iter().all(|flight| flight.has_arrived == flight.has_way), "{flights:?}");
+    Ok(())
+}
+
 #[test]
 fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()> {
     let wanted = std::env::var("AUTOPILOT_FLIGHTS").map_or(300, |count| count.parse().unwrap());
