@@ -230,7 +230,7 @@ class Browser(unittest.TestCase):
         self.page.execute_script("Object.assign(localStorage, arguments[0])", {key: tuning})
         self.page.get(self.address + "?scene=golf")
         self.wait_for_label("as you last tuned it")
-        self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
+        self.assertEqual(tomllib.loads(self.saved(name="golf-tuned.toml")), tomllib.loads(tuning))
 
     def test_a_file_opens_by_the_button_and_by_a_drop(self) -> None:
         self.open()
