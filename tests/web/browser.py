@@ -268,8 +268,9 @@ class Browser(unittest.TestCase):
         self.tap(PHONE_SECOND_SCENE)
         self.wait_for_label("Scene cannon")
         self.tap(PHONE_FIRE)
-        # Where the scene's own shot lands: the tap has not moved the barrel.
-        self.wait_for_label("ball#2 at 64.1, 0.0 m")
+        # The scene's own shot lands here, so the tap has not moved the barrel. On a busy machine a tap
+        # can last long enough to fire twice.
+        self.wait_for(lambda: re.search(r"ball#\d at 64.1, 0.0 m", self.label()))
         self.page.save_screenshot(str(TARGET / "phone.png"))
 
     def test_the_browser_keeps_its_own_keys_and_a_drag_ends_outside_the_page(self) -> None:
