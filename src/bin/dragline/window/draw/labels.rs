@@ -55,10 +55,11 @@ impl Labels {
         }
         for Label { at, anchor, text, colour } in self.ticks {
             let galley = painter.layout_no_wrap(text, FontId::proportional(11.0), colour);
-            let place = anchor.anchor_size(at, galley.size());
+            let corner = anchor.anchor_size(at, galley.size()).min.round();
+            let place = Rect::from_min_size(corner, galley.size());
             if view.contains_rect(place) && is_clear(place, &self.taken) {
                 self.taken.push(place);
-                painter.galley(place.min.round(), galley, colour);
+                painter.galley(corner, galley, colour);
             }
         }
     }

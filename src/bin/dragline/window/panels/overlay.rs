@@ -98,7 +98,10 @@ fn card(ui: &mut Ui, id: Id, room: Rect, fill: impl FnOnce(&mut Ui)) -> Response
     let builder = UiBuilder::new().id_salt(id).max_rect(room).sense(Sense::click());
     let mut inside = ui.new_child(builder);
     frame.inner_margin(egui::Margin::symmetric(8, 6)).show(&mut inside, fill);
-    inside.response()
+    // The response has the last frame's rectangle, which is out of date if the card has moved.
+    let mut response = inside.response();
+    response.rect = inside.min_rect();
+    response
 }
 
 fn message(
