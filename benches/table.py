@@ -208,6 +208,8 @@ def main() -> None:
         ("A bank shot with one bounce, where the scan finds one; where it finds none", "A scan of 3,600 forecasts",
          "20 × faster where it finds one",
          "; ".join(f"{total(f'bank/scan-{lot}') / total(f'bank/aim-{lot}'):.0f} ×" for lot in ("found", "rest"))),
+        ("60 ships that circle and attack", "60 that follow", "at most 3 × the time",
+         f"{ratio('pack/attack', 'pack/follow'):.2f} ×"),
         ("Predicting a 300-tick Rapier path", "Stepping a one-body world", "30 × faster",
          f"{ratio('path/bare', 'path/predicted'):.0f} ×"),
         ("Aiming one arc for `rapier`", "`ballistic-solver`, which solves in 3D", "5 × faster",

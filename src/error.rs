@@ -43,8 +43,10 @@ pub enum Error {
          density or set its mass properties"
     )]
     NoInertia,
-    /// A ship was told to follow or intercept itself.
-    #[error("a ship cannot follow or intercept itself")]
+    /// A ship was given an order or a facing that names itself.
+    #[error(
+        "a ship cannot follow or intercept itself, or be the body that it circles, docks at, faces or attacks"
+    )]
     OwnTarget,
     /// A body's motion grew without bound.
     #[error("the flight of body {} diverged at {time:.3} s: its speed grew without bound", body.0)]

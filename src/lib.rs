@@ -62,8 +62,8 @@ pub use baseline::Recorder;
 pub use body_id::BodyId;
 pub use caveat::Caveat;
 pub use control::{
-    Arrival, Command, Drive, Intent, Keys, Obstacle, Obstacles, Route, Settle, Ship, Target,
-    Turning,
+    Arrival, Command, Drive, Facing, Intent, Keys, Obstacle, Obstacles, Route, Settle, Ship,
+    Target, Turning, Weapon,
 };
 pub use error::{Error, Result};
 pub use forecast::{End, Forecast, Impact, Until};
@@ -84,6 +84,7 @@ pub use warning::Warning;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/aiming.md")]
 #[doc = include_str!("../docs/forces.md")]
+#[doc = include_str!("../docs/headings.md")]
 #[doc = include_str!("../docs/in-a-game.md")]
 #[doc = include_str!("../docs/previews.md")]
 struct Manual;

@@ -104,6 +104,44 @@ pub enum Warning {
         /// How near it came, in metres.
         distance: f64,
     },
+    /// The ship cannot point as its [`Facing`](crate::Facing) asks.
+    #[non_exhaustive]
+    CannotFace {
+        /// How far off it is, in radians.
+        angle: f64,
+    },
+    /// No shot from the ship's weapon can reach its target within 10 s. It points at the target.
+    OutOfReach,
+    /// The ship cannot circle as fast as it is told, so it flies the fastest circle that it can.
+    #[non_exhaustive]
+    CircleTooFast {
+        /// What was asked, in m/s.
+        speed: f64,
+        /// In m/s.
+        fastest: f64,
+    },
+    /// The ship's port is inside the station's hull, or has no straight way in. It waits outside.
+    #[non_exhaustive]
+    PortBlocked {
+        /// How far the ship would be inside the hull, in metres.
+        overlap: f64,
+    },
+    /// There is no gravity where the ship is to land. It waits on the point.
+    NoGravity,
+    /// There is no ground where the ship is to land. It hovers above the point.
+    NoGround,
+    /// The wind would blow the ship sideways too fast as it straightened up to land. It hovers.
+    #[non_exhaustive]
+    TooWindy {
+        /// The sideways speed that it would land with, in m/s.
+        speed: f64,
+    },
+    /// The ship has landed, but not on its point.
+    #[non_exhaustive]
+    StoppedShort {
+        /// How far from it, in metres.
+        distance: f64,
+    },
 }
 
 impl Warning {
@@ -125,6 +163,14 @@ impl Warning {
             Self::Blocked => "blocked",
             Self::Stalled { .. } => "stalled",
             Self::WaypointMissed { .. } => "waypoint-missed",
+            Self::CannotFace { .. } => "cannot-face",
+            Self::OutOfReach => "out-of-reach",
+            Self::CircleTooFast { .. } => "circle-too-fast",
+            Self::PortBlocked { .. } => "port-blocked",
+            Self::NoGravity => "no-gravity",
+            Self::NoGround => "no-ground",
+            Self::TooWindy { .. } => "too-windy",
+            Self::StoppedShort { .. } => "stopped-short",
         }
     }
 }
@@ -217,6 +263,42 @@ impl std::fmt::Display for Warning {
                 formatter,
                 "it could come no nearer than {distance:.2} m to the waypoint at index {index}, and \
                  went on; move the waypoint, or what is in the way"
+            ),
+            Self::CannotFace { angle } => write!(
+                formatter,
+                "it cannot point as asked, and is {:.0}° off: its engine needs its nose, or it turns \
+                 too slowly; use the steer drive, or give it more torque",
+                angle.to_degrees()
+            ),
+            Self::OutOfReach => formatter.write_str(
+                "its target is out of its weapon's reach; bring it nearer, or fire faster shots",
+            ),
+            Self::CircleTooFast { speed, fastest } => write!(
+                formatter,
+                "it cannot circle at {speed:.2} m/s, so it does at {fastest:.2} m/s; widen the range, or \
+                 raise its thrust or top speed"
+            ),
+            Self::PortBlocked { overlap } => write!(
+                formatter,
+                "it would be {overlap:.2} m inside the station's hull on its way to the port, so it \
+                 waits outside; `offset` is where the ship's centre ends"
+            ),
+            Self::NoGravity => formatter.write_str(
+                "there is no gravity where it is to land, so it waits there; use goto or dock",
+            ),
+            Self::NoGround => formatter.write_str(
+                "there is no ground where it is to land, so it hovers; give the point where its \
+                 centre rests",
+            ),
+            Self::TooWindy { speed } => write!(
+                formatter,
+                "the wind would land it at {speed:.2} m/s sideways, so it hovers; raise its \
+                 touchdown speed or its torque"
+            ),
+            Self::StoppedShort { distance } => write!(
+                formatter,
+                "it has landed {distance:.2} m from its point; give the point where its centre \
+                 rests, and keep that clear"
             ),
             Self::TooWeak { needed, thrust } => write!(
                 formatter,

@@ -190,6 +190,7 @@ fn main() -> Result<()> {
         in_a_game::forces,
         growth::growth,
         autopilots::autopilots,
+        autopilots::attackers,
         forecasts::forecasts,
         forecasts::bank_shots,
     ]

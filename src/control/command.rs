@@ -2,7 +2,9 @@
 
 use super::goal::{Goal, Objective};
 use super::intent::Levers;
+use super::land::Descent;
 use super::pursuit::Pursuit;
+use super::relative::Relative;
 use super::situation::Situation;
 use super::target::Drift;
 use super::{Arrival, Intent, drive, holonomic, recipes, rocket, turning};
@@ -15,13 +17,15 @@ pub struct Command {
     pub(super) intent: Intent,
     pub(super) rocket: rocket::Memory,
     pub(super) pursuit: Pursuit,
+    pub(super) relative: Relative,
+    pub(super) descent: Descent,
     drift: Drift,
 }
 
 /// What a [`Command`] holds apart from its load and its intent.
 #[cfg(feature = "serde")]
 #[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct CommandMemory(rocket::Memory, Pursuit, Drift);
+pub(crate) struct CommandMemory(rocket::Memory, Pursuit, Relative, Descent, Drift);
 
 #[cfg(feature = "serde")]
 impl Command {
@@ -33,12 +37,15 @@ impl Command {
     }
 
     pub(crate) fn parts(&self) -> (Load, Intent, CommandMemory) {
-        let Self { load, intent, rocket, pursuit, drift } = *self;
-        (load, intent, CommandMemory(rocket, pursuit, drift))
+        let Self { load, intent, rocket, pursuit, relative, descent, drift } = *self;
+        (load, intent, CommandMemory(rocket, pursuit, relative, descent, drift))
     }
 
-    pub(crate) fn with_memory(self, CommandMemory(rocket, pursuit, drift): CommandMemory) -> Self {
-        Self { rocket, pursuit, drift, ..self }
+    pub(crate) fn with_memory(
+        self,
+        CommandMemory(rocket, pursuit, relative, descent, drift): CommandMemory,
+    ) -> Self {
+        Self { rocket, pursuit, relative, descent, drift, ..self }
     }
 }
 
@@ -56,7 +63,15 @@ impl Command {
         if !self.intent.is_same_kind(&intent) {
             self.forget();
         }
-        self.intent = intent;
+        let former = std::mem::replace(&mut self.intent, intent);
+        self.descent = Descent::default();
+        if let Some((body, figures)) = intent.relative() {
+            let is_changed = former.relative().is_none_or(|(_, old)| old != figures);
+            if is_changed {
+                self.relative.restart();
+            }
+            return self.relative.sight(body) || is_changed;
+        }
         match intent {
             Intent::Follow(target) | Intent::Intercept(target) => self.pursuit.sight(target),
             _ => true,
@@ -103,6 +118,13 @@ impl Command {
             Intent::Follow(_) => {
                 let (load, objective) = self.pursuit.follow(now, &mut self.rocket);
                 (load, Some(objective))
+            }
+            Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
+                let (load, objective) = self.relative.fly(now, self.intent, &mut self.rocket);
+                (load, Some(objective))
+            }
+            Intent::Land { point, touchdown_speed } => {
+                self.descent.fly(now, point.into(), touchdown_speed, &mut self.rocket)
             }
             Intent::Intercept(target) => {
                 let (load, objective) = self.pursuit.intercept(now, target.radius);

@@ -19,6 +19,14 @@ impl Goal {
     }
 }
 
+/// How a ship should be moving at the start of the tick, in m/s, m/s² and m/s³.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion {
+    pub velocity: Vector,
+    pub acceleration: Vector,
+    pub jerk: Vector,
+}
+
 /// What an order wants in this tick, which is all that avoidance knows of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Objective {

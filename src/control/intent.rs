@@ -1,7 +1,8 @@
 //! What a ship can be asked to do.
 
 use super::Target;
-use crate::error::{Result, finite, finite_vector, require};
+use crate::error::{Result, finite, finite_vector, positive, require};
+use crate::physics::State;
 
 /// The arrow keys that are held. The default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +54,44 @@ pub enum Intent {
         /// The fraction of its turn rate: as Left if positive, as Right if negative.
         turn: f64,
     },
+    /// Hold a slot that turns with a leader, and point as the leader does. When the leader turns
+    /// faster than the ship can follow, the ship goes round it, and never across.
+    Formation {
+        /// The leader now. Hand the ship a fresh one whenever you have it, as for a [`Target`].
+        leader: State,
+        /// `[forward, left]` of the leader's centre of mass, in metres.
+        offset: [f64; 2],
+    },
+    /// Keep a range from a moving point, and go round it.
+    #[doc(alias = "orbit", alias = "flee")]
+    Circle {
+        /// The point to go round.
+        centre: Target,
+        /// In metres.
+        range: f64,
+        /// Round the point, in m/s, anticlockwise. At 0 the ship only keeps the range.
+        speed: f64,
+    },
+    /// Go round a moving, turning body to its port, close gently, and stay there.
+    ///
+    /// Given like this, the station is taken for a disc that reaches the port. The `dock` methods
+    /// of the bridge and of a simulation see its true shape.
+    Dock {
+        /// The station now.
+        station: State,
+        /// Where the ship's centre ends: `[forward, left]` of the station's, in metres.
+        offset: [f64; 2],
+        /// The speed at which it closes, in m/s. 0.5 suits most games.
+        touchdown_speed: f64,
+    },
+    /// Come down on a point, upright against the gravity there, and cut the engines. Any other
+    /// order takes off again.
+    Land {
+        /// Where the ship's centre rests, in metres.
+        point: [f64; 2],
+        /// The speed at which it meets the ground, in m/s. 0.5 suits most games.
+        touchdown_speed: f64,
+    },
 }
 
 impl Default for Intent {
@@ -71,10 +110,41 @@ impl Intent {
             Self::Goto(point) => finite_vector("goto", point).map(|_| self),
             Self::Face(heading) => finite("face", heading).map(|_| self),
             Self::Follow(target) | Self::Intercept(target) => target.checked().map(|_| self),
+            Self::Formation { leader, offset } => {
+                leader.checked().and(finite_vector("offset", offset)).map(|_| self)
+            }
+            Self::Circle { centre, range, speed } => centre
+                .checked()
+                .and(positive("range", range))
+                .and(finite("speed", speed))
+                .map(|_| self),
+            Self::Dock { station, offset, touchdown_speed } => {
+                station.checked().and(finite_vector("offset", offset))?;
+                positive("touchdown_speed", touchdown_speed).map(|_| self)
+            }
+            Self::Land { point, touchdown_speed } => {
+                finite_vector("land", point)?;
+                positive("touchdown_speed", touchdown_speed).map(|_| self)
+            }
             Self::Stick([x, y]) => amount("stick", x).and(amount("stick", y)).map(|_| self),
             Self::Throttle { throttle, turn } => {
                 amount("throttle", throttle).and(amount("turn", turn)).map(|_| self)
             }
+        }
+    }
+
+    /// For an order that is flown about another body: that body, and the order's own figures.
+    pub(super) fn relative(&self) -> Option<(State, [f64; 3])> {
+        match *self {
+            Self::Formation { leader, offset: [x, y] } => Some((leader, [x, y, 0.0])),
+            Self::Dock { station, offset: [x, y], touchdown_speed } => {
+                Some((station, [x, y, touchdown_speed]))
+            }
+            Self::Circle { centre, range, speed } => Some((
+                State::at(centre.position).with_velocity(centre.velocity),
+                [range, speed, 0.0],
+            )),
+            _ => None,
         }
     }
 

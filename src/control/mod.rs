@@ -2,9 +2,10 @@
 //!
 //! | Layer | Modules | Job |
 //! |---|---|---|
-//! | Order | `command`, `pursuit`, `route` | An objective, such as a moving goal to stay on |
+//! | Order | `command`, `pursuit`, `route`, `relative`, `land` | An objective, such as a moving goal to stay on |
 //! | Path | `avoid` | The way round still things, and past moving ones |
 //! | Tracking | `holonomic`, `follow`, `rocket` | The load that reaches a goal or holds a velocity |
+//! | Heading | `facing`, `gunner` | Where the nose points, while the order has no need of it |
 //! | Guard | `avoid` | No load after which the ship could not keep clear |
 //! | Beside all | `disturbance`, `watch` | What the model misses, and whether there is progress |
 //!
@@ -18,14 +19,18 @@ mod conditions;
 mod disturbance;
 mod drag_fit;
 mod drive;
+mod facing;
 mod follow;
 mod goal;
+mod gunner;
 mod holonomic;
 mod intent;
 mod intercept;
+mod land;
 mod pilot;
 mod pursuit;
 mod recipes;
+mod relative;
 mod rocket;
 mod route;
 mod scales;
@@ -36,6 +41,7 @@ mod tracking;
 mod tuning;
 mod turning;
 mod watch;
+mod weapon;
 
 pub(crate) use assembly::Assembly;
 pub(crate) use avoid::Surroundings;
@@ -44,11 +50,13 @@ pub use command::Command;
 #[cfg(feature = "serde")]
 pub(crate) use command::CommandMemory;
 pub(crate) use conditions::Conditions;
+pub use facing::Facing;
 pub use intent::{Intent, Keys};
-pub(crate) use pilot::{Pilot, TargetOrder};
+pub(crate) use pilot::{Hull, Pilot, TargetOrder};
 pub use route::Route;
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
 pub use target::Target;
+pub use weapon::Weapon;
 
 use crate::physics::{Body, State, World, shorter_way};
 use situation::Situation;
@@ -92,13 +100,24 @@ impl Ship {
 
     /// Whether `state` is within [`Self::tolerance`] of the point and moves less than that per
     /// second against it; for a heading, 0.1° and 0.1°/s. For an intercept, whether it is within
-    /// that and the target's radius. False for flying by hand.
+    /// that and the target's radius, and for a circle, within 1% of the range. False for flying by hand.
     pub fn has_arrived(&self, state: &State, intent: Intent) -> bool {
         match intent {
             Intent::Keys(_) | Intent::Stick(_) | Intent::Throttle { .. } => false,
             Intent::Follow(target) => {
                 (state.position - target.position).norm() <= self.tolerance()
                     && (state.velocity - target.velocity).norm() < self.tolerance()
+            }
+            Intent::Formation { leader: body, offset }
+            | Intent::Dock { station: body, offset, .. } => {
+                self.has_arrived(state, Intent::Follow(body.anchor(offset).into()))
+            }
+            Intent::Circle { centre, range, .. } => {
+                relative::is_on_circle(self, range, (state.position - centre.position).norm())
+            }
+            Intent::Land { point, touchdown_speed } => {
+                state.distance_to(&State::at(point)) <= land::pad_radius(self, touchdown_speed)
+                    && state.speed() < self.tolerance()
             }
             Intent::Intercept(target) => {
                 (state.position - target.position).norm() <= target.radius + self.tolerance()

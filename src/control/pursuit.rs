@@ -100,7 +100,7 @@ impl Pursuit {
 }
 
 /// Why a ship with `limit` newtons could not stay with `goal`, if it could not.
-fn beyond_means(now: &Situation, goal: &Goal, limit: f64) -> Option<Warning> {
+pub(super) fn beyond_means(now: &Situation, goal: &Goal, limit: f64) -> Option<Warning> {
     let (speed, top_speed) = (goal.velocity.norm(), now.ship.max_speed);
     if follow::outruns(speed, top_speed) {
         return Some(Warning::TargetTooFast { speed, top_speed });

@@ -95,6 +95,18 @@ impl<'a> Situation<'a> {
         self.ship.holonomic_force(self.at_rest.norm())
     }
 
+    /// The force that the ship plans with, in newtons: a rocket's thrust, or what any other has
+    /// whichever way it points.
+    pub fn usable_force(&self) -> f64 {
+        self.holonomic_force().unwrap_or(self.ship.thrust)
+    }
+
+    /// What to add to a true velocity, for the integrator to follow the true path under a steady
+    /// `acceleration`.
+    pub fn integrator_lead(&self, acceleration: Vector) -> Vector {
+        acceleration * ((0.5 - self.world.acceleration_share) * self.dt)
+    }
+
     /// `other` plus `push`, which lies along the nose. A forward push is cut so that the tick ends
     /// no faster than top speed, or than the present speed if that is more. Uncut, the forward
     /// speed would be topped up while the drift was still there, and a turn would gain speed.

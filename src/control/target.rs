@@ -128,6 +128,11 @@ impl Tracker {
         }
     }
 
+    /// Seconds from the latest sighting to the start of the coming tick.
+    pub fn age(&self) -> f64 {
+        self.age
+    }
+
     pub fn pass_time(&mut self, dt: f64) {
         self.age += dt;
     }

@@ -2,15 +2,37 @@
 
 use super::Turning;
 use super::braking::Braking;
+use super::goal::Goal;
 use super::intent::Levers;
 use super::scales::NEGLIGIBLE;
 use super::situation::Situation;
 use crate::math;
-use crate::physics::shorter_way;
+use crate::physics::{State, angle_of, shorter_way};
 
 /// A turn stops this far short, in radians. It is more than f32's rounding of a heading, so the
 /// torque rests once there.
 const ON_HEADING: f64 = 1e-6;
+
+/// A heading that is turning, in radians and rad/s.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Bearing {
+    pub angle: f64,
+    pub rate: f64,
+}
+
+impl Bearing {
+    /// The line of sight to `target`. A ship that is on the target keeps its heading.
+    pub fn of(target: &Goal, from: &State) -> Self {
+        let offset = target.position - from.position;
+        let rate = offset.perp(&(target.velocity - from.velocity)) / offset.norm_squared();
+        if rate.is_finite() {
+            Self { angle: angle_of(offset), rate }
+        } else {
+            Self { angle: from.heading, rate: 0.0 }
+        }
+    }
+}
 
 pub(super) fn for_levers(now: &Situation, levers: Levers) -> f64 {
     let (ship, spin) = (now.ship, now.state.spin);

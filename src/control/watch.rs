@@ -36,11 +36,12 @@ impl Watch {
         self.least = self.least.map(|(path, any)| (path + after - before, any + after - before));
     }
 
-    /// Counts `elapsed` seconds on the goal or off it, and returns whether the ship has settled there.
-    /// One that only keeps passing through its goal has not.
-    pub fn has_settled(&mut self, is_on_goal: bool, elapsed: f64) -> bool {
+    /// Counts `elapsed` seconds on the goal or off it, and returns whether the ship has been there for
+    /// a second. What went before is forgotten after `settling` seconds, so a ship that only keeps
+    /// passing through its goal still stalls.
+    pub fn has_settled(&mut self, is_on_goal: bool, settling: f64, elapsed: f64) -> bool {
         self.held = if is_on_goal { self.held + elapsed } else { 0.0 };
-        if self.held > 1.0 {
+        if self.held > settling.max(1.0) {
             *self = Self { held: self.held, ..Self::default() };
         }
         self.held > 1.0
@@ -76,7 +77,7 @@ impl Watch {
     }
 
     pub fn has_stalled(&self) -> bool {
-        self.idle > PATIENCE * self.response
+        self.held <= 1.0 && self.idle > PATIENCE * self.response
     }
 }
 

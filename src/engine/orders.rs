@@ -1,7 +1,7 @@
 //! Orders that name another body, or own a list of waypoints.
 
 use super::Attachment;
-use crate::control::{Conditions, Intent, Pilot, Route, Ship, Target, TargetOrder};
+use crate::control::{Conditions, Facing, Hull, Intent, Pilot, Route, Ship, Target, TargetOrder};
 use crate::error::Result;
 use crate::physics::{FieldAt, State, Vector};
 
@@ -37,7 +37,91 @@ impl Attachment {
         Ok(())
     }
 
-    /// The key of the body that the ship follows or intercepts.
+    /// Has `ship` hold a slot that turns with the body that `key` names, as [`Intent::Formation`]
+    /// does. [`Self::see_bodies`] says where that is.
+    pub fn join_formation(
+        &mut self,
+        ship: Ship,
+        key: u64,
+        offset: impl Into<[f64; 2]>,
+    ) -> Result<()> {
+        let order = TargetOrder::formation(offset)?;
+        self.pilot_of(ship).pursue(key, order);
+        Ok(())
+    }
+
+    /// Has `ship` go round the body that `key` names, as [`Intent::Circle`] does.
+    pub fn circle(&mut self, ship: Ship, key: u64, range: f64, speed: f64) -> Result<()> {
+        let order = TargetOrder::circle(range, speed)?;
+        self.pilot_of(ship).pursue(key, order);
+        Ok(())
+    }
+
+    /// Has `ship` dock at the body that `key` names, as [`Intent::Dock`] does.
+    /// [`Self::see_bodies`] says where that is, and [`Self::see_hull`] what shape it has.
+    pub fn dock(
+        &mut self,
+        ship: Ship,
+        key: u64,
+        offset: impl Into<[f64; 2]>,
+        touchdown_speed: f64,
+    ) -> Result<()> {
+        let order = TargetOrder::dock(offset, touchdown_speed)?;
+        self.pilot_of(ship).pursue(key, order);
+        Ok(())
+    }
+
+    /// Says which way the ship points, under this order and later ones. A body with no controller
+    /// gets the default [`Ship`]'s.
+    pub fn set_facing(&mut self, facing: Facing<u64>) -> Result<()> {
+        let facing = facing.checked()?;
+        self.pilot.get_or_insert_default().set_facing(facing);
+        Ok(())
+    }
+
+    /// Which way the ship points. It goes back to the default if the body that it names is gone.
+    pub fn facing(&self) -> Facing<u64> {
+        self.pilot.as_ref().map_or(Facing::Auto, |pilot| pilot.facing())
+    }
+
+    /// Whether the ship [attacks](Facing::Attack), and a shot that it fires before the next step
+    /// would hit a target that goes on as it is.
+    pub fn would_hit(&self) -> bool {
+        self.pilot.as_ref().is_some_and(|pilot| pilot.would_hit())
+    }
+
+    /// Shows the ship the bodies that its order and its facing name, before a step. `find` gives the
+    /// state of a body's centre of mass, or `None` if it is gone, as for [`Self::see_target`].
+    pub fn see_bodies(&mut self, find: impl Fn(u64) -> Option<State>) {
+        let Some(pilot) = &mut self.pilot else { return };
+        pilot.see_target(pilot.target().and_then(&find));
+        pilot.see_faced(pilot.facing().body().and_then(&find));
+    }
+
+    /// Whether the ship is to dock or join a formation, and is waiting for [`Self::see_hull`].
+    pub fn needs_hull(&self) -> bool {
+        self.pilot.as_ref().is_some_and(|pilot| pilot.needs_fixed_hull())
+    }
+
+    /// Shows the ship the shape of [`Self::target`], before [`Self::see_bodies`]. All is in metres.
+    ///
+    /// `ship_radii` are those of the circles that just fit inside and round the ship, and `radius`
+    /// that of the circle round the target. `distance` gives how far a point is from the target's
+    /// hull, or less than zero inside it; the point is `[forward, left]` of its centre of mass.
+    pub fn see_hull(
+        &mut self,
+        ship_radii: [f64; 2],
+        radius: f64,
+        distance: impl Fn([f64; 2]) -> f64,
+    ) {
+        let is_sound = (ship_radii[0] + ship_radii[1] + radius).is_finite();
+        if let Some(pilot) = self.pilot.as_mut().filter(|it| is_sound && it.needs_fixed_hull()) {
+            let hull = Hull { ship_radii, radius, heading: 0.0, bearing: Vector::zeros() };
+            pilot.see_hull(&hull, |point| distance(point.into()));
+        }
+    }
+
+    /// The key of the body that the ship's order names.
     pub fn target(&self) -> Option<u64> {
         self.pilot.as_ref()?.target()
     }
@@ -47,7 +131,7 @@ impl Attachment {
     /// of [`Warning::TargetLost`](crate::Warning::TargetLost), unless there was a hit.
     pub fn see_target(&mut self, seen: Option<Target>) {
         if let Some(pilot) = &mut self.pilot {
-            pilot.see_target(seen);
+            pilot.see_target(seen.map(|it| State::at(it.position()).with_velocity(it.velocity())));
         }
     }
 

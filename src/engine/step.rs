@@ -3,7 +3,7 @@
 use super::{Attachment, Environment, Reading};
 use crate::error::Result;
 use crate::integrate::coupling::{Carry, Correction};
-use crate::integrate::step_model::{EngineState, StepModel, narrow};
+use crate::integrate::step_model::{EngineState, StepModel, narrow, widen};
 use crate::physics::{Dependence, FieldAt, Forces, Integrator, Load, State, Vector};
 use crate::warning::Warning;
 
@@ -101,7 +101,7 @@ impl Attachment {
         if reading.is_held || reading.is_asleep || reading.locked_axes != [false; 2] {
             self.pilot.iter_mut().for_each(|pilot| pilot.note_held());
         }
-        self.run_pilot(&conditions, state, environment.surroundings());
+        self.run_pilot(&conditions, state, environment.surroundings(widen(reading.gravity.into())));
         if let Some(pilot) = &self.pilot {
             pilot.warn(&conditions, &mut self.step_warnings);
         }

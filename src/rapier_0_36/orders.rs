@@ -2,12 +2,13 @@
 
 use rapier2d::prelude::{Collider, ColliderSet, RigidBody, RigidBodyHandle, Vector};
 
-use super::bodies::from_rapier;
+use super::bodies::{self, from_rapier};
 use super::reading::Massive;
 use super::{Bridge, Sets, mass};
-use crate::control::{Pilot, Route, Ship, Target, TargetOrder};
+use crate::control::{Facing, Hull, Pilot, Route, Ship, TargetOrder};
 use crate::error::{Error, Result};
 use crate::integrate::step_model::widen;
+use crate::physics::State;
 
 impl Bridge {
     /// Has `ship` keep station at `offset` metres from `leader`, in world axes. The leader may be
@@ -38,6 +39,74 @@ impl Bridge {
         self.pursue(&sets.into(), handle, ship, target, TargetOrder::intercept(radius)?)
     }
 
+    /// Has `ship` hold a slot at `[forward, left]` metres from `leader`, which turns with that body,
+    /// as [`Intent::Formation`](crate::Intent::Formation) does.
+    pub fn join_formation<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        ship: Ship,
+        leader: RigidBodyHandle,
+        offset: impl Into<[f64; 2]>,
+    ) -> Result<()> {
+        self.pursue(&sets.into(), handle, ship, leader, TargetOrder::formation(offset)?)
+    }
+
+    /// Has `ship` keep `range` metres from `centre`, and go round it anticlockwise at `speed` m/s,
+    /// as [`Intent::Circle`](crate::Intent::Circle) does.
+    pub fn circle<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        ship: Ship,
+        centre: RigidBodyHandle,
+        range: f64,
+        speed: f64,
+    ) -> Result<()> {
+        self.pursue(&sets.into(), handle, ship, centre, TargetOrder::circle(range, speed)?)
+    }
+
+    /// Has `ship` go round the colliders of `station`, and close at `touchdown_speed` m/s until its
+    /// centre of mass is `[forward, left]` metres from that body's, as
+    /// [`Intent::Dock`](crate::Intent::Dock) does. It reads the colliders when the order is given.
+    pub fn dock<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        ship: Ship,
+        station: RigidBodyHandle,
+        offset: impl Into<[f64; 2]>,
+        touchdown_speed: f64,
+    ) -> Result<()> {
+        self.pursue(
+            &sets.into(),
+            handle,
+            ship,
+            station,
+            TargetOrder::dock(offset, touchdown_speed)?,
+        )
+    }
+
+    /// Says which way a ship points, under this order and later ones. If the game removes or disables
+    /// the body that it names, the ship goes back to the default and warns.
+    pub fn set_facing<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        facing: Facing<RigidBodyHandle>,
+    ) -> Result<()> {
+        let sets = sets.into();
+        check_ship(&sets, handle)?;
+        facing.checked()?.body().into_iter().try_for_each(|it| check_target(&sets, handle, it))?;
+        self.attachments.entry(handle).set_facing(facing.map(key_of))
+    }
+
+    /// Whether a ship [attacks](Facing::Attack), and a shot that it fires before the next step would
+    /// hit a target that goes on as it is.
+    pub fn would_hit(&self, handle: RigidBodyHandle) -> bool {
+        self.attachment(handle).is_some_and(|attachment| attachment.would_hit())
+    }
+
     /// Sends `ship` along a route. If it is already on one with the same waypoints, it goes on
     /// from where it is; to start that again, give it any other order first.
     pub fn set_route<'a>(
@@ -52,8 +121,8 @@ impl Bridge {
         Ok(())
     }
 
-    /// Whether a ship's order is done: it is at rest on its point or heading, is on station, has
-    /// hit, or has stopped at the end of its route.
+    /// Whether a ship's order is done: it is at rest on its point or heading, is on station or
+    /// its circle, has hit, docked or landed, or has stopped at the end of its route.
     pub fn has_arrived(&self, handle: RigidBodyHandle) -> bool {
         self.attachment(handle).is_some_and(|attachment| attachment.arrived_at().is_some())
     }
@@ -64,7 +133,7 @@ impl Bridge {
         self.attachment(handle)?.next_waypoint()
     }
 
-    /// The body that a ship follows or intercepts.
+    /// The body that a ship's order names.
     pub fn target(&self, handle: RigidBodyHandle) -> Option<RigidBodyHandle> {
         self.attachment(handle)?.target().map(handle_of)
     }
@@ -78,11 +147,7 @@ impl Bridge {
         order: TargetOrder,
     ) -> Result<()> {
         check_ship(sets, handle)?;
-        if handle == target {
-            return Err(Error::OwnTarget);
-        } else if !sets.bodies.contains(target) {
-            return Err(Error::NoSuchBody);
-        }
+        check_target(sets, handle, target)?;
         self.attachments.entry(handle).pilot_of(ship).pursue(key_of(target), order);
         Ok(())
     }
@@ -98,25 +163,39 @@ impl Bridge {
             let handle = slot.handle();
             let is_ship = |other| self.attachment(other).is_some_and(|it| it.pilot.is_some());
             let assembly = sets.assembly(handle, is_ship);
-            // A ship with pods turns about their common centre, so that is the point to pursue.
-            let pursued = slot.attachment.target().map(handle_of);
-            let pursued = pursued
-                .filter(|&it| sets.bodies.contains(it) && is_ship(it))
-                .and_then(|it| sets.assembly(it, is_ship));
-            let [offset, velocity] =
-                pursued.map(|it| [it.offset, it.relative_velocity]).unwrap_or_default();
+            let find = |key: u64| {
+                let rigid = sets.bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled())?;
+                // A ship with pods turns about their common centre, so that is the point to pursue.
+                let whole = is_ship(handle_of(key)).then(|| sets.assembly(handle_of(key), is_ship));
+                let [offset, velocity] =
+                    whole.flatten().map(|it| [it.offset, it.relative_velocity]).unwrap_or_default();
+                let state = State {
+                    position: widen(from_rapier(centre_of(rigid))) + offset,
+                    velocity: widen(from_rapier(rigid.linvel())) + velocity,
+                    ..bodies::read(rigid).state()
+                };
+                Some((rigid, state))
+            };
+            let target = slot.attachment.target().and_then(find);
+            let faced = slot.attachment.facing().body().and_then(find);
             let Some(pilot) = &mut self.attachments.slots[place].attachment.pilot else { continue };
             pilot.assembly = assembly;
-            let Some(key) = pilot.target() else { continue };
-            let target = sets.bodies.get(handle_of(key)).filter(|rigid| rigid.is_enabled());
-            if let Some(leader) = target.filter(|_| pilot.is_following()) {
-                clear_station(pilot, sets.colliders, &sets.bodies[handle], leader);
+            if let Some((other, state)) = target.filter(|_| pilot.needs_hull()) {
+                show_hull(pilot, sets.colliders, &sets.bodies[handle], other, state.heading);
             }
-            pilot.see_target(target.map(|rigid| {
-                let centre = widen(from_rapier(centre_of(rigid))) + offset;
-                Target::new(centre, widen(from_rapier(rigid.linvel())) + velocity)
-            }));
+            pilot.see_target(target.map(|(_, state)| state));
+            pilot.see_faced(faced.map(|(_, state)| state));
         }
+    }
+}
+
+fn check_target(sets: &Sets, handle: RigidBodyHandle, target: RigidBodyHandle) -> Result<()> {
+    if handle == target {
+        Err(Error::OwnTarget)
+    } else if sets.bodies.contains(target) {
+        Ok(())
+    } else {
+        Err(Error::NoSuchBody)
     }
 }
 
@@ -124,27 +203,40 @@ fn centre_of(rigid: &RigidBody) -> Vector {
     rigid.position() * rigid.local_center_of_mass()
 }
 
-/// Keeps a follower's station out of those of its leader's colliders that it would run into.
-fn clear_station(pilot: &mut Pilot, colliders: &ColliderSet, ship: &RigidBody, leader: &RigidBody) {
+/// Shows a ship those of its leader's colliders that it would run into.
+fn show_hull(
+    pilot: &mut Pilot,
+    colliders: &ColliderSet,
+    ship: &RigidBody,
+    leader: &RigidBody,
+    heading: f64,
+) {
     let [own, theirs] = [ship, leader].map(|rigid| {
         let attached = rigid.colliders().iter().filter_map(|&handle| colliders.get(handle));
         attached.filter(|collider| collider.is_enabled() && !collider.is_sensor())
     });
-    let radii = own.clone().fold([0.0_f32; 2], |[inner, outer], collider| {
+    let reach = |rigid: &RigidBody, collider: &Collider| {
         let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
-        let reach = sphere.center.distance(ship.local_center_of_mass()) + sphere.radius;
-        [inner.max(collider.shape().ccd_thickness()), outer.max(reach)]
+        sphere.center.distance(rigid.local_center_of_mass()) + sphere.radius
+    };
+    let radii = own.clone().fold([0.0_f32; 2], |[inner, outer], collider| {
+        [inner.max(collider.shape().ccd_thickness()), outer.max(reach(ship, collider))]
     });
     let hull = theirs
         .filter(|it| own.clone().any(|own| own.collision_groups().test(it.collision_groups())));
     let bearing = widen(from_rapier(centre_of(ship) - centre_of(leader)));
-    pilot.clear_station(bearing, radii.map(f64::from), |offset| {
-        let offset = leader.rotation().inverse() * Vector::new(offset.x as f32, offset.y as f32);
-        let point = leader.local_center_of_mass() + offset;
-        let distance =
-            |it: &Collider| it.shape().distance_to_point(mass::offset_of(it), point, false);
-        hull.clone().map(distance).fold(f32::MAX, f32::min).into()
-    });
+    let radius = hull.clone().map(|it| reach(leader, it)).fold(0.0, f32::max).into();
+    pilot.see_hull(
+        &Hull { ship_radii: radii.map(f64::from), radius, heading, bearing },
+        |offset| {
+            let offset =
+                leader.rotation().inverse() * Vector::new(offset.x as f32, offset.y as f32);
+            let point = leader.local_center_of_mass() + offset;
+            let distance =
+                |it: &Collider| it.shape().distance_to_point(mass::offset_of(it), point, false);
+            hull.clone().map(distance).fold(f32::MAX, f32::min).into()
+        },
+    );
 }
 
 /// Refuses a body that a ship's force or torque would not move.

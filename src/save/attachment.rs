@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Save, format_1, versioned};
-use crate::control::{Intent, Pilot, Route, Ship, TargetOrder};
+use crate::control::{Facing, Intent, Pilot, Route, Ship, TargetOrder, Weapon};
 use crate::engine::{Attachment, Coupling};
 use crate::error::{Result, finite, non_negative, require};
 use crate::integrate::rounding::RoundingLoss;
-use crate::physics::{Drag, Fin, Load, SpinLaw};
+use crate::physics::{Body, Drag, Fin, Load, SpinLaw};
 use crate::warning::Warning;
 
-/// The settings of a ship come in the order of these variants.
+/// The settings of a ship come in this order: the ship, its order, its progress and its facing.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum BodySetting {
     Drag(Drag),
@@ -45,6 +45,21 @@ pub(crate) enum BodySetting {
         drag_coefficient: f64,
     },
     RollingResistance(f64),
+    Formation {
+        key: u64,
+        offset: [f64; 2],
+    },
+    Circle {
+        key: u64,
+        range: f64,
+        speed: f64,
+    },
+    Dock {
+        key: u64,
+        offset: [f64; 2],
+        touchdown_speed: f64,
+    },
+    Facing(Facing<u64>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +99,11 @@ impl Save for Attachment {
         settings.extend(pilot.named_target().map(|(key, order)| match order {
             TargetOrder::Follow { offset } => BodySetting::Follow { key, offset },
             TargetOrder::Intercept { radius } => BodySetting::Intercept { key, radius },
+            TargetOrder::Formation { offset } => BodySetting::Formation { key, offset },
+            TargetOrder::Circle { range, speed } => BodySetting::Circle { key, range, speed },
+            TargetOrder::Dock { offset, touchdown_speed } => {
+                BodySetting::Dock { key, offset, touchdown_speed }
+            }
         }));
         let route = pilot.route_progress();
         settings
@@ -93,6 +113,8 @@ impl Save for Attachment {
             arrived_at: pilot.arrived_at,
             has_lost_target: pilot.has_lost_target(),
         });
+        settings
+            .extend((pilot.facing() != Facing::Auto).then(|| BodySetting::Facing(pilot.facing())));
         settings
     }
 
@@ -130,6 +152,19 @@ impl Save for Attachment {
             BodySetting::Ship(ship) => self.set_ship(checked_ship(ship)?),
             BodySetting::Follow { key, offset } => self.follow(ship, key, offset)?,
             BodySetting::Intercept { key, radius } => self.intercept(ship, key, radius)?,
+            BodySetting::Formation { key, offset } => self.join_formation(ship, key, offset)?,
+            BodySetting::Circle { key, range, speed } => self.circle(ship, key, range, speed)?,
+            BodySetting::Dock { key, offset, touchdown_speed } => {
+                self.dock(ship, key, offset, touchdown_speed)?
+            }
+            BodySetting::Facing(facing) => {
+                if let Facing::Attack { weapon: Weapon { mass, drag, speed, muzzle }, .. } = facing
+                {
+                    checked_drag(drag)?;
+                    Weapon::new(&Body::new(mass)?, speed)?.with_muzzle(muzzle)?;
+                }
+                self.set_facing(facing)?
+            }
             BodySetting::Route { route, next } => {
                 let count =
                     Route::new(route.waypoints().to_vec(), route.pass_radius())?.waypoints().len();

@@ -12,7 +12,7 @@ macro_rules! embedded {
 }
 
 /// Names and texts, in the window's order.
-pub const ALL: [(&str, &str); 14] = embedded!(
+pub const ALL: [(&str, &str); 15] = embedded!(
     "ship",
     "cannon",
     "integrators",
@@ -26,7 +26,8 @@ pub const ALL: [(&str, &str); 14] = embedded!(
     "squadron",
     "golf",
     "orbit",
-    "archery"
+    "archery",
+    "lander"
 );
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.

@@ -2,7 +2,8 @@
 
 use super::Scenario;
 use super::order::SHIP_ORDERS;
-pub use super::order::{Held, Order};
+pub use super::order::{Held, Order, TOUCHDOWN_SPEED};
+pub use super::pointing::Pointing;
 use super::schema::{Section, shorten, suggest};
 use super::table::{Checked, Setting, Table, Value, fault};
 use crate::Integrator;
@@ -18,6 +19,8 @@ pub struct Input {
     pub integrator: Option<Integrator>,
     pub engine: Option<usize>,
     pub order: Option<Order>,
+    /// It lasts until the ship's next order, or its next pointing.
+    pub pointing: Option<Pointing>,
 }
 
 impl Input {
@@ -67,8 +70,9 @@ impl Input {
             integrator: table.choice("integrator"),
             engine: index_of("engine", Section::Engine)?,
             order: Order::read(table, scenario, ship)?,
+            pointing: Pointing::read(table, scenario, ship)?,
         };
-        if input.order.is_none() && input.settings(scenario).is_empty() {
+        if !input.sets_pointing() && input.settings(scenario).is_empty() {
             return fault(
                 "at",
                 "this [[input]] does nothing; add keys, an order such as goto, integrator, engine or set",
@@ -88,11 +92,20 @@ impl Input {
             self.integrator.map(|integrator| ("integrator", Value::Text(integrator.name().into()))),
             self.engine.map(|engine| ("engine", name(Section::Engine, engine))),
         ];
-        let order = self.order.iter().flat_map(Order::entries);
+        let order = self
+            .order
+            .iter()
+            .flat_map(Order::entries)
+            .chain(self.pointing.iter().map(Pointing::entry));
         Table {
             section: Section::Input,
             entries: entries.into_iter().flatten().chain(order).collect(),
         }
+    }
+
+    /// Whether it replaces the ship's pointing. An order that comes with none ends the last.
+    pub fn sets_pointing(&self) -> bool {
+        self.order.is_some() || self.pointing.is_some()
     }
 
     /// Everything but the order, as changes to the scenario's keys.

@@ -10,6 +10,7 @@ pub mod file;
 mod game;
 pub mod input;
 mod order;
+mod pointing;
 mod read;
 mod replay;
 pub mod schema;

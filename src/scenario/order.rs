@@ -3,11 +3,36 @@
 use super::Scenario;
 use super::schema::{KEY_NAMES, Section};
 use super::table::{Checked, Table, Value, fault};
+use crate::error::positive;
 use crate::{BodyId, Intent, Keys, Result, Route, Simulation};
 
 /// The keys of an `[[input]]` that give an order which only a ship can follow.
-pub(super) const SHIP_ORDERS: [&str; 8] =
-    ["goto", "face", "follow", "intercept", "route", "stick", "throttle", "turn"];
+pub(super) const SHIP_ORDERS: [&str; 13] = [
+    "goto",
+    "face",
+    "follow",
+    "intercept",
+    "route",
+    "stick",
+    "throttle",
+    "turn",
+    "circle",
+    "dock",
+    "land",
+    "facing",
+    "attack",
+];
+/// Each key that is a figure of an order, and the orders that have it.
+const FIGURES: [(&str, &[&str]); 6] = [
+    ("offset", &["follow", "dock"]),
+    ("frame", &["follow"]),
+    ("repeat", &["route"]),
+    ("range", &["circle"]),
+    ("speed", &["circle"]),
+    ("touchdown_speed", &["dock", "land"]),
+];
+/// The default for `dock` and `land`, in m/s.
+pub const TOUCHDOWN_SPEED: f64 = 0.5;
 pub(super) const BODIES: [Section; 3] = [Section::Ship, Section::Projectile, Section::Crate];
 
 /// The keys that are down, in the order of [`KEY_NAMES`].
@@ -35,6 +60,25 @@ pub enum Order {
         leader: String,
         offset: [f64; 2],
     },
+    /// A `follow` in the leader's frame.
+    Formation {
+        leader: String,
+        offset: [f64; 2],
+    },
+    Circle {
+        centre: String,
+        range: f64,
+        speed: f64,
+    },
+    Dock {
+        station: String,
+        offset: [f64; 2],
+        touchdown_speed: f64,
+    },
+    Land {
+        point: [f64; 2],
+        touchdown_speed: f64,
+    },
     Intercept(String),
     Route {
         waypoints: Vec<[f64; 2]>,
@@ -51,18 +95,17 @@ impl Order {
     /// The order in an input's `table`, if it has one, for the scenario's ship number `ship`.
     pub(super) fn read(table: &Table, scenario: &Scenario, ship: usize) -> Checked<Option<Self>> {
         let has = |key: &str| table.get(key).is_some();
-        for (key, needed) in [("offset", "follow"), ("repeat", "route")] {
-            if has(key) && !has(needed) {
-                return fault(key, format!("`{key}` goes with `{needed}`, which is not given"));
+        for (key, orders) in FIGURES {
+            if has(key) && !orders.iter().any(|order| has(order)) {
+                let orders = orders.join("` or `");
+                return fault(key, format!("`{key}` goes with `{orders}`, which is not given"));
             }
         }
-        let body = |key: &'static str, name: &str| match scenario.find(name, &BODIES) {
-            Ok(found) if found == (Section::Ship, ship) => {
-                fault(key, format!("a ship cannot {key} itself; say whose order it is with `ship`"))
-            }
-            Ok(_) => Ok(name.to_owned()),
-            Err(error) => fault(key, error.to_string()),
-        };
+        let body = |key: &'static str, name: &str| scenario.other_body(ship, key, name);
+        let size = |key: &'static str, value: f64| table.blame(key, positive(key, value));
+        let offset = table.vector("offset").unwrap_or_default();
+        let touchdown_speed =
+            size("touchdown_speed", table.number("touchdown_speed").unwrap_or(TOUCHDOWN_SPEED))?;
         let amount = |key: &'static str, value: f64| match value {
             -1.0..=1.0 => Ok(value),
             _ => fault(key, format!("`{key}` must be from -1 to 1, not {value}")),
@@ -70,8 +113,21 @@ impl Order {
         Ok(Some(if let Some(Value::Keys(names)) = table.get("keys") {
             Self::Keys(Held(std::array::from_fn(|key| names.contains(&KEY_NAMES[key]))))
         } else if let Some(name) = table.text("follow") {
-            let offset = table.vector("offset").unwrap_or_default();
-            Self::Follow { leader: body("follow", name)?, offset }
+            match (body("follow", name)?, table.text("frame")) {
+                (leader, Some("leader")) => Self::Formation { leader, offset },
+                (leader, _) => Self::Follow { leader, offset },
+            }
+        } else if let Some(name) = table.text("circle") {
+            let centre = body("circle", name)?;
+            let Some(range) = table.number("range") else {
+                return fault("circle", "`circle` needs a `range`, in metres");
+            };
+            let speed = table.number("speed").unwrap_or(0.0);
+            Self::Circle { centre, range: size("range", range)?, speed }
+        } else if let Some(name) = table.text("dock") {
+            Self::Dock { station: body("dock", name)?, offset, touchdown_speed }
+        } else if let Some(point) = table.vector("land") {
+            Self::Land { point, touchdown_speed }
         } else if let Some(name) = table.text("intercept") {
             Self::Intercept(body("intercept", name)?)
         } else if let Some(points) = table.points("route") {
@@ -104,6 +160,27 @@ impl Order {
             Self::Follow { leader, offset } => {
                 vec![("follow", Value::Text(leader)), ("offset", Value::Vector(offset))]
             }
+            Self::Formation { leader, offset } => vec![
+                ("follow", Value::Text(leader)),
+                ("frame", Value::Text("leader".into())),
+                ("offset", Value::Vector(offset)),
+            ],
+            Self::Circle { centre, range, speed } => vec![
+                ("circle", Value::Text(centre)),
+                ("range", Value::Number(range)),
+                ("speed", Value::Number(speed)),
+            ],
+            Self::Dock { station, offset, touchdown_speed } => vec![
+                ("dock", Value::Text(station)),
+                ("offset", Value::Vector(offset)),
+                ("touchdown_speed", Value::Number(touchdown_speed)),
+            ],
+            Self::Land { point, touchdown_speed } => {
+                vec![
+                    ("land", Value::Vector(point)),
+                    ("touchdown_speed", Value::Number(touchdown_speed)),
+                ]
+            }
             Self::Intercept(target) => vec![("intercept", Value::Text(target))],
             Self::Route { waypoints, repeat } => {
                 vec![("route", Value::Points(waypoints)), ("repeat", Value::Flag(repeat))]
@@ -127,7 +204,9 @@ impl Order {
             Self::Face(degrees) => Some(Intent::Face(degrees.to_radians())),
             Self::Stick(stick) => Some(Intent::Stick(stick)),
             Self::Throttle { throttle, turn } => Some(Intent::Throttle { throttle, turn }),
+            Self::Land { point, touchdown_speed } => Some(Intent::Land { point, touchdown_speed }),
             Self::Follow { .. } | Self::Intercept(_) | Self::Route { .. } => None,
+            Self::Formation { .. } | Self::Circle { .. } | Self::Dock { .. } => None,
         }
     }
 
@@ -150,7 +229,17 @@ impl Order {
             (_, Some(route)) => simulation.set_route(id, &route),
             (Self::Follow { leader, offset }, _) => simulation.follow(id, id_of(leader)?, *offset),
             (Self::Intercept(target), _) => {
-                simulation.intercept(id, id_of(target)?, scenario.touching_distance(ship, target)?)
+                let radius = scenario.touching_distance(vessel.radius, target)?;
+                simulation.intercept(id, id_of(target)?, radius)
+            }
+            (Self::Formation { leader, offset }, _) => {
+                simulation.join_formation(id, id_of(leader)?, *offset)
+            }
+            (Self::Circle { centre, range, speed }, _) => {
+                simulation.circle(id, id_of(centre)?, *range, *speed)
+            }
+            (Self::Dock { station, offset, touchdown_speed }, _) => {
+                simulation.dock(id, id_of(station)?, *offset, *touchdown_speed)
             }
             _ => simulation.set_intent(id, self.intent().unwrap_or_default()),
         }
@@ -169,8 +258,26 @@ impl Scenario {
         })
     }
 
-    /// How near a ship's centre must be to a named body's for them to touch, however it is turned.
-    pub(super) fn touching_distance(&self, ship: usize, name: &str) -> Result<f64> {
+    /// The `name` that an input's `key` gives, if it is that of a body other than its `ship`.
+    pub(super) fn other_body(&self, ship: usize, key: &'static str, name: &str) -> Checked<String> {
+        let verb = match key {
+            "facing" => "face",
+            "dock" => "dock at",
+            _ => key,
+        };
+        match self.find(name, &BODIES) {
+            Ok(found) if found == (Section::Ship, ship) => fault(
+                key,
+                format!("a ship cannot {verb} itself; say whose order it is with `ship`"),
+            ),
+            Ok(_) => Ok(name.to_owned()),
+            Err(error) => fault(key, error.to_string()),
+        }
+    }
+
+    /// How near the centre of a disc must be to a named body's for them to touch, however that is
+    /// turned.
+    pub(super) fn touching_distance(&self, radius: f64, name: &str) -> Result<f64> {
         let setup = &self.setup;
         let theirs = match self.find(name, &BODIES)? {
             (Section::Ship, index) => setup.ships[index].radius,
@@ -179,6 +286,6 @@ impl Scenario {
             }
             (_, index) => setup.projectiles[index].radius,
         };
-        Ok((setup.ships[ship].radius + theirs).min(crate::error::LARGEST))
+        Ok((radius + theirs).min(crate::error::LARGEST))
     }
 }

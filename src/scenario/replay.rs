@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Scenario;
-use super::input::{Held, Order};
+use super::input::{Held, Order, Pointing};
 use super::schema::Section;
-use crate::{Error, Intent, Result, Route, State, Target};
+use crate::{Error, Facing, Intent, Result, Route, State, Target};
 
 /// One [`Cue`] for each tick of a scenario. Made by [`Scenario::replay`].
 #[derive(Clone, Debug)]
@@ -32,6 +32,7 @@ pub struct Cue {
 #[derive(Clone, Debug, Default)]
 struct Control {
     order: Option<Order>,
+    pointing: Option<Pointing>,
     /// The latest tick in which the trigger was pressed, however briefly.
     pressed: Option<u64>,
 }
@@ -74,6 +75,9 @@ impl Iterator for Replay {
                 control.order.clone_from(&input.order);
                 control.pressed = control.held().fire().then_some(cue.tick).or(control.pressed);
             }
+            if input.sets_pointing() {
+                Arc::make_mut(&mut cue.controls)[input.ship].pointing.clone_from(&input.pointing);
+            }
             self.inputs_done += 1;
         }
         if cue.scenario.world().tick_rate() != world.tick_rate() {
@@ -113,18 +117,35 @@ impl Cue {
         order.intent().ok_or_else(needs)
     }
 
-    /// The same, for a ship that may follow or intercept. `locate` gives a named body's state now.
+    /// The same, for a ship whose order may name a body. `locate` gives a named body's state now.
     pub fn intent_among(&self, ship: &str, locate: impl FnOnce(&str) -> State) -> Result<Intent> {
         match &self.control(ship)?.order {
             Some(Order::Follow { leader, offset }) => {
                 Ok(Intent::Follow(Target::from(locate(leader)).offset_by(*offset)))
             }
             Some(Order::Intercept(name)) => {
-                let radius = self.scenario.touching_distance(self.index_of(ship)?, name)?;
+                let own = self.scenario.setup.ships[self.index_of(ship)?].radius;
+                let radius = self.scenario.touching_distance(own, name)?;
                 Ok(Intent::Intercept(Target::from(locate(name)).with_radius(radius)?))
+            }
+            Some(Order::Formation { leader, offset }) => {
+                Ok(Intent::Formation { leader: locate(leader), offset: *offset })
+            }
+            &Some(Order::Circle { ref centre, range, speed }) => {
+                Ok(Intent::Circle { centre: locate(centre).into(), range, speed })
+            }
+            &Some(Order::Dock { ref station, offset, touchdown_speed }) => {
+                Ok(Intent::Dock { station: locate(station), offset, touchdown_speed })
             }
             _ => self.intent(ship),
         }
+    }
+
+    /// Which way the named ship is to point. [`Facing::map`] turns the name in it into the game's
+    /// own handle. Giving it in every tick loses nothing.
+    pub fn facing(&self, ship: &str) -> Result<Facing<&str>> {
+        let (pointing, index) = (&self.control(ship)?.pointing, self.index_of(ship)?);
+        pointing.as_ref().map_or(Ok(Facing::Auto), |it| it.facing(&self.scenario, index))
     }
 
     /// The route that the named ship is on, if it is on one. Giving it in every tick loses nothing.

@@ -11,13 +11,15 @@ pub enum Kind {
     Points,
     Flag,
     Text,
+    /// A number of degrees, or the name of a body.
+    Direction,
     Choice(&'static [&'static str]),
     /// A list of key names.
     Keys,
     /// A table of `name.key = value`.
     Settings,
 }
-use Kind::{Choice, Flag, Keys, Number, Points, Settings, Text, Vector, Whole};
+use Kind::{Choice, Direction, Flag, Keys, Number, Points, Settings, Text, Vector, Whole};
 
 pub type Field = (&'static str, Kind);
 
@@ -102,8 +104,33 @@ impl Section {
             Self::Ship => &[&["drag", "drag_coefficient"]],
             Self::Wall => &[&["from", "points"], &["to", "points"]],
             Self::Input => &[
-                &["keys", "goto", "face", "follow", "intercept", "route", "stick", "throttle"],
-                &["keys", "goto", "face", "follow", "intercept", "route", "stick", "turn"],
+                &[
+                    "keys",
+                    "goto",
+                    "face",
+                    "follow",
+                    "intercept",
+                    "route",
+                    "stick",
+                    "circle",
+                    "dock",
+                    "land",
+                    "throttle",
+                ],
+                &[
+                    "keys",
+                    "goto",
+                    "face",
+                    "follow",
+                    "intercept",
+                    "route",
+                    "stick",
+                    "circle",
+                    "dock",
+                    "land",
+                    "turn",
+                ],
+                &["face", "facing", "attack"],
             ],
             _ => &[],
         }
@@ -265,6 +292,15 @@ impl Section {
                 ("stick", Vector),
                 ("throttle", Number),
                 ("turn", Number),
+                ("frame", Choice(&["world", "leader"])),
+                ("circle", Text),
+                ("range", Number),
+                ("speed", Number),
+                ("dock", Text),
+                ("land", Vector),
+                ("touchdown_speed", Number),
+                ("facing", Direction),
+                ("attack", Text),
             ],
         }
     }

@@ -40,7 +40,12 @@ pub fn from_toml((key, kind): Field, given: &DeValue) -> Result<Value, String> {
         (Kind::Points, _) => Err(wrong("a list of points, such as [[0, 0], [12, 3]]")),
         (Kind::Flag, DeValue::Boolean(flag)) => Ok(Value::Flag(*flag)),
         (Kind::Flag, _) => Err(wrong("true or false")),
-        (Kind::Text, DeValue::String(text)) => Ok(Value::Text(text.to_string())),
+        (Kind::Text | Kind::Direction, DeValue::String(text)) => Ok(Value::Text(text.to_string())),
+        (Kind::Direction, _) => {
+            let degrees =
+                number_in(given).ok_or_else(|| wrong("a heading, or a name in quotes"))?;
+            checked_number((key, kind), degrees)
+        }
         (Kind::Text, _) => Err(wrong("text in quotes")),
         (Kind::Choice(names), DeValue::String(text)) => {
             Ok(Value::Text(choice(key, text, names)?.into()))

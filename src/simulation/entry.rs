@@ -22,7 +22,8 @@ pub(crate) struct Tick<'a> {
 
 impl<'a> Tick<'a> {
     fn surroundings(&self, obstacles: &'a Obstacles) -> Surroundings<'a> {
-        Surroundings { obstacles, attractors: self.field.attractors }
+        let (World { gravity, wind, .. }, field) = (*self.world, self.field);
+        Surroundings { obstacles, attractors: field.attractors, gravity, wind, field }
     }
 }
 

@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 use super::Simulation;
 use crate::control::{Obstacle, Obstacles};
 
+/// No ship steers round a body with less than this fraction of the lightest ship's mass.
+const HARMLESS: f64 = 1e-6;
+
 /// Each is worked out when a ship first needs it, and forgotten when what it shows changes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solids {
@@ -24,7 +27,9 @@ impl Simulation {
         self.solids.all.get_or_init(|| {
             let walls = || self.walls.iter().map(|&wall| Obstacle::from(wall)).collect();
             let (mut outlines, mut signals) = (Vec::new(), Vec::new());
-            for entry in &self.entries {
+            let ships = self.entries.iter().filter(|entry| entry.attachment.pilot.is_some());
+            let least = HARMLESS * ships.map(|ship| ship.body.mass).reduce(f64::min).unwrap_or(0.0);
+            for entry in self.entries.iter().filter(|entry| entry.body.mass >= least) {
                 let (Some(solid), states) = (entry.body.solid, &entry.batch.states) else {
                     continue;
                 };

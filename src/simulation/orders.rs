@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
-use crate::control::{Route, TargetOrder};
+use crate::control::{Facing, Hull, Route, TargetOrder};
 use crate::error::{Error, Result};
 use crate::physics::{Shape, Solid, Vector, unit};
 use crate::simulation::contacts::{Hit, Touched};
@@ -29,6 +29,45 @@ impl Simulation {
         self.pursue(id, target, TargetOrder::intercept(radius)?)
     }
 
+    /// Has a ship hold a slot at `[forward, left]` metres from `leader`, which turns with that body,
+    /// as [`Intent::Formation`](crate::Intent::Formation) does.
+    pub fn join_formation(
+        &mut self,
+        id: BodyId,
+        leader: BodyId,
+        offset: impl Into<[f64; 2]>,
+    ) -> Result<()> {
+        self.pursue(id, leader, TargetOrder::formation(offset)?)
+    }
+
+    /// Has a ship keep `range` metres from `centre`, and go round it anticlockwise at `speed` m/s,
+    /// as [`Intent::Circle`](crate::Intent::Circle) does.
+    pub fn circle(&mut self, id: BodyId, centre: BodyId, range: f64, speed: f64) -> Result<()> {
+        self.pursue(id, centre, TargetOrder::circle(range, speed)?)
+    }
+
+    /// Has a ship go round `station`, and close at `touchdown_speed` m/s until its centre is
+    /// `[forward, left]` metres from that body's, as [`Intent::Dock`](crate::Intent::Dock) does.
+    pub fn dock(
+        &mut self,
+        id: BodyId,
+        station: BodyId,
+        offset: impl Into<[f64; 2]>,
+        touchdown_speed: f64,
+    ) -> Result<()> {
+        self.pursue(id, station, TargetOrder::dock(offset, touchdown_speed)?)
+    }
+
+    /// Says which way a ship points, under this order and later ones. If the body that it names is
+    /// removed, the ship goes back to the default and warns.
+    pub fn set_facing(&mut self, id: BodyId, facing: Facing<BodyId>) -> Result<()> {
+        facing.checked()?.body().into_iter().try_for_each(|body| self.check_target(id, body))?;
+        self.pilot_mut(id)?.set_facing(facing.map(|body| body.0));
+        self.sight_faced(self.index_of(id)?);
+        self.has_targeted |= facing.body().is_some();
+        Ok(())
+    }
+
     /// Sends a ship along a route. If it is already on one with the same waypoints, it goes on
     /// from where it is; to start that again, give it any other order first.
     pub fn set_route(&mut self, id: BodyId, route: &Route) -> Result<()> {
@@ -36,22 +75,32 @@ impl Simulation {
         Ok(())
     }
 
+    fn check_target(&self, id: BodyId, target: BodyId) -> Result<()> {
+        if id == target { Err(Error::OwnTarget) } else { self.body(target).map(|_| ()) }
+    }
+
     fn pursue(&mut self, id: BodyId, target: BodyId, order: TargetOrder) -> Result<()> {
-        if id == target {
-            return Err(Error::OwnTarget);
-        }
-        self.body(target)?;
+        self.check_target(id, target)?;
         self.pilot_mut(id)?.pursue(target.0, order);
         self.sight_target(self.index_of(id)?);
         self.has_targeted = true;
         Ok(())
     }
 
-    /// Tells each ship that pursues a body where that is now.
+    /// Tells each ship that pursues or faces a body where that is now.
     pub(super) fn sight_targets(&mut self) {
         if self.has_targeted {
-            (0..self.entries.len()).for_each(|index| self.sight_target(index));
+            for index in 0..self.entries.len() {
+                self.sight_target(index);
+                self.sight_faced(index);
+            }
         }
+    }
+
+    fn sight_faced(&mut self, index: usize) {
+        let Some(key) = self.entries[index].attachment.facing().body() else { return };
+        let seen = self.body(BodyId(key)).ok().map(|body| body.state());
+        self.entries[index].attachment.pilot.iter_mut().for_each(|pilot| pilot.see_faced(seen));
     }
 
     fn sight_target(&mut self, index: usize) {
@@ -62,15 +111,15 @@ impl Simulation {
         let Some(pilot) = &mut entry.attachment.pilot else { return };
         if let (Some((leader, Some(hull))), Some(own)) = (target, entry.body.solid)
             && own.can_hit(&hull)
+            && pilot.needs_hull()
             && entry.batch.states.len() > 0
         {
             let bearing = entry.batch.states.get(0).position - leader.position;
-            let radii = [own.inner_radius(), own.radius()];
-            pilot.clear_station(bearing, radii, |offset| {
-                distance_from(&hull, leader.heading, offset)
-            });
+            let (ship_radii, heading) = ([own.inner_radius(), own.radius()], leader.heading);
+            let sizes = Hull { ship_radii, radius: hull.radius(), heading, bearing };
+            pilot.see_hull(&sizes, |offset| distance_from(&hull, heading, offset));
         }
-        pilot.see_target(target.map(|(state, _)| state.into()));
+        pilot.see_target(target.map(|(state, _)| state));
     }
 }
 
@@ -95,7 +144,18 @@ pub(super) fn report_collisions(hits: &[Hit], entries: &mut [Entry]) {
 }
 
 impl<'a> BodyRef<'a> {
-    /// The body that it follows or intercepts, if it was given one by id.
+    /// Which way it points, beside its order.
+    pub fn facing(&self) -> Facing<BodyId> {
+        self.entry.attachment.facing().map(BodyId)
+    }
+
+    /// Whether it [attacks](Facing::Attack), and a shot that it fires now would hit a target that
+    /// goes on as it is.
+    pub fn would_hit(&self) -> bool {
+        self.entry.attachment.would_hit()
+    }
+
+    /// The body that its order names, if it was given one by id.
     pub fn target(&self) -> Option<BodyId> {
         self.entry.attachment.pilot.as_ref()?.target().map(BodyId)
     }

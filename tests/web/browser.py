@@ -223,14 +223,16 @@ class Browser(unittest.TestCase):
         self.assertEqual(tomllib.loads(self.saved()), tomllib.loads(tuning))
 
     def test_tuning_of_a_built_in_scene_that_has_since_changed_is_kept(self) -> None:
-        released = (RELEASED.parent / "scenes/golf.toml").read_text()
-        key, tuning = f"dragline golf {zlib.adler32(released.encode()):08x}", released.replace("74.66", "70")
         self.open()
         self.wait_for_label("Scene ship")
-        self.page.execute_script("Object.assign(localStorage, arguments[0])", {key: tuning})
-        self.page.get(self.address + "?scene=golf")
-        self.wait_for_label("as you last tuned it")
-        self.assertEqual(tomllib.loads(self.saved(name="golf-tuned.toml")), tomllib.loads(tuning))
+        for scene, old, new in [("golf", "74.66", "70"), ("squadron", "thrust = 22", "thrust = 25")]:
+            lines = (RELEASED.parent / f"scenes/{scene}.toml").read_text().splitlines(keepends=True)
+            released = "".join(line for line in lines if not line.startswith("#"))
+            key, tuning = f"dragline {scene} {zlib.adler32(released.encode()):08x}", released.replace(old, new)
+            self.page.execute_script("Object.assign(localStorage, arguments[0])", {key: tuning})
+            self.page.get(f"{self.address}?scene={scene}")
+            self.wait_for_label("as you last tuned it")
+            self.assertEqual(tomllib.loads(self.saved(name=f"{scene}-tuned.toml")), tomllib.loads(tuning))
 
     def test_a_file_opens_by_the_button_and_by_a_drop(self) -> None:
         self.open()

@@ -15,8 +15,8 @@ use support::*;
 const SHIP: &str = "[world]\ngravity = [0, 0]\n[[ship]]\nmass = 2\n";
 /// Places in the 1280×720 window.
 const SAVE_SCENARIO: &str = "1055 15";
-const THRUST_SLIDER: [&str; 2] = ["1130 305", "1152 305"];
-const THRUST_NUMBER: &str = "1230 305";
+const THRUST_SLIDER: [&str; 2] = ["1130 330", "1152 330"];
+const THRUST_NUMBER: &str = "1230 330";
 const ENGINE_LIST: &str = "1160 70";
 const RIGHT_OF_THE_SHIP: &str = "700 290";
 

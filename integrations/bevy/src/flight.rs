@@ -9,7 +9,7 @@ use dragline::{Load, Result};
 
 use crate::messages::LatestError;
 use crate::{
-    AirDrag, Arrived, CustomForce, FlightWarning, Order, Problem, RollingResistance, Ship,
+    AirDrag, Arrived, CustomForce, Facing, FlightWarning, Order, Problem, RollingResistance, Ship,
     ShipStatus,
 };
 
@@ -28,6 +28,7 @@ pub(crate) struct Parts {
     pub forces: ForceParts,
     ship: Option<Ref<'static, Ship>>,
     order: Option<Ref<'static, Order>>,
+    facing: Option<Ref<'static, Facing>>,
 }
 
 /// When each of several parts last changed, if it is there. Unlike Bevy's own change detection, this
@@ -65,8 +66,12 @@ impl ForcePartsItem<'_, '_> {
 }
 
 impl PartsItem<'_, '_> {
-    fn versions(&self) -> Versions<2> {
-        [self.ship.as_ref().map(Ref::last_changed), self.order.as_ref().map(Ref::last_changed)]
+    fn versions(&self) -> Versions<3> {
+        [
+            self.ship.as_ref().map(Ref::last_changed),
+            self.order.as_ref().map(Ref::last_changed),
+            self.facing.as_ref().map(Ref::last_changed),
+        ]
     }
 }
 
@@ -75,11 +80,13 @@ impl PartsItem<'_, '_> {
 pub(crate) struct Flight {
     /// The versions of the components that the attachment was last given, if any.
     force_versions: Option<Versions<3>>,
-    ship_versions: Option<Versions<2>>,
+    ship_versions: Option<Versions<3>>,
     order: Option<Order>,
     is_pooled: bool,
     /// The body that its order names, while that is gone.
     lost_target: Option<Entity>,
+    /// The body that its facing names, and whether that is gone.
+    faced: Option<(Entity, bool)>,
     pub error: LatestError,
     /// The codes of the latest step's warnings.
     warned: Vec<&'static str>,
@@ -109,7 +116,10 @@ pub(crate) fn restore_flights<Attached: Component>(
 
 impl Flight {
     /// Restarts the order if the body has gone into or out of a pool, or its target is back.
-    pub fn note_pooling(&mut self, is_pooled: bool, is_present: impl FnOnce(Entity) -> bool) {
+    pub fn note_pooling(&mut self, is_pooled: bool, is_present: impl Fn(Entity) -> bool) {
+        if self.faced.is_some_and(|(body, is_gone)| is_gone && is_present(body)) {
+            self.ship_versions = None;
+        }
         if is_pooled != self.is_pooled || self.lost_target.is_some_and(is_present) {
             (self.ship_versions, self.order, self.lost_target) = default();
             self.is_pooled = is_pooled;
@@ -186,6 +196,13 @@ impl Flight {
         }
     }
 
+    /// The facing for the engine's plugin to give, once the ship has taken up an order.
+    pub fn facing(&mut self, parts: &PartsItem) -> Option<Result<dragline::Facing<Entity>>> {
+        let facing = self.order.as_ref().map(|_| parts.facing.as_deref().unwrap_or(&Facing::Auto));
+        self.faced = facing.and_then(Facing::body).map(|body| (body, false));
+        facing.map(Facing::to_core)
+    }
+
     fn coast(&mut self, attachment: &mut Attachment) {
         self.order = None;
         attachment.set_load(Load::default());
@@ -219,6 +236,7 @@ impl Reporter<'_> {
 
         let target = flight.order.as_ref().and_then(Order::target);
         flight.lost_target = target.filter(|_| attachment.target().is_none());
+        flight.faced = flight.faced.map(|(body, _)| (body, attachment.facing().body().is_none()));
 
         let Some(mut status) = status else { return };
         let (arrived_at, load) = (attachment.arrived_at(), attachment.load());
@@ -231,6 +249,7 @@ impl Reporter<'_> {
             next_waypoint: attachment.next_waypoint(),
             force: crate::narrow(load.force()),
             torque: load.torque() as f32,
+            would_hit: attachment.would_hit(),
         });
     }
 }

@@ -11,6 +11,7 @@
 //! | Add wind or planets | the [`Environment`] and [`WindField`] resources |
 //! | Add a force that previews can see | [`CustomForce`] |
 //! | Fly a ship | [`Ship`] and [`Order`]; read [`ShipStatus`] and [`Arrived`] |
+//! | Point a ship, or its gun | [`Facing`] and [`Weapon`] |
 //! | Steer round things | [`Ship::with_avoidance`] and [`Obstacle`] |
 //! | Learn of a mistake | [`FlightWarning`], which is logged too |
 //!
@@ -26,6 +27,7 @@ mod aim;
 #[cfg(feature = "avian_0_8")]
 pub mod avian_0_8;
 mod changes;
+mod facing;
 mod flight;
 mod forces;
 mod messages;
@@ -40,6 +42,7 @@ pub use aim::{Aim, Solution};
 /// The library that this is built on.
 pub use dragline;
 pub use dragline::{Ball, Caveat, Drive, Error, Fin, Keys, Result, Trajectory, Warning};
+pub use facing::{Facing, Weapon};
 pub use forces::{AirDrag, Attractor, CustomForce, Environment, RollingResistance, WindField};
 pub use messages::{Arrived, FlightWarning, Problem};
 pub use obstacle::Obstacle;
@@ -52,8 +55,8 @@ pub use ship::{Order, Ship, ShipStatus};
 mod prelude {
     pub use crate::{
         Aim, AirDrag, Arrived, Attractor, Ball, Caveat, CustomForce, DraglineSystems, Drive,
-        Environment, Fin, FlightWarning, Keys, Motion, Obstacle, Order, RollingResistance, Ship,
-        ShipStatus, Trajectory, WindField,
+        Environment, Facing, Fin, FlightWarning, Keys, Motion, Obstacle, Order, RollingResistance,
+        Ship, ShipStatus, Trajectory, WindField,
     };
 }
 

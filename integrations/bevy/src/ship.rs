@@ -81,7 +81,7 @@ pub enum Order {
     Goto(Vec2),
     /// Turn to this heading, and stay on it.
     Face(f32),
-    /// Keep station on another body, for docking and formations.
+    /// Keep station on another body.
     Follow {
         /// Any entity with a rigid body. If it goes, the ship stops and warns.
         leader: Entity,
@@ -103,6 +103,38 @@ pub enum Order {
         pass_radius: f32,
         /// Whether to go round for ever. If not, the ship stops on the last.
         repeat: bool,
+    },
+    /// Hold a slot that turns with another body.
+    Formation {
+        /// Any entity with a rigid body. If it goes, the ship stops and warns.
+        leader: Entity,
+        /// From its centre of mass, in its own axes.
+        offset: Vec2,
+    },
+    /// Keep a range from another body, and go round it.
+    Circle {
+        /// Any entity with a rigid body. If it goes, the ship stops and warns.
+        centre: Entity,
+        /// Between the two centres of mass.
+        range: f32,
+        /// Anticlockwise. At 0 the ship only keeps the range.
+        speed: f32,
+    },
+    /// Go round another body's colliders to its port, close gently, and stay there.
+    Dock {
+        /// Any entity with a rigid body. If it goes, the ship stops and warns.
+        station: Entity,
+        /// Where the ship's centre of mass ends, from the station's and in the station's axes.
+        offset: Vec2,
+        /// The speed at which it closes.
+        touchdown_speed: f32,
+    },
+    /// Come down upright against the local gravity, and cut the engines.
+    Land {
+        /// Where the ship's centre of mass rests.
+        point: Vec2,
+        /// The speed at which it meets the ground.
+        touchdown_speed: f32,
     },
 }
 
@@ -127,6 +159,19 @@ impl Order {
             Self::Intercept { target, radius } => {
                 to.intercept(ship, target.to_bits(), radius.into())
             }
+            Self::Formation { leader, offset } => {
+                to.join_formation(ship, leader.to_bits(), widen(offset))
+            }
+            Self::Circle { centre, range, speed } => {
+                to.circle(ship, centre.to_bits(), range.into(), speed.into())
+            }
+            Self::Dock { station, offset, touchdown_speed } => {
+                to.dock(ship, station.to_bits(), widen(offset), touchdown_speed.into())
+            }
+            Self::Land { point, touchdown_speed } => to.steer(
+                ship,
+                Intent::Land { point: widen(point), touchdown_speed: touchdown_speed.into() },
+            ),
             Self::Route { ref waypoints, pass_radius, repeat } => {
                 let route = Route::new(waypoints.iter().copied().map(widen), pass_radius.into())?;
                 to.set_route(ship, &route.with_repeat(repeat));
@@ -137,7 +182,11 @@ impl Order {
 
     pub(crate) fn target(&self) -> Option<Entity> {
         match *self {
-            Self::Follow { leader: target, .. } | Self::Intercept { target, .. } => Some(target),
+            Self::Follow { leader: target, .. }
+            | Self::Intercept { target, .. }
+            | Self::Formation { leader: target, .. }
+            | Self::Circle { centre: target, .. }
+            | Self::Dock { station: target, .. } => Some(target),
             _ => None,
         }
     }
@@ -147,8 +196,8 @@ impl Order {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ShipStatus {
-    /// Whether its order is done: it is at rest on its point or heading, is on station, has hit,
-    /// or has stopped at the end of its route.
+    /// Whether its order is done: it is at rest on its point or heading, is on station or its
+    /// circle, has hit, docked or landed, or has stopped at the end of its route.
     pub has_arrived: bool,
     /// On a route, the index of the first waypoint that it has yet to pass.
     pub next_waypoint: Option<usize>,
@@ -156,4 +205,7 @@ pub struct ShipStatus {
     pub force: Vec2,
     /// The torque that they applied.
     pub torque: f32,
+    /// Whether it [attacks](crate::Facing::Attack), and a shot that it fires before the next step
+    /// would hit a target that goes on as it is.
+    pub would_hit: bool,
 }

@@ -32,7 +32,7 @@ use super::goal::{Goal, Objective};
 use super::situation::{Situation, direction_of};
 use super::{rocket, tracking};
 use crate::control::scales::UNCERTAINTY;
-use crate::physics::{Attractor, Load, Vector};
+use crate::physics::{Attractor, FieldAt, Load, Vector};
 use course::{Course, Guidance, Steering};
 use dodge::Dodge;
 use give_way::GiveWay;
@@ -46,6 +46,10 @@ use view::{View, Width};
 pub(crate) struct Surroundings<'a> {
     pub obstacles: &'a Obstacles,
     pub attractors: &'a [Attractor],
+    /// What its shots fly through: the world's own gravity, its steady wind, and the shared field.
+    pub gravity: Vector,
+    pub wind: Vector,
+    pub field: FieldAt<'a>,
 }
 
 /// What avoidance keeps from tick to tick.
@@ -54,6 +58,10 @@ pub(crate) struct Surroundings<'a> {
 pub(super) struct Avoidance {
     /// What the ship tells others.
     pub plan: Option<Plan>,
+    /// The centre of a body that the order itself keeps clear of.
+    pub partner: Option<Vector>,
+    /// See [`Plan::is_in_slot`].
+    pub is_in_slot: bool,
     course: Course,
     path_length: Option<f64>,
     give_way: GiveWay,
@@ -107,7 +115,10 @@ impl Avoidance {
         let cautious = Situation::new(now.ship, &conditions, now.state).among(now.attractors);
         let wells = wells::find(&cautious, radius, objective.point());
         let mut view = View::new(&cautious, (around.obstacles, &wells), radius, &objective);
+        view.target = view.target.or(self.partner);
         let (guidance, mut plan) = self.guide(&mut view, &objective, idle);
+        plan.is_in_slot = self.is_in_slot && !plan.is_constrained;
+        plan.is_rocket = view.holonomic.is_none();
 
         // Ships that have come to terms with each other, or are where they belong, do not swerve.
         let has_terms = plan.request.is_some() || view.width == Width::Crowded;
@@ -159,7 +170,7 @@ impl Avoidance {
             .escort
             .is_some_and(|goal| goal.acceleration.norm() * view.flip.powi(2) > view.clearance);
         self.course.has_detour()
-            || (is_swerving && view.holonomic.is_none())
+            || (is_swerving && view.holonomic.is_none() && !self.is_in_slot)
             || leader.is_some_and(|leader| {
                 leader.plan.time_to_goal < stopping || leader.plan.is_constrained
             })

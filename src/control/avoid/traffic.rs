@@ -147,6 +147,10 @@ pub(crate) struct Plan {
     pub(super) destination: Option<Vector>,
     /// Whether it is there, or all but.
     pub(super) is_parked: bool,
+    /// Whether it has joined a formation that turns with its leader.
+    pub(super) is_in_slot: bool,
+    /// Whether it must turn before it can push another way.
+    pub(super) is_rocket: bool,
     pub(super) request: Option<Request>,
     /// The key of the ship that it is giving way to.
     pub(super) yields_to: Option<u64>,
@@ -184,7 +188,16 @@ impl Signal {
     }
 
     fn can_hit(&self, other: &Self) -> bool {
-        self.key != other.key && (self.team == 0 || self.team != other.team)
+        self.key != other.key
+            && (self.team == 0 || self.team != other.team)
+            && !self.is_rigid_with(other)
+    }
+
+    /// Whether the two are in one formation that turns as a whole, whose slots keep them apart.
+    pub(super) fn is_rigid_with(&self, other: &Self) -> bool {
+        let leader = |it: &Self| it.target.filter(|_| it.plan.is_in_slot).map(|(key, _)| key);
+        let (ours, theirs) = (leader(self), leader(other));
+        ours == Some(other.key) || theirs == Some(self.key) || (ours.is_some() && ours == theirs)
     }
 
     /// Whether the two keep their stops in the world apart. A formation could not fly close and fast if

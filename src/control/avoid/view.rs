@@ -155,7 +155,13 @@ impl<'a> View<'a> {
         };
         match (self.own, signal) {
             (Some(own), Some(other)) if own.is_peer_of(other) => Role::Peer(other),
-            (Some(own), Some(other)) if other.follows(own) => Role::Follower,
+            // A rocket in its slot is too slow to get out of its leader's way.
+            (Some(own), Some(other))
+                if other.follows(own) && (other.plan.is_rocket || !other.plan.is_in_slot) =>
+            {
+                Role::Follower
+            }
+            (Some(own), Some(other)) if own.is_rigid_with(other) => Role::Ignored,
             _ if obstacle.top_speed() <= UNCERTAINTY * self.now.ship.max_speed => Role::Still,
             _ if self.escort.is_some_and(moves_with) => Role::Escorted,
             _ => Role::Moving,

@@ -4,7 +4,7 @@ use super::Pilot;
 use crate::control::avoid::{Signal, Surroundings};
 use crate::control::disturbance::Disturbance;
 use crate::control::situation::Situation;
-use crate::control::{Arrival, Conditions, Intent};
+use crate::control::{Arrival, Conditions, Facing, Intent};
 use crate::physics::{Load, State, Vector};
 
 impl Pilot {
@@ -25,7 +25,8 @@ impl Pilot {
     pub fn is_automatic(&self) -> bool {
         match self.intent {
             Intent::Keys(_) | Intent::Throttle { .. } | Intent::Stick(_) => false,
-            Intent::Follow(_) | Intent::Intercept(_) => true,
+            Intent::Follow(_) | Intent::Intercept(_) | Intent::Land { .. } => true,
+            Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => true,
             Intent::Goto(_) | Intent::Face(_) => {
                 self.ship.arrival == Arrival::Planned || self.progress.is_some()
             }
@@ -36,7 +37,9 @@ impl Pilot {
     pub fn signal(&self, key: u64, position: Vector, team: u32) -> Option<Signal> {
         let position = position + self.assembly.map_or(Vector::zeros(), |it| it.offset);
         let (radius, plan) = (self.ship.avoidance?, self.avoidance.as_ref()?.plan?);
-        let target = self.target().map(|key| (key, self.is_following()));
+        // A ship that circles another keeps clear of it as of any ship.
+        let target = self.target().filter(|_| !matches!(self.intent, Intent::Circle { .. }));
+        let target = target.map(|key| (key, self.is_following()));
         Some(Signal { key, position, radius, team, target, plan })
     }
 
@@ -65,7 +68,7 @@ impl Pilot {
         self.assembly.map_or(load, |assembly| assembly.own_load(load))
     }
 
-    /// Runs the order, then avoidance, and then the watch.
+    /// Runs the order, the facing, avoidance, and then the watch.
     fn fly(&mut self, now: &Situation, around: Surroundings) -> Load {
         let (mut load, objective) = match &mut self.progress {
             Some(progress) => {
@@ -74,12 +77,20 @@ impl Pilot {
             }
             None => self.command.decide(now),
         };
+        let has_heading = self.helm.is_some() || self.command.relative.heading.is_some();
+        let torque = has_heading.then(|| self.facing_torque(now, load, objective)).flatten();
+        let is_free = has_heading && self.facing() == Facing::Free;
+        load.torque = torque.unwrap_or(load.torque);
         if self.ship.avoidance.is_none() {
             self.avoidance = None;
         } else {
             let avoidance = self.avoidance.get_or_insert_default();
+            avoidance.partner = self.command.relative.partner;
+            avoidance.is_in_slot = self.command.relative.is_in_slot;
             if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle()) {
-                load = other;
+                // Only a rocket needs its nose to keep clear.
+                let kept = torque.filter(|_| is_free || now.holonomic_force().is_some());
+                load = Load { torque: kept.unwrap_or(other.torque), ..other };
                 self.command.rocket.interrupt();
                 self.progress.iter_mut().for_each(|progress| progress.interrupt());
             }
@@ -90,6 +101,7 @@ impl Pilot {
             }
         }
         self.watch_progress(now, objective);
+        self.aim_weapon(now, load, &around);
         self.command.load = load;
         load
     }

@@ -1,16 +1,21 @@
 //! A ship under an order, with all that its controller remembers between ticks.
 
 mod flight;
+mod heading;
 mod report;
 mod station;
 
+pub(crate) use station::Hull;
+
 use super::avoid::Avoidance;
 use super::disturbance::Disturbance;
+use super::relative::Port;
 use super::route::Progress;
 use super::watch::Watch;
 use super::{Assembly, Command, Intent, Route, Ship, Target};
 use crate::error::{Result, finite_vector, non_negative};
-use crate::physics::Vector;
+use crate::physics::{State, Vector};
+use heading::Helm;
 
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -29,6 +34,9 @@ pub(crate) struct Pilot {
     has_lost_target: bool,
     /// Where it keeps station, from its leader, if the offset that it was given is inside that.
     station: Option<Vector>,
+    /// The port that it docks at, once it has seen the hull.
+    port: Option<Port>,
+    helm: Option<Box<Helm>>,
     /// Itself and what is jointed to it, as the engine last found them.
     pub assembly: Option<Assembly>,
     disturbance: Disturbance,
@@ -41,6 +49,9 @@ pub(crate) struct Pilot {
 pub(crate) enum TargetOrder {
     Follow { offset: [f64; 2] },
     Intercept { radius: f64 },
+    Formation { offset: [f64; 2] },
+    Circle { range: f64, speed: f64 },
+    Dock { offset: [f64; 2], touchdown_speed: f64 },
 }
 
 impl TargetOrder {
@@ -51,12 +62,45 @@ impl TargetOrder {
     pub fn intercept(radius: f64) -> Result<Self> {
         Ok(Self::Intercept { radius: non_negative("radius", radius)? })
     }
+
+    pub fn formation(offset: impl Into<[f64; 2]>) -> Result<Self> {
+        Self::Formation { offset: offset.into() }.checked()
+    }
+
+    pub fn circle(range: f64, speed: f64) -> Result<Self> {
+        Self::Circle { range, speed }.checked()
+    }
+
+    pub fn dock(offset: impl Into<[f64; 2]>, touchdown_speed: f64) -> Result<Self> {
+        Self::Dock { offset: offset.into(), touchdown_speed }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        self.about(State::default(), None).checked().map(|_| self)
+    }
+
+    /// The intent for a tick in which the body is in `state`. A `station` replaces the offset.
+    fn about(self, state: State, station: Option<Vector>) -> Intent {
+        let (seen, moved) = (Target::from(state), |offset| station.map_or(offset, Into::into));
+        match self {
+            Self::Follow { offset } => Intent::Follow(seen.offset_by(moved(offset))),
+            Self::Intercept { radius } => Intent::Intercept(Target { radius, ..seen }),
+            Self::Formation { offset } => {
+                Intent::Formation { leader: state, offset: moved(offset) }
+            }
+            Self::Circle { range, speed } => Intent::Circle { centre: seen, range, speed },
+            Self::Dock { offset, touchdown_speed } => {
+                Intent::Dock { station: state, offset, touchdown_speed }
+            }
+        }
+    }
 }
 
 impl Pilot {
     /// Returns whether the order is a new one. News of the same target is not.
     pub fn set_intent(&mut self, intent: Intent) -> bool {
         self.target = None;
+        self.command.relative.port = None;
         self.take_up(intent)
     }
 
@@ -100,7 +144,7 @@ impl Pilot {
             self.command.pursuit.set_hit(false);
         }
         if self.target.replace((key, order)) != Some((key, order)) {
-            self.station = None;
+            (self.station, self.port) = (None, None);
         }
     }
 
@@ -109,23 +153,20 @@ impl Pilot {
     }
 
     /// Says where the named body is now, or that it is gone.
-    pub fn see_target(&mut self, seen: Option<Target>) {
+    pub fn see_target(&mut self, seen: Option<State>) {
         let Some((_, order)) = self.target else { return };
-        let Some(seen) = seen.and_then(|seen| seen.checked().ok()) else {
+        let Some(seen) = seen.filter(|seen| seen.checked().is_ok()) else {
             return self.lose_target(order);
         };
-        let target = match order {
-            TargetOrder::Follow { offset } => {
-                seen.offset_by(self.station.map_or(offset, Into::into))
-            }
-            TargetOrder::Intercept { radius } => Target { radius, ..seen },
-        };
-        self.take_up(match order {
-            TargetOrder::Follow { .. } => Intent::Follow(target),
-            TargetOrder::Intercept { .. } => Intent::Intercept(target),
-        });
+        let intent = order.about(seen, self.station);
+        self.take_up(intent);
         // Even a sighting that is the same as the last is true now.
-        self.command.pursuit.sight(target);
+        if let Intent::Follow(target) | Intent::Intercept(target) = intent {
+            self.command.pursuit.sight(target);
+        } else {
+            self.command.relative.port = self.port;
+            self.command.relative.sight(seen);
+        }
     }
 
     /// Says that the ship has run into the body with this key.
@@ -135,11 +176,11 @@ impl Pilot {
         }
     }
 
-    /// A follower stops, and a missile coasts on.
+    /// A missile coasts on, and any other ship stops.
     fn lose_target(&mut self, order: TargetOrder) {
         let (hit_at, instead) = match order {
-            TargetOrder::Follow { .. } => (None, Intent::Stick([0.0; 2])),
             TargetOrder::Intercept { .. } => (self.arrived_at, Intent::default()),
+            _ => (None, Intent::Stick([0.0; 2])),
         };
         self.set_intent(instead);
         // A target that is gone after the hit is the order's success.

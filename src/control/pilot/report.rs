@@ -1,5 +1,7 @@
 //! How an order is going: its progress, its arrival, and what keeps it from being done.
 
+use std::f64::consts::TAU;
+
 use super::Pilot;
 use crate::control::avoid::Avoidance;
 use crate::control::goal::Objective;
@@ -14,7 +16,12 @@ impl Pilot {
     pub(super) fn watch_progress(&mut self, now: &Situation, objective: Option<Objective>) {
         let (ship, state) = (now.ship, now.state);
         let has_hit = self.arrived_at.is_some() && matches!(self.intent, Intent::Intercept(_));
-        if self.watch.has_settled(self.arrived_at.is_some(), now.dt) {
+        // A ship that keeps its range for only a part of each lap has not settled.
+        let settling = match self.intent {
+            Intent::Circle { range, speed, .. } if speed != 0.0 => TAU * range / speed.abs(),
+            _ => 1.0,
+        };
+        if self.watch.has_settled(self.arrived_at.is_some(), settling, now.dt) {
             return;
         }
         let goal = objective.and_then(|objective| objective.goal());
@@ -24,6 +31,10 @@ impl Pilot {
                 let response = turning::time_to_turn(now, 1.0)
                     + state.spin.abs() * now.body.inertia / ship.torque;
                 self.watch.update(angle, ship.max_turn_rate, response, now.dt);
+            }
+            (Intent::Land { .. }, _) => self.watch_way(now, self.command.descent.remaining),
+            (intent, _) if intent.relative().is_some() => {
+                self.watch_way(now, self.command.relative.remaining);
             }
             (intent, Some(goal)) if !has_hit => {
                 if let Intent::Goto(_) = intent {
@@ -57,6 +68,16 @@ impl Pilot {
         }
     }
 
+    /// Watches an order that measures its own way, of which `remaining` metres are left. Such an
+    /// order lines up and closes gently, so it gets more patience than a `goto`.
+    fn watch_way(&mut self, now: &Situation, remaining: f64) {
+        let avoidance = self.avoidance.as_deref();
+        let way = avoidance.and_then(Avoidance::path_length).unwrap_or(0.0).max(remaining);
+        let pace = if avoidance.is_some_and(Avoidance::is_in_traffic) { 0.125 } else { 0.25 };
+        let response = watch::response_time(now, now.state.speed(), remaining).max(0.5);
+        self.watch.update(way, now.ship.max_speed, response / pace, now.dt);
+    }
+
     /// Given the state after a tick that ended at `time`.
     pub fn note_arrival(&mut self, state: &State, time: f64) {
         let state =
@@ -65,7 +86,12 @@ impl Pilot {
             progress.move_to(state.position);
             self.intent = Intent::Goto(progress.next_point());
         }
+        self.helm.iter_mut().for_each(|helm| helm.confirm(state));
         let is_there = match self.intent {
+            Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
+                self.command.relative.is_done
+            }
+            Intent::Land { .. } => self.command.descent.is_down(),
             Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
             Intent::Intercept(_) => self.command.pursuit.has_hit(),
             // Only a hit on a target that has since gone leaves a time here.
@@ -83,15 +109,20 @@ impl Pilot {
             warnings.push(Warning::TargetLost);
         }
         warnings.extend(self.progress.as_deref().and_then(Progress::warning));
+        let of_facing = self.helm.as_ref().and_then(|helm| helm.warning());
+        warnings.extend(of_facing.filter(|&it| it != Warning::TargetLost || !self.has_lost_target));
         let explained = warnings.len();
-        if self.arrived_at.is_none() && self.avoidance.as_deref().is_some_and(Avoidance::is_blocked)
-        {
+        // A slot or a port that sweeps past something is not blocked by it.
+        let is_passing = self.intent.relative().is_some() && !self.watch.has_stalled();
+        let is_blocked = self.avoidance.as_deref().is_some_and(Avoidance::is_blocked);
+        if is_blocked && self.arrived_at.is_none() && !is_passing {
             warnings.push(Warning::Blocked);
         }
         let (ship, thrust) = (&self.ship, self.ship.thrust);
         let holds_station = match self.intent {
             Intent::Keys(_) | Intent::Throttle { .. } => return,
-            Intent::Face(_) | Intent::Intercept(_) => false,
+            Intent::Face(_) | Intent::Intercept(_) | Intent::Land { .. } => false,
+            Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => true,
             Intent::Goto(_) | Intent::Follow(_) | Intent::Stick(_) => true,
         };
         let pull = conditions.pull_at_rest();
@@ -102,9 +133,12 @@ impl Pilot {
         } else if let Some(warning) = self.command.pursuit.warning().filter(|_| !is_closing) {
             warnings.push(warning);
         }
+        warnings.extend(self.command.relative.warning().or(self.command.descent.warning));
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
-        if is_stuck && self.arrived_at.is_none() {
-            let must_turn = matches!(self.intent, Intent::Face(_))
+        let must_face = self.helm.as_ref().is_some_and(|helm| helm.must_turn());
+        if is_stuck && (self.arrived_at.is_none() || must_face) {
+            let must_turn = must_face
+                || matches!(self.intent, Intent::Face(_))
                 || ship.holonomic_force(pull.norm()).is_none();
             warnings.extend(must_turn.then_some(Warning::CannotTurn {
                 is_locked: !conditions.can_turn,

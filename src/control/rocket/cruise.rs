@@ -18,13 +18,11 @@ pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
 
 /// The same, but it turns right round to the left if `side` is 1, and to the right if it is -1.
 pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side: f64) -> Load {
-    let (ship, mass) = (now.ship, now.body.mass);
     let gap = velocity - now.state.velocity;
     // The gap is closed no faster than the nose can follow, or the ship would swing about.
     let lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
     let holding = -now.hull_pull_at(velocity);
-    let close_enough = (PRECISION / 2.0 * velocity.norm()).max(1e-3 * ship.tolerance());
-    let is_idle = holding == Vector::zeros() && gap.norm() < close_enough;
+    let is_idle = holding == Vector::zeros() && gap.norm() < close_enough(now, velocity);
     let heading = if !is_idle {
         heading_for(now, force_for(now, holding, gap, lag))
     } else if velocity == Vector::zeros() {
@@ -36,14 +34,24 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let angle = shorter_way(heading - now.state.heading);
     let angle = if angle * side < -RIGHT_ROUND { angle + side * TAU } else { angle };
 
+    let push = closing_push(now, gap, heading, angle) - now.pull().dot(&now.nose());
+    Load { force: now.along_nose(push), torque: turning::through(now, angle) }
+}
+
+/// The push that closes a `gap` in velocity, with `angle` radians still to turn to `heading`.
+pub(super) fn closing_push(now: &Situation, gap: Vector, heading: f64, angle: f64) -> f64 {
     // A burn made early in a turn leaves drift, so it is spread over twice what is left of the
     // turn, and fades out as the aim gets worse.
     let aim = now.nose().dot(&unit(heading)).max(0.0);
     let left = turning::time_to_turn(now, angle.abs().max(1e-9));
     let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
-    let closing = gap.dot(&now.nose()) * mass / spread;
-    let push = closing.min(closing * aim.powi(8)) - now.pull().dot(&now.nose());
-    Load { force: now.along_nose(push), torque: turning::through(now, angle) }
+    let closing = gap.dot(&now.nose()) * now.body.mass / spread;
+    closing.min(closing * aim.powi(8))
+}
+
+/// The gap from `velocity` that is not worth a turn, in m/s.
+pub(super) fn close_enough(now: &Situation, velocity: Vector) -> f64 {
+    (PRECISION / 2.0 * velocity.norm()).max(1e-3 * now.ship.tolerance())
 }
 
 /// The force that holds the ship up and closes `gap` over `lag` seconds, as far as it has thrust.

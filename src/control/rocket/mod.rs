@@ -11,12 +11,16 @@ mod cruise;
 pub(super) mod flip;
 mod guess;
 mod hover;
+mod idle;
 mod manoeuvre;
 mod navigator;
 mod planner;
+mod track;
 pub(super) mod turn;
 
 pub(super) use cruise::{fly_at, fly_at_turning};
+pub(super) use idle::can_spare_nose;
+pub(super) use track::track;
 
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};

@@ -49,6 +49,11 @@ impl Vessel {
         self.body.drag().side_drag() > 0.0
     }
 
+    /// Whether it turns for ever, having a spin and no torque. The window shows it as a station.
+    pub fn is_station(&self) -> bool {
+        self.ship.torque() == 0.0 && self.start.spin() != 0.0
+    }
+
     /// How a shot leaves the weapon of a ship that is in `state`.
     pub fn launch(&self, state: State) -> State {
         state.anchor(self.weapon_anchor).launched(self.weapon_speed, state.heading()).with_spin(0.0)

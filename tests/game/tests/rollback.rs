@@ -2,7 +2,9 @@
 //! `enhanced-determinism`, and Dragline's `serde` and `libm`.
 
 use dragline::rapier_0_36::Bridge;
-use dragline::{Attractor, CustomForce, Drag, Drive, Error, Intent, Route, Ship, State};
+use dragline::{
+    Attractor, Body, CustomForce, Drag, Drive, Error, Facing, Intent, Route, Ship, State, Weapon,
+};
 use rapier2d::prelude::*;
 
 type Game = (PhysicsWorld, Bridge);
@@ -20,8 +22,10 @@ fn game(mut bridge: Bridge) -> Result<Game, Error> {
     let thrown = RigidBodyBuilder::dynamic().linvel(Vector::new(5.0, 3.0)).angvel(60.0);
     let (ball, _) = world.insert(thrown, ColliderBuilder::ball(0.3).mass(1.0).restitution(0.8));
     bridge.set_drag(&world, ball, Drag::quadratic(0.01)?.with_lift(0.2, 0.3, 1.2)?)?;
+    let turning = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::new(15.0, 45.0));
+    let (station, _) = world.insert(turning.angvel(0.2), ColliderBuilder::cuboid(2.0, 3.0));
 
-    for (index, &drive) in (0..).zip(Drive::ALL.iter().cycle().take(16)) {
+    for (index, &drive) in (0..).zip(Drive::ALL.iter().cycle().take(32)) {
         let body = RigidBodyBuilder::dynamic().translation(Vector::new(-5.0, 2.0 * index as f32));
         let (body, _) = world.insert(body, ColliderBuilder::ball(0.5).mass(1.0));
         bridge.set_drag(&world, body, Drag::quadratic(0.02)?)?;
@@ -31,8 +35,20 @@ fn game(mut bridge: Bridge) -> Result<Game, Error> {
             0 => bridge.steer(&world, body, ship, Intent::Goto([30.0, 3.0 * f64::from(index)]))?,
             1 => bridge.follow(&world, body, ship, ball, [0.0, f64::from(index)])?,
             2 => bridge.intercept(&world, body, ship, ball, 0.8)?,
-            _ => bridge.set_route(&world, body, ship, &patrol)?,
+            3 => bridge.set_route(&world, body, ship, &patrol)?,
+            4 => bridge.join_formation(&world, body, ship, station, [f64::from(index) - 12.0, 5.0])?,
+            5 => bridge.circle(&world, body, ship, ball, f64::from(index), 3.0)?,
+            6 => bridge.dock(&world, body, ship, station, [2.6, f64::from(index) - 25.5], 0.5)?,
+            _ => {
+                let point = [2.0 * f64::from(index) - 70.0, 55.0];
+                let pad = Vector::new(point[0] as f32, 54.0);
+                world.insert_collider(ColliderBuilder::cuboid(0.9, 0.5).translation(pad), None);
+                bridge.steer(&world, body, ship, Intent::Land { point, touchdown_speed: 0.5 })?
+            }
         }
+        let attack = Facing::Attack { target: ball, weapon: Weapon::new(&Body::default(), 30.0)?, radius: 0.3 };
+        let facings = [Facing::Auto, Facing::Heading(1.0), Facing::Body(ball), attack, Facing::Free];
+        bridge.set_facing(&world, body, facings[index as usize % 5])?;
     }
     Ok((world, bridge))
 }

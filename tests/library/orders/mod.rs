@@ -9,6 +9,7 @@ mod campaign;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 mod fleets;
 mod follow;
+mod heading;
 mod intercept;
 mod model;
 mod route;

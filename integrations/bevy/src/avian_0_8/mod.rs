@@ -2,6 +2,7 @@
 //! [`Attachment`](dragline::engine::Attachment).
 
 mod forecast;
+mod hulls;
 mod previews;
 mod reading;
 mod step;

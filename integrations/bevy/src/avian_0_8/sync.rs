@@ -3,14 +3,15 @@
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use dragline::engine::Attachment;
-use dragline::{Error, Result, Target};
+use dragline::{Error, Facing, Result};
 
 use super::Shared;
+use super::hulls::Hulls;
 use super::reading::{Applied, Place};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
 use crate::obstacle::{Carrier, ObstacleMap};
-use crate::{Environment, FlightWarning, ShipStatus, WindField, widen};
+use crate::{Environment, FlightWarning, Motion, ShipStatus, WindField};
 
 const TIMESTEP_REMEDY: &str = "    .add_plugins(PhysicsPlugins::new(FixedPostUpdate))";
 
@@ -67,7 +68,8 @@ pub(super) fn sync_environment(
 pub(super) fn sync_bodies(
     mut commands: Commands,
     mut bodies: Query<(Entity, Parts, &mut Flight, &mut Attached, Has<RigidBodyDisabled>)>,
-    targets: Query<(Place, &LinearVelocity), Without<RigidBodyDisabled>>,
+    targets: Query<(Place, &LinearVelocity, &AngularVelocity), Without<RigidBodyDisabled>>,
+    hulls: Hulls,
     mut warnings: MessageWriter<FlightWarning>,
 ) {
     for (entity, parts, mut flight, mut attached, is_pooled) in &mut bodies {
@@ -80,12 +82,14 @@ pub(super) fn sync_bodies(
         if parts.forces.is_empty() {
             commands.entity(entity).try_remove::<(Flight, Attached, ShipStatus)>();
         }
-        if let Some(key) = attachment.target() {
-            let seen = targets.get(Entity::from_bits(key)).ok();
-            attachment.see_target(
-                seen.map(|(place, velocity)| Target::new(widen(place.centre()), widen(velocity.0))),
-            );
+        if let Some(key) = attachment.target().filter(|_| attachment.needs_hull()) {
+            hulls.show(entity, Entity::from_bits(key), attachment);
         }
+        attachment.see_bodies(|key| {
+            let (place, velocity, spin) = targets.get(Entity::from_bits(key)).ok()?;
+            let (position, angle) = (place.centre(), place.rotation.as_radians());
+            Some(Motion { position, velocity: velocity.0, angle, spin: spin.0 }.state())
+        });
     }
 }
 
@@ -95,10 +99,20 @@ fn update(
     flight: &mut Flight,
     attachment: &mut Attachment,
 ) -> Result<()> {
-    let (updated, new_order) = flight.update(parts, attachment);
-    let Some(NewOrder { ship, order }) = new_order else { return updated };
-    let is_own = order.target() == Some(entity);
-    let given = if is_own { Err(Error::OwnTarget) } else { order.give(ship, attachment) };
-    flight.note_given(order, &given, attachment);
+    let (mut updated, new_order) = flight.update(parts, attachment);
+    let refuse_own = |body| if body == Some(entity) { Err(Error::OwnTarget) } else { Ok(()) };
+    if let Some(NewOrder { ship, order }) = new_order {
+        let given = refuse_own(order.target()).and_then(|()| order.give(ship, attachment));
+        flight.note_given(order, &given, attachment);
+        updated = updated.and(given);
+    }
+    let Some(facing) = flight.facing(parts) else { return updated };
+    let given = facing.and_then(|facing| {
+        refuse_own(facing.body())?;
+        attachment.set_facing(facing.map(Entity::to_bits))
+    });
+    if given.is_err() {
+        attachment.set_facing(Facing::Auto)?;
+    }
     updated.and(given)
 }

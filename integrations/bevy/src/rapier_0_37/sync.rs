@@ -3,14 +3,17 @@
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
 use bevy_rapier2d::rapier::prelude::{RigidBody as RawBody, RigidBodyHandle};
-use dragline::Result;
 use dragline::rapier_0_36::{Bridge, Sets};
+use dragline::{Facing, Result};
 
 use super::context::{Bridges, Context, set_environment};
 use crate::flight::{Flight, NewOrder, Parts, PartsItem};
 use crate::messages::LatestError;
 use crate::obstacle::{Carrier, ObstacleMap};
 use crate::{Environment, FlightWarning, Order, ShipStatus, WindField, widen};
+
+/// The key of Rapier's invalid handle. The bridge finds no such body, and so warns that it is gone.
+const NO_BODY: u64 = u64::MAX;
 
 /// Where an entity's attachment is. The entity gets a new body if it moves to another context.
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -107,21 +110,57 @@ fn update(
     find: impl Fn(Entity) -> Option<RigidBodyHandle>,
 ) -> Result<()> {
     let attachment = bridge.attach(sets.bodies, sets.colliders, handle)?;
-    let (updated, new_order) = flight.update(parts, attachment);
-    let Some(NewOrder { ship, order }) = new_order else { return updated };
-    let given = match (&order, order.target().and_then(find)) {
-        (Order::Follow { offset, .. }, Some(leader)) => {
-            bridge.follow(sets, handle, ship, leader, widen(*offset))
+    let (mut updated, new_order) = flight.update(parts, attachment);
+    if let Some(new) = new_order {
+        let given = give_order(bridge, sets, handle, &new, new.order.target().and_then(&find));
+        flight.note_given(new.order, &given, bridge.attach(sets.bodies, sets.colliders, handle)?);
+        updated = updated.and(given);
+    }
+    let Some(facing) = flight.facing(parts) else { return updated };
+    let given = facing.and_then(|facing| match facing.body().map(&find) {
+        Some(None) => {
+            let attachment = bridge.attach(sets.bodies, sets.colliders, handle)?;
+            attachment.set_facing(facing.map(|_| NO_BODY))
         }
-        (Order::Intercept { radius, .. }, Some(target)) => {
-            bridge.intercept(sets, handle, ship, target, f64::from(*radius))
+        found => bridge.set_facing(sets, handle, facing.map(|_| found.flatten().unwrap_or(handle))),
+    });
+    if given.is_err() {
+        bridge.set_facing(sets, handle, Facing::Auto)?;
+    }
+    updated.and(given)
+}
+
+/// `target` is the body that the order names, if that is there.
+fn give_order(
+    bridge: &mut Bridge,
+    sets: Sets,
+    handle: RigidBodyHandle,
+    &NewOrder { ship, ref order }: &NewOrder,
+    target: Option<RigidBodyHandle>,
+) -> Result<()> {
+    match (order, target) {
+        (&Order::Follow { offset, .. }, Some(leader)) => {
+            bridge.follow(sets, handle, ship, leader, widen(offset))
         }
-        _ => order.give(ship, attachment).map(|()| {
+        (&Order::Intercept { radius, .. }, Some(target)) => {
+            bridge.intercept(sets, handle, ship, target, radius.into())
+        }
+        (&Order::Formation { offset, .. }, Some(leader)) => {
+            bridge.join_formation(sets, handle, ship, leader, widen(offset))
+        }
+        (&Order::Circle { range, speed, .. }, Some(centre)) => {
+            bridge.circle(sets, handle, ship, centre, range.into(), speed.into())
+        }
+        (&Order::Dock { offset, touchdown_speed, .. }, Some(station)) => {
+            bridge.dock(sets, handle, ship, station, widen(offset), touchdown_speed.into())
+        }
+        _ => {
+            let attachment = bridge.attach(sets.bodies, sets.colliders, handle)?;
+            order.give(ship, attachment)?;
             if order.target().is_some() {
                 attachment.see_target(None);
             }
-        }),
-    };
-    flight.note_given(order, &given, bridge.attach(sets.bodies, sets.colliders, handle)?);
-    updated.and(given)
+            Ok(())
+        }
+    }
 }

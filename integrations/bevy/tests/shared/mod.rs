@@ -4,6 +4,7 @@ mod bounces;
 pub mod campaign;
 mod changes;
 mod forces;
+mod heading;
 mod orders;
 mod previews;
 mod turning;

@@ -56,11 +56,11 @@ impl Manoeuvres {
         for (ship, (order, given)) in self.orders.iter_mut().enumerate() {
             let Ok(body) = flight.simulation.body(flight.ship_id(ship)) else { continue };
             let intent = body.intent().unwrap_or_default();
-            // A pursuit's intent changes in every tick, as its target moves.
-            let is_new = match (std::mem::replace(order, intent), intent) {
-                (Intent::Follow(_), Intent::Follow(_)) => false,
-                (Intent::Intercept(_), Intent::Intercept(_)) => false,
-                (old, new) => old != new,
+            let old = std::mem::replace(order, intent);
+            // An intent that names a body changes in every tick, as that body moves.
+            let is_new = match body.target() {
+                Some(_) => std::mem::discriminant(&old) != std::mem::discriminant(&intent),
+                None => old != intent,
             };
             if is_new {
                 *given = now;

@@ -1,10 +1,10 @@
 //! Firing: the cannon, which is the first projectile of a scene with no ship, and ships' weapons.
 
-use dragline::Simulation;
+use dragline::{Facing, Simulation};
 
 use super::{Flight, Member, Notice, Role};
 use crate::failure::Failure;
-use crate::scenario::input::Held;
+use crate::scenario::input::{Held, Pointing};
 use crate::style::figure;
 
 /// Seconds between shots while the trigger is held.
@@ -16,6 +16,7 @@ const MOST_FIRED_BODIES: usize = 30_000;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gun {
     pub held: Held,
+    pub pointing: Option<Pointing>,
     last_fired: f64,
     fired: u64,
 }
@@ -27,13 +28,28 @@ impl Flight {
         if held.fire() && !was_firing { self.fire(gun) } else { Ok(()) }
     }
 
-    /// What held keys do in each tick, beyond flying a ship.
+    /// Gives a ship its pointing, with its weapon as that is now.
+    pub(super) fn point(&mut self, ship: usize) -> Result<(), Failure> {
+        let pointing = self.guns[ship].pointing.as_ref();
+        let facing = pointing.map_or(Ok(Facing::Auto), |it| it.facing(&self.scenario, ship))?;
+        let place = facing.body().map(|name| self.scenario.place_of(name)).transpose()?;
+        let facing = facing.map(|_| self.members[place.unwrap_or_default()].id);
+        Ok(self.simulation.set_facing(self.ship_id(ship), facing)?)
+    }
+
+    /// Whether a ship attacks, and a shot from it would hit.
+    fn has_aim(&self, ship: usize) -> bool {
+        self.guns[ship].pointing.is_some()
+            && self.bodies_of(self.ship_id(ship)).any(|it| it.would_hit())
+    }
+
+    /// What held keys and attacks do in each tick, beyond flying a ship.
     pub(super) fn work_guns(&mut self) -> Result<(), Failure> {
         self.scenario.steer_cannon(self.guns[0].held.arrows(), self.simulation.world().dt());
         for gun in 0..self.guns.len() {
             let waited = self.simulation.time() - self.guns[gun].last_fired;
             // The allowance keeps rounding from putting a shot off by a tick.
-            if self.guns[gun].held.fire() && waited > RELOAD - 1e-9 {
+            if waited > RELOAD - 1e-9 && (self.guns[gun].held.fire() || self.has_aim(gun)) {
                 self.fire(gun)?;
             }
         }

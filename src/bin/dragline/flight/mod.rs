@@ -302,6 +302,10 @@ impl Flight {
             }
             self.hold(input.ship, order.held())?;
         }
+        if input.sets_pointing() && !self.scenario.setup.ships.is_empty() {
+            self.guns[input.ship].pointing.clone_from(&input.pointing);
+            self.point(input.ship)?;
+        }
         Ok(())
     }
 
@@ -337,7 +341,11 @@ impl Flight {
         if let Some(route) = self.simulation.body(id)?.route().cloned() {
             self.simulation.set_route(id, &route.with_pass_radius(vessel.pass_radius)?)?;
         }
-        Ok(self.simulation.set_ship(id, vessel.ship)?)
+        self.simulation.set_ship(id, vessel.ship)?;
+        // Its weapon may have changed, and so may its size as another ship's target.
+        let ships = 0..self.guns.len();
+        let pointed: Vec<_> = ships.filter(|&it| self.guns[it].pointing.is_some()).collect();
+        pointed.into_iter().try_for_each(|ship| self.point(ship))
     }
 
     pub fn member(&self, id: BodyId) -> Option<&Member> {

@@ -37,6 +37,19 @@ pub fn lane(integrator: Integrator) -> Color32 {
     rgb(style::colour(integrator))
 }
 
+/// The colour of a ship's hull and its label. The first ship has none, and takes its lane's.
+pub fn ship(index: usize) -> Option<Color32> {
+    const COLOURS: [[u8; 3]; 6] = [
+        [140, 225, 170],
+        [120, 215, 235],
+        [235, 225, 140],
+        [255, 130, 130],
+        [205, 165, 255],
+        [225, 228, 235],
+    ];
+    Some(rgb(COLOURS[index.checked_sub(1)? % COLOURS.len()]))
+}
+
 /// Whether controls are sized for fingers. They then show no keys.
 pub fn is_large(style: &egui::Style) -> bool {
     style.spacing.interact_size.y == LARGE_CONTROL

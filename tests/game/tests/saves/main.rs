@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use dragline::engine::{Attachment, Environment};
 use dragline::rapier_0_36::Bridge;
-use dragline::{Command, Error, Fin, Intent, Warning, WindField};
+use dragline::{Body, Command, Error, Facing, Fin, Intent, Ship, Warning, Weapon, WindField};
 use game::{Game, Order};
 use serde_json::Value;
 
@@ -158,6 +158,25 @@ fn fins_spin_decay_and_rolling_are_saved_and_a_wind_field_must_be_given_again() 
     assert_eq!(restored.step(&mut world), Err(Error::WindNotRestored));
     restored.set_wind_field(wind);
     restored.step(&mut world)
+}
+
+/// A later release reads only the settings, so those must hold the whole order.
+#[test]
+fn orders_with_a_heading_are_among_the_settings_and_are_checked() -> Result<(), Error> {
+    let (ship, weapon) = (Ship::default(), Weapon::new(&Body::default(), 30.0)?);
+    let mut all = [(); 4].map(|()| Attachment::default());
+    all[0].circle(ship, 7, 0.125, -2.0)?;
+    all[1].dock(ship, 7, [3.0, 0.0], 0.125)?;
+    all[2].steer(ship, Intent::Land { point: [1.0, 2.0], touchdown_speed: 0.125 })?;
+    all[3].set_facing(Facing::Attack { target: 8, weapon, radius: 0.125 })?;
+    for saved in all {
+        let json = serde_json::to_string(&saved).unwrap();
+        let restored: Attachment = serde_json::from_str(&json).unwrap();
+        assert_eq!((restored.target(), restored.facing()), (saved.target(), saved.facing()));
+        let error = serde_json::from_str::<Attachment>(&json.replace("0.125", "-1")).unwrap_err();
+        assert!(error.to_string().contains("must be greater than zero"), "{error}");
+    }
+    Ok(())
 }
 
 #[test]

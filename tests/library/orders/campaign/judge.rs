@@ -14,9 +14,9 @@ pub struct Flight {
     pub has_way: bool,
     /// It has stayed on its goal for the last second.
     pub has_arrived: bool,
-    /// What it warned of at the end, and whether it warned at any time.
+    /// What it warned of at the end, and what it warned of first.
     pub warning: Option<&'static str>,
-    pub has_warned: bool,
+    pub first_warning: Option<&'static str>,
     /// When it first touched something, in seconds.
     pub touched_at: Option<f32>,
     /// Its greatest force and speed, as fractions of its limits.
@@ -31,6 +31,10 @@ impl Flight {
     /// It has neither arrived nor said why, or has claimed to reach what cannot be reached.
     pub fn is_silent_failure(&self) -> bool {
         if self.has_arrived { !self.has_way } else { self.warning.is_none() }
+    }
+
+    pub fn is_false_alarm(&self) -> bool {
+        self.has_arrived && self.first_warning.is_some()
     }
 
     /// A ship with no way must come to rest, as one that arrives does.
@@ -60,7 +64,7 @@ pub fn fly(scene: &mut Scene, mut observe: impl FnMut(&Scene, f32)) -> Result<Ve
             flight.speed = flight.speed.max(f64::from(speed) / ship.max_speed());
             flight.touched_at = flight.touched_at.or(is_touching(scene, body).then_some(time));
             flight.warning = scene.bridge.warnings().find(|it| it.0 == body).map(|it| it.1.code());
-            flight.has_warned |= flight.warning.is_some();
+            flight.first_warning = flight.first_warning.or(flight.warning);
             let has_arrived = scene.bridge.has_arrived(body);
             let has_given_up = !flight.has_way && flight.warning == Some("blocked") && speed < 0.2;
             flight.done_for = if has_arrived || has_given_up { flight.done_for + dt } else { 0.0 };
@@ -82,6 +86,10 @@ pub fn fly(scene: &mut Scene, mut observe: impl FnMut(&Scene, f32)) -> Result<Ve
 }
 
 fn is_touching(scene: &Scene, body: RigidBodyHandle) -> bool {
+    let position = scene.world.bodies[body].translation();
+    if scene.pads.iter().any(|&(ship, pad)| ship == body && pad.distance(position) < 1.0) {
+        return false;
+    }
     let colliders = scene.world.bodies[body].colliders().iter();
     let mut pairs =
         colliders.flat_map(|&collider| scene.world.narrow_phase.contact_pairs_with(collider));

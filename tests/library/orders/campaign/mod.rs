@@ -18,19 +18,30 @@ fn is_promised(features: &Features) -> bool {
 /// In this scene the way leads along a wall whose far end another wall hides.
 #[test]
 fn a_way_that_no_tangent_leads_to_is_found() -> dragline::Result<()> {
-    let flights = judge::fly(&mut Scene::new(371)?, |_, _| {})?;
+    let flights = judge::fly(&mut Scene::new(371, false)?, |_, _| {})?;
     assert!(flights.iter().all(|flight| flight.has_arrived == flight.has_way), "{flights:?}");
     Ok(())
 }
 
 #[test]
 fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()> {
-    let wanted = std::env::var("AUTOPILOT_FLIGHTS").map_or(300, |count| count.parse().unwrap());
+    fly_all(300, false)
+}
+
+#[test]
+fn so_does_every_flight_under_an_order_with_a_heading() -> dragline::Result<()> {
+    // Wingmen touch in pairs, so it takes more flights to judge how often they do.
+    fly_all(600, true)
+}
+
+fn fly_all(sample: usize, has_headings: bool) -> dragline::Result<()> {
+    let wanted = std::env::var("AUTOPILOT_FLIGHTS").map_or(sample, |count| count.parse().unwrap());
     let (mut all, mut seed) = (Vec::<(Features, Flight)>::new(), 0);
     while all.len() < wanted {
-        let mut scene = Scene::new(seed)?;
+        let mut scene = Scene::new(seed, has_headings)?;
         for flight in judge::fly(&mut scene, |_, _| {})? {
-            if !flight.is_done() || flight.touched_at.is_some() || flight.speed > 1.1 {
+            let is_odd = flight.touched_at.is_some() || flight.is_false_alarm();
+            if !flight.is_done() || is_odd || flight.speed > 1.1 {
                 println!(
                     "seed {seed}, after {} flights: {:?}: {flight:?}",
                     all.len(),
@@ -51,7 +62,7 @@ fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()
     let arrived = count("arrived", |_, it| it.has_way && it.has_arrived);
     let silent = count("failed in silence", |_, it| it.is_silent_failure());
     let restless = count("have no way, and did not rest", |_, it| !it.has_way && !it.is_done());
-    let alarms = count("warned, and then arrived", |_, it| it.has_arrived && it.has_warned);
+    let alarms = count("warned, and then arrived", |_, it| it.is_false_alarm());
     let promised = count("promised no touch", |features, _| is_promised(features));
     let broken =
         count("of those, touched", |features, it| is_promised(features) && it.touched_at.is_some());

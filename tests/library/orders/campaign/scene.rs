@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use dragline::rapier_0_36::Bridge;
-use dragline::{Attractor, Drag, Drive, Intent, Result, Route, Ship};
+use dragline::{Attractor, Body, Drag, Drive, Facing, Intent, Result, Route, Ship, Weapon};
 use rapier2d::prelude::*;
 
 use super::terrain::{Terrain, pick};
@@ -17,6 +17,9 @@ pub enum Order {
     Intercept,
     /// A `goto` into a closed pen, which has no way.
     Penned,
+    Circle,
+    Dock,
+    Land,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,10 +63,12 @@ pub struct Scene {
     pub world: PhysicsWorld,
     pub bridge: Bridge,
     pub ships: Vec<(RigidBodyHandle, Ship)>,
+    /// Where each ship that is to land may touch the ground.
+    pub pads: Vec<(RigidBodyHandle, Vector)>,
 }
 
 impl Features {
-    fn new(dice: &mut Dice) -> Self {
+    fn new(dice: &mut Dice, has_headings: bool) -> Self {
         use {Company::*, Drive::*, Order::*, Terrain::*};
         let mut features = Self {
             drive: pick(dice, &[Steer, Steer, Split, Decomposed, Forward, Forward, Forward]),
@@ -81,6 +86,19 @@ impl Features {
             push: dice.between(4.0, 25.0),
             top_speed: dice.between(4.0, 14.0),
         };
+        if has_headings {
+            features.order = pick(dice, &[Goto, Circle, Circle, Dock, Dock, Land, Land]);
+        }
+        if features.order == Land {
+            // A pad is level, and a load on a rope would reach it first.
+            (features.gravity, features.planet) = (features.gravity.max(0.2), 0.0);
+            features.joints = Joints::None;
+        }
+        // Escorts would be in the way of a leader that comes to a port or the ground, and could not
+        // keep up with one that circles.
+        if has_headings && features.company == Escorts {
+            features.order = Goto;
+        }
         // A planet needs the middle of the scene, and the crates need room to drift.
         features.planet = features.planet.min(0.7 - features.gravity);
         if features.terrain != Open {
@@ -94,12 +112,20 @@ impl Features {
 }
 
 impl Scene {
-    pub fn new(seed: u64) -> Result<Self> {
+    /// With `has_headings`, ships circle, dock and land, escorts fly in their leader's frame, and ships
+    /// that push any way face or attack.
+    pub fn new(seed: u64, has_headings: bool) -> Result<Self> {
         let dice = &mut Dice(seed);
-        let features = Features::new(dice);
+        let features = Features::new(dice, has_headings);
         let bridge =
             if pick(dice, &[false, false, true]) { Bridge::corrected() } else { Bridge::new() };
-        let mut scene = Self { features, world: PhysicsWorld::new(), bridge, ships: Vec::new() };
+        let mut scene = Self {
+            features,
+            world: PhysicsWorld::new(),
+            bridge,
+            ships: Vec::new(),
+            pads: Vec::new(),
+        };
         scene.world.gravity = Vector::NEG_Y * (features.gravity * features.push);
         scene.world.integration_parameters.dt = 1.0 / pick(dice, &[30.0, 60.0]);
         scene.bridge.set_wind([(features.wind * features.top_speed).into(), 0.0])?;
@@ -127,10 +153,29 @@ impl Scene {
             if is_escort {
                 let offset = Vector::from_angle(TAU * index as f32 / 5.0) * (1.0 + spacing);
                 let offset = [offset.x.into(), offset.y.into()];
-                scene.bridge.follow(&scene.world, body, ship, scene.ships[0].0, offset)?;
+                let (world, leader) = (&scene.world, scene.ships[0].0);
+                if has_headings {
+                    scene.bridge.join_formation(world, body, ship, leader, offset)?;
+                } else {
+                    scene.bridge.follow(world, body, ship, leader, offset)?;
+                }
             } else {
                 let goal = Vector::new(-side * 30.0, 5.0 + 1.5 * row(count - 1 - index));
-                scene.give_order(dice, body, ship, goal)?;
+                // Each circle, station and pad has a place of its own.
+                let apart = if has_headings { 6.0 + 14.0 * index as f32 } else { 0.0 };
+                scene.give_order(dice, body, ship, goal - Vector::X * (side * apart))?;
+            }
+            if has_headings && features.drive != Drive::Forward && !features.has_keel {
+                let beacon = RigidBodyBuilder::fixed().translation(Vector::new(0.0, -50.0));
+                let (target, weapon) =
+                    (scene.world.bodies.insert(beacon), Weapon::new(&Body::default(), 500.0)?);
+                let facings = [
+                    Facing::Auto,
+                    Facing::Heading(1.0),
+                    Facing::Body(target),
+                    Facing::Attack { target, weapon, radius: 1.0 },
+                ];
+                scene.bridge.set_facing(&scene.world, body, pick(dice, &facings))?;
             }
         }
         for lane in (0..3_u8).filter(|_| features.company == Company::Crates) {
@@ -237,6 +282,25 @@ impl Scene {
             Order::Intercept => {
                 let target = add_target();
                 self.bridge.intercept(&self.world, body, ship, target, 1.0)
+            }
+            Order::Circle => {
+                let Features { push, top_speed, .. } = self.features;
+                let (centre, speed) = (add_target(), (0.3 * top_speed).min((0.5 * push).sqrt()));
+                self.bridge.circle(&self.world, body, ship, centre, 4.0, speed.into())
+            }
+            Order::Dock => {
+                let station = add_target();
+                self.world.bodies[station].set_angvel(dice.between(-0.15, 0.15), true);
+                let hull =
+                    self.world.insert_collider(ColliderBuilder::cuboid(1.5, 1.0), Some(station));
+                self.bridge.avoid_collider(hull);
+                self.bridge.dock(&self.world, body, ship, station, [2.3, 0.0], 0.5)
+            }
+            Order::Land => {
+                self.add_fixed(ColliderBuilder::cuboid(2.0, 0.5).translation(goal - Vector::Y));
+                self.pads.push((body, goal));
+                let intent = Intent::Land { point: point(goal), touchdown_speed: 0.5 };
+                self.bridge.steer(&self.world, body, ship, intent)
             }
             Order::Route => {
                 let [near, far] =

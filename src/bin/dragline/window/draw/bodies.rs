@@ -45,17 +45,21 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
             }
             Role::Ship(index) => {
                 orders::draw(pen, &body, &state);
-                ship::draw(pen, &setup.ships[index], &state, body.load(), colour);
+                let own = theme::ship(index);
+                ship::draw(pen, &setup.ships[index], &state, body.load(), own.unwrap_or(colour));
                 let radius = pen.points(ship::drawn_radius(pen, &setup.ships[index]));
                 let name = (setup.ships.len() > 1).then(|| shorten(&member.name));
-                let words: Vec<String> = name
-                    .into_iter()
-                    .chain(orders::progress(&body, &state, lab.ordered_at(index)))
-                    .collect();
+                let words: Vec<String> =
+                    name.into_iter().chain(orders::activity(lab, index, &body, &state)).collect();
                 if !words.is_empty() {
                     pen.keep_clear(centre, radius);
                     let above = centre - vec2(0.0, radius + 3.0);
-                    pen.label(above, Align2::CENTER_BOTTOM, &words.join(": "), theme::TEXT);
+                    pen.label(
+                        above,
+                        Align2::CENTER_BOTTOM,
+                        &words.join(": "),
+                        own.unwrap_or(theme::TEXT),
+                    );
                 }
             }
             Role::Crate(index) => {

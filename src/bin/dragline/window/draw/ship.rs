@@ -74,6 +74,9 @@ fn edges(pen: &Pen, corners: [Pos2; 3], stroke: Stroke) {
 
 /// A ghost: a faint hull in one colour.
 pub fn outline(pen: &Pen, vessel: &Vessel, state: &State, colour: Color32) {
+    if vessel.is_station() {
+        return station(pen, vessel, state, Stroke::new(1.0, colour.gamma_multiply(0.45)));
+    }
     let faces = faces(pen, vessel, state);
     faces.iter().for_each(|(corners, _)| {
         edges(pen, *corners, Stroke::new(2.0, colour.gamma_multiply(0.8)))
@@ -92,6 +95,9 @@ fn fill(mesh: &mut Mesh, corners: [Pos2; 3], colour: Color32) {
 }
 
 pub fn draw(pen: &Pen, vessel: &Vessel, state: &State, load: Load, colour: Color32) {
+    if vessel.is_station() {
+        return station(pen, vessel, state, Stroke::new(3.0, colour));
+    }
     exhaust(pen, vessel, state, load);
     for (corners, brightness) in faces(pen, vessel, state) {
         let shade = theme::BACKGROUND.lerp_to_gamma(colour, brightness);
@@ -101,6 +107,22 @@ pub fn draw(pen: &Pen, vessel: &Vessel, state: &State, load: Load, colour: Color
         // A mesh has hard edges; a thin line in the same shade smooths them.
         edges(pen, corners, Stroke::new(1.0, shade));
     }
+}
+
+/// A wheel, with its port on its nose.
+fn station(pen: &Pen, vessel: &Vessel, state: &State, stroke: Stroke) {
+    let radius = drawn_radius(pen, vessel);
+    let at = |offset: [f64; 2]| {
+        pen.camera.screen(state.anchor(offset.map(|part| part * radius)).position())
+    };
+    for size in [0.25, 0.8, 1.0] {
+        pen.painter.circle_stroke(at([0.0; 2]), pen.points(size * radius) - stroke.width, stroke);
+    }
+    for [x, y] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+        pen.painter.line_segment([0.25, 0.8].map(|size| at([x * size, y * size])), stroke);
+    }
+    let port = [[0.75, 0.15], [0.75, -0.15], [1.02, -0.22], [1.02, 0.22]].map(at);
+    pen.painter.add(Shape::convex_polygon(port.to_vec(), stroke.color, Stroke::NONE));
 }
 
 fn exhaust(pen: &Pen, vessel: &Vessel, state: &State, load: Load) {

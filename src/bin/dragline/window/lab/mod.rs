@@ -1,5 +1,6 @@
 //! What the window flies: a driving lane, its ghosts, and a record of what was done to them.
 
+mod clicks;
 mod ghosts;
 mod lane;
 mod orders;
@@ -126,7 +127,7 @@ impl Lab {
 
     /// Applies an input to every lane, from the coming tick.
     pub fn act(&mut self, input: Input) -> Result<(), Failure> {
-        if self.driver.flight.diverged_at.is_some() && input.order.is_some() {
+        if self.driver.flight.diverged_at.is_some() && input.sets_pointing() {
             return Ok(());
         }
         let (input, before) = (Input { at: self.time(), ..input }, self.integrator());
@@ -158,7 +159,7 @@ impl Lab {
         {
             return Ok(());
         }
-        self.act(Input { order: Some(Order::Keys(held)), ..Input::default() })
+        self.act(self.ordering(0, Order::Keys(held)))
     }
 
     pub fn drive_with(&mut self, integrator: Integrator) -> Result<(), Failure> {

@@ -1,8 +1,7 @@
 //! The ships' orders.
 
 use super::Lab;
-use crate::failure::Failure;
-use crate::scenario::input::{Input, Order};
+use crate::scenario::input::{Input, Order, Pointing};
 
 impl Lab {
     /// A ship's orders, with when each was given, latest first.
@@ -21,25 +20,18 @@ impl Lab {
         same.last().map_or(0.0, |(_, time)| time)
     }
 
-    /// Adds `point` to the first ship's route, if it is on one. Otherwise sends it there, and any
-    /// ships with no job of their own to their places in formation beside it.
-    pub fn send_to(&mut self, point: [f64; 2]) -> Result<(), Failure> {
-        if let Some(&Order::Route { ref waypoints, repeat }) = self.order_of(0) {
-            let next = self.driver.subject().and_then(|ship| ship.next_waypoint());
-            let passed = if repeat { 0 } else { next.unwrap_or(waypoints.len()) };
-            let waypoints = waypoints[passed..].iter().copied().chain([point]).collect();
-            let order = Some(Order::Route { waypoints, repeat });
-            return self.act(Input { order, ..Input::default() });
+    pub fn pointing_of(&self, ship: usize) -> Option<&Pointing> {
+        let mut inputs = self.journal.iter().rev();
+        inputs.find(|input| input.ship == ship && input.sets_pointing())?.pointing.as_ref()
+    }
+
+    /// The input that gives a ship `order`, and lets it go on pointing as it does.
+    pub fn ordering(&self, ship: usize, order: Order) -> Input {
+        Input {
+            ship,
+            order: Some(order),
+            pointing: self.pointing_of(ship).cloned(),
+            ..Input::default()
         }
-        let starts: Vec<[f64; 2]> =
-            self.scenario().setup.ships.iter().map(|ship| ship.start.position()).collect();
-        for (ship, start) in starts.iter().enumerate() {
-            if ship == 0 || self.order_of(ship).is_none_or(|order| order.intent().is_some()) {
-                let place = [0, 1]
-                    .map(|axis| (point[axis] + (start[axis] - starts[0][axis])).clamp(-1e12, 1e12));
-                self.act(Input { ship, order: Some(Order::Goto(place)), ..Input::default() })?;
-            }
-        }
-        Ok(())
     }
 }

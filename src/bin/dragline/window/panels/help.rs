@@ -11,7 +11,7 @@ const IDEA: &str = "A physics engine moves in ticks, so it drifts from the true 
 const KEYS: &[(&str, &str)] = &[
     ("Arrows", "Fly the ship; or move the barrel and set the speed"),
     ("Space, Left Ctrl", "Fire"),
-    ("Click", "Send the ship there; or point the cannon"),
+    ("Click", "Send the ship there, to land or to dock; or point the cannon"),
     ("Right click", "Turn the ship to face that way"),
     ("M", "Hand over between engine and manual"),
     ("I", "Next manual scheme"),
@@ -29,7 +29,7 @@ const KEYS: &[(&str, &str)] = &[
 
 const TOUCHES: &[(&str, &str)] = &[
     ("Hold a button", "Fly the ship, move the barrel, or fire"),
-    ("Tap the scene", "Send the ship there; or point the cannon"),
+    ("Tap the scene", "Send the ship there, to land or to dock; or point the cannon"),
     ("Pinch, drag", "Zoom and pan; Fit goes back"),
     ("Hold a trail", "Read its time, position and speed"),
     ("Tap a number", "Type a new one"),

@@ -1,14 +1,17 @@
 //! The controls for what a ship is told to do.
 
 use super::controls::Controls;
-use crate::scenario::input::{Held, Input, Order};
+use crate::flight::Member;
+use crate::scenario::input::{Held, Input, Order, Pointing};
 use crate::scenario::schema::shorten;
 use crate::scenario::table::Value;
 use crate::window::Action;
 use crate::window::lab::Lab;
 
-/// How many other ships and crates are offered to be followed or intercepted.
+/// How many other ships and crates are offered for an order or a facing to name.
 const MOST_TARGETS: usize = 8;
+/// The least range, in metres, and touchdown speed, in m/s, that the sliders give.
+const LEAST_SIZE: f64 = 0.1;
 
 pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     let vessel = &lab.scenario().setup.ships[ship];
@@ -21,9 +24,9 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     if let Some(order) =
         picked.map(|at| &choices[at]).or((adjusted != present).then_some(&adjusted))
     {
-        let input = Input { ship, order: Some(order.clone()), ..Input::default() };
-        controls.edits.actions.push(Action::Act(input));
+        controls.edits.actions.push(Action::Act(lab.ordering(ship, order.clone())));
     }
+    pointing(controls, lab, ship, &present);
     if matches!(present, Order::Route { .. }) {
         controls.slider("Pass radius", "pass_radius", "m", 0.05..=20.0, vessel.pass_radius);
     }
@@ -31,6 +34,51 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     if let Some(avoids) = either(controls, "Obstacles", ["ignore", "steer round"], avoids) {
         controls.set("avoid", Value::Flag(avoids));
     }
+}
+
+/// Shows which way a ship that has this `order` points.
+fn pointing(controls: &mut Controls, lab: &Lab, ship: usize, order: &Order) {
+    let named =
+        |kind: fn(String) -> Pointing| others(lab, ship).map(move |it| kind(it.name.clone()));
+    let given = [Pointing::Heading(0.0)]
+        .into_iter()
+        .chain(named(Pointing::Body))
+        .chain(named(Pointing::Attack));
+    let choices: Vec<_> = [None].into_iter().chain(given.map(Some)).collect();
+    let name_of = |pointing: Option<&Pointing>| match pointing {
+        None => "as it flies".to_owned(),
+        Some(Pointing::Heading(_)) => "a heading".to_owned(),
+        Some(Pointing::Body(name)) => format!("toward {}", shorten(name)),
+        Some(Pointing::Attack(name)) => format!("attack {}", shorten(name)),
+    };
+    let names: Vec<String> = choices.iter().map(|it| name_of(it.as_ref())).collect();
+    let (names, present): (Vec<&str>, _) =
+        (names.iter().map(String::as_str).collect(), lab.pointing_of(ship));
+    let mut picked =
+        controls.list("Facing", &name_of(present), &names).map(|at| choices[at].clone());
+    if let Some(&Pointing::Heading(degrees)) = present {
+        let typed = controls.bare_slider("Heading", "facing", "°", -180.0..=180.0, degrees);
+        picked = typed.map(|typed| Some(Pointing::Heading(typed % 360.0))).or(picked);
+    }
+    if let Some(pointing) = picked {
+        // Only an order ends a pointing, and a turn to a heading would overrule a new one.
+        let order = match (&pointing, order) {
+            (None, _) => Some(order.clone()),
+            (_, Order::Face(_)) => Some(Order::Keys(Held::default())),
+            _ => None,
+        };
+        controls.edits.actions.push(Action::Act(Input {
+            ship,
+            order,
+            pointing,
+            ..Input::default()
+        }));
+    }
+}
+
+fn others(lab: &Lab, ship: usize) -> impl Iterator<Item = &Member> {
+    let (members, id) = (lab.driver.flight.members.iter(), lab.driver.flight.ship_id(ship));
+    members.filter(move |other| !other.role.is_ballistic() && other.id != id).take(MOST_TARGETS)
 }
 
 fn either(controls: &mut Controls, label: &str, names: [&str; 2], is_on: bool) -> Option<bool> {
@@ -44,6 +92,10 @@ fn name_of(order: &Order) -> String {
         Order::Face(_) => "face a heading".to_owned(),
         Order::Follow { leader, .. } => format!("follow {}", shorten(leader)),
         Order::Intercept(target) => format!("intercept {}", shorten(target)),
+        Order::Formation { leader, .. } => format!("form up on {}", shorten(leader)),
+        Order::Circle { centre, .. } => format!("circle {}", shorten(centre)),
+        Order::Dock { station, .. } => format!("dock at {}", shorten(station)),
+        Order::Land { .. } => "land".to_owned(),
         Order::Route { .. } => "route".to_owned(),
         Order::Stick(_) => "stick".to_owned(),
         Order::Throttle { .. } => "throttle".to_owned(),
@@ -53,11 +105,9 @@ fn name_of(order: &Order) -> String {
 /// Each starts gently: a follower keeps its present place, and a route starts where the ship is.
 fn choices(lab: &Lab, ship: usize) -> Vec<Order> {
     let flight = &lab.driver.flight;
-    let position_of = |id| {
-        let position = flight.bodies_of(id).next().map(|body| body.state().position());
-        position.unwrap_or_default().map(|part| ((part * 10.0).round() / 10.0).clamp(-1e11, 1e11))
-    };
-    let (id, here) = (flight.ship_id(ship), position_of(flight.ship_id(ship)));
+    let state_of = |id| flight.bodies_of(id).next().map(|body| body.state()).unwrap_or_default();
+    let rounded = |metres: f64| ((metres * 10.0).round() / 10.0).clamp(-1e11, 1e11);
+    let here = state_of(flight.ship_id(ship)).position().map(rounded);
     let mut orders = vec![
         Order::Keys(Held::default()),
         Order::Stick([0.0; 2]),
@@ -65,34 +115,56 @@ fn choices(lab: &Lab, ship: usize) -> Vec<Order> {
     ];
     // Clicks add waypoints for the first ship only.
     orders.extend((ship == 0).then(|| Order::Route { waypoints: vec![here], repeat: false }));
-    let others = flight.members.iter().filter(|other| !other.role.is_ballistic() && other.id != id);
-    for other in others.take(MOST_TARGETS) {
-        let offset = [0, 1].map(|axis| here[axis] - position_of(other.id)[axis]);
-        orders.push(Order::Follow { leader: other.name.clone(), offset });
-        orders.push(Order::Intercept(other.name.clone()));
+    orders.extend(lab.landing_under(ship, here).map(|(order, _)| order));
+    let speed = lab.scenario().setup.ships[ship].ship.max_speed() / 2.0;
+    for other in others(lab, ship) {
+        let (name, state) = (|| other.name.clone(), state_of(other.id));
+        let [x, y] = [0, 1].map(|axis| here[axis] - rounded(state.position()[axis]));
+        let (sin, cos) = state.heading().sin_cos();
+        let slot = [x * cos + y * sin, y * cos - x * sin].map(rounded);
+        orders.extend([
+            Order::Follow { leader: name(), offset: [x, y] },
+            Order::Formation { leader: name(), offset: slot },
+            Order::Intercept(name()),
+            Order::Circle { centre: name(), range: rounded(x.hypot(y)).max(LEAST_SIZE), speed },
+            lab.docking(ship, &other.name),
+        ]);
     }
     orders
 }
 
 /// Shows an order's own figures, and returns it as they leave it.
 fn adjusted(controls: &mut Controls, mut order: Order) -> Order {
-    let mut slider = |label: &str, unit: &str, most: f64, value: &mut f64| {
+    let mut slider = |label: &str, unit: &str, [least, most]: [f64; 2], value: &mut f64| {
         let limit = if unit.is_empty() { most } else { 1e12 };
-        let typed = controls.bare_slider(label, label, unit, -most..=most, *value);
-        *value = typed.map_or(*value, |typed| typed.clamp(-limit, limit));
+        let typed = controls.bare_slider(label, label, unit, least..=most, *value);
+        let lowest = if least > 0.0 { least } else { -limit };
+        *value = typed.map_or(*value, |typed| typed.clamp(lowest, limit));
     };
+    if let Order::Dock { touchdown_speed, .. } | Order::Land { touchdown_speed, .. } = &mut order {
+        slider("Touchdown", "m/s", [LEAST_SIZE, 3.0], touchdown_speed);
+    }
     match &mut order {
         Order::Stick([x, y]) => {
-            slider("Stick x", "", 1.0, x);
-            slider("Stick y", "", 1.0, y);
+            slider("Stick x", "", [-1.0, 1.0], x);
+            slider("Stick y", "", [-1.0, 1.0], y);
         }
         Order::Throttle { throttle, turn } => {
-            slider("Throttle", "", 1.0, throttle);
-            slider("Turn", "", 1.0, turn);
+            slider("Throttle", "", [-1.0, 1.0], throttle);
+            slider("Turn", "", [-1.0, 1.0], turn);
         }
         Order::Follow { offset: [x, y], .. } => {
-            slider("Offset x", "m", 20.0, x);
-            slider("Offset y", "m", 20.0, y);
+            slider("Offset x", "m", [-20.0, 20.0], x);
+            slider("Offset y", "m", [-20.0, 20.0], y);
+        }
+        Order::Formation { offset: [ahead, left], .. }
+        | Order::Dock { offset: [ahead, left], .. } => {
+            slider("Ahead", "m", [-20.0, 20.0], ahead);
+            slider("To the left", "m", [-20.0, 20.0], left);
+        }
+        Order::Circle { range, speed, .. } => {
+            slider("Range", "m", [LEAST_SIZE, 50.0], range);
+            slider("Speed round", "m/s", [-20.0, 20.0], speed);
         }
         Order::Route { repeat, .. } => {
             *repeat =

@@ -148,7 +148,7 @@ fn assert_legible(screen: &Screen) {
         let (scene, size) = (&screen.app.scenes.current().name, screen.size);
         assert!(
             whole.x_range().contains(place.left()) && place.right() <= size.x,
-            "{text:?} in {scene} at {size:?}"
+            "{text:?} at {place:?} in {scene} at {size:?}"
         );
         for (other, other_place) in &texts[..index] {
             assert!(

@@ -1,0 +1,120 @@
+//! A body's moving, turning axes, and motion round that body in polar coordinates.
+
+use std::f64::consts::{FRAC_PI_4, PI};
+
+use crate::control::braking::Braking;
+use crate::control::goal::{Goal, Motion};
+use crate::control::situation::{Situation, direction_of};
+use crate::control::tracking::{self, PLANNED_FRACTION};
+use crate::physics::{Vector, left_of, shorter_way, unit};
+
+pub(super) struct Frame {
+    pub centre: Goal,
+    pub heading: f64,
+    pub spin: f64,
+    nose: Vector,
+}
+
+/// Where a ship is from a frame's centre.
+pub(super) struct Polar {
+    pub range: f64,
+    /// The unit vector away from the centre.
+    pub outward: Vector,
+}
+
+impl Frame {
+    pub fn new(centre: Goal, heading: f64, spin: f64) -> Self {
+        Self { centre, heading, spin, nose: unit(heading) }
+    }
+
+    /// From `[forward, left]` to world axes.
+    pub fn to_world(&self, vector: Vector) -> Vector {
+        self.nose * vector.x + left_of(self.nose) * vector.y
+    }
+
+    pub fn to_own(&self, vector: Vector) -> Vector {
+        Vector::new(self.nose.dot(&vector), self.nose.perp(&vector))
+    }
+
+    /// The motion of the point that is fixed in the frame at `arm`, which is in world axes.
+    pub fn point(&self, arm: Vector) -> Goal {
+        let inward = -arm * (self.spin * self.spin);
+        Goal {
+            position: self.centre.position + arm,
+            velocity: self.centre.velocity + left_of(arm) * self.spin,
+            acceleration: self.centre.acceleration + inward,
+            jerk: self.centre.jerk + left_of(inward) * self.spin,
+        }
+    }
+
+    pub fn locate(&self, now: &Situation) -> Polar {
+        let arm = now.state.position - self.centre.position;
+        let outward = arm.try_normalize(0.0).unwrap_or_else(|| now.nose());
+        Polar { range: arm.norm().max(now.ship.tolerance()), outward }
+    }
+
+    /// Motion at `radial` m/s away from the centre, and `tangential` m/s anticlockwise round it.
+    pub fn motion(&self, now: &Situation, at: &Polar, radial: f64, tangential: f64) -> Motion {
+        let (centre, along) = (&self.centre, left_of(at.outward));
+        let relative = at.outward * radial + along * tangential;
+        let relative = relative * fraction_within(now.ship.max_speed, centre.velocity, relative);
+        // A ship keeps its range at the speed that it has, while that changes. A rocket that is to slow
+        // down must begin to ease its turn early.
+        let (present, wanted) =
+            ((now.state.velocity - centre.velocity).dot(&along), relative.dot(&along));
+        let is_easing = now.holonomic_force().is_none() && wanted.abs() < present.abs();
+        let rate = if is_easing { wanted } else { present } / at.range;
+        let inward = -at.outward * (rate * rate * at.range);
+        Motion {
+            velocity: centre.velocity + relative + now.integrator_lead(inward),
+            acceleration: centre.acceleration + inward,
+            jerk: centre.jerk + left_of(inward) * rate,
+        }
+    }
+
+    /// The motion that takes a ship to the point that is fixed at `arm`, by going `angle` radians
+    /// round the centre and never across it. Also the length of that way, in metres.
+    pub fn round_to(&self, now: &Situation, at: &Polar, arm: Vector, angle: f64) -> (Motion, f64) {
+        let (radius, point) = (arm.norm(), self.point(arm));
+        let way = Vector::new(radius - at.range, angle * at.range.min(radius));
+        let closing = direction_of(way) * closing_curve(now, &point).speed(way.norm());
+        // From far outside the point's circle, the frame's turning comes to nothing.
+        let carried = self.spin * at.range * (radius / at.range).min(1.0).powi(2);
+        // The speed at which the turn takes all of the spare force.
+        let fastest = (now.spare_acceleration(0.0) * at.range).sqrt();
+        let needed = if spare_on(now, &point) > 0.0 { carried.abs() } else { 0.0 };
+        let most = (PLANNED_FRACTION.sqrt() * fastest).max(needed.midpoint(needed.max(fastest)));
+        (self.motion(now, at, closing.x, (carried + closing.y).clamp(-most, most)), way.norm())
+    }
+}
+
+/// `angle`, by the shorter way. Near a half turn it keeps to the way that it went `last`, so that
+/// ships which lag behind one turn do not meet head on.
+pub(super) fn continued(last: f64, angle: f64) -> f64 {
+    let same_way = last + shorter_way(angle - last);
+    if same_way.abs() < PI + FRAC_PI_4 { same_way } else { shorter_way(angle) }
+}
+
+/// The force that the ship has left while it stays on `goal`, in newtons.
+fn spare_on(now: &Situation, goal: &Goal) -> f64 {
+    let needed = goal.acceleration * now.body.mass - now.hull_pull_at(goal.velocity);
+    now.usable_force() - needed.norm()
+}
+
+/// How fast a ship may close on `goal`, for the distance that is left.
+pub(super) fn closing_curve(now: &Situation, goal: &Goal) -> Braking {
+    // A ship at its limit can still close, by easing its turn.
+    let spare = spare_on(now, goal).max(now.spare_acceleration(0.0) * now.body.mass / 4.0);
+    Braking::at(PLANNED_FRACTION * spare / now.body.mass).after(tracking::position_lag(now))
+}
+
+/// How much of `extra` can be added to `base` within the speed `top`, from 0 to 1. If `base` is
+/// past that already, all of it, since the ship can only give chase.
+fn fraction_within(top: f64, base: Vector, extra: Vector) -> f64 {
+    let spare = top * top - base.norm_squared();
+    if spare <= 0.0 || (base + extra).norm() <= top {
+        return 1.0;
+    }
+    let (along, size) = (base.dot(&extra), extra.norm_squared());
+    ((along * along + size * spare).sqrt() - along) / size
+}

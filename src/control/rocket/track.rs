@@ -1,0 +1,24 @@
+//! Tracking a wanted motion with an engine that only pushes along the nose.
+
+use super::cruise::{closing_push, force_for, heading_for};
+use crate::control::goal::Motion;
+use crate::control::situation::Situation;
+use crate::control::{tracking, turning};
+use crate::physics::{Load, Vector, shorter_way};
+
+/// Leans into the wanted acceleration, and trims that to close the gap in velocity.
+pub(in crate::control) fn track(now: &Situation, wanted: &Motion) -> Load {
+    let (mass, lag) = (now.body.mass, tracking::velocity_lag(now));
+    let holding = wanted.acceleration * mass - now.hull_pull_at(wanted.velocity);
+    let force = force_for(now, holding, wanted.velocity - now.state.velocity, lag);
+    // A force that stands for an error well inside the tolerance is not worth a turn.
+    if force.norm() / mass * lag * tracking::position_lag(now) < now.ship.tolerance() / 4.0 {
+        return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };
+    }
+    let swing = force.perp(&wanted.jerk) * mass / force.norm_squared().max(holding.norm_squared());
+    let heading = heading_for(now, force);
+    let gap = wanted.velocity - now.state.velocity;
+    let push = closing_push(now, gap, heading, shorter_way(heading - now.state.heading))
+        + (wanted.acceleration * mass - now.pull()).dot(&now.nose());
+    Load { force: now.along_nose(push), torque: turning::along_with(now, heading, swing) }
+}
