@@ -3,6 +3,7 @@
 //! With `--nocapture`, the tests of a bound print the worst case that they met.
 
 mod analogue;
+mod arena;
 mod avoid;
 mod bridge;
 mod campaign;
