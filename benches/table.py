@@ -16,10 +16,9 @@ import timeit
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).resolve().parent.parent
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+from environment import ROOT, TARGET, enter_environment
+
 DRAGLINE = TARGET / "release" / "dragline"
-ENVIRONMENT = TARGET / "peer"
 AUTOPILOT_FIGURES = TARGET / "autopilots.txt"
 PEER = "ballistic-solver==1.3.0"
 
@@ -35,16 +34,6 @@ angle = 90
 spread = 140
 drag = 0.006
 """
-
-
-def enter_environment() -> None:
-    """Starts this script again in a virtual environment that has the peer."""
-    python = ENVIRONMENT / "bin" / "python"
-    if Path(sys.prefix).resolve() == ENVIRONMENT.resolve():
-        return
-    subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", PEER], check=True)
-    os.execv(python, [str(python), __file__])
 
 
 def criterion_times() -> dict[str, float]:
@@ -150,7 +139,7 @@ def frame_rate_share(scratch: Path) -> float:
 
 
 def main() -> None:
-    enter_environment()
+    enter_environment(PEER)
     subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     times = criterion_times()
     aims = [aim_speed_up(times, prefix) for prefix in ("aim/", "aim/low", "aim/high")]
@@ -210,6 +199,10 @@ def main() -> None:
          "; ".join(f"{total(f'bank/scan-{lot}') / total(f'bank/aim-{lot}'):.0f} ×" for lot in ("found", "rest"))),
         ("60 ships that circle and attack", "60 that follow", "at most 3 × the time",
          f"{ratio('pack/attack', 'pack/follow'):.2f} ×"),
+        ("A ship with 12 thrusters", "A `steer` ship", "at most 4 × the time",
+         f"{ratio('thrusters/12', 'thrusters/0'):.1f} ×"),
+        ("A ship with 120 thrusters", "One with 12", "at most 20 × the time",
+         f"{ratio('thrusters/120', 'thrusters/12'):.1f} ×"),
         ("Predicting a 300-tick Rapier path", "Stepping a one-body world", "30 × faster",
          f"{ratio('path/bare', 'path/predicted'):.0f} ×"),
         ("Aiming one arc for `rapier`", "`ballistic-solver`, which solves in 3D", "5 × faster",

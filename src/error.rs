@@ -48,6 +48,14 @@ pub enum Error {
         "a ship cannot follow or intercept itself, or be the body that it circles, docks at, faces or attacks"
     )]
     OwnTarget,
+    /// A thruster's axis points out of the plane, or has no length.
+    #[error(
+        "the thruster has no direction: its x axis must lie in the plane, and its scale must not be zero"
+    )]
+    NoDirection,
+    /// A thruster is on nothing that is a ship.
+    #[error("the thruster is not on a ship: make it a child of an entity that has `Ship`")]
+    NoShipToMount,
     /// A body's motion grew without bound.
     #[error("the flight of body {} diverged at {time:.3} s: its speed grew without bound", body.0)]
     #[non_exhaustive]

@@ -63,7 +63,7 @@ pub use body_id::BodyId;
 pub use caveat::Caveat;
 pub use control::{
     Arrival, Command, Drive, Facing, Intent, Keys, Obstacle, Obstacles, Route, Settle, Ship,
-    Target, Turning, Weapon,
+    Target, Thruster, ThrusterLayout, Turning, Weapon,
 };
 pub use error::{Error, Result};
 pub use forecast::{End, Forecast, Impact, Until};
@@ -87,4 +87,5 @@ pub use warning::Warning;
 #[doc = include_str!("../docs/headings.md")]
 #[doc = include_str!("../docs/in-a-game.md")]
 #[doc = include_str!("../docs/previews.md")]
+#[doc = include_str!("../docs/thrusters.md")]
 struct Manual;

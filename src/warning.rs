@@ -142,6 +142,16 @@ pub enum Warning {
         /// How far from it, in metres.
         distance: f64,
     },
+    /// The ship's thrusters cannot do all that control takes. It does what it still can.
+    #[non_exhaustive]
+    Uncontrollable {
+        /// Whether they can push it in some direction without turning it.
+        pushes: bool,
+        /// Whether they can turn it anticlockwise.
+        turns_left: bool,
+        /// Whether they can turn it clockwise.
+        turns_right: bool,
+    },
 }
 
 impl Warning {
@@ -171,6 +181,7 @@ impl Warning {
             Self::NoGround => "no-ground",
             Self::TooWindy { .. } => "too-windy",
             Self::StoppedShort { .. } => "stopped-short",
+            Self::Uncontrollable { .. } => "uncontrollable",
         }
     }
 }
@@ -300,6 +311,16 @@ impl std::fmt::Display for Warning {
                 "it has landed {distance:.2} m from its point; give the point where its centre \
                  rests, and keep that clear"
             ),
+            Self::Uncontrollable { pushes, turns_left, turns_right } => {
+                let why = match (turns_left, turns_right) {
+                    (false, false) if !pushes => "none of its thrusters works",
+                    (false, false) => "none of its thrusters turns it",
+                    (false, true) => "none of its thrusters turns it to the left",
+                    (true, false) => "none of its thrusters turns it to the right",
+                    (true, true) => "its thrusters cannot push it without turning it",
+                };
+                write!(formatter, "it cannot be controlled: {why}; mend, move or add one")
+            }
             Self::TooWeak { needed, thrust } => write!(
                 formatter,
                 "too weak to hold station: gravity and wind pull with {needed:.2} N, and the \

@@ -15,6 +15,7 @@ mod levels;
 #[path = "../../tests/library/forecast/puzzles.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod puzzles;
+mod thrusters;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -191,6 +192,7 @@ fn main() -> Result<()> {
         growth::growth,
         autopilots::autopilots,
         autopilots::attackers,
+        thrusters::thrusters,
         forecasts::forecasts,
         forecasts::bank_shots,
     ]

@@ -25,6 +25,9 @@ pub(crate) struct Conditions {
     pub can_turn: bool,
     /// Whether its keel is off its centre of mass, so that a turn on the spot pushes it.
     pub has_offset_keel: bool,
+    /// The force that comes with each N·m to the left, and to the right, in the ship's axes. It is zero
+    /// but for thrusters that cannot turn their ship on the spot.
+    pub turning_force: [Vector; 2],
     /// The part of the gravity that is only an estimate of what the model misses.
     pub unexplained: Vector,
     /// How much longer a stop may be than the model says, as a fraction of its length.
@@ -48,6 +51,7 @@ impl Conditions {
             angular_damping: 0.0,
             can_turn: true,
             has_offset_keel: false,
+            turning_force: [Vector::zeros(); 2],
             unexplained: Vector::zeros(),
             model_error: 0.0,
         }
@@ -60,6 +64,17 @@ impl Conditions {
         let help = self.unexplained.dot(&velocity).min(0.0)
             / (speed * speed).max(top_speed * top_speed / 64.0);
         Self { gravity: self.gravity - velocity * help, ..*self }
+    }
+
+    /// The force that comes with `torque`, in the ship's axes.
+    pub(super) fn force_with(&self, torque: f64) -> Vector {
+        self.turning_force[usize::from(torque < 0.0)] * torque.abs()
+    }
+
+    /// How far the ship's own thrusters move it for each radian that it turns, in metres.
+    pub(super) fn turning_drift(&self) -> f64 {
+        let [left, right] = self.turning_force;
+        left.norm().max(right.norm()) * self.body.inertia / self.body.mass
     }
 
     /// Weight, `drag` and the engine's damping, in newtons, at this velocity and heading.

@@ -7,6 +7,7 @@
 //! | Tracking | `holonomic`, `follow`, `rocket` | The load that reaches a goal or holds a velocity |
 //! | Heading | `facing`, `gunner` | Where the nose points, while the order has no need of it |
 //! | Guard | `avoid` | No load after which the ship could not keep clear |
+//! | Output | `thrusters` | The throttles that give the load, on a ship that has thrusters |
 //! | Beside all | `disturbance`, `watch` | What the model misses, and whether there is progress |
 //!
 //! `pilot` runs them in turn, and `scales` has the figures that they share.
@@ -37,6 +38,7 @@ mod scales;
 mod ship;
 mod situation;
 mod target;
+mod thrusters;
 mod tracking;
 mod tuning;
 mod turning;
@@ -56,6 +58,10 @@ pub(crate) use pilot::{Hull, Pilot, TargetOrder};
 pub use route::Route;
 pub use ship::{Arrival, Drive, Settle, Ship, Turning};
 pub use target::Target;
+#[cfg(feature = "serde")]
+pub(crate) use thrusters::Firing;
+pub(crate) use thrusters::Rig;
+pub use thrusters::{Thruster, ThrusterLayout};
 pub use weapon::Weapon;
 
 use crate::physics::{Body, State, World, shorter_way};

@@ -189,6 +189,16 @@ impl Ship {
         (!is_rocket).then_some(limit)
     }
 
+    /// The same ship with other engines.
+    pub(super) fn with_forces(self, drive: Drive, thrust: f64, side_thrust: f64) -> Self {
+        Self { drive, thrust, side_thrust: Some(side_thrust), ..self }
+    }
+
+    /// Widens the default tolerance to `distance`. One that the game has set stands.
+    pub(super) fn with_tolerance_at_least(self, distance: f64) -> Self {
+        Self { tolerance: self.tolerance.or(Some(self.tolerance().max(distance))), ..self }
+    }
+
     /// The `split` drive's brake, in newtons; [`Self::thrust`] by default.
     pub fn brake(&self) -> f64 {
         self.brake.unwrap_or(self.thrust)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::step::Coupling;
-use crate::control::{Conditions, Intent, Pilot, Ship, Surroundings};
+use crate::control::{Conditions, Intent, Pilot, Rig, Ship, Surroundings};
 use crate::error::{Error, Result, non_negative};
 use crate::integrate::rounding::RoundingLoss;
 use crate::physics::{Body, CustomForce, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, shared};
@@ -21,6 +21,7 @@ pub struct Attachment {
     pub(crate) rolling_resistance: f64,
     pub(crate) load: Load,
     pub(crate) pilot: Option<Box<Pilot>>,
+    pub(crate) rig: Option<Box<Rig>>,
     pub(crate) custom: Option<CustomForce>,
     /// A function cannot be saved, so this shows that a restored body has lost its own.
     pub(crate) has_custom: bool,
@@ -87,6 +88,7 @@ impl Attachment {
     /// Holds a load on the body, in place of a controller. Any load but zero keeps it awake.
     pub fn set_load(&mut self, load: Load) {
         (self.load, self.pilot) = (load, None);
+        self.rig.iter_mut().for_each(|rig| rig.cut());
     }
 
     /// Has `ship`'s controller set the body's load in every step, until the next call.
@@ -162,6 +164,18 @@ impl Attachment {
         self.pilot.as_ref().is_some_and(|pilot| pilot.ship.avoidance().is_some())
     }
 
+    /// Adds what keeps a ship from doing as it is told.
+    #[inline]
+    pub(crate) fn ship_warnings(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
+        if let Some(pilot) = &self.pilot {
+            // Whatever else the pilot would say follows from such a fault.
+            match self.rig.as_ref().and_then(|rig| rig.layout().fault()) {
+                Some(fault) => warnings.push(fault),
+                None => pilot.warn(conditions, warnings),
+            }
+        }
+    }
+
     /// Has the controller, if there is one, set the load for the coming tick.
     #[inline]
     pub(crate) fn run_pilot(
@@ -173,7 +187,10 @@ impl Attachment {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         let sum = conditions.gravity.sum() + conditions.wind.sum() + conditions.torque;
         if let Some(pilot) = self.pilot.as_mut().filter(|_| sum.is_finite()) {
-            self.load = pilot.decide(conditions, state, around);
+            self.load = match &mut self.rig {
+                Some(rig) => pilot.decide_with(rig, conditions, state, around),
+                None => pilot.decide(conditions, state, around),
+            };
         }
     }
 }

@@ -29,6 +29,7 @@ mod prediction;
 mod reading;
 mod step;
 mod support;
+mod thrusters;
 
 pub use attachment::Attachment;
 pub use environment::Environment;

@@ -30,6 +30,8 @@ pub struct Reading {
     pub length_unit: f32,
     /// The state of the centre of mass.
     pub state: EngineState,
+    /// Where that is, from the body's origin and in its own axes. Only thrusters need it.
+    pub centre_of_mass: [f32; 2],
     /// In 1/kg, whatever is locked.
     pub inverse_mass: f32,
     /// In 1/(kg·m²); 0 if the body cannot turn.
@@ -69,6 +71,7 @@ impl Default for Reading {
             gravity_scale: 1.0,
             length_unit: 1.0,
             state: EngineState::translating(&State::default()),
+            centre_of_mass: [0.0; 2],
             inverse_mass: 1.0,
             inverse_inertia: 1.0,
             locked_axes: [false; 2],

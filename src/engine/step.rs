@@ -101,10 +101,13 @@ impl Attachment {
         if reading.is_held || reading.is_asleep || reading.locked_axes != [false; 2] {
             self.pilot.iter_mut().for_each(|pilot| pilot.note_held());
         }
-        self.run_pilot(&conditions, state, environment.surroundings(widen(reading.gravity.into())));
-        if let Some(pilot) = &self.pilot {
-            pilot.warn(&conditions, &mut self.step_warnings);
+        if let Some(rig) = &mut self.rig {
+            rig.centre = widen(reading.centre_of_mass.into());
         }
+        self.run_pilot(&conditions, state, environment.surroundings(widen(reading.gravity.into())));
+        let mut warnings = std::mem::take(&mut self.step_warnings);
+        self.ship_warnings(&conditions, &mut warnings);
+        self.step_warnings = warnings;
     }
 
     /// Works out the force and torque for the step, and notes what is wrong with it.

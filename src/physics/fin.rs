@@ -1,6 +1,6 @@
 //! Fins: flat surfaces that each feel the air where they are.
 
-use super::{Load, State, Vector, left_of, unit};
+use super::{Load, State, Vector, from_body, left_of, unit};
 use crate::error::{Result, finite, finite_vector, non_negative};
 
 /// A flat surface fixed to a body: an arrow's fletching, a wing, a rudder or a weathercock's vane.
@@ -101,10 +101,9 @@ impl Fin {
     /// The fin on a body in `state`, whose nose is the unit vector `nose`.
     #[inline]
     pub(crate) fn placed(&self, state: &State, nose: Vector) -> PlacedFin {
-        let to_world = |local: Vector| nose * local.x + left_of(nose) * local.y;
-        let arm = to_world(self.at);
+        let arm = from_body(self.at, nose);
         let velocity = state.velocity + left_of(arm) * state.spin;
-        PlacedFin { arm, chord: to_world(self.chord), velocity }
+        PlacedFin { arm, chord: from_body(self.chord, nose), velocity }
     }
 
     /// [`Self::load`], for a fin that has been placed.

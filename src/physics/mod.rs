@@ -61,6 +61,18 @@ pub(crate) fn left_of(vector: Vector) -> Vector {
     Vector::new(-vector.y, vector.x)
 }
 
+/// A vector in the world's axes, from its `[forward, left]` parts on a body with this unit `nose`.
+#[inline]
+pub(crate) fn from_body(local: Vector, nose: Vector) -> Vector {
+    nose * local.x + left_of(nose) * local.y
+}
+
+/// The inverse of [`from_body`].
+#[inline]
+pub(crate) fn to_body(vector: Vector, nose: Vector) -> Vector {
+    Vector::new(nose.dot(&vector), nose.perp(&vector))
+}
+
 /// The dot product is written out, because nalgebra's `norm` keeps loops over bodies from being
 /// vectorised.
 #[inline(always)]

@@ -46,7 +46,7 @@ pub use shot::Shot;
 
 use rapier2d::prelude::{ColliderSet, PhysicsWorld, RigidBodyHandle, RigidBodySet};
 
-use crate::control::{Intent, Ship};
+use crate::control::{Intent, Ship, Thruster};
 use crate::engine::{Attachment, Environment};
 use crate::error::Result;
 use crate::physics::{Attractor, Clock, Drag, FieldAt, Fin, Forces, Load, WindField};
@@ -168,6 +168,21 @@ impl Bridge {
         Massive::find(sets.bodies, sets.colliders, handle)?.check_fins(fins)?;
         self.attachments.entry(handle).set_fins(fins);
         Ok(())
+    }
+
+    /// Replaces a ship's thrusters, which then move it in place of its ideal force and torque. Call it
+    /// again when one is damaged, lost or added. [`Self::attachment`] has their throttles.
+    ///
+    /// # Errors
+    /// If there is no such body, it has no mass or no inertia, or there are too many thrusters.
+    pub fn set_thrusters<'a>(
+        &mut self,
+        sets: impl Into<Sets<'a>>,
+        handle: RigidBodyHandle,
+        thrusters: &[Thruster],
+    ) -> Result<()> {
+        orders::check_ship(&sets.into(), handle)?;
+        self.attachments.entry(handle).set_thrusters(thrusters)
     }
 
     /// Holds a load on a body until it is replaced. Any load but zero keeps the body awake.

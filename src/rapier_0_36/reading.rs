@@ -58,6 +58,7 @@ impl<'a> Massive<'a> {
             substeps: world.substeps.saturating_add(more_substeps),
             gravity_scale: rigid.gravity_scale(),
             state: self.centre(),
+            centre_of_mass: self.mass.local_com.into(),
             inverse_mass: self.mass.inv_mass,
             inverse_inertia: if can_turn { self.mass.inv_principal_inertia } else { 0.0 },
             locked_axes: [LockedAxes::TRANSLATION_LOCKED_X, LockedAxes::TRANSLATION_LOCKED_Y]

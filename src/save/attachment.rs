@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Save, format_1, versioned};
-use crate::control::{Facing, Intent, Pilot, Route, Ship, TargetOrder, Weapon};
+use crate::control::{
+    Facing, Firing, Intent, Pilot, Rig, Route, Ship, TargetOrder, Thruster, Weapon,
+};
 use crate::engine::{Attachment, Coupling};
 use crate::error::{Result, finite, non_negative, require};
 use crate::integrate::rounding::RoundingLoss;
@@ -60,11 +62,21 @@ pub(crate) enum BodySetting {
         touchdown_speed: f64,
     },
     Facing(Facing<u64>),
+    Thrusters(Vec<SavedThruster>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedThruster {
+    at: [f64; 2],
+    angle: f64,
+    thrust: f64,
+    least: f64,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct BodyMemory {
     pilot: Option<Box<Pilot>>,
+    firing: Option<Firing>,
     coupling: Option<Box<Coupling>>,
     rounding: RoundingLoss,
     stiffness: Option<Warning>,
@@ -94,6 +106,15 @@ impl Save for Attachment {
             (self.rolling_resistance > 0.0)
                 .then_some(BodySetting::RollingResistance(self.rolling_resistance)),
         );
+        settings.extend(self.rig.as_ref().map(|rig| {
+            let saved = |it: &Thruster| SavedThruster {
+                at: it.at(),
+                angle: it.angle(),
+                thrust: it.thrust(),
+                least: it.least(),
+            };
+            BodySetting::Thrusters(rig.thrusters().iter().map(saved).collect())
+        }));
         let Some(pilot) = &self.pilot else { return settings };
         settings.push(BodySetting::Ship(pilot.ship));
         settings.extend(pilot.named_target().map(|(key, order)| match order {
@@ -149,6 +170,13 @@ impl Save for Attachment {
             BodySetting::RollingResistance(coefficient) => {
                 self.set_rolling_resistance(coefficient)?
             }
+            BodySetting::Thrusters(saved) => {
+                let checked = |it: SavedThruster| {
+                    Thruster::new(it.at, it.angle, it.thrust)?.with_least(it.least)
+                };
+                self.rig = Some(Box::new(Rig::empty()));
+                self.set_thrusters(&saved.into_iter().map(checked).collect::<Result<Vec<_>>>()?)?
+            }
             BodySetting::Ship(ship) => self.set_ship(checked_ship(ship)?),
             BodySetting::Follow { key, offset } => self.follow(ship, key, offset)?,
             BodySetting::Intercept { key, radius } => self.intercept(ship, key, radius)?,
@@ -190,16 +218,21 @@ impl Save for Attachment {
             custom: _,
             has_custom: _,
             pilot,
+            rig,
             coupling,
             rounding,
             stiffness,
             step_warnings,
         } = self.clone();
-        BodyMemory { pilot, coupling, rounding, stiffness, step_warnings }
+        let firing = rig.map(|rig| rig.memory());
+        BodyMemory { pilot, firing, coupling, rounding, stiffness, step_warnings }
     }
 
     fn recall(&mut self, memory: BodyMemory) {
-        let BodyMemory { pilot, coupling, rounding, stiffness, step_warnings } = memory;
+        let BodyMemory { pilot, firing, coupling, rounding, stiffness, step_warnings } = memory;
+        if let Some((rig, firing)) = self.rig.as_mut().zip(firing) {
+            rig.recall(firing);
+        }
         *self =
             Self { pilot, coupling, rounding, stiffness, step_warnings, ..std::mem::take(self) };
     }

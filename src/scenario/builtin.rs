@@ -12,7 +12,7 @@ macro_rules! embedded {
 }
 
 /// Names and texts, in the window's order.
-pub const ALL: [(&str, &str); 15] = embedded!(
+pub const ALL: [(&str, &str); 16] = embedded!(
     "ship",
     "cannon",
     "integrators",
@@ -27,7 +27,8 @@ pub const ALL: [(&str, &str); 15] = embedded!(
     "golf",
     "orbit",
     "archery",
-    "lander"
+    "lander",
+    "thrusters"
 );
 
 /// Where a name is in [`ALL`], in any letter case and with `_` for `-`.

@@ -8,7 +8,7 @@ use super::order::BODIES;
 use super::schema::{Section, shorten, suggest};
 use super::table::{Setting, Table};
 use super::{Replay, Scenario, value};
-use crate::{Attractor, Body, Error, Fin, Result, Ship, State, Wall, World};
+use crate::{Attractor, Body, Error, Fin, Result, Ship, State, Thruster, Wall, World};
 
 impl Scenario {
     /// Reads a file. What is wrong with it is told as the `dragline` command tells it.
@@ -58,6 +58,11 @@ impl Scenario {
             (Section::Crate, index) => &self.setup.crates[index].fins,
             (_, index) => &self.setup.projectiles[index].fins,
         })
+    }
+
+    /// The thrusters on the `[[ship]]` of this name, in the file's order.
+    pub fn thrusters(&self, name: &str) -> Result<&[Thruster]> {
+        Ok(&self.setup.ships[self.find(name, &[Section::Ship])?.1].thrusters)
     }
 
     /// How a ship, a projectile or a crate starts. A projectile with `aim` is turned to hit the

@@ -9,6 +9,7 @@ pub mod display;
 pub mod file;
 mod game;
 pub mod input;
+mod mount;
 mod order;
 mod pointing;
 mod read;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 pub use read::check_format;
 pub use replay::{Cue, Replay};
 
-use crate::{BodyId, Error, Fin, Touched};
+use crate::{BodyId, Error, Touched};
 use input::Input;
 use order::BODIES;
 use schema::{Field, Kind, Section, shorten, suggest};
@@ -132,38 +133,7 @@ impl Scenario {
             let index = position - self.first_of(self.tables[position].section);
             self.setup.build(&self.tables[position], index).map_err(|fault| (position, fault))
         })?;
-        self.mount_fins()
-    }
-
-    /// Gives each body the fins that name it.
-    fn mount_fins(&mut self) -> Result<(), (usize, Fault)> {
-        let mut by_body: HashMap<&str, (usize, Vec<Fin>)> = HashMap::new();
-        for (index, mounted) in self.setup.fins.iter().enumerate().rev() {
-            let (first, fins) = by_body.entry(&mounted.on).or_default();
-            *first = self.first_of(Section::Fin) + index;
-            fins.insert(0, mounted.fin);
-        }
-        let mut mounts: Vec<_> = by_body
-            .into_iter()
-            .map(|(on, (first, fins))| (first, self.find(on, &BODIES), fins))
-            .collect();
-        mounts.sort_by_key(|(first, ..)| *first);
-        for (first, body, fins) in mounts {
-            let refuse = |message: String| (first, Fault { key: "on", message });
-            match body.map_err(|error| refuse(error.to_string()))? {
-                (Section::Ship, index) => self.setup.ships[index].fins = fins,
-                (Section::Crate, index) => self.setup.crates[index].fins = fins,
-                (_, index) if self.setup.projectiles[index].turns => {
-                    self.setup.projectiles[index].fins = fins;
-                }
-                (_, index) => {
-                    let name = shorten(&self.setup.projectiles[index].name);
-                    let why = "has no `inertia`, so a fin cannot turn it; give it one, in kg·m²";
-                    return Err(refuse(format!("the projectile \"{name}\" {why}")));
-                }
-            }
-        }
-        Ok(())
+        self.mount_parts()
     }
 
     fn check_body_count(&self) -> Checked<()> {
@@ -247,7 +217,7 @@ impl Scenario {
         let kind = match (axis, kind) {
             _ if key == "name" => return Err("a `name` can be changed only in the file".to_owned()),
             _ if key == "on" => {
-                return Err("a fin's body can be changed only in the file".to_owned());
+                return Err(format!("a {}'s body can be changed only in the file", section.name()));
             }
             (Some(_), Kind::Vector) => Kind::Number,
             (Some(_), _) => return Err(format!("`{key}` is not a vector, so it has no x or y")),

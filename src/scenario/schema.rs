@@ -37,11 +37,12 @@ pub enum Section {
     Crate,
     Attractor,
     Fin,
+    Thruster,
     Input,
 }
 
 impl Section {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::World,
         Self::View,
         Self::Target,
@@ -52,6 +53,7 @@ impl Section {
         Self::Crate,
         Self::Attractor,
         Self::Fin,
+        Self::Thruster,
         Self::Input,
     ];
 
@@ -67,6 +69,7 @@ impl Section {
             "crate",
             "attractor",
             "fin",
+            "thruster",
             "input",
         ][self as usize]
     }
@@ -274,6 +277,14 @@ impl Section {
                 ("area", Number),
                 ("lift_slope", Number),
                 ("drag_coefficient", Number),
+            ],
+            Self::Thruster => &[
+                ("name", Text),
+                ("on", Text),
+                ("at", Vector),
+                ("angle", Number),
+                ("thrust", Number),
+                ("least", Number),
             ],
             Self::Input => &[
                 ("at", Number),

@@ -1,8 +1,11 @@
 //! The view of one body that users get.
 
+use std::borrow::Cow;
+
 use super::Simulation;
 use super::entry::Entry;
-use crate::control::{Intent, Obstacles};
+use crate::control::{Intent, Obstacles, Thruster, ThrusterLayout};
+use crate::engine::Attachment;
 use crate::integrate::batch::Outcome;
 use crate::physics::{Body, Fin, Load, State};
 
@@ -43,9 +46,33 @@ impl BodyRef<'_> {
 
     /// The load that it will hold during the next tick; for a ship, its controller's.
     pub fn load(&self) -> Load {
+        self.next_attachment().load
+    }
+
+    /// Its thrusters.
+    pub fn thrusters(&self) -> &[Thruster] {
+        self.entry.attachment.thrusters()
+    }
+
+    /// What its thrusters can do, if it has any.
+    pub fn layout(&self) -> Option<&ThrusterLayout> {
+        self.entry.attachment.layout()
+    }
+
+    /// The throttle of each thruster during the next tick, from 0 to 1.
+    pub fn throttles(&self) -> Vec<f64> {
+        self.next_attachment().throttles().to_vec()
+    }
+
+    /// The impulse that its thrusters have spent so far, in N·s.
+    pub fn impulse(&self) -> f64 {
+        self.entry.attachment.impulse()
+    }
+
+    fn next_attachment(&self) -> Cow<'_, Attachment> {
         let avoids = self.entry.attachment.avoids();
         let obstacles = if avoids { self.simulation.obstacles() } else { Obstacles::NONE };
-        self.entry.next_load(&self.simulation.next_tick(), obstacles)
+        self.entry.next_attachment(&self.simulation.next_tick(), obstacles)
     }
 
     /// Its landing and apex so far.

@@ -1,5 +1,7 @@
 //! One body or swarm in a simulation.
 
+use std::borrow::Cow;
+
 use crate::body_id::BodyId;
 use crate::control::{Conditions, Obstacles, Surroundings};
 use crate::engine::Attachment;
@@ -7,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::stepper::Stepper;
-use crate::physics::{Body, FieldAt, Ground, Load, State, World};
+use crate::physics::{Body, FieldAt, Ground, State, World};
 use crate::warning::Warning;
 
 /// What all bodies share during one tick.
@@ -86,9 +88,15 @@ impl Entry {
 
     pub fn warnings(&self, tick: &Tick) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.attachment.drag_warnings(self.batch.stiffness).collect();
-        if let (Some(pilot), Some((conditions, _))) = (&self.attachment.pilot, self.situation(tick))
-        {
-            pilot.warn(&conditions, &mut warnings);
+        if let Some((conditions, state)) = self.situation(tick) {
+            // The thrusters, or the order, may have changed since the latest tick.
+            let mut attachment = Cow::Borrowed(&self.attachment);
+            if attachment.rig.is_some()
+                && let Attachment { pilot: Some(pilot), rig: Some(rig), .. } = attachment.to_mut()
+            {
+                pilot.fit_to(rig, &conditions, &state);
+            }
+            attachment.ship_warnings(&conditions, &mut warnings);
         }
         warnings.extend(&self.noted);
         warnings
@@ -101,15 +109,15 @@ impl Entry {
         }
     }
 
-    /// The load that it will hold during the tick.
-    pub fn next_load(&self, tick: &Tick, obstacles: &Obstacles) -> Load {
+    /// Its attachment as it will be during the tick, with the load that it will hold.
+    pub fn next_attachment(&self, tick: &Tick, obstacles: &Obstacles) -> Cow<'_, Attachment> {
         let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0)
         else {
-            return self.attachment.load;
+            return Cow::Borrowed(&self.attachment);
         };
         let mut copy = self.attachment.clone();
         copy.run_pilot(&conditions, &state, tick.surroundings(obstacles));
-        copy.load
+        Cow::Owned(copy)
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {

@@ -16,7 +16,7 @@ pub use contacts::{Contact, ContactModel, Hit, Touched};
 use std::sync::Arc;
 
 use crate::body_id::BodyId;
-use crate::control::{Intent, Obstacles, Pilot, Ship};
+use crate::control::{Intent, Obstacles, Pilot, Ship, Thruster};
 use crate::engine::Attachment;
 use crate::error::{Error, Result};
 use crate::physics::{
@@ -191,6 +191,12 @@ impl Simulation {
     /// Replaces the fins of a body or a swarm.
     pub fn set_fins(&mut self, id: BodyId, fins: &[Fin]) -> Result<()> {
         self.change_forces(id, |attachment| attachment.set_fins(fins))
+    }
+
+    /// Replaces a ship's thrusters, which then move it in place of its ideal force and torque. A
+    /// body's origin is its centre of mass.
+    pub fn set_thrusters(&mut self, id: BodyId, thrusters: &[Thruster]) -> Result<()> {
+        self.entry_mut(id)?.attachment.set_thrusters(thrusters)
     }
 
     fn change_forces(&mut self, id: BodyId, change: impl FnOnce(&mut Attachment)) -> Result<()> {

@@ -5,7 +5,7 @@ use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
 use crate::control::{Facing, Hull, Route, TargetOrder};
 use crate::error::{Error, Result};
-use crate::physics::{Shape, Solid, Vector, unit};
+use crate::physics::{Shape, Solid, Vector, to_body, unit};
 use crate::simulation::contacts::{Hit, Touched};
 
 impl Simulation {
@@ -126,8 +126,7 @@ impl Simulation {
 /// How far a point is from a solid at the origin, in metres. It is negative inside.
 fn distance_from(solid: &Solid, heading: f64, point: Vector) -> f64 {
     let Shape::Box { half_size } = solid.shape else { return point.norm() - solid.radius() };
-    let nose = unit(heading);
-    let excess = Vector::new(nose.dot(&point), nose.perp(&point)).abs() - half_size;
+    let excess = to_body(point, unit(heading)).abs() - half_size;
     excess.sup(&Vector::zeros()).norm() + excess.max().min(0.0)
 }
 

@@ -15,7 +15,7 @@ pub fn check_in_checkout(path: &str) -> Ran {
 /// Each baseline holds both the engine's side and the manual one.
 #[test]
 fn the_built_in_scenarios_match_their_baselines() {
-    assert_eq!(check_in_checkout("assets/scenarios").json(0)["passed"], 15);
+    assert_eq!(check_in_checkout("assets/scenarios").json(0)["passed"], 16);
 }
 
 /// In each file, a mended contact has changed the flight of one body, from the time given. The

@@ -264,7 +264,7 @@ fn tune_prints_a_ship_that_flies_as_wished() {
 fn every_built_in_scenario_prints_as_a_file_that_flies_the_same() {
     let folder = Folder::new();
     let list = folder.run("scenarios").ends(0).to_owned();
-    assert_eq!(list.lines().count(), 15);
+    assert_eq!(list.lines().count(), 16);
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         folder.write("copy.toml", folder.run(&format!("scenarios {name}")).ends(0));
         let report =

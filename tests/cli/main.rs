@@ -15,6 +15,7 @@ mod plots;
 mod released;
 #[path = "../support/mod.rs"]
 mod support;
+mod thrusters;
 mod trace_files;
 mod turning;
 

@@ -8,9 +8,10 @@ use dragline::engine::Attachment;
 use dragline::{Load, Result};
 
 use crate::messages::LatestError;
+use crate::thruster::Mounts;
 use crate::{
     AirDrag, Arrived, CustomForce, Facing, FlightWarning, Order, Problem, RollingResistance, Ship,
-    ShipStatus,
+    ShipStatus, Throttle,
 };
 
 /// The components that a preview reads. `Order` is not one, so a system that previews can change it.
@@ -82,6 +83,7 @@ pub(crate) struct Flight {
     force_versions: Option<Versions<3>>,
     ship_versions: Option<Versions<3>>,
     order: Option<Order>,
+    thrusters: Mounts,
     is_pooled: bool,
     /// The body that its order names, while that is gone.
     lost_target: Option<Entity>,
@@ -123,6 +125,12 @@ impl Flight {
         if is_pooled != self.is_pooled || self.lost_target.is_some_and(is_present) {
             (self.ship_versions, self.order, self.lost_target) = default();
             self.is_pooled = is_pooled;
+        }
+    }
+
+    pub fn set_thrusters(&mut self, thrusters: Mounts) {
+        if thrusters != self.thrusters {
+            (self.thrusters, self.ship_versions) = (thrusters, None);
         }
     }
 
@@ -170,9 +178,11 @@ impl Flight {
         attachment: &mut Attachment,
     ) -> (Result<()>, Option<NewOrder>) {
         let forces = self.give_forces(&parts.forces, attachment);
+        let thrusters: Vec<_> = self.thrusters.iter().map(|(_, thruster)| *thruster).collect();
+        let mounted = attachment.set_thrusters(&thrusters);
         self.force_versions = Some(parts.forces.versions());
         self.ship_versions = Some(parts.versions());
-        let ship = parts.ship.as_ref().map(|ship| ship.0.clone()).transpose();
+        let ship = mounted.and(parts.ship.as_ref().map(|ship| ship.0.clone()).transpose());
         let order = parts.order.as_deref().cloned().unwrap_or_default();
         let new_order = match ship.clone().ok().flatten().filter(|_| !self.is_pooled) {
             Some(ship) if self.follows(&order) => {
@@ -211,12 +221,13 @@ impl Flight {
 
 /// Sends the messages about a step.
 #[derive(SystemParam)]
-pub(crate) struct Reporter<'w> {
+pub(crate) struct Reporter<'w, 's> {
+    throttles: Query<'w, 's, &'static mut Throttle>,
     arrivals: MessageWriter<'w, Arrived>,
     warnings: MessageWriter<'w, FlightWarning>,
 }
 
-impl Reporter<'_> {
+impl Reporter<'_, '_> {
     /// Tells the game what has changed for one body in the latest step.
     pub fn report(
         &mut self,
@@ -237,6 +248,13 @@ impl Reporter<'_> {
         let target = flight.order.as_ref().and_then(Order::target);
         flight.lost_target = target.filter(|_| attachment.target().is_none());
         flight.faced = flight.faced.map(|(body, _)| (body, attachment.facing().body().is_none()));
+
+        for (index, (thruster, _)) in flight.thrusters.iter().enumerate() {
+            if let Ok(mut shown) = self.throttles.get_mut(*thruster) {
+                let throttle = attachment.throttles().get(index).copied().unwrap_or(0.0);
+                shown.set_if_neq(Throttle(throttle as f32));
+            }
+        }
 
         let Some(mut status) = status else { return };
         let (arrived_at, load) = (attachment.arrived_at(), attachment.load());

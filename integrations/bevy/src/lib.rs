@@ -12,6 +12,7 @@
 //! | Add a force that previews can see | [`CustomForce`] |
 //! | Fly a ship | [`Ship`] and [`Order`]; read [`ShipStatus`] and [`Arrived`] |
 //! | Point a ship, or its gun | [`Facing`] and [`Weapon`] |
+//! | Build a ship from engines | [`Thruster`] on its children; read [`Throttle`] |
 //! | Steer round things | [`Ship::with_avoidance`] and [`Obstacle`] |
 //! | Learn of a mistake | [`FlightWarning`], which is logged too |
 //!
@@ -37,6 +38,7 @@ mod preview;
 #[cfg(feature = "bevy_rapier_0_37")]
 pub mod rapier_0_37;
 mod ship;
+mod thruster;
 
 pub use aim::{Aim, Solution};
 /// The library that this is built on.
@@ -49,6 +51,7 @@ pub use obstacle::Obstacle;
 pub use plugin::DraglineSystems;
 pub use preview::{Hit, Motion, Preview};
 pub use ship::{Order, Ship, ShipStatus};
+pub use thruster::{Throttle, Thruster};
 
 /// What both engines' preludes hold.
 #[allow(unused_imports, reason = "each engine is optional")]

@@ -45,11 +45,28 @@ impl Pilot {
 
     /// The load to hold for the coming tick.
     pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
-        let ship = self.ship;
+        self.equivalent = None;
+        self.decide_through(conditions, state, around, |load| [load; 2])
+    }
+
+    /// `output` takes the load that the controllers want. It returns what the ship's engines give on
+    /// average, and what they give in this tick.
+    #[inline]
+    pub(super) fn decide_through(
+        &mut self,
+        conditions: &Conditions,
+        state: &State,
+        around: Surroundings,
+        output: impl FnOnce(Load) -> [Load; 2],
+    ) -> Load {
+        let ship = *self.limits();
         if !self.is_automatic() {
             self.disturbance = Disturbance::default();
-            return self
-                .fly(&Situation::new(&ship, conditions, state).among(around.attractors), around);
+            let now = Situation::new(&ship, conditions, state).among(around.attractors);
+            let [_, load] = output(self.fly(&now, around));
+            // Thrusters are laid out about the whole assembly, and an ideal ship's keys push its own body.
+            let whole = self.assembly.filter(|_| self.equivalent.is_some());
+            return whole.map_or(load, |assembly| assembly.own_load(load));
         }
         let own = state;
         let whole = self.assembly.map(|it| (it.conditions(conditions), it.state(state)));
@@ -64,7 +81,8 @@ impl Pilot {
             }
             None => self.fly(&model, around),
         };
-        self.disturbance.expect(&model, own, load);
+        let [mean, load] = output(load);
+        self.disturbance.expect(&model, own, mean);
         self.assembly.map_or(load, |assembly| assembly.own_load(load))
     }
 

@@ -9,7 +9,7 @@ use crate::control::situation::Situation;
 use crate::control::target::Tracker;
 use crate::control::turning::{self, Bearing};
 use crate::control::{Facing, Intent, Surroundings, Target, rocket};
-use crate::physics::{Load, State, Vector, shorter_way};
+use crate::physics::{Load, State, Vector, shorter_way, to_body};
 use crate::warning::Warning;
 
 /// How near its heading a ship counts as facing it, in radians.
@@ -72,7 +72,8 @@ impl Pilot {
             return Some(0.0);
         }
         let asked = self.asked_heading(now);
-        let wanted = asked.or(self.command.relative.heading)?;
+        let mut wanted = asked.or(self.command.relative.heading)?;
+        wanted.angle += self.nose_offset();
         let is_rocket = now.holonomic_force().is_none();
         let (is_taken, is_by_hand) = match self.intent {
             Intent::Face(_) => (true, false),
@@ -125,11 +126,14 @@ impl Pilot {
 
     /// Ends a tick in which the ship holds `load`.
     pub(super) fn aim_weapon(&mut self, now: &Situation, load: Load, around: &Surroundings) {
+        let nose_offset = self.nose_offset();
         let Some(helm) = &mut self.helm else { return };
         if let Facing::Attack { weapon, radius, .. } = helm.facing {
+            let real = State { heading: now.state.heading - nose_offset, ..*now.state };
+            let now = &Situation::new(now.ship, now.world, &real).among(now.attractors);
             // The muzzle is measured from the ship's own body, and `now` is about the whole.
             let offset = self.assembly.map_or(Vector::zeros(), |it| it.offset);
-            let shift = Vector::new(now.nose().dot(&offset), now.nose().perp(&offset));
+            let shift = to_body(offset, now.nose());
             let weapon = crate::Weapon { muzzle: weapon.muzzle - shift, ..weapon };
             helm.gunner.aim((now, load), around, (&weapon, radius), &helm.tracker.goal());
         }

@@ -4,6 +4,7 @@ mod flight;
 mod heading;
 mod report;
 mod station;
+mod thrusters;
 
 pub(crate) use station::Hull;
 
@@ -11,6 +12,7 @@ use super::avoid::Avoidance;
 use super::disturbance::Disturbance;
 use super::relative::Port;
 use super::route::Progress;
+use super::thrusters::Equivalent;
 use super::watch::Watch;
 use super::{Assembly, Command, Intent, Route, Ship, Target};
 use crate::error::{Result, finite_vector, non_negative};
@@ -39,6 +41,8 @@ pub(crate) struct Pilot {
     helm: Option<Box<Helm>>,
     /// Itself and what is jointed to it, as the engine last found them.
     pub assembly: Option<Assembly>,
+    /// The ideal ship that it flies in place of its thrusters, if it has any.
+    equivalent: Option<Box<Equivalent>>,
     disturbance: Disturbance,
     watch: Watch,
 }

@@ -6,9 +6,10 @@ use super::Pilot;
 use crate::control::avoid::Avoidance;
 use crate::control::goal::Objective;
 use crate::control::route::Progress;
+use crate::control::scales::REACTION_TIME;
 use crate::control::situation::Situation;
 use crate::control::watch::{self, Watch};
-use crate::control::{Conditions, Intent, turning};
+use crate::control::{Conditions, HEADING_TOLERANCE, Intent, turning};
 use crate::physics::{State, shorter_way};
 use crate::warning::Warning;
 
@@ -86,18 +87,26 @@ impl Pilot {
             progress.move_to(state.position);
             self.intent = Intent::Goto(progress.next_point());
         }
+        // Pulses cannot hold a heading more finely than this.
+        let spin_step = self.equivalent.as_ref().map_or(0.0, |it| it.spin_step);
         self.helm.iter_mut().for_each(|helm| helm.confirm(state));
         let is_there = match self.intent {
             Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
                 self.command.relative.is_done
             }
             Intent::Land { .. } => self.command.descent.is_down(),
-            Intent::Follow(_) => self.command.pursuit.note_station(state, self.ship.tolerance()),
+            Intent::Follow(_) => {
+                self.command.pursuit.note_station(state, self.limits().tolerance())
+            }
             Intent::Intercept(_) => self.command.pursuit.has_hit(),
             // Only a hit on a target that has since gone leaves a time here.
             Intent::Keys(_) => self.arrived_at.is_some(),
             _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
-            _ => self.ship.has_arrived(state, self.intent),
+            Intent::Face(heading) if spin_step > HEADING_TOLERANCE => {
+                shorter_way(heading - state.heading).abs() <= REACTION_TIME * spin_step
+                    && state.spin.abs() < spin_step
+            }
+            _ => self.limits().has_arrived(state, self.intent),
         };
         self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
     }
@@ -118,7 +127,7 @@ impl Pilot {
         if is_blocked && self.arrived_at.is_none() && !is_passing {
             warnings.push(Warning::Blocked);
         }
-        let (ship, thrust) = (&self.ship, self.ship.thrust);
+        let (ship, thrust) = (self.limits(), self.limits().thrust);
         let holds_station = match self.intent {
             Intent::Keys(_) | Intent::Throttle { .. } => return,
             Intent::Face(_) | Intent::Intercept(_) | Intent::Land { .. } => false,

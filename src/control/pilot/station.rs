@@ -49,7 +49,7 @@ impl Pilot {
                 self.station.get_or_insert(offset.into());
             }
             Some(TargetOrder::Dock { offset, .. }) => {
-                self.port = Some(Port::new(&self.ship, offset.into(), hull, in_own_axes));
+                self.port = Some(Port::new(self.limits(), offset.into(), hull, in_own_axes));
             }
             _ => {}
         }
@@ -64,7 +64,7 @@ impl Pilot {
         [inner, outer]: [f64; 2],
         distance: impl Fn(Vector) -> f64,
     ) {
-        let (mut station, tolerance) = (Vector::from(offset), self.ship.tolerance());
+        let (mut station, tolerance) = (Vector::from(offset), self.limits().tolerance());
         if distance(station) >= inner - tolerance {
             self.station = None;
             return;

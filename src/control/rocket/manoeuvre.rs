@@ -4,7 +4,7 @@ use super::chase::Chase;
 use super::turn::Turn;
 use crate::control::scales::{MOMENT, UNCERTAINTY};
 use crate::control::turning;
-use crate::physics::{Load, Vector, left_of, shorter_way, unit};
+use crate::physics::{Load, Vector, from_body, left_of, shorter_way, unit};
 
 /// Enough to set off, cruise, brake and come upright.
 pub(super) const SEGMENTS: usize = 4;
@@ -146,7 +146,9 @@ impl Manoeuvre {
             }
         }
         let push = (gain + chase.sink() * left) * now.body.mass / now.dt;
-        Load { force: now.along_nose(push), torque: turning::through(now, heading - self.heading) }
+        let torque = turning::through(now, heading - self.heading);
+        let stray = from_body(now.world.force_with(torque), now.nose());
+        Load { force: now.along_nose(push) + stray, torque }
     }
 }
 
@@ -156,6 +158,8 @@ impl Trial {
         let (now, goal) = (chase.now, chase.goal);
         let top = ((1.0 - UNCERTAINTY / 2.0) * now.ship.max_speed).max(goal.velocity.norm());
         let (per_mass, lag) = (1.0 / now.body.mass, now.run_on_time());
+        let engines =
+            Vector::x() * push + now.world.force_with(angular * now.body.inertia) * per_mass;
         let mut left = span;
         // A tick's force points where the nose did at its start.
         let facing = |heading: f64, spin: f64| (heading - spin * lag, unit(heading - spin * lag));
@@ -174,7 +178,7 @@ impl Trial {
             let ahead = chase.remaining + self.position + goal.velocity * self.time;
             let field = now.pull_change(ahead + self.velocity * (step / 2.0));
             let acceleration = |velocity: Vector, (heading, nose): (f64, Vector)| {
-                nose * push + (chase.pull_at(velocity, heading) + field) * per_mass
+                from_body(engines, nose) + (chase.pull_at(velocity, heading) + field) * per_mass
             };
             // Kutta's third-order scheme.
             let first = acceleration(self.velocity, start);

@@ -22,6 +22,8 @@ pub(super) use cruise::{fly_at, fly_at_turning};
 pub(super) use idle::can_spare_nose;
 pub(super) use track::track;
 
+use std::f64::consts::PI;
+
 use super::goal::Goal;
 use super::situation::{Situation, direction_of};
 use crate::physics::{Load, Vector};
@@ -74,8 +76,11 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     let (upright, course) = (chase.upright(), direction_of(chase.remaining));
     let top = chase.closing_speed(course, ship.max_speed);
     let cruise = || fly_at(now, (goal.velocity + course * top).cap_magnitude(ship.max_speed));
+    let swing = PI * now.world.turning_drift();
     let mut without_a_plan = || match upright {
         Some(upright) => hover::fly(&chase, upright),
+        // An unplanned turn would only throw such a ship further off.
+        None if swing > 0.0 => Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) },
         None => flip::fly(&chase, &mut memory.phase),
     };
     if goal.velocity.norm() > ship.max_speed {
@@ -85,14 +90,14 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
         memory.navigator = Navigator::default();
         return circle::fly(&chase, rate);
     }
-    let coasts_straight = upright.is_none() && !chase.has_keel();
+    let coasts_straight = upright.is_none() && !chase.has_keel() && swing == 0.0;
     if coasts_straight || ship.torque == 0.0 || chase.steady.norm() >= ship.thrust {
         return without_a_plan();
     }
 
     // A plan begins a little outside the room to stop, and is given up only well outside it.
     let stopping = flip::room_needed(&chase, top.max(chase.velocity.norm()));
-    let near = (stopping + top * chase.flip / 2.0).max(2.0 * ship.tolerance());
+    let near = (stopping + top * chase.flip / 2.0 + swing).max(2.0 * ship.tolerance());
     if chase.remaining.norm() > if memory.navigator.is_busy() { 3.0 * near } else { near } {
         memory.navigator = Navigator::default();
         return cruise();

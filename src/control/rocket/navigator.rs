@@ -46,7 +46,8 @@ impl Navigator {
         self.spent = if is_steady { self.spent + chase.now.dt } else { 0.0 };
         self.expected = self.expected.max(planner.time);
         // To hover is slow but sure. A keel in an updraught needs it, as each turn tosses the ship up.
-        let has_given_up = self.spent > PATIENCE * self.expected;
+        let has_other_way = upright.is_some() || chase.now.world.turning_drift() == 0.0;
+        let has_given_up = has_other_way && self.spent > PATIENCE * self.expected;
         let needs_a_plan = match self.plan {
             Some(mut plan) if self.recheck <= 0.0 => {
                 plan.split_last_burn(chase);

@@ -68,7 +68,7 @@ impl<'a> Planner<'a> {
         let time = chase.flip + run + speed / spare;
         // The pull adds to the size, but cannot make a small manoeuvre a large one.
         let fall = (chase.sink() * time * time / 16.0).min(2.0 * (distance + speed * time));
-        let drift = speed * time / 2.0 + fall;
+        let drift = speed * time / 2.0 + fall + now.world.turning_drift();
         let length = (distance + drift).max(now.ship.tolerance() / 10.0);
         // Two burns that cover the length, each in a twentieth of the time, push this hard.
         let push = (20.0 * length / (time * time)).min(most);

@@ -96,7 +96,8 @@ fn coasts_straight(course: &Course) -> bool {
     let (flip, mass, top) = (turn_time(now, PI), now.body.mass, now.ship.max_speed);
     let drift = now.pull_at_rest().norm() / mass * flip * flip / 2.0;
     let slowing = now.hull_pull_at(course.direction * top).norm() / mass * flip;
-    now.body.drag.side_drag == 0.0 && drift < course.slack() && slowing < top / 2.0
+    let is_pushed_by_turns = now.body.drag.side_drag > 0.0 || now.world.turning_drift() > 0.0;
+    !is_pushed_by_turns && drift < course.slack() && slowing < top / 2.0
 }
 
 /// How far from `point` a coasting ship would pass, in metres.

@@ -1,14 +1,16 @@
 //! A scenario's tables as the library's values, with defaults filled in and ranges checked.
 
-mod fin;
 mod obstacle;
+mod part;
 mod projectile;
 mod vessel;
 
-use crate::{Attractor, Ball, Body, ContactModel, Drag, Simulation, Solid, State, Wall, World};
+use crate::{
+    Attractor, Ball, Body, ContactModel, Drag, Fin, Simulation, Solid, State, Thruster, Wall, World,
+};
 
-pub use fin::MountedFin;
 pub use obstacle::{Crate, attractor};
+pub use part::Mounted;
 pub use projectile::{MOST_BOUNCES, Projectile, Target};
 pub use vessel::{EnginePart, Vessel};
 
@@ -32,7 +34,9 @@ pub struct Setup {
     pub crates: Vec<Crate>,
     pub attractors: Vec<Attractor>,
     /// Each is also among the `fins` of its body.
-    pub fins: Vec<MountedFin>,
+    pub fins: Vec<Mounted<Fin>>,
+    /// Each is also among the `thrusters` of its ship.
+    pub thrusters: Vec<Mounted<Thruster>>,
 }
 
 impl Setup {
@@ -68,8 +72,7 @@ impl Setup {
         level.set_walls(self.walls.iter().copied());
         level.set_attractors(self.attractors.iter().copied());
         for vessel in &self.ships {
-            let id = level.add_ship(vessel.body, vessel.start, vessel.ship)?;
-            level.set_fins(id, &vessel.fins)?;
+            vessel.add_to(&mut level)?;
         }
         for cargo in &self.crates {
             let id = level.add(cargo.body, cargo.start)?;
@@ -117,7 +120,8 @@ impl Setup {
             Section::Wall => self.place_walls(index, obstacle::walls(table)?),
             Section::Crate => place(&mut self.crates, index, Crate::new(table)?),
             Section::Attractor => place(&mut self.attractors, index, attractor(table)?),
-            Section::Fin => place(&mut self.fins, index, MountedFin::new(table, &self.stage)?),
+            Section::Fin => place(&mut self.fins, index, Mounted::fin(table, &self.stage)?),
+            Section::Thruster => place(&mut self.thrusters, index, Mounted::thruster(table)?),
             Section::View | Section::Input => {}
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Ships, and the engine parts that fit them.
 
-use crate::{Body, Drag, Fin, Route, Ship, Solid, State};
+use crate::{Body, BodyId, Drag, Fin, Route, Ship, Simulation, Solid, State, Thruster};
 
 use super::{Builder, Stage, body, start};
 use crate::scenario::table::{Checked, Table};
@@ -42,6 +42,7 @@ pub struct Vessel {
     pub weapon_speed: f64,
     pub shot: Body,
     pub fins: Vec<Fin>,
+    pub thrusters: Vec<Thruster>,
 }
 
 impl Vessel {
@@ -51,7 +52,14 @@ impl Vessel {
 
     /// Whether it turns for ever, having a spin and no torque. The window shows it as a station.
     pub fn is_station(&self) -> bool {
-        self.ship.torque() == 0.0 && self.start.spin() != 0.0
+        self.ship.torque() == 0.0 && self.start.spin() != 0.0 && self.thrusters.is_empty()
+    }
+
+    pub fn add_to(&self, simulation: &mut Simulation) -> crate::Result<BodyId> {
+        let id = simulation.add_ship(self.body, self.start, self.ship)?;
+        simulation.set_fins(id, &self.fins)?;
+        simulation.set_thrusters(id, &self.thrusters)?;
+        Ok(id)
     }
 
     /// How a shot leaves the weapon of a ship that is in `state`.
@@ -86,6 +94,7 @@ impl Vessel {
             },
             pass_radius,
             fins: Vec::new(),
+            thrusters: Vec::new(),
             engine_anchor: table.vector("engine_anchor").unwrap_or([-0.7 * radius, 0.0]),
             weapon_anchor: table.vector("weapon_anchor").unwrap_or([radius, 0.0]),
             weapon_speed: table.amount("weapon_speed")?.unwrap_or(20.0),

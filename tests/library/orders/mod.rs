@@ -15,6 +15,7 @@ mod intercept;
 mod model;
 mod route;
 mod terrain;
+mod thrusters;
 mod traffic;
 
 use std::f64::consts::PI;

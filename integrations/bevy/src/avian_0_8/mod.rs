@@ -15,6 +15,7 @@ pub use previews::Previews;
 
 use crate::flight::{Flight, restore_flights};
 use crate::plugin::{add_shared_parts, schedule_of};
+use crate::thruster::gather_thrusters;
 use crate::{DraglineSystems, Motion};
 
 /// All that a game on Avian needs.
@@ -78,7 +79,12 @@ impl Plugin for DraglinePlugin {
             FixedLast.intern(),
         ];
         app.world_mut().resource_mut::<Shared>().is_fixed = fixed.contains(&schedule);
-        let sync = (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies);
+        let sync = (
+            restore_flights::<sync::Attached>,
+            sync::sync_environment,
+            gather_thrusters,
+            sync::sync_bodies,
+        );
         let systems = (
             sync.chain().in_set(DraglineSystems::Sync),
             step::report.in_set(DraglineSystems::AfterStep).after(step::after_step),

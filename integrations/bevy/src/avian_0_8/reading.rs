@@ -171,6 +171,7 @@ impl Settings<'_> {
         let (mut reading, locks) = (*world, body.locks.copied().unwrap_or_default());
         let needed = |rate: f32, inverse: f32| if inverse > 0.0 { rate / inverse } else { 0.0 };
         reading.state = body.place.state(body.velocity, body.spin);
+        reading.centre_of_mass = body.place.local_centre.0.into();
         reading.inverse_mass = body.inverse_mass();
         reading.inverse_inertia = body.inverse_inertia();
         reading.locked_axes = [locks.is_translation_x_locked(), locks.is_translation_y_locked()];

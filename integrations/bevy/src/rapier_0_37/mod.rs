@@ -15,6 +15,7 @@ pub use previews::Previews;
 use crate::DraglineSystems;
 use crate::flight::restore_flights;
 use crate::plugin::{add_shared_parts, schedule_of};
+use crate::thruster::gather_thrusters;
 
 /// All that a game on bevy_rapier needs.
 pub mod prelude {
@@ -57,7 +58,12 @@ impl Plugin for DraglinePlugin {
                 .before(PhysicsSet::Writeback),
         );
         let systems = (
-            (restore_flights::<sync::Attached>, sync::sync_environment, sync::sync_bodies)
+            (
+                restore_flights::<sync::Attached>,
+                sync::sync_environment,
+                gather_thrusters,
+                sync::sync_bodies,
+            )
                 .chain()
                 .in_set(DraglineSystems::Sync),
             step::before_step.in_set(DraglineSystems::BeforeStep),

@@ -7,6 +7,7 @@ mod forces;
 mod heading;
 mod orders;
 mod previews;
+mod thrusters;
 mod turning;
 
 use std::time::Duration;

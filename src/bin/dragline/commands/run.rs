@@ -181,6 +181,7 @@ fn story(body: &BodyReport) -> String {
         body.apex.as_ref().map(|apex| format!("apex {:.3} m", apex.position[1])),
         body.landing.as_ref().map(|landing| format!("landed at {:.3} s", landing.time)),
         body.arrived_at.map(|time| format!("arrived at {time:.3} s")),
+        body.impulse.map(|impulse| format!("spent {impulse:.1} N·s")),
     ];
     events.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

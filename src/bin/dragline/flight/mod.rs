@@ -140,8 +140,7 @@ impl Flight {
             )?;
         }
         for (index, vessel) in setup.ships.iter().enumerate() {
-            let id = flight.simulation.add_ship(vessel.body, vessel.start, vessel.ship)?;
-            flight.simulation.set_fins(id, &vessel.fins)?;
+            let id = vessel.add_to(&mut flight.simulation)?;
             flight.members.push(Member {
                 name: vessel.name.clone(),
                 id,
@@ -277,9 +276,9 @@ impl Flight {
             match place.section {
                 Section::World if place.field.0 == "air_density" => {
                     (0..setup.ships.len()).try_for_each(|ship| self.update_ship(ship))?;
-                    self.update_fins()?;
+                    self.update_parts()?;
                 }
-                Section::Fin => self.update_fins()?,
+                Section::Fin | Section::Thruster => self.update_parts()?,
                 Section::World => self.update_world()?,
                 Section::Ship => self.update_ship(place.index)?,
                 Section::Wall => self.simulation.set_walls(setup.walls.iter().copied()),
@@ -318,13 +317,14 @@ impl Flight {
         Ok(())
     }
 
-    /// Gives ships and crates their fins. A projectile's are read when it is fired.
-    fn update_fins(&mut self) -> Result<(), Failure> {
+    /// Gives ships and crates their fins and thrusters. A projectile's are read when it is fired.
+    fn update_parts(&mut self) -> Result<(), Failure> {
         let setup = &self.scenario.setup;
         for member in &self.members {
             match member.role {
                 Role::Ship(index) => {
-                    self.simulation.set_fins(member.id, &setup.ships[index].fins)?
+                    self.simulation.set_fins(member.id, &setup.ships[index].fins)?;
+                    self.simulation.set_thrusters(member.id, &setup.ships[index].thrusters)?;
                 }
                 Role::Crate(index) => {
                     self.simulation.set_fins(member.id, &setup.crates[index].fins)?

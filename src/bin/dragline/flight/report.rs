@@ -29,6 +29,9 @@ pub struct BodyReport<'a> {
     pub landing: Option<Landing>,
     pub apex: Option<Apex>,
     pub arrived_at: Option<f64>,
+    /// What its thrusters have spent, in N·s, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impulse: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -78,6 +81,7 @@ pub fn bodies(flight: &Flight) -> impl Iterator<Item = BodyReport<'_>> {
             }),
             apex: apex.map(|apex| Apex { time: apex.time, position: apex.position }),
             arrived_at: body.arrived_at(),
+            impulse: body.layout().map(|_| body.impulse()),
         }
     })
 }

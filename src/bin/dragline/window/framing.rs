@@ -20,7 +20,9 @@ impl App {
         let lane = &self.lab.driver;
         if self.is_following() {
             let vessel = &lane.flight.scenario.setup.ships[0];
-            let height = (28.0 * vessel.radius).max(2.5 * vessel.ship.max_speed());
+            // Thrusters must be large enough to click.
+            let radii = if vessel.thrusters.is_empty() { 28.0 } else { 11.0 };
+            let height = (radii * vessel.radius).max(2.5 * vessel.ship.max_speed());
             if let Some((_, state)) =
                 lane.blended(lane.flight.ship_id(0), self.clock.blend()).next()
             {

@@ -18,6 +18,7 @@ mod shell;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod thrusters;
 mod typing;
 
 use macroquad::miniquad::date::now;
@@ -158,7 +159,8 @@ impl App {
                 ui.interact(ui.max_rect(), egui::Id::new("scene"), egui::Sense::click_and_drag());
             (self.camera.frame, self.is_pointing_at_scene) = (response.rect, response.hovered());
             pointer::respond(self, &response, &mut actions);
-            if self.dragged.is_none() {
+            // The view holds still under a dragged handle, unless that is on the ship.
+            if matches!(self.dragged, None | Some(pointer::Handle::Thruster(_))) {
                 self.frame_the_action(self.frame_time);
             }
             let labels = draw::scene(ui.painter(), self, response.hover_pos());

@@ -15,6 +15,8 @@ const HANDLE_REACH: f32 = 24.0;
 pub enum Handle {
     Barrel,
     Target,
+    /// By its index among the scenario's.
+    Thruster(usize),
 }
 
 pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
@@ -45,6 +47,9 @@ pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
         let has_moved = response.drag_delta().length() > 0.0;
         if let Some(handle) = app.dragged {
             actions.extend(has_moved.then(|| move_handle(app, handle, point)).flatten());
+        } else if let Some(index) = app.thruster_at(at, HANDLE_REACH).filter(|_| response.clicked())
+        {
+            actions.extend(app.toggle_thruster(index));
         } else if let Some(preview) = app.preview.as_ref().filter(|_| response.clicked()) {
             let handle = if preview.cannon.aim.is_some() { Handle::Target } else { Handle::Barrel };
             actions.extend(move_handle(app, handle, point));
@@ -68,10 +73,14 @@ fn handle_at(app: &App, at: Pos2) -> Option<Handle> {
     [(Handle::Barrel, ring), (Handle::Target, app.lab.target())]
         .into_iter()
         .find_map(|(handle, point)| is_near(point?).then_some(handle))
+        .or_else(|| app.thruster_at(at, HANDLE_REACH).map(Handle::Thruster))
 }
 
 /// In a scenario, a point below the ground lowers the ground to it. The pointer gives none.
 fn move_handle(app: &App, handle: Handle, [x, y]: [f64; 2]) -> Option<Action> {
+    if let Handle::Thruster(index) = handle {
+        return app.move_thruster(index, [x, y]);
+    }
     let setup = &app.lab.scenario().setup;
     let cannon = setup.projectiles.first().filter(|cannon| cannon.position != [x, y])?;
     let ground = setup.stage.ground.unwrap_or(f64::NEG_INFINITY);

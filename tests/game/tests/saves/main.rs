@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use dragline::engine::{Attachment, Environment};
 use dragline::rapier_0_36::Bridge;
-use dragline::{Body, Command, Error, Facing, Fin, Intent, Ship, Warning, Weapon, WindField};
+use dragline::{Body, Command, Error, Facing, Fin, Intent, Ship, Thruster, Warning, Weapon, WindField};
 use game::{Game, Order};
 use serde_json::Value;
 
@@ -176,6 +176,31 @@ fn orders_with_a_heading_are_among_the_settings_and_are_checked() -> Result<(), 
         let error = serde_json::from_str::<Attachment>(&json.replace("0.125", "-1")).unwrap_err();
         assert!(error.to_string().contains("must be greater than zero"), "{error}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_ship_with_jets_goes_on_from_a_save_to_the_bit() -> Result<(), Error> {
+    let jet = |y: f64| Thruster::new([-1.0, y], 0.0, 20.0)?.with_least(0.625);
+    let jets = [jet(0.5)?, jet(-1.0)?];
+    let mut games = [game::play(Bridge::new())?, game::play(Bridge::new())?];
+    let ship = games[0].lanes[0].body;
+    for (is_restored, Game { world, bridge, magnet, .. }) in [false, true].into_iter().zip(&mut games) {
+        bridge.release(*magnet);
+        bridge.set_thrusters(&*world, ship, &jets)?;
+        for _ in 0..10 {
+            (0..13).try_for_each(|_| bridge.step(world))?;
+            if is_restored {
+                *bridge = Bridge::from_bytes(&bridge.to_bytes())?;
+            }
+        }
+    }
+    let saved = games[1].bridge.attachment(ship).unwrap();
+    assert!(saved.thrusters() == jets && saved.impulse() > 0.0);
+    assert!(games[0].bridge.to_bytes() == games[1].bridge.to_bytes());
+
+    let json = serde_json::to_string(saved).unwrap().replace("0.625", "2");
+    assert!(serde_json::from_str::<Attachment>(&json).unwrap_err().to_string().contains("least"));
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use dragline::{Attractor, Body, Fin, Outcome, Predictor, State};
 
 use crate::failure::Failure;
 use crate::scenario::schema::{Kind, Section, shorten};
-use crate::scenario::setup::{MountedFin, Projectile, Stage, Target};
+use crate::scenario::setup::{Mounted, Projectile, Stage, Target};
 use crate::scenario::table::Table;
 use crate::scenario::{Place, Scenario, value};
 
@@ -199,8 +199,8 @@ impl Grid {
         let mut projectile =
             Projectile::new(&tables[1], &stage).map_err(|fault| refuse(fault.message))?;
         for table in &tables[first_fin..] {
-            let mounted = MountedFin::new(table, &stage).map_err(|fault| refuse(fault.message))?;
-            projectile.fins.extend((mounted.on == projectile.name).then_some(mounted.fin));
+            let mounted = Mounted::fin(table, &stage).map_err(|fault| refuse(fault.message))?;
+            projectile.fins.extend((mounted.on == projectile.name).then_some(mounted.part));
         }
         let attractors = tables[2..first_fin].iter().map(crate::scenario::setup::attractor);
         let attractors: Vec<Attractor> =

@@ -1,6 +1,6 @@
 //! One lane's bodies, and the arrows on its subject.
 
-use dragline::State;
+use dragline::{State, Thruster};
 use egui::{Align2, Color32, Mesh, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
@@ -46,8 +46,8 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
             Role::Ship(index) => {
                 orders::draw(pen, &body, &state);
                 let own = theme::ship(index);
-                ship::draw(pen, &setup.ships[index], &state, body.load(), own.unwrap_or(colour));
-                let radius = pen.points(ship::drawn_radius(pen, &setup.ships[index]));
+                ship::draw(pen, &setup.ships[index], &body, &state, own.unwrap_or(colour));
+                let radius = pen.points(ship::drawn_radius(pen.camera, &setup.ships[index]));
                 let name = (setup.ships.len() > 1).then(|| shorten(&member.name));
                 let words: Vec<String> =
                     name.into_iter().chain(orders::activity(lab, index, &body, &state)).collect();
@@ -148,7 +148,10 @@ pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
     let subject = lane.blended(member.id, blend).nth(member.count / 2);
     let Some((body, state)) = subject.filter(|(body, _)| body.is_flying()) else { return };
     let (full_speed, full_force) = match (setup.ships.first(), setup.projectiles.first()) {
-        (Some(vessel), _) => (vessel.ship.max_speed(), vessel.ship.thrust()),
+        (Some(vessel), _) => {
+            let strongest = vessel.thrusters.iter().map(Thruster::thrust).reduce(f64::max);
+            (vessel.ship.max_speed(), strongest.unwrap_or(vessel.ship.thrust()))
+        }
         (None, Some(cannon)) => (cannon.speed.max(state.speed()), 9.81 * body.body().mass()),
         (None, None) => return,
     };
@@ -160,7 +163,8 @@ pub fn arrows(pen: &Pen, lane: &Lane, blend: f64) {
         (lift, 70.0 / full_force, theme::LIFT, "lift", "N"),
     ];
     // A ship's arrows start at its rim, where they do not hide it.
-    let rim = setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen, vessel));
+    let rim =
+        setup.ships.first().map_or(0.0, |vessel| 1.2 * ship::drawn_radius(pen.camera, vessel));
     // Shorter in a small view.
     let shrink = f64::from(pen.camera.frame.size().min_elem() / 500.0).powi(2).clamp(0.5, 1.0);
     for (vector, scale, colour, name, unit) in arrows {

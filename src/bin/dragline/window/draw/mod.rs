@@ -12,12 +12,15 @@ mod pen;
 mod ship;
 mod target;
 mod terrain;
+mod thrusters;
 mod trails;
 
 use egui::{Painter, Pos2};
 
 pub use pen::dashed;
+pub use ship::drawn_radius;
 pub use terrain::is_hill;
+pub use thrusters::nozzle;
 
 use super::App;
 use super::lab::Lane;

@@ -1,10 +1,12 @@
 //! The hull, a small solid seen from above, which banks as it turns; and its exhaust.
 
-use dragline::{Load, Ship, State};
+use dragline::{BodyRef, Load, Ship, State};
 use egui::{Color32, Mesh, Pos2, Shape, Stroke};
 
 use super::pen::Pen;
+use super::thrusters;
 use crate::scenario::setup::Vessel;
+use crate::window::camera::Camera;
 use crate::window::theme;
 
 /// Forward, left and up, in radii.
@@ -40,15 +42,17 @@ const BOAT_FACES: [([Corner; 3], f32); 7] = [
 ];
 
 /// In metres: never so small that the ship is lost.
-pub fn drawn_radius(pen: &Pen, vessel: &Vessel) -> f64 {
-    vessel.radius.max(12.0 / pen.camera.scale)
+pub fn drawn_radius(camera: &Camera, vessel: &Vessel) -> f64 {
+    vessel.radius.max(12.0 / camera.scale)
 }
 
 /// The faces on the screen from far to near, with their brightness.
 fn faces(pen: &Pen, vessel: &Vessel, state: &State) -> Vec<([Pos2; 3], f32)> {
-    let (hull, roll) =
-        if pen.is_afloat { (BOAT_FACES, 0.0) } else { (FACES, Ship::bank(state.heading())) };
-    let (radius, (sin, cos)) = (drawn_radius(pen, vessel), roll.sin_cos());
+    let hull = if pen.is_afloat { BOAT_FACES } else { FACES };
+    // Thrusters are drawn where they are in the plane, so their hull stays level.
+    let banks = !pen.is_afloat && vessel.thrusters.is_empty();
+    let roll = if banks { Ship::bank(state.heading()) } else { 0.0 };
+    let (radius, (sin, cos)) = (drawn_radius(pen.camera, vessel), roll.sin_cos());
     let mut faces: Vec<(f64, [Pos2; 3], f32)> = Vec::new();
     for (side, (corners, brightness)) in
         [1.0, -1.0].into_iter().flat_map(|side| hull.map(|face| (side, face)))
@@ -94,11 +98,14 @@ fn fill(mesh: &mut Mesh, corners: [Pos2; 3], colour: Color32) {
     mesh.add_triangle(first, first + 1, first + 2);
 }
 
-pub fn draw(pen: &Pen, vessel: &Vessel, state: &State, load: Load, colour: Color32) {
+pub fn draw(pen: &Pen, vessel: &Vessel, body: &BodyRef, state: &State, colour: Color32) {
     if vessel.is_station() {
         return station(pen, vessel, state, Stroke::new(3.0, colour));
     }
-    exhaust(pen, vessel, state, load);
+    if vessel.thrusters.is_empty() {
+        exhaust(pen, vessel, state, body.load());
+    }
+    thrusters::under(pen, vessel, body, state);
     for (corners, brightness) in faces(pen, vessel, state) {
         let shade = theme::BACKGROUND.lerp_to_gamma(colour, brightness);
         let mut mesh = Mesh::default();
@@ -107,11 +114,12 @@ pub fn draw(pen: &Pen, vessel: &Vessel, state: &State, load: Load, colour: Color
         // A mesh has hard edges; a thin line in the same shade smooths them.
         edges(pen, corners, Stroke::new(1.0, shade));
     }
+    thrusters::over(pen, vessel, state);
 }
 
 /// A wheel, with its port on its nose.
 fn station(pen: &Pen, vessel: &Vessel, state: &State, stroke: Stroke) {
-    let radius = drawn_radius(pen, vessel);
+    let radius = drawn_radius(pen.camera, vessel);
     let at = |offset: [f64; 2]| {
         pen.camera.screen(state.anchor(offset.map(|part| part * radius)).position())
     };
@@ -131,8 +139,13 @@ fn exhaust(pen: &Pen, vessel: &Vessel, state: &State, load: Load) {
     if throttle.is_nan() || throttle < 0.02 {
         return;
     }
-    let radius = drawn_radius(pen, vessel);
+    let radius = drawn_radius(pen.camera, vessel);
     let nozzle = state.anchor(vessel.engine_anchor.map(|part| part * radius / vessel.radius));
+    flame(pen, &nozzle, radius, throttle);
+}
+
+/// A flame behind `nozzle`, for an engine that is drawn as that of a ship of `radius` metres.
+pub fn flame(pen: &Pen, nozzle: &State, radius: f64, throttle: f64) {
     let flicker = 1.0 + 0.08 * (pen.painter.ctx().input(|input| input.time) * 47.0).sin();
     for (size, colour) in [(1.0, Color32::from_rgb(235, 105, 50)), (0.55, theme::THRUST)] {
         let (length, width) =

@@ -71,9 +71,9 @@ pub fn fins(controls: &mut Controls, scenario: &Scenario) {
     for (table, mounted) in named.take(MOST_LISTED) {
         controls.ui.label(format!("{}, on {}", shorten(table.name()), shorten(&mounted.on)));
         let mut controls = controls.of(table.name());
-        controls.slider("Area", "area", "m²", 0.0..=0.2, mounted.fin.area());
+        controls.slider("Area", "area", "m²", 0.0..=0.2, mounted.part.area());
         controls.slider("Tilt", "angle", "°", -30.0..=30.0, table.number("angle").unwrap_or(0.0));
-        controls.slider("Forward", "at.x", "m", -1.0..=1.0, mounted.fin.at()[0]);
+        controls.slider("Forward", "at.x", "m", -1.0..=1.0, mounted.part.at()[0]);
     }
 }
 

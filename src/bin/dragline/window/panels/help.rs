@@ -12,6 +12,7 @@ const KEYS: &[(&str, &str)] = &[
     ("Arrows", "Fly the ship; or move the barrel and set the speed"),
     ("Space, Left Ctrl", "Fire"),
     ("Click", "Send the ship there, to land or to dock; or point the cannon"),
+    ("Click a thruster", "Knock it out, or mend it; drag it to move it"),
     ("Right click", "Turn the ship to face that way"),
     ("M", "Hand over between engine and manual"),
     ("I", "Next manual scheme"),
@@ -30,6 +31,7 @@ const KEYS: &[(&str, &str)] = &[
 const TOUCHES: &[(&str, &str)] = &[
     ("Hold a button", "Fly the ship, move the barrel, or fire"),
     ("Tap the scene", "Send the ship there, to land or to dock; or point the cannon"),
+    ("Tap a thruster", "Knock it out, or mend it; drag it to move it"),
     ("Pinch, drag", "Zoom and pan; Fit goes back"),
     ("Hold a trail", "Read its time, position and speed"),
     ("Tap a number", "Type a new one"),

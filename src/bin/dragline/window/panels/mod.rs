@@ -11,6 +11,7 @@ mod orders;
 mod overlay;
 mod pads;
 mod plots;
+mod thrusters;
 mod tuning;
 
 use egui::{Frame, Margin, RichText, SidePanel, TopBottomPanel, Ui, Vec2};

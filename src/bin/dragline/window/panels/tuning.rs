@@ -4,7 +4,7 @@ use dragline::{Arrival, ContactModel, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{Controls, Edits};
-use super::{cannon, forces, orders};
+use super::{cannon, forces, orders, thrusters};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
@@ -62,6 +62,11 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
                 ship(controls, vessel, app);
             },
         );
+        if !vessel.thrusters.is_empty() {
+            section("THRUSTERS", &vessel.name, index == 0, &|controls| {
+                thrusters::show(controls, &app.lab, index)
+            });
+        }
         if index == 0 {
             section("HANDLING", &vessel.name, false, &|controls| handling(controls, vessel));
         }
@@ -100,8 +105,11 @@ fn integrators(controls: &mut Controls, app: &App) {
 
 fn ship(controls: &mut Controls, vessel: &Vessel, app: &App) {
     let (ship, body) = (&vessel.ship, &vessel.body);
-    controls.slider("Thrust", "thrust", "N", 0.1..=2000.0, ship.thrust());
-    controls.slider("Torque", "torque", "N·m", 0.1..=2000.0, ship.torque());
+    let is_ideal = vessel.thrusters.is_empty();
+    if is_ideal {
+        controls.slider("Thrust", "thrust", "N", 0.1..=2000.0, ship.thrust());
+        controls.slider("Torque", "torque", "N·m", 0.1..=2000.0, ship.torque());
+    }
     controls.slider("Top speed", "max_speed", "m/s", 0.5..=200.0, ship.max_speed());
     controls.slider(
         "Turn rate",
@@ -121,13 +129,16 @@ fn ship(controls: &mut Controls, vessel: &Vessel, app: &App) {
         let backdrop = if app.lab.is_afloat() { "water" } else { "plain" };
         controls.of("view").set("backdrop", Value::Text(backdrop.to_owned()));
     }
-    controls.choice("Drive", "drive", ship.drive().name(), Drive::NAMES);
+    if is_ideal {
+        controls.choice("Drive", "drive", ship.drive().name(), Drive::NAMES);
+    }
     controls.choice("Autopilot", "arrival", ship.arrival().name(), Arrival::NAMES);
 }
 
 fn handling(controls: &mut Controls, vessel: &Vessel) {
     let ship = &vessel.ship;
     match ship.drive() {
+        _ if !vessel.thrusters.is_empty() => {}
         Drive::Split => controls.slider("Brake", "brake", "N", 0.1..=2000.0, ship.brake()),
         Drive::Decomposed => {
             controls.slider("Side thrust", "side_thrust", "N", 0.1..=2000.0, ship.side_thrust())

@@ -114,3 +114,25 @@ fn a_click_lands_the_lander_or_docks_it() {
     screen.must_show("lander: docked at station");
     assert!(screen.app.lab.driver.flight.notices.is_empty());
 }
+
+#[test]
+fn a_click_knocks_a_thruster_out_or_mends_it_and_a_drag_moves_it() {
+    let mut screen = Screen::new("thrusters", DESKTOP);
+    let main = |screen: &Screen| screen.setup().ships[0].thrusters[0];
+    let on_hull =
+        |screen: &Screen, at| screen.app.camera.screen(lead(screen).anchor(at).position());
+    let nozzle = on_hull(&screen, main(&screen).at());
+    for thrust in [0.0, 60.0] {
+        screen.click_at(nozzle);
+        assert_eq!(main(&screen).thrust(), thrust);
+    }
+    screen.must_show("reach");
+
+    let place = on_hull(&screen, [-2.0, 0.0]);
+    screen.send([Event::Mouse(Pointer::Down(MouseButton::Left, nozzle))]);
+    screen.send([Event::Mouse(Pointer::Move(place))]);
+    screen.send([Event::Mouse(Pointer::Up(MouseButton::Left, place))]);
+    assert_eq!((main(&screen).at(), main(&screen).thrust()), ([-2.0, 0.0], 60.0));
+    screen.ticks(720);
+    assert!(lead(&screen).distance_to(&dragline::State::at([9.0, 6.0])) < 0.05);
+}
