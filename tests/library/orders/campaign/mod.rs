@@ -31,7 +31,7 @@ fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()
 #[test]
 fn so_does_every_flight_under_an_order_with_a_heading() -> dragline::Result<()> {
     // Wingmen touch in pairs, so it takes more flights to judge how often they do.
-    fly_all(600, true)
+    fly_all(900, true)
 }
 
 fn fly_all(sample: usize, has_headings: bool) -> dragline::Result<()> {
