@@ -27,7 +27,7 @@ def fly(seed: int, has_wind: bool, policy: Policy | None) -> tuple[float, bool]:
         observation, reward, is_over, is_late, _ = world.step(action)
         score += float(reward)
         if is_over or is_late:
-            return score, reward == -100
+            return score, bool(reward == -100)
 
 
 def main() -> None:
