@@ -10,7 +10,7 @@ use super::goal::{Goal, Objective};
 use super::scales::PRECISION;
 use super::situation::Situation;
 use super::tracking::{self, PLANNED_FRACTION};
-use super::{Ship, rocket, turning};
+use super::{HEADING_TOLERANCE, Ship, rocket, turning};
 use crate::physics::{Load, Vector, angle_of, shorter_way};
 use crate::warning::Warning;
 use approach::{Approach, UPRIGHT, flare, gate};
@@ -106,7 +106,7 @@ impl Descent {
         self.warning = (distance > 2.0 * near).then_some(Warning::StoppedShort { distance });
         // It uses torque only to keep from rolling or tipping over.
         let tilt = shorter_way(state.heading - angle_of(site.up));
-        let is_tipping = tilt.abs() > UPRIGHT && state.spin * tilt.signum() > UPRIGHT;
+        let is_tipping = tilt.abs() > UPRIGHT && state.spin * tilt.signum() > HEADING_TOLERANCE;
         let torque = if is_tipping { turning::through(now, -tilt) } else { 0.0 };
         Some(Load { force: Vector::zeros(), torque })
     }
