@@ -44,3 +44,11 @@ fn a_bad_thruster_is_refused_with_its_cause() {
         assert_has(&refused.err, &[cause]);
     }
 }
+
+/// Its strongest push is slanted, and comes from the jets that also turn it.
+#[test]
+fn the_lander_hovers_upright_as_soon_as_an_ideal_rocket_would() {
+    let lander = &Folder::new().run("run lander --json").json(0)["bodies"][0];
+    assert_near(&lander["heading"], 90.0, 0.1);
+    assert!(lander["arrived_at"].as_f64().unwrap() < 4.0, "{lander}");
+}

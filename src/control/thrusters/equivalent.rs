@@ -4,7 +4,7 @@
 //! way is a rocket, whose nose the controllers take to be its best direction.
 
 use super::ThrusterLayout;
-use crate::control::scales::{RESERVE, WORTH_A_CHANGE};
+use crate::control::scales::{RESERVE, UNCERTAINTY, WORTH_A_CHANGE};
 use crate::control::{Conditions, Drive, Intent, Ship};
 use crate::physics::{Vector, angle_of, to_body};
 
@@ -33,6 +33,12 @@ impl Equivalent {
         let (best, ahead) = (layout.best.norm(), layout.ahead);
         let with = |thrust: f64, side: f64| given.with_forces(Drive::Decomposed, thrust, side);
         let is_rocket = with(best, layout.all_round).holonomic_force(holding).is_none();
+        // A rocket's plans count on its thrust while it turns.
+        let shares = is_rocket && !is_by_hand;
+        let [(best, best_turning), (ahead, ahead_turning)] =
+            [(best, 0), (ahead, 1)].map(|(thrust, way)| {
+                if shares { share(thrust, layout.together[way], holding) } else { (thrust, 1.0) }
+            });
         // A player expects Up to go along the nose, and a lander must come down on its legs.
         let nose_will_do = match intent {
             _ if is_by_hand => with(best, ahead).holonomic_force(holding).is_some(),
@@ -40,17 +46,17 @@ impl Equivalent {
             _ => ahead >= WORTH_A_CHANGE * best && ahead > holding / WORTH_A_CHANGE,
         };
         let keeps_nose = !is_rocket || nose_will_do || matches!(intent, Intent::Face(_));
-        let (way, thrust) = match keeps_nose || best == 0.0 {
-            true => (Vector::x(), ahead),
-            false => (layout.best / best, best),
+        let (way, thrust, turning) = match keeps_nose || best == 0.0 {
+            true => (Vector::x(), ahead, ahead_turning),
+            false => (layout.best.normalize(), best, best_turning),
         };
 
-        let mut ship = match is_rocket && !is_by_hand {
+        let mut ship = match shares {
             true => given.with_forces(Drive::Forward, thrust, 0.0),
             false => with(thrust, layout.all_round),
         };
         let [left, right] = layout.torques();
-        ship.torque = if is_by_hand { left.max(right) } else { left.min(right) };
+        ship.torque = if is_by_hand { left.max(right) } else { turning * left.min(right) };
         let stray = layout.turns.iter().map(|turn| turn.stray.norm()).fold(0.0, f64::max);
         if stray > 0.0 && !is_by_hand {
             // A turn must not push so hard, or leave it so fast, that its engine cannot make up for it.
@@ -76,4 +82,14 @@ impl Equivalent {
         }
         conditions
     }
+}
+
+/// A thrust, and a fraction of the torque, that can be given at once, if the fraction `together` of both
+/// can. Every point between that pair and the whole `thrust` with no torque is within reach too. The
+/// more that they compete, the more it favours the thrust, of which it keeps enough for `holding` newtons.
+fn share(thrust: f64, together: f64, holding: f64) -> (f64, f64) {
+    let contested = 1.0 - together;
+    let needed = (holding / WORTH_A_CHANGE / thrust - together) / contested;
+    let favour = contested.max(needed.min(1.0 - UNCERTAINTY));
+    (thrust * (together + favour * contested), together * (1.0 - favour))
 }

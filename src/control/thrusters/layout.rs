@@ -31,6 +31,8 @@ pub struct ThrusterLayout {
     /// The largest force with no torque, and the largest along the nose.
     pub(super) best: Vector,
     pub(super) ahead: f64,
+    /// For each of those, the fraction of it and of the torque that it can give at once.
+    pub(super) together: [f64; 2],
     /// The force that it has in every direction, in newtons.
     pub(super) all_round: f64,
     /// To the left, and to the right.
@@ -73,10 +75,13 @@ impl ThrusterLayout {
         let sides = outline.iter().zip(outline.iter().cycle().skip(1));
         let distances = sides.map(|(from, to)| from.perp(to) / (to - from).norm());
         let all_round = distances.fold(best.norm(), f64::min);
+        let (ahead, turns) =
+            (reach(&allocator, 0.0), [1.0, -1.0].map(|side| Turn::toward(&allocator, side)));
         Self {
+            together: [best, Vector::x() * ahead].map(|force| together(&allocator, force, turns)),
             all_round: if all_round > NEGLIGIBLE * best.norm() { all_round } else { 0.0 },
-            ahead: reach(&allocator, 0.0),
-            turns: [1.0, -1.0].map(|side| Turn::toward(&allocator, side)),
+            ahead,
+            turns,
             outline: outline.into_iter().map(Into::into).collect(),
             allocator,
             best,
@@ -149,6 +154,17 @@ impl ThrusterLayout {
 fn reach(allocator: &Allocator, direction: f64) -> f64 {
     let wanted = Load { force: unit(direction) * allocator.total, torque: 0.0 };
     allocator.furthest_along(wanted).force.norm()
+}
+
+/// The fraction of `force` and of the weaker turn's torque that the thrusters give at once. It is 1 for
+/// a ship whose turns push it, since the controllers allow for that push.
+fn together(allocator: &Allocator, force: Vector, turns: [Turn; 2]) -> f64 {
+    let torque = turns[0].torque.min(turns[1].torque);
+    if torque == 0.0 || turns.iter().any(|turn| turn.stray != Vector::zeros()) {
+        return 1.0;
+    }
+    let fraction = |torque: f64| allocator.furthest_along(Load { force, torque }).torque / torque;
+    fraction(torque).min(fraction(-torque)).min(1.0)
 }
 
 /// Finds the polygon by pushing each side outward to the furthest force, until none moves.
