@@ -30,7 +30,7 @@ pub(super) struct Interception {
 }
 
 pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Interception {
-    let limit = now.holonomic_force().unwrap_or(now.ship.thrust);
+    let limit = now.usable_force();
     let engagement = Engagement::new(now, goal, limit);
     let meeting = engagement.first_meeting();
     let graze =

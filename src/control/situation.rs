@@ -58,7 +58,7 @@ impl<'a> Situation<'a> {
     /// The acceleration that the ship has left whichever way gravity and wind pull, if they grow by
     /// `growth`, in m/s². A ship that is too weak to stop is given a little, to make what way it can.
     pub fn spare_acceleration(&self, growth: f64) -> f64 {
-        let force = self.holonomic_force().unwrap_or(self.ship.thrust);
+        let force = self.usable_force();
         (force - self.at_rest.norm() - growth * self.body.mass).max(0.02 * force) / self.body.mass
     }
 

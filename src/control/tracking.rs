@@ -14,7 +14,7 @@ pub(super) const PLANNED_FRACTION: f64 = 0.6;
 pub(super) fn velocity_lag(now: &Situation) -> f64 {
     match now.holonomic_force() {
         Some(_) => now.dt,
-        None => 0.8 * turning::time_to_turn(now, 1.0) + now.dt,
+        None => turning::lean_lag(now),
     }
 }
 

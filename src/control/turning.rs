@@ -103,6 +103,12 @@ pub(super) fn time_to_turn(now: &Situation, angle: f64) -> f64 {
     if time.is_finite() { time } else { 1e12 }
 }
 
+/// The time constant with which a rocket can close a gap in velocity, in seconds. It is most of the
+/// time to lean by a radian: any less, and the nose would fall behind and swing about.
+pub(super) fn lean_lag(now: &Situation) -> f64 {
+    0.8 * time_to_turn(now, 1.0) + now.dt
+}
+
 impl Situation<'_> {
     /// Seconds before the ship can push the opposite way.
     pub fn reversal_time(&self) -> f64 {

@@ -164,18 +164,6 @@ impl Attachment {
         self.pilot.as_ref().is_some_and(|pilot| pilot.ship.avoidance().is_some())
     }
 
-    /// Adds what keeps a ship from doing as it is told.
-    #[inline]
-    pub(crate) fn ship_warnings(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
-        if let Some(pilot) = &self.pilot {
-            // Whatever else the pilot would say follows from such a fault.
-            match self.rig.as_ref().and_then(|rig| rig.layout().fault()) {
-                Some(fault) => warnings.push(fault),
-                None => pilot.warn(conditions, warnings),
-            }
-        }
-    }
-
     /// Has the controller, if there is one, set the load for the coming tick.
     #[inline]
     pub(crate) fn run_pilot(

@@ -91,8 +91,7 @@ impl Environment {
 
     #[inline]
     pub(super) fn surroundings(&self, gravity: Vector) -> Surroundings<'_> {
-        let (obstacles, attractors) = (&self.obstacles, &self.attractors);
-        Surroundings { obstacles, attractors, gravity, wind: self.wind, field: self.field() }
+        Surroundings { obstacles: &self.obstacles, gravity, wind: self.wind, field: self.field() }
     }
 
     /// The sum of the steps so far, in seconds: the time that a custom force is given.

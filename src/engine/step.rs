@@ -105,9 +105,9 @@ impl Attachment {
             rig.centre = widen(reading.centre_of_mass.into());
         }
         self.run_pilot(&conditions, state, environment.surroundings(widen(reading.gravity.into())));
-        let mut warnings = std::mem::take(&mut self.step_warnings);
-        self.ship_warnings(&conditions, &mut warnings);
-        self.step_warnings = warnings;
+        if let Some(pilot) = &self.pilot {
+            pilot.warn_with(self.rig.as_deref(), &conditions, &mut self.step_warnings);
+        }
     }
 
     /// Works out the force and torque for the step, and notes what is wrong with it.

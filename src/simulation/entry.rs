@@ -25,7 +25,7 @@ pub(crate) struct Tick<'a> {
 impl<'a> Tick<'a> {
     fn surroundings(&self, obstacles: &'a Obstacles) -> Surroundings<'a> {
         let (World { gravity, wind, .. }, field) = (*self.world, self.field);
-        Surroundings { obstacles, attractors: field.attractors, gravity, wind, field }
+        Surroundings { obstacles, gravity, wind, field }
     }
 }
 
@@ -88,15 +88,17 @@ impl Entry {
 
     pub fn warnings(&self, tick: &Tick) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.attachment.drag_warnings(self.batch.stiffness).collect();
-        if let Some((conditions, state)) = self.situation(tick) {
-            // The thrusters, or the order, may have changed since the latest tick.
-            let mut attachment = Cow::Borrowed(&self.attachment);
-            if attachment.rig.is_some()
-                && let Attachment { pilot: Some(pilot), rig: Some(rig), .. } = attachment.to_mut()
-            {
-                pilot.fit_to(rig, &conditions, &state);
+        if let (Some(pilot), Some((conditions, state))) =
+            (&self.attachment.pilot, self.situation(tick))
+        {
+            if let Some(rig) = &self.attachment.rig {
+                // The thrusters, or the order, may have changed since the latest tick.
+                let (mut pilot, mut rig) = (pilot.clone(), rig.clone());
+                pilot.fit_to(&mut rig, &conditions, &state);
+                pilot.warn_with(Some(&rig), &conditions, &mut warnings);
+            } else {
+                pilot.warn_with(None, &conditions, &mut warnings);
             }
-            attachment.ship_warnings(&conditions, &mut warnings);
         }
         warnings.extend(&self.noted);
         warnings

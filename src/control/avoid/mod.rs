@@ -32,7 +32,7 @@ use super::goal::{Goal, Objective};
 use super::situation::{Situation, direction_of};
 use super::{rocket, tracking};
 use crate::control::scales::UNCERTAINTY;
-use crate::physics::{Attractor, FieldAt, Load, Vector};
+use crate::physics::{FieldAt, Load, Vector};
 use course::{Course, Guidance, Steering};
 use dodge::Dodge;
 use give_way::GiveWay;
@@ -45,10 +45,10 @@ use view::{View, Width};
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub obstacles: &'a Obstacles,
-    pub attractors: &'a [Attractor],
-    /// What its shots fly through: the world's own gravity, its steady wind, and the shared field.
+    /// The world's own gravity and steady wind, which the ship's shots fly through.
     pub gravity: Vector,
     pub wind: Vector,
+    /// The planets, and any wind that varies.
     pub field: FieldAt<'a>,
 }
 
@@ -105,8 +105,8 @@ impl Avoidance {
         load: Load,
         idle: f64,
     ) -> Option<Load> {
-        let can_act =
-            now.ship.thrust > 0.0 && !(around.obstacles.is_empty() && around.attractors.is_empty());
+        let can_act = now.ship.thrust > 0.0
+            && !(around.obstacles.is_empty() && around.field.attractors.is_empty());
         let (Some(radius), Some(objective), true) = (now.ship.avoidance, objective, can_act) else {
             *self = Self::default();
             return None;

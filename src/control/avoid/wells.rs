@@ -17,7 +17,7 @@ pub(super) struct Well {
 }
 
 fn full_acceleration(now: &Situation) -> f64 {
-    now.holonomic_force().unwrap_or(now.ship.thrust) / now.body.mass
+    now.usable_force() / now.body.mass
 }
 
 /// The wells for a ship of this `radius`.

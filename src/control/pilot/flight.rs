@@ -62,7 +62,7 @@ impl Pilot {
         let ship = *self.limits();
         if !self.is_automatic() {
             self.disturbance = Disturbance::default();
-            let now = Situation::new(&ship, conditions, state).among(around.attractors);
+            let now = Situation::new(&ship, conditions, state).among(around.field.attractors);
             let [_, load] = output(self.fly(&now, around));
             // Thrusters are laid out about the whole assembly, and an ideal ship's keys push its own body.
             let whole = self.assembly.filter(|_| self.equivalent.is_some());
@@ -74,11 +74,12 @@ impl Pilot {
         if self.assembly.is_some_and(|assembly| assembly.is_touching) {
             self.disturbance.ignore_tick();
         }
-        let model = Situation::new(&ship, conditions, state).among(around.attractors);
+        let model = Situation::new(&ship, conditions, state).among(around.field.attractors);
         let load = match &self.disturbance.observe(&model) {
-            Some(corrected) => {
-                self.fly(&Situation::new(&ship, corrected, state).among(around.attractors), around)
-            }
+            Some(corrected) => self.fly(
+                &Situation::new(&ship, corrected, state).among(around.field.attractors),
+                around,
+            ),
             None => self.fly(&model, around),
         };
         let [mean, load] = output(load);

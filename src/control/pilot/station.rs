@@ -3,7 +3,7 @@
 use super::{Pilot, TargetOrder};
 use crate::control::relative::Port;
 use crate::control::situation::direction_of;
-use crate::physics::{Vector, left_of, unit};
+use crate::physics::{Vector, from_body, unit};
 
 /// The sizes of a ship and of the body that its order names, in metres.
 pub(crate) struct Hull {
@@ -36,10 +36,7 @@ impl Pilot {
     /// Shows it the shape of the body that its order names. `distance` gives how far a point is from
     /// that hull, or less than zero inside it. The point is from the body's centre, in world axes.
     pub fn see_hull(&mut self, hull: &Hull, distance: impl Fn(Vector) -> f64) {
-        let in_own_axes = |point: Vector| {
-            let nose = unit(hull.heading);
-            distance(nose * point.x + left_of(nose) * point.y)
-        };
+        let in_own_axes = |point: Vector| distance(from_body(point, unit(hull.heading)));
         match self.target.map(|(_, order)| order) {
             Some(TargetOrder::Follow { offset }) => {
                 self.clear_station(offset, hull.bearing, hull.ship_radii, &distance);

@@ -6,7 +6,7 @@ use crate::control::braking::Braking;
 use crate::control::goal::{Goal, Motion};
 use crate::control::situation::{Situation, direction_of};
 use crate::control::tracking::{self, PLANNED_FRACTION};
-use crate::physics::{Vector, left_of, shorter_way, unit};
+use crate::physics::{Vector, from_body, left_of, shorter_way, to_body, unit};
 
 pub(super) struct Frame {
     pub centre: Goal,
@@ -29,11 +29,11 @@ impl Frame {
 
     /// From `[forward, left]` to world axes.
     pub fn to_world(&self, vector: Vector) -> Vector {
-        self.nose * vector.x + left_of(self.nose) * vector.y
+        from_body(vector, self.nose)
     }
 
     pub fn to_own(&self, vector: Vector) -> Vector {
-        Vector::new(self.nose.dot(&vector), self.nose.perp(&vector))
+        to_body(vector, self.nose)
     }
 
     /// The motion of the point that is fixed in the frame at `arm`, which is in world axes.

@@ -31,7 +31,7 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     let holding = lean - now.hull_pull_at(goal.velocity);
 
     // The same nested loops as in a hover.
-    let velocity_lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
+    let velocity_lag = turning::lean_lag(now);
     let braking = 0.5 * (ship.thrust - holding.norm()).max(0.3 * ship.thrust) / mass;
     let closing = Braking::at(braking).after((2.5 * velocity_lag).max(chase.flip)).speed(distance);
     let wanted =

@@ -19,8 +19,7 @@ pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
 /// The same, but it turns right round to the left if `side` is 1, and to the right if it is -1.
 pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side: f64) -> Load {
     let gap = velocity - now.state.velocity;
-    // The gap is closed no faster than the nose can follow, or the ship would swing about.
-    let lag = 0.8 * turning::time_to_turn(now, 1.0) + now.dt;
+    let lag = turning::lean_lag(now);
     let holding = -now.hull_pull_at(velocity);
     let is_idle = holding == Vector::zeros() && gap.norm() < close_enough(now, velocity);
     let heading = if !is_idle {

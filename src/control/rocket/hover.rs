@@ -21,7 +21,7 @@ pub(super) fn fly(chase: &Chase, upright: f64) -> Load {
     let spare = (ship.thrust - weight).max(0.0);
 
     // Three nested loops, each slower than the one inside it: lean, velocity, position.
-    let velocity_lag = 0.8 * turning::time_to_turn(now, STEEPEST_LEAN) + now.dt;
+    let velocity_lag = turning::lean_lag(now);
     let position_lag = 2.5 * velocity_lag;
     // It brakes no harder than the pull or the spare thrust, and keeps some back for the lag.
     let growth = now.mean_pull_change(remaining).clamp(0.0, 0.9 * spare);

@@ -42,8 +42,7 @@ pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
 
     if let Some(at) = response.interact_pointer_pos() {
         // To the millimetre, which keeps a recording readable.
-        let point =
-            app.camera.world(at).map(|part| ((part * 1e3).round() / 1e3).clamp(-1e12, 1e12));
+        let point = app.camera.world(at).map(to_millimetre);
         let has_moved = response.drag_delta().length() > 0.0;
         if let Some(handle) = app.dragged {
             actions.extend(has_moved.then(|| move_handle(app, handle, point)).flatten());
@@ -108,4 +107,10 @@ fn face(app: &App, point: [f64; 2]) -> Option<Action> {
 /// To a tenth of a degree.
 fn bearing(from: [f64; 2], to: [f64; 2]) -> f64 {
     ((to[1] - from[1]).atan2(to[0] - from[0]).to_degrees() * 10.0).round() / 10.0
+}
+
+/// Rounds a length that came from the pointer, which keeps a saved scenario readable. The result is
+/// within the range that a scenario allows.
+pub fn to_millimetre(metres: f64) -> f64 {
+    ((metres * 1e3).round() / 1e3).clamp(-1e12, 1e12)
 }

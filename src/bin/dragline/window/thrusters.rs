@@ -5,6 +5,7 @@ use egui::Pos2;
 use nalgebra::{Rotation2, Vector2};
 
 use super::draw::{drawn_radius, nozzle};
+use super::pointer::to_millimetre;
 use super::{Action, App};
 use crate::scenario::input::Input;
 use crate::scenario::schema::Section;
@@ -49,8 +50,7 @@ impl App {
         let (vessel, state) = self.carrier_of(index)?;
         let arm = Vector2::from(point) - Vector2::from(state.position());
         let in_radii = Rotation2::new(-state.heading()) * arm / drawn_radius(&self.camera, vessel);
-        let at =
-            (in_radii.cap_magnitude(FURTHEST) * vessel.radius).map(|it| (it * 1e3).round() / 1e3);
+        let at = (in_radii.cap_magnitude(FURTHEST) * vessel.radius).map(to_millimetre);
         Some(self.set_thruster(index, "at", Value::Vector(at.into())))
     }
 

@@ -5,6 +5,7 @@ use nalgebra::Vector2;
 use super::Lab;
 use crate::failure::Failure;
 use crate::scenario::input::{Order, TOUCHDOWN_SPEED};
+use crate::window::pointer::to_millimetre;
 
 type Vector = Vector2<f64>;
 
@@ -61,7 +62,7 @@ impl Lab {
         let mut noses = ships.chain(setup.crates.iter().map(|it| (&it.name, it.size[0] / 2.0)));
         let (nose, vessel) =
             (noses.find(|it| it.0 == name).map_or(0.0, |it| it.1), &setup.ships[ship]);
-        let offset = [rounded(nose + vessel.radius + 2.0 * vessel.ship.tolerance()), 0.0];
+        let offset = [to_millimetre(nose + vessel.radius + 2.0 * vessel.ship.tolerance()), 0.0];
         Order::Dock { station: name.to_owned(), offset, touchdown_speed: TOUCHDOWN_SPEED }
     }
 
@@ -90,13 +91,8 @@ impl Lab {
             .chain(on_planets)
             .min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))?;
         Some((
-            Order::Land { point: rest.map(rounded).into(), touchdown_speed: TOUCHDOWN_SPEED },
+            Order::Land { point: rest.map(to_millimetre).into(), touchdown_speed: TOUCHDOWN_SPEED },
             height,
         ))
     }
-}
-
-/// To the millimetre, which keeps a recording readable.
-fn rounded(metres: f64) -> f64 {
-    ((metres * 1e3).round() / 1e3).clamp(-1e12, 1e12)
 }
