@@ -21,6 +21,15 @@ fn the_report_has_the_impulse_and_the_trace_has_the_sum() {
 }
 
 #[test]
+fn a_game_reads_the_thrusters_in_the_order_of_the_file() -> dragline::Result<()> {
+    let scenario = dragline::Scenario::read("twin", TWIN.as_bytes())?;
+    let twin = [0.5, -1.0].map(|left| dragline::Thruster::new([-1.0, left], 0.0, 3.0).unwrap());
+    assert_eq!(scenario.thrusters("tug")?, twin);
+    assert!(scenario.thrusters("barge").is_err());
+    Ok(())
+}
+
+#[test]
 fn an_input_knocks_a_thruster_out() {
     let damaged = format!("{TWIN}[[input]]\nat = 1\nset = {{ 'port.thrust' = 0 }}\n");
     let report = Folder::new().write("t.toml", &damaged).run("run t.toml --json").json(0);

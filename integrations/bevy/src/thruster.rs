@@ -37,14 +37,7 @@ impl Thruster {
         Self { least, ..self }
     }
 
-    /// The same thruster at `place` on its ship, for a [`dragline::ThrusterLayout`].
-    ///
-    /// # Errors
-    /// If a figure is out of range, or the x axis of `place` has no direction in the plane.
-    pub fn placed(&self, place: &Transform) -> Result<dragline::Thruster> {
-        self.under(place.compute_affine())
-    }
-
+    /// The library's thruster, for an entity at `place` in its ship's axes.
     fn under(&self, place: Affine3A) -> Result<dragline::Thruster> {
         let axis = place.transform_vector3(Vec3::X);
         let way = Some(axis.truncate()).filter(|way| way.length() > 1e-3 * axis.length());

@@ -108,7 +108,7 @@ impl ThrusterLayout {
     }
 
     /// The force and the torque that these throttles give.
-    pub fn load(&self, throttles: &[f64]) -> Load {
+    pub(super) fn load(&self, throttles: &[f64]) -> Load {
         self.allocator.load(throttles)
     }
 
