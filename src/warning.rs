@@ -126,7 +126,7 @@ pub enum Warning {
         /// How far the ship would be inside the hull, in metres.
         overlap: f64,
     },
-    /// There is no gravity where the ship is to land. It waits on the point.
+    /// There is no gravity at the landing point, so there is no up. The ship flies to the point and stops.
     NoGravity,
     /// There is no ground where the ship is to land. It hovers above the point.
     NoGround,
@@ -142,7 +142,8 @@ pub enum Warning {
         /// How far from it, in metres.
         distance: f64,
     },
-    /// The ship's thrusters cannot do all that control takes. It does what it still can.
+    /// The ship's thrusters cannot turn it both ways, or cannot push it without turning it. The ship
+    /// follows its order as far as they allow.
     #[non_exhaustive]
     Uncontrollable {
         /// Whether they can push it in some direction without turning it.

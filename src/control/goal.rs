@@ -19,7 +19,8 @@ impl Goal {
     }
 }
 
-/// How a ship should be moving at the start of the tick, in m/s, m/s² and m/s³.
+/// The velocity, acceleration and jerk that an order wants its ship to have at the start of the tick,
+/// in SI units. Unlike a [`Goal`], it has no position.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Motion {
     pub velocity: Vector,

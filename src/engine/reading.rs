@@ -30,7 +30,7 @@ pub struct Reading {
     pub length_unit: f32,
     /// The state of the centre of mass.
     pub state: EngineState,
-    /// Where that is, from the body's origin and in its own axes. Only thrusters need it.
+    /// The centre of mass, from the body's origin and in its own axes. Only thrusters need it.
     pub centre_of_mass: [f32; 2],
     /// In 1/kg, whatever is locked.
     pub inverse_mass: f32,

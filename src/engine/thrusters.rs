@@ -15,7 +15,7 @@ impl Attachment {
     /// load](Self::set_load) does not go through them. A ship that loses the last one drifts.
     ///
     /// # Errors
-    /// If there are more than [`ThrusterLayout::LIMIT`]. The old ones then stay.
+    /// If there are more than [`ThrusterLayout::LIMIT`] thrusters. The ship then keeps those that it had.
     pub fn set_thrusters(&mut self, thrusters: &[Thruster]) -> Result<()> {
         Rig::replace(&mut self.rig, thrusters)
     }

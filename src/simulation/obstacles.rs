@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use super::Simulation;
 use crate::control::{Obstacle, Obstacles};
 
-/// No ship steers round a body with less than this fraction of the lightest ship's mass.
+/// No ship steers round a body with less than this fraction of the lightest ship's mass. A hit from one
+/// at 1,000 m/s changes a ship's velocity by at most 2 mm/s. The `squadron` scene's shots rely on it.
 const HARMLESS: f64 = 1e-6;
 
 /// Each is worked out when a ship first needs it, and forgotten when what it shows changes.

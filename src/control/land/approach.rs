@@ -2,6 +2,10 @@
 //!
 //! Height and the distance across are two braking curves. The ship comes down no faster than leaves
 //! it time to get across, stop and straighten. A rocket leans to move across, as it does in a hover.
+//!
+//! The figures here are empirical, and have no units of any one ship. They were chosen on the random
+//! landers of `tests/library/orders/heading/land.rs` and on `benches/lunar_lander.py`: check both after
+//! a change.
 
 use std::f64::consts::PI;
 
@@ -14,7 +18,7 @@ use crate::control::turning;
 use crate::math;
 use crate::physics::{Load, Vector, angle_of, left_of, shorter_way};
 
-/// The most that a ship leans as it touches down, in radians.
+/// The most that a ship leans as it touches down, in radians. It leaves a margin within the promised 5°.
 pub(super) const UPRIGHT: f64 = 3.5 * PI / 180.0;
 /// The most that a rocket leans on its way down, in radians. It then keeps 83% of its lift.
 const STEEPEST: f64 = 0.6;

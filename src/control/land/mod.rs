@@ -79,7 +79,8 @@ impl Descent {
         *memory = rocket::Memory::default();
         let climb = (now.state.velocity + (load.force + now.pull()) * (now.dt / now.body.mass))
             .dot(&site.up);
-        // An engine that is all but off cannot be what stops the descent.
+        // Touchdown is detected as an unexpected stop. That counts only while the engines lift under half
+        // of the weight, or a gust or a noisy engine could be taken for the ground.
         let is_sinking =
             (2.0 * load.force + now.pull()).dot(&site.up) < PRECISION * now.pull().norm();
         self.expected = (self.is_lined_up && is_sinking).then_some(climb);

@@ -64,7 +64,8 @@ impl Pilot {
             self.disturbance = Disturbance::default();
             let now = Situation::new(&ship, conditions, state).among(around.field.attractors);
             let [_, load] = output(self.fly(&now, around));
-            // Thrusters are laid out about the whole assembly, and an ideal ship's keys push its own body.
+            // Thrusters give their load about the centre of all jointed bodies, so it is moved to the ship's
+            // own. An ideal ship's keys already push its own body.
             let whole = self.assembly.filter(|_| self.equivalent.is_some());
             return whole.map_or(load, |assembly| assembly.own_load(load));
         }

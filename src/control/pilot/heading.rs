@@ -23,7 +23,8 @@ pub(super) struct Helm {
     tracker: Tracker,
     gunner: Gunner,
     has_lost_body: bool,
-    /// How far off its heading the ship is, and for how many half turns' time that has lasted.
+    /// How far off its heading the ship is in radians, and for how long, in multiples of the time that it
+    /// takes to turn half round.
     miss: (f64, f64),
 }
 

@@ -87,7 +87,7 @@ impl Pilot {
             progress.move_to(state.position);
             self.intent = Intent::Goto(progress.next_point());
         }
-        // Pulses cannot hold a heading more finely than this.
+        // On-off jets change the spin in steps of this size, so they cannot hold a heading more finely.
         let spin_step = self.equivalent.as_ref().map_or(0.0, |it| it.spin_step);
         self.helm.iter_mut().for_each(|helm| helm.confirm(state));
         let is_there = match self.intent {

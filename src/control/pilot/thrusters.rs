@@ -64,7 +64,7 @@ impl Pilot {
         let Some(&equivalent) = self.equivalent.as_deref() else { return Load::default() };
         let settled = rig.settled(state, &whole.body, whole.dt);
         let seen = State { heading: settled.heading + equivalent.nose, ..settled };
-        // A force that is eased can point where a rocket cannot push.
+        // Smoothing on the keys can leave the force off the nose, where such a ship has no thrust.
         let is_off_axis = !self.is_automatic() && equivalent.ship.side_thrust() == 0.0;
         let turns_for_show = self.turns_for_show(&equivalent.ship);
         self.decide_through(&equivalent.conditions(conditions), &seen, around, |wanted| {
@@ -72,7 +72,7 @@ impl Pilot {
                 true => unit(seen.heading) * wanted.force.dot(&unit(seen.heading)),
                 false => wanted.force,
             };
-            // Force and torque share the thrusters, and a turn for show takes little that the move needs.
+            // Force and torque share the thrusters, so a cosmetic turn gets only what the move leaves spare.
             let Ship { torque: most, .. } = equivalent.ship;
             let spare = 1.0 - force.norm() / equivalent.ship.side_thrust();
             let most = if turns_for_show { most * spare.max(UNCERTAINTY) } else { f64::MAX };

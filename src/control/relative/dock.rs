@@ -11,7 +11,8 @@ use crate::control::{Hull, Ship, tracking};
 use crate::physics::{Vector, angle_between, angle_of, left_of, unit};
 use crate::warning::Warning;
 
-/// How many directions out of a port are tried, and how many points along each.
+/// How many directions out of a port are tried, and how many points along each. The search also tries
+/// the hull's normal, so these matter only for a port in a recess.
 const DIRECTIONS: u32 = 32;
 const SAMPLES: u32 = 8;
 
@@ -23,9 +24,9 @@ pub(crate) struct Port {
     point: Vector,
     /// The unit vector along which the ship would leave.
     outward: Vector,
-    /// The gap that the ship keeps on its way round.
+    /// The clearance that the ship keeps from the station's hull while it goes round to the port.
     clearance: f64,
-    /// How far along `outward` that way meets the straight.
+    /// The length of the final straight approach, which runs from the port along `outward`.
     length: f64,
     /// How far the ship would be inside the hull on the port or on the straight; 0 if it is clear.
     overlap: f64,

@@ -108,7 +108,7 @@ impl Swing {
         let [carried, gain, change] =
             if self.wait > 0.0 { [0.0; 3] } else { [frame.spin, last + change, change] };
         let own = Frame::new(frame.centre, self.heading, carried + gain);
-        // A lag of exactly zero would stand for none.
+        // `behind == 0.0` marks a wingman that turns with its leader, so one that lags must not reach zero.
         let behind = behind.abs().max(f64::MIN_POSITIVE).copysign(behind);
         *self =
             Self { heading: own.heading + own.spin * dt, behind, gain, spin: frame.spin, ..*self };

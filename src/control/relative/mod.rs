@@ -29,7 +29,7 @@ struct Reference {
     /// Whether it is so near that it may go straight to the goal.
     is_direct: bool,
     objective: Objective,
-    /// The length of its way, in metres.
+    /// The length of the path that the ship has left, in metres.
     remaining: f64,
     /// What it cannot do of what it is told.
     shortfall: Option<Warning>,
@@ -61,9 +61,10 @@ pub(super) struct Relative {
     /// The port, if the engine has shown the station's hull.
     pub port: Option<Port>,
     pub is_done: bool,
-    /// The other body's heading in the latest tick.
+    /// The heading and spin of the leader or the station in the latest tick. `Facing::Heading` is
+    /// measured from it.
     pub frame: Bearing,
-    /// Where the order would have the nose.
+    /// The heading that the order prefers, which applies unless the game has set a facing.
     pub heading: Option<Bearing>,
     /// The centre of a body that the order itself keeps clear of, and that avoidance must ignore.
     pub partner: Option<Vector>,

@@ -180,7 +180,8 @@ fn outline(allocator: &Allocator) -> Vec<Vector> {
     while index < corners.len() {
         let (from, to) = (corners[index], corners[(index + 1) % corners.len()]);
         let Some(outward) = left_of(from - to).try_normalize(precision / 2.0) else {
-            // Two corners that meet are one, but the polygon keeps the nearer one, which may be zero.
+            // Two corners that nearly coincide are merged. The one nearer the origin is kept, so that the
+            // outline never claims a force that the ship lacks.
             corners.remove(if from.norm() < to.norm() {
                 (index + 1) % corners.len()
             } else {

@@ -52,7 +52,7 @@ impl Rig {
         Ok(())
     }
 
-    /// That of a ship which has lost all of its thrusters.
+    /// The rig of a ship that has lost all of its thrusters, and so drifts.
     #[cfg(feature = "serde")]
     pub fn empty() -> Self {
         Self::new(Arc::default(), Vector::zeros(), Firing::default())

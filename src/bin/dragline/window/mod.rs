@@ -159,7 +159,8 @@ impl App {
                 ui.interact(ui.max_rect(), egui::Id::new("scene"), egui::Sense::click_and_drag());
             (self.camera.frame, self.is_pointing_at_scene) = (response.rect, response.hovered());
             pointer::respond(self, &response, &mut actions);
-            // The view holds still under a dragged handle, unless that is on the ship.
+            // The camera stops during a drag, so that the handle stays under the pointer. A thruster moves
+            // with its ship, so the camera must keep following that.
             if matches!(self.dragged, None | Some(pointer::Handle::Thruster(_))) {
                 self.frame_the_action(self.frame_time);
             }
