@@ -153,6 +153,11 @@ def main() -> None:
         rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
         return median(times[first + ending] / times[second + ending] for ending in rounds)
 
+    def worst(first: str, second: str) -> float:
+        """The same for the greatest ratio."""
+        rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
+        return max(times[first + ending] / times[second + ending] for ending in rounds)
+
     def excess(first: str, second: str) -> float:
         """The same for the difference, in seconds."""
         rounds = [name.removeprefix(first) for name in times if name.split(",")[0] == first]
@@ -194,8 +199,16 @@ def main() -> None:
          f"{ratio('forecast/copy', 'forecast/small'):.0f} ×"),
         ("That forecast in a level ten times as big", "The first level", "at most 1.5 × the time",
          f"{ratio('forecast/large', 'forecast/small'):.2f} ×"),
+        ("The worst call of a search across frames, at its default budget", "A 300-tick forecast in that level",
+         "at most 5 × the time", f"{8 * worst('slice/worst', 'slice/eight'):.1f} ×"),
+        ("A blocked aim with 100 crates out of reach: in the lab; in the bridge", "The same with none",
+         "at most 1.5 × the time",
+         "; ".join(f"{ratio(f'blocked/{name}-100', f'blocked/{name}-0'):.2f} ×" for name in ("lab", "bridge"))),
+        ("Aim with lift", "Aim with drag alone", "at most 30 × the time", f"{ratio('lift/with', 'lift/without'):.0f} ×"),
+        ("Following a moving target: in free flight; in a level", "Aiming afresh", "2 × faster",
+         "; ".join(f"{ratio(f'follow/{name}-afresh', f'follow/{name}-following'):.1f} ×" for name in ("free", "level"))),
         ("A bank shot with one bounce, where the scan finds one; where it finds none", "A scan of 3,600 forecasts",
-         "20 × faster where it finds one",
+         "20 × faster; 40 × faster",
          "; ".join(f"{total(f'bank/scan-{lot}') / total(f'bank/aim-{lot}'):.0f} ×" for lot in ("found", "rest"))),
         ("60 ships that circle and attack", "60 that follow", "at most 3 × the time",
          f"{ratio('pack/attack', 'pack/follow'):.2f} ×"),

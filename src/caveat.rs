@@ -52,6 +52,8 @@ pub enum Caveat {
     /// The game has a force that turns with the body, or moves the body itself. The path leaves
     /// that out.
     OwnForce,
+    /// A shot that should come to rest is still moving at the end of the aim's duration.
+    StillMoving,
 }
 
 impl std::fmt::Display for Caveat {
@@ -82,6 +84,7 @@ impl std::fmt::Display for Caveat {
             }
             Self::NoHooks => "a collider on this path asks for hooks, and the level was given none",
             Self::NotSynced => "the game has changed the body, and the engine has yet to see that",
+            Self::StillMoving => "the shot is still moving at the end of the duration",
             Self::OwnForce => {
                 "the game pushes or moves the body in a way that this path leaves out"
             }

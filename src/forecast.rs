@@ -23,6 +23,8 @@ pub struct Until {
     bounces: Option<u32>,
     /// Whether it also stops as soon as it is in the air after its last bounce.
     stops_on_leaving: bool,
+    /// Whether it also stops as soon as it lies still.
+    stops_at_rest: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,16 +36,13 @@ enum Length {
 impl Until {
     /// After this many ticks. A forecast refuses more than a million.
     pub fn ticks(ticks: u64) -> Self {
-        Self { length: Length::Ticks(ticks), bounces: None, stops_on_leaving: false }
+        let length = Length::Ticks(ticks);
+        Self { length, bounces: None, stops_on_leaving: false, stops_at_rest: false }
     }
 
     /// After this many seconds, to the nearest tick.
     pub fn fuse(seconds: f64) -> Result<Self> {
-        Ok(Self {
-            length: Length::Seconds(non_negative("fuse", seconds)?),
-            bounces: None,
-            stops_on_leaving: false,
-        })
+        Ok(Self { length: Length::Seconds(non_negative("fuse", seconds)?), ..Self::ticks(0) })
     }
 
     /// Or sooner, with the tick of the first hit.
@@ -61,6 +60,11 @@ impl Until {
     /// Or as soon as it is in the air after its last bounce. It then ends as if by its fuse.
     pub(crate) fn or_leaving(self) -> Self {
         Self { stops_on_leaving: true, ..self }
+    }
+
+    /// Or as soon as it has stayed in one place for a tick. It then ends as if by its fuse.
+    pub(crate) fn or_resting(self) -> Self {
+        Self { stops_at_rest: true, ..self }
     }
 }
 
@@ -131,16 +135,32 @@ impl<T> Forecast<T> {
 
     /// The tick from which the body lies still to the end, if it does.
     pub fn rests_from(&self) -> Option<usize> {
-        let last = self.last();
-        let is_there =
-            |state: &&State| (state.position, state.heading) == (last.position, last.heading);
-        let still = self.states.iter().rev().take_while(is_there).count();
+        self.steady_from(|state| (state.position, state.heading))
+    }
+
+    /// The tick from which one `part` of the state stays the same to the end, if it does.
+    pub(crate) fn steady_from<P: PartialEq>(&self, part: impl Fn(&State) -> P) -> Option<usize> {
+        let last = part(&self.last());
+        let still = self.states.iter().rev().take_while(|state| part(state) == last).count();
         (still > 1).then(|| self.states.len() - still)
     }
 
     /// How many ticks it covers.
     pub(crate) fn ticks(&self) -> usize {
         self.states.len() - 1
+    }
+
+    /// Discards all that comes after `tick`.
+    pub(crate) fn cut(&mut self, tick: usize) {
+        if tick < self.ticks() {
+            self.states.truncate(tick + 1);
+            (self.end, self.landing) = (End::Fuse, None);
+        }
+        self.hits.retain(|hit| hit.tick <= tick);
+        self.sensors.retain(|(_, entered)| *entered <= tick);
+        if self.exact_ticks > tick {
+            (self.exact_ticks, self.caveats) = (tick, Vec::new());
+        }
     }
 
     /// Notes that `caveat` touches the states after `tick`, if there are any.
@@ -213,6 +233,7 @@ impl<T> Recorder<T> {
     /// Adds a tick that ended in `state`.
     #[inline]
     pub fn record(&mut self, state: State) {
+        self.has_ended |= self.until.stops_at_rest && state.position == self.state().position;
         self.forecast.states.push(state);
     }
 
@@ -237,9 +258,7 @@ impl<T> Recorder<T> {
 
     /// Discards all that was recorded after `tick`.
     pub fn rewind(&mut self, tick: usize) {
-        self.forecast.states.truncate(tick + 1);
-        self.forecast.hits.retain(|hit| hit.tick <= tick);
-        self.forecast.sensors.retain(|(_, entered)| *entered <= tick);
+        self.forecast.cut(tick);
         (self.forecast.end, self.has_ended) = (End::Fuse, false);
     }
 

@@ -55,7 +55,7 @@ mod simulation;
 mod spatial;
 mod warning;
 
-pub use aim::{Aim, LevelSolution, Solution, Trajectory};
+pub use aim::{Aim, AimProgress, AimSearch, LevelSolution, Solution, TargetPath, Trajectory};
 #[cfg(all(feature = "baseline", not(target_arch = "wasm32")))]
 #[doc(inline)]
 pub use baseline::Recorder;

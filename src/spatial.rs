@@ -48,6 +48,16 @@ impl Bounds {
         Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
     }
 
+    #[inline]
+    pub fn shifted(&self, by: Vector) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.min <= other.max && other.min <= self.max
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         self.merged(other) == *self
     }

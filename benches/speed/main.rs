@@ -15,6 +15,7 @@ mod levels;
 #[path = "../../tests/library/forecast/puzzles.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod puzzles;
+mod searches;
 mod thrusters;
 
 use std::hint::black_box;
@@ -195,6 +196,10 @@ fn main() -> Result<()> {
         thrusters::thrusters,
         forecasts::forecasts,
         forecasts::bank_shots,
+        searches::slices,
+        searches::far_crates,
+        searches::lift,
+        searches::following,
     ]
     .iter()
     .try_for_each(|bench| bench(&mut criterion))

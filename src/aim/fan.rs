@@ -7,6 +7,7 @@ use super::problem::Problem;
 use crate::integrate::batch::Batch;
 use crate::integrate::columns::EventFilter;
 use crate::integrate::schemes::{Bodies, rk4};
+use crate::math;
 use crate::physics::{Motion, State, Vector, left_of, nearest_on_segment, squared_length, unit};
 
 /// Shots in the fan: whole vectors on any processor, and enough that a cell is nearly straight.
@@ -34,6 +35,10 @@ pub(super) struct Fan {
     /// Positions relative to the target.
     pub offsets: Columns,
     velocities: Columns,
+    /// Only a fan with lift has these, in rad/s.
+    spins: Option<[f64; RAYS]>,
+    /// The rate at which the engine damps the spin, in 1/s.
+    angular_damping: f64,
     /// Where the target was at the latest coarse step.
     target: Vector,
 }
@@ -41,18 +46,21 @@ pub(super) struct Fan {
 impl Fan {
     pub fn new(problem: &Problem) -> Self {
         let (aim, turn) = (problem.aim, unit(CELL_ANGLE));
-        let mut barrel = unit(angle_of(problem, 0.0)) * problem.shot(0.0).0;
-        let [mut x, mut y] = [[0.0; RAYS]; 2];
+        let (speed, target) = (problem.shot(0.0).0, problem.target_at(0.0));
+        let mut barrel = unit(angle_of(problem, 0.0)) * speed;
+        let [mut offsets, mut velocities] = [[[0.0; RAYS]; 2]; 2];
         for ray in 0..RAYS {
-            [x[ray], y[ray]] = (aim.muzzle.velocity + barrel).into();
+            let tip = aim.tip(angle_of(problem, ray as f64));
+            [offsets[0][ray], offsets[1][ray]] = (tip.position - target).into();
+            [velocities[0][ray], velocities[1][ray]] = (tip.velocity + barrel).into();
             barrel = barrel * turn.x + left_of(barrel) * turn.y;
         }
-        let offset = aim.muzzle.position - aim.target;
-        Self {
-            offsets: [[offset.x; RAYS], [offset.y; RAYS]],
-            velocities: [x, y],
-            target: aim.target,
-        }
+        let model = problem.predictor.stepper.model;
+        let cap = model.and_then(|model| model.spin_cap).map_or(f64::INFINITY, f64::from);
+        let spin = aim.muzzle.spin.min(cap).max(-cap);
+        let spins = (!problem.dependence.is_empty()).then_some([spin; RAYS]);
+        let angular_damping = model.map_or(0.0, |model| model.angular_damping.into());
+        Self { offsets, velocities, spins, angular_damping, target }
     }
 
     #[inline(always)]
@@ -62,8 +70,10 @@ impl Fan {
     }
 
     pub fn to_batch(&self) -> Batch {
-        let start = |state: State| State { position: state.position + self.target, ..state };
-        Batch::new(&std::array::from_fn::<_, RAYS, _>(|ray| start(self.state(ray))))
+        Batch::new(&std::array::from_fn::<_, RAYS, _>(|ray| {
+            let (state, spin) = (self.state(ray), self.spins.map_or(0.0, |spins| spins[ray]));
+            State { position: state.position + self.target, spin, ..state }
+        }))
     }
 
     #[inline(always)]
@@ -101,8 +111,19 @@ impl Fan {
 /// Takes one RK4 step, during which the target moves to `target`.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 pub(super) fn coarse_step(fan: &mut Fan, motion: &Motion, seconds: f64, target: Vector) {
-    let (motion, shift) =
-        (motion.assume_plain(), std::mem::replace(&mut fan.target, target) - target);
+    let shift = std::mem::replace(&mut fan.target, target) - target;
+    if let Some(mut spins) = fan.spins {
+        // Half of the engine's damping comes before the step, and half after it.
+        let kept = math::exp(-fan.angular_damping * seconds / 2.0);
+        for (ray, spin) in spins.iter_mut().enumerate() {
+            let after = rk4(motion, &fan.state(ray).with_spin(*spin * kept), seconds);
+            fan.set(ray, &after, shift);
+            *spin = after.spin * kept;
+        }
+        fan.spins = Some(spins);
+        return;
+    }
+    let motion = motion.assume_plain();
     // Two shots in each vector lane give the processor work to do while a square root is taken.
     for lane in 0..RAYS / 2 {
         let before = Bodies([fan.state(lane), fan.state(lane + RAYS / 2)]);

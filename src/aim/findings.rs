@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::cell::window;
 use super::closest::closest;
-use super::problem::Problem;
+use super::descent::{Lead, Probe};
+use super::problem::{Problem, Shot};
 use super::refine::Hit;
-use super::settings::{HIT, Trajectory};
+use super::settings::{Aim, HIT, Trajectory};
 use super::solution::Solution;
 use super::trial::Pass;
 use crate::caveat::Caveat;
@@ -28,6 +29,13 @@ pub(super) enum Wanted {
     All,
 }
 
+impl Wanted {
+    /// The one hit that `aim` asks for.
+    pub fn of(aim: &Aim) -> Self {
+        if aim.trajectory == Trajectory::Low { Self::Earliest } else { Self::Latest }
+    }
+}
+
 pub(super) struct Findings<'a> {
     pub problem: &'a Problem<'a>,
     pub wanted: Wanted,
@@ -47,7 +55,9 @@ impl<'a> Findings<'a> {
         Self { problem, wanted, hits, rejected, passes, is_cut_short: false }
     }
 
-    pub fn add(&mut self, hit: Hit) {
+    pub fn add(&mut self, mut hit: Hit) {
+        // A shot that the barrel cannot fire never flies.
+        hit.pass.in_flight &= self.problem.aim.allows(self.problem.shot(hit.pass.setting).1);
         let is_outside = self.problem.aim.hit_radius.is_some_and(|radius| hit.pass.miss > radius);
         if is_outside || !hit.pass.in_flight {
             return self.rejected.push(hit);
@@ -90,6 +100,11 @@ impl<'a> Findings<'a> {
         Ok(solutions)
     }
 
+    /// The hits that were wanted, in order, with no search for the closest shot if there are none.
+    pub fn wanted_hits(self) -> Result<Vec<Solution>> {
+        if self.hits.is_empty() { Ok(Vec::new()) } else { self.solutions() }
+    }
+
     fn chosen(&mut self) -> Vec<Solution> {
         let by_angle = self.problem.is_by_angle();
         let order = |hit: &Hit| if by_angle { hit.pass.time } else { hit.pass.setting };
@@ -107,7 +122,7 @@ impl<'a> Findings<'a> {
                 true => Trajectory::High,
                 false => self.problem.arc_of(&pass),
             };
-            Solution { arc, ..self.problem.free_solution(&pass, true) }
+            self.problem.free_solution(&pass, true).on_arc(arc)
         };
         chosen.map(solution).collect()
     }
@@ -138,27 +153,30 @@ impl<'a> Findings<'a> {
 }
 
 impl Problem<'_> {
-    /// The solution for `pass`, with no bounces and no caveats.
-    pub fn solution(&self, pass: &Pass, hits: bool) -> Solution {
-        let (speed, angle) = self.shot(pass.setting);
-        let (launch, arc) = (self.launch(pass.setting), self.aim.trajectory);
+    /// The solution for `lead`, with no caveats.
+    pub fn solution(&self, lead: Lead, hits: bool) -> Solution {
+        let Probe { shot, time, miss, bounces, .. } = lead.probe;
+        let (angle, speed) = (shorter_way(shot.angle), shot.speed);
+        let launch = self.aim.launch(speed, angle);
         let (velocity, heading) = (launch.velocity(), launch.heading);
-        let Pass { time, miss, .. } = *pass;
+        let (arc, caveats) = (lead.arc.unwrap_or(self.aim.trajectory), Vec::new());
         Solution {
             hits,
             angle,
             speed,
             velocity,
             heading,
+            launch,
             time,
             miss,
             arc,
-            bounces: 0,
-            caveats: Vec::new(),
+            bounces,
+            caveats,
+            lead,
         }
     }
 
-    /// The same with the caveats of free flight. `in_reach` is for a shot that is on the target, or
+    /// The solution for `pass`, with the caveats of free flight. `in_reach` is for a shot that is on the target, or
     /// that only rounding keeps from it.
     pub fn free_solution(&self, pass: &Pass, in_reach: bool) -> Solution {
         // Only a game's own world has anything to notice along the path.
@@ -172,7 +190,17 @@ impl Problem<'_> {
         if is_coarse && !caveats.contains(&Caveat::Coarse) {
             caveats.push(Caveat::Coarse);
         }
-        Solution { caveats, ..self.solution(pass, in_reach) }
+        let lead = Lead::new(self, Probe::of_pass(self, self.shot_of(pass.setting), pass));
+        Solution {
+            caveats,
+            ..self.solution(Lead { is_coarse, arc: Some(self.aim.trajectory), ..lead }, in_reach)
+        }
+    }
+
+    /// Which arc `shot` would be on in free flight.
+    pub fn launch_arc(&self, shot: Shot) -> Trajectory {
+        let problem = self.at_speed(shot.speed);
+        problem.arc_of(&problem.whole_pass(shot.angle))
     }
 
     /// Which arc a hit is on, from the side to which a slightly turned barrel moves it.

@@ -3,7 +3,8 @@
 use crate::caveat::Caveat;
 use crate::error::{Result, positive};
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
-use crate::physics::State;
+use crate::physics::{State, Vector, unit};
+use crate::roots::edge_between;
 
 /// Forecasts one kind of shot in one level, from any launch. Implement it to use
 /// [`Predictor::aim_through`](crate::Predictor::aim_through) with an engine of your own.
@@ -55,6 +56,40 @@ pub trait ShotForecaster {
     /// every hit with a forecast.
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Self::Thing>> {
         self.forecast(launch, until)
+    }
+
+    /// Where a shot that is given `launch` really starts. For a shot that must first get clear of
+    /// its shooter, return [`clear_of_shooter`]'s result.
+    fn start(&mut self, launch: State) -> Result<State> {
+        Ok(launch)
+    }
+}
+
+/// `launch`, moved along its line of fire until it is clear of its shooter by a tenth of the shot's
+/// `radius`. That is enough for rounding not to leave the two in contact.
+///
+/// The line is that of the shot's velocity relative to `shooter_velocity`. `gap` gives the distance
+/// between the shooter and a shot in some state. Circles of the two radii must hold the two bodies.
+pub fn clear_of_shooter(
+    launch: State,
+    shooter_velocity: [f64; 2],
+    [radius, shooter_radius]: [f64; 2],
+    mut gap: impl FnMut(&State) -> f64,
+) -> State {
+    // A narrower gap in a large shooter is passed over, which bounds the work.
+    const MOST_STRIDES: u32 = 256;
+    let mut touches = |state: &State| gap(state) <= radius / 10.0;
+    if !touches(&launch) {
+        return launch;
+    }
+    let relative = launch.velocity - Vector::from(shooter_velocity);
+    let line = relative.try_normalize(0.0).unwrap_or_else(|| unit(launch.heading));
+    let after = |distance: f64| State { position: launch.position + line * distance, ..launch };
+    let stride = radius.max(2.0 * (radius + shooter_radius) / f64::from(MOST_STRIDES - 1));
+    let mut distances = (1..=MOST_STRIDES).map(|count| f64::from(count) * stride);
+    match distances.find(|&distance| !touches(&after(distance))) {
+        Some(clear) => after(edge_between(clear - stride, clear, |it| !touches(&after(it)))),
+        None => launch,
     }
 }
 

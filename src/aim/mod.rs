@@ -1,20 +1,25 @@
 //! How to hit a target, solved for the integrator and tick rate that will fly the shot.
 //!
-//! A [`problem`] has one unknown, the angle or the speed, and one [`search`] runs over it.
+//! A [`problem`] is a gun, a target and a kind of shot. With one unknown, the angle or the speed,
+//! one [`search`] runs over it.
 //!
 //! - In free flight the search is a [`scan`], which [refines](refine) each candidate on the exact
 //!   path. Under uniform forces a cheap [`survey`] goes first, and seldom leaves anything to scan.
-//! - In a [`level`], it judges forecasts from any engine's [`ShotForecaster`].
+//! - In a [`level`], it judges forecasts from any engine's [`ShotForecaster`], and can stop between
+//!   any two. A fuse or a resting point has two unknowns, and is always solved this way.
 //!
-//! Both find a least speed with [`slowest`]. A shot counts as a hit only once it has been flown.
+//! Both find a least speed with [`slowest`], and follow a moving target with a [`descent`]. A shot
+//! counts as a hit only once it has been flown.
 
 mod cell;
 mod closest;
+mod descent;
 mod escape;
 mod fan;
 mod findings;
 mod forecaster;
 mod free;
+mod free_flight;
 mod level;
 mod problem;
 mod ray;
@@ -26,12 +31,18 @@ mod settings;
 mod slowest;
 mod solution;
 mod survey;
+mod target_path;
 mod trial;
 
 use findings::Wanted;
-pub use forecaster::{ForecastBuilder, ShotForecaster};
+pub use forecaster::{ForecastBuilder, ShotForecaster, clear_of_shooter};
+use free_flight::FreeFlight;
+pub use level::{AimProgress, AimSearch};
+use problem::Problem;
+use settings::Goal;
 pub use settings::{Aim, Trajectory};
 pub use solution::{LevelSolution, Solution};
+pub use target_path::TargetPath;
 
 use crate::error::Result;
 use crate::physics::Field;
@@ -56,17 +67,21 @@ impl<F: Clone + Into<Field>> Predictor<F> {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn aim(&self, aim: &Aim) -> Result<Solution> {
-        let low = aim.trajectory == Trajectory::Low;
-        let wanted = if low { Wanted::Earliest } else { Wanted::Latest };
-        Ok(free::solve(&self.general(), aim, wanted)?.swap_remove(0))
+        Ok(self.solutions(aim, None, Wanted::of(aim))?.swap_remove(0))
+    }
+
+    /// [`Self::aim`], at a target that follows `path`.
+    pub fn aim_along(&self, aim: &Aim, path: &TargetPath) -> Result<Solution> {
+        Ok(self.solutions(aim, Some(path), Wanted::of(aim))?.swap_remove(0))
     }
 
     /// Every shot that hits, earliest first; none if the target is out of reach. Under gravity and
     /// drag there are seldom more than two, but a path that loops or orbits can give many.
     ///
     /// At a [fixed angle](Aim::with_angle) there is one for each speed that hits, slowest first.
+    /// For a [fuse](Aim::with_fuse) or a [resting point](Aim::with_rest) there is one at most.
     pub fn aim_all(&self, aim: &Aim) -> Result<Vec<Solution>> {
-        let mut solutions = free::solve(&self.general(), aim, Wanted::All)?;
+        let mut solutions = self.solutions(aim, None, Wanted::All)?;
         solutions.retain(|solution| solution.hits);
         Ok(solutions)
     }
@@ -82,6 +97,39 @@ impl<F: Clone + Into<Field>> Predictor<F> {
         aim: &Aim,
         bounces: u32,
     ) -> Result<LevelSolution<L::Thing>> {
-        level::solve(forecaster, &self.general(), aim, bounces)
+        let predictor = self.general();
+        let aim = aim.for_shot(&predictor);
+        level::solve(forecaster, Problem::new(&predictor, &aim, None)?, bounces)
+    }
+
+    /// Does one budget's work on `search`, in the level that `forecaster` sees. Like
+    /// [`Self::aim_through`], it is for an engine of your own.
+    pub fn advance_aim<L: ShotForecaster>(
+        &self,
+        forecaster: &mut L,
+        aim: &Aim,
+        search: &mut AimSearch,
+    ) -> Result<AimProgress<L::Thing>> {
+        let predictor = self.general();
+        search.advance(forecaster, &predictor, &aim.for_shot(&predictor))
+    }
+
+    /// The solutions in free flight that were `wanted`, or else the closest shot; never none.
+    fn solutions(
+        &self,
+        aim: &Aim,
+        path: Option<&TargetPath>,
+        wanted: Wanted,
+    ) -> Result<Vec<Solution>> {
+        let predictor = self.general();
+        let aim = aim.for_shot(&predictor);
+        let problem = Problem::new(&predictor, &aim, path)?;
+        if aim.goal != Goal::Pass {
+            return Ok(vec![level::solve(&mut FreeFlight(problem), problem, 0)?.solution]);
+        }
+        match (wanted != Wanted::All).then(|| free::follow(&problem)).flatten() {
+            Some(followed) => Ok(vec![followed]),
+            None => free::solve(&problem, wanted),
+        }
     }
 }

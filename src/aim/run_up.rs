@@ -44,14 +44,14 @@ impl Problem<'_> {
         model: StepModel,
         window: &RangeInclusive<f64>,
     ) -> ([EngineState; N], u64) {
-        let (stepper, aim, ground, dt) = (self.predictor.stepper, *self.aim, self.ground, self.dt);
+        let (stepper, ground, dt) = (self.predictor.stepper, self.ground, self.dt);
         let [first, last] = [window.start(), window.end()].map(|time| (time / dt) as u64);
         let last = last.saturating_sub(1).min(self.ticks.saturating_sub(1));
         for tick in 0..last {
             let middle = engines[N / 2];
             if tick >= first {
-                let closing = widen(middle.velocity) - aim.target_velocity;
-                let offset = widen(middle.position) - aim.target_at(tick as f64 * dt);
+                let closing = widen(middle.velocity) - self.target_velocity_at(tick as f64 * dt);
+                let offset = widen(middle.position) - self.target_at(tick as f64 * dt);
                 if (offset + closing * (TICKS_SHORT * dt)).dot(&closing) > 0.0 {
                     return (engines, tick);
                 }

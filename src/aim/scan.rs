@@ -11,9 +11,8 @@ use super::findings::{Findings, Wanted};
 use super::problem::Problem;
 use super::ray::Ray;
 use super::refine::{Hit, refine};
-use super::search::{Family, search};
+use super::search::Intervals;
 use super::settings::HIT;
-use crate::error::Result;
 use crate::roots::edge_between;
 
 /// How many bends from a strip a hit might hide. A smooth front needs one; near a planet the
@@ -67,7 +66,7 @@ struct Scan<'a, 'b> {
 }
 
 /// Adds the hits between two settings to `findings`, starting from this many `strips`.
-pub(super) fn scan(findings: &mut Findings, [first, last]: [f64; 2], strips: u32) -> Result<()> {
+pub(super) fn scan(findings: &mut Findings, [first, last]: [f64; 2], strips: u32) {
     let problem = findings.problem;
     let stops_early = problem.is_by_angle() && findings.wanted == Wanted::Earliest;
     let (mut from, mut until) = (0, if stops_early { FIRST_ROUND } else { MOST_SAMPLES });
@@ -83,11 +82,11 @@ pub(super) fn scan(findings: &mut Findings, [first, last]: [f64; 2], strips: u32
         };
         let mut seeds = (0..=strips).map(seed).collect();
         scan.cut_line_of_hits(&mut seeds);
-        let is_complete = search(&mut scan, seeds)?;
+        let is_complete = scan.halve_strips(seeds);
         let have_all_stopped = until == problem.ticks || scan.longest < open.end;
         findings.is_cut_short |= !is_complete;
         if have_all_stopped || (stops_early && findings.earliest() <= until as f64 * problem.dt) {
-            return Ok(());
+            return;
         }
         (from, until) = (until, 4 * until);
     }
@@ -98,32 +97,39 @@ fn newer([low, high]: [&Shot; 2]) -> &Shot {
     if low.depth > high.depth { low } else { high }
 }
 
-impl Family for Scan<'_, '_> {
-    type Shot = Shot;
-
-    /// The widest strips go first, so that a budget that runs out has been spent evenly.
-    fn priority(&self, ends: [&Shot; 2]) -> f64 {
-        let strip = newer(ends);
-        if strip.open.is_empty() { 0.0 } else { 1.0 / f64::from(1 + strip.depth) }
-    }
-
-    fn split(&mut self, ends: [&Shot; 2]) -> Result<Option<Shot>> {
-        let (strip, [low, high]) = (newer(ends), ends.map(|end| end.ray.pass.setting));
-        let open = strip.open.start..strip.open.end.min(self.end_of_interest(low));
-        if open.is_empty() {
-            return Ok(None);
-        }
-        let ray = self.fly((low + high) / 2.0, &open);
-        let (open, bend) = self.examine([&ends[0].ray, &ray, &ends[1].ray], open, strip);
-        Ok((strip.depth < DEEPEST).then_some(Shot { ray, open, depth: strip.depth + 1, bend }))
-    }
-
-    fn is_finished(&self) -> bool {
-        self.samples_spent > BUDGET
-    }
+/// The widest strips go first, so that a budget that runs out has been spent evenly.
+fn priority(ends: [&Shot; 2]) -> f64 {
+    let strip = newer(ends);
+    if strip.open.is_empty() { 0.0 } else { 1.0 / f64::from(1 + strip.depth) }
 }
 
 impl Scan<'_, '_> {
+    /// Searches between `seeds`. Returns whether every strip was ruled out within the budget.
+    fn halve_strips(&mut self, seeds: Vec<Shot>) -> bool {
+        let mut strips = Intervals::between(seeds, priority);
+        while let Some(ends) = strips.pop() {
+            if self.samples_spent > BUDGET {
+                return false;
+            }
+            if let Some(middle) = self.halve([&ends[0], &ends[1]]) {
+                strips.split(&ends, middle, priority);
+            }
+        }
+        true
+    }
+
+    /// Flies the shot midway between `ends`. None drops the strip.
+    fn halve(&mut self, ends: [&Shot; 2]) -> Option<Shot> {
+        let (strip, [low, high]) = (newer(ends), ends.map(|end| end.ray.pass.setting));
+        let open = strip.open.start..strip.open.end.min(self.end_of_interest(low));
+        if open.is_empty() {
+            return None;
+        }
+        let ray = self.fly((low + high) / 2.0, &open);
+        let (open, bend) = self.examine([&ends[0].ray, &ray, &ends[1].ray], open, strip);
+        (strip.depth < DEEPEST).then_some(Shot { ray, open, depth: strip.depth + 1, bend })
+    }
+
     fn time(&self, sample: usize) -> f64 {
         sample as f64 * (self.stride as f64 * self.problem.dt)
     }
@@ -203,7 +209,7 @@ impl Scan<'_, '_> {
             return None;
         }
         samples.find(|&sample| {
-            let targets = [sample, sample + 1].map(|at| self.problem.aim.target_at(self.time(at)));
+            let targets = [sample, sample + 1].map(|at| self.problem.target_at(self.time(at)));
             attractors.iter().any(|attractor| {
                 let [earlier, later] = targets.map(|target| target - attractor.position);
                 halves(rays, sample).iter().any(|Cell { old, new }| {

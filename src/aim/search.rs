@@ -1,56 +1,51 @@
 //! The one search: best-first subdivision of the intervals between trial shots.
 //!
-//! A family of shots has one parameter, such as the barrel's angle. The search keeps the intervals
-//! between neighbouring shots in a priority queue, and splits the most promising with a new shot.
-//! The family judges its shots and keeps the hits: [`scan`](super::scan) does so in free flight,
+//! A family of shots has one parameter, such as the barrel's angle. The intervals between
+//! neighbouring shots wait in a priority queue, and the most promising is split with a new shot.
+//! The caller judges its shots and keeps the hits: [`scan`](super::scan) does so in free flight,
 //! and [`level`](super::level) among obstacles.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::error::Result;
+/// The intervals that are not yet ruled out. A `priority` says how promising the one between two
+/// shots is, and zero rules it out.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Intervals<S>(BinaryHeap<Interval<S>>);
 
-pub(super) trait Family {
-    type Shot;
+impl<S> Intervals<S> {
+    /// Those between `seeds`, which are in order of the parameter.
+    pub fn between(seeds: Vec<S>, priority: impl Fn([&S; 2]) -> f64) -> Self {
+        let seeds: Vec<_> = seeds.into_iter().map(Arc::new).collect();
+        Self(seeds.windows(2).filter_map(|pair| open(&pair[0], &pair[1], &priority)).collect())
+    }
 
-    /// How promising the interval between two neighbouring shots is. Zero rules it out.
-    fn priority(&self, ends: [&Self::Shot; 2]) -> f64;
+    /// Takes out the most promising, and returns its ends.
+    pub fn pop(&mut self) -> Option<[Arc<S>; 2]> {
+        self.0.pop().map(|interval| interval.ends)
+    }
 
-    /// Flies a shot between `ends`. None drops the interval.
-    fn split(&mut self, ends: [&Self::Shot; 2]) -> Result<Option<Self::Shot>>;
-
-    /// Whether the family has the hit that it wants, or has spent its budget.
-    fn is_finished(&self) -> bool;
+    /// Puts back the two parts into which `middle` cuts an interval.
+    pub fn split(&mut self, ends: &[Arc<S>; 2], middle: S, priority: impl Fn([&S; 2]) -> f64) {
+        let middle = Arc::new(middle);
+        self.0.extend(open(&ends[0], &middle, &priority));
+        self.0.extend(open(&middle, &ends[1], &priority));
+    }
 }
 
-/// Searches between `seeds`, which are in order of the parameter. Returns whether every interval
-/// was ruled out.
-pub(super) fn search<F: Family>(family: &mut F, seeds: Vec<F::Shot>) -> Result<bool> {
-    let open = |family: &F, low: &Rc<F::Shot>, high: &Rc<F::Shot>| {
-        let priority = family.priority([low, high]);
-        (priority > 0.0).then(|| Interval { priority, low: low.clone(), high: high.clone() })
-    };
-    let seeds: Vec<_> = seeds.into_iter().map(Rc::new).collect();
-    let mut queue: BinaryHeap<_> =
-        seeds.windows(2).filter_map(|pair| open(family, &pair[0], &pair[1])).collect();
-    while let Some(Interval { low, high, .. }) = queue.pop() {
-        if family.is_finished() {
-            return Ok(false);
-        }
-        if let Some(middle) = family.split([&low, &high])?.map(Rc::new) {
-            queue.extend(open(family, &low, &middle));
-            queue.extend(open(family, &middle, &high));
-        }
-    }
-    Ok(true)
+fn open<S>(low: &Arc<S>, high: &Arc<S>, priority: impl Fn([&S; 2]) -> f64) -> Option<Interval<S>> {
+    let priority = priority([low, high]);
+    (priority > 0.0).then(|| Interval { priority, ends: [low.clone(), high.clone()] })
 }
 
 /// Ordered by priority alone.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Interval<S> {
     priority: f64,
-    low: Rc<S>,
-    high: Rc<S>,
+    ends: [Arc<S>; 2],
 }
 
 impl<S> Ord for Interval<S> {

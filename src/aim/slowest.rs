@@ -1,7 +1,5 @@
 //! The search for the least speed that hits, in free flight or in a level.
 
-use crate::error::Result;
-
 /// The least speed is found to this fraction of itself, which is about f32's last bit.
 pub(super) const PRECISION: f64 = 1e-7;
 /// The fraction of its miss that an extrapolated step aims to leave. Only a miss tells how far
@@ -26,12 +24,12 @@ impl<T> From<Option<T>> for Attempt<T> {
 ///
 /// Narrowing is by bisection, or by extrapolation where misses are known: short of the edge of
 /// range, the miss falls linearly with the speed.
-pub(super) fn slowest_hit<T>(
+pub(super) fn slowest_hit<T, E>(
     ladder: impl IntoIterator<Item = f64>,
     rounds: u32,
     goal: f64,
-    mut attempt: impl FnMut(f64, bool) -> Result<Attempt<T>>,
-) -> Result<Option<T>> {
+    mut attempt: impl FnMut(f64, bool) -> Result<Attempt<T>, E>,
+) -> Result<Option<T>, E> {
     let (mut too_slow, mut ladder) = (f64::NEG_INFINITY, ladder.into_iter());
     let (mut enough, mut best) = loop {
         let Some(speed) = ladder.find(|&speed| speed > too_slow) else { return Ok(None) };
@@ -80,7 +78,7 @@ mod tests {
                 count += 1;
                 let miss = 9.61 - speed * speed;
                 let known = knows_miss.then_some(miss);
-                Ok(if miss <= 1e-7 { Attempt::Hit(speed) } else { Attempt::Miss(known) })
+                Ok::<_, ()>(if miss <= 1e-7 { Attempt::Hit(speed) } else { Attempt::Miss(known) })
             });
             assert!((least.unwrap().unwrap() - 3.1).abs() < 1e-6);
             count

@@ -1,8 +1,10 @@
 //! What aim answers.
 
+use super::descent::Lead;
 use super::settings::Trajectory;
 use crate::caveat::Caveat;
 use crate::forecast::{Forecast, Impact};
+use crate::physics::State;
 
 /// A shot that hits, or the one that comes closest.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +24,12 @@ pub struct Solution {
     /// The heading to give the shot, in radians: [`Self::angle`] for one that leaves
     /// [nose first](crate::Aim::with_nose_first), and otherwise the muzzle's.
     pub heading: f64,
-    /// Of the closest approach, in seconds.
+    /// The whole state to fire the shot in. It starts at the tip of the
+    /// [barrel](crate::Aim::with_barrel), if there is one.
+    pub launch: State,
+    /// Of the closest approach, in seconds; or when the fuse ends, or the shot comes to rest.
     pub time: f64,
-    /// The closest approach in metres, along straight lines between ticks.
+    /// The distance from the target then, in metres, along straight lines between ticks.
     pub miss: f64,
     /// Which arc this is: `Low` for the direct shot, `High` for a lob or any later hit. It is not
     /// the one asked for if that one cannot hit, as when the lob outlasts the duration.
@@ -34,6 +39,13 @@ pub struct Solution {
     pub bounces: u32,
     /// What to know about the shot.
     pub caveats: Vec<Caveat>,
+    pub(super) lead: Lead,
+}
+
+impl Solution {
+    pub(super) fn on_arc(self, arc: Trajectory) -> Self {
+        Self { arc, lead: Lead { arc: Some(arc), ..self.lead }, ..self }
+    }
 }
 
 /// A shot through a level that hits, or else what is in the way. `T` names a thing in
@@ -42,7 +54,8 @@ pub struct Solution {
 #[non_exhaustive]
 pub struct LevelSolution<T> {
     /// How to fire, and whether that hits. If nothing does, it is the shot that would be best in
-    /// free flight, with the miss that it has in the level.
+    /// free flight, with the miss that it has in the level. For a fuse or a resting point, it is
+    /// the closest shot that was found.
     pub solution: Solution,
     /// That very shot, from its launch to the target, or to whatever stops it.
     pub forecast: Forecast<T>,

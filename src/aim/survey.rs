@@ -9,7 +9,7 @@ use super::findings::{Findings, Wanted};
 use super::problem::Problem;
 use super::refine::{Hit, refine};
 use super::scan::scan;
-use crate::error::Result;
+use crate::physics::Vector;
 
 /// How much nearer a front may come between two samples, as a fraction of its travel.
 const UNSEEN: f64 = 0.6;
@@ -24,9 +24,8 @@ const LONGEST_STEP: f64 = 0.35;
 /// its tick over that same time.
 const PATH_ERROR: f64 = 0.02;
 
-/// Adds the wanted hits to `findings`. The unknown must be the angle, and the only forces a
-/// constant pull and drag against the airspeed.
-pub(super) fn survey(findings: &mut Findings) -> Result<()> {
+/// Adds the wanted hits to `findings`. Its problem must [suit](Problem::suits_survey) a survey.
+pub(super) fn survey(findings: &mut Findings) {
     let problem = findings.problem;
     let limits = step_limits(problem);
     let (motion, dt) = (problem.predictor.stepper.motion(Default::default()), problem.dt);
@@ -43,7 +42,7 @@ pub(super) fn survey(findings: &mut Findings) -> Result<()> {
         let stride = (stride as u64).clamp(1, problem.ticks - tick);
         let (old, times) = (fan.offsets, [tick, tick + stride].map(|tick| tick as f64 * dt));
         tick += stride;
-        let target = problem.aim.target_at(times[1]);
+        let target = problem.target_at(times[1]);
         match &mut batch {
             Some(batch) => fan.follow(batch, problem, stride, target),
             None => coarse_step(&mut fan, &motion, stride as f64 * dt, target),
@@ -60,18 +59,18 @@ pub(super) fn survey(findings: &mut Findings) -> Result<()> {
         let cell = squares.iter().position(|&square| square == least).unwrap_or(0);
         let (is_receding, has_crossed) = (least.sqrt() >= distance, covered.contains(&true));
         if let Some(cell) = graze.filter(|_| is_receding && !has_crossed) {
-            survey.scan_around(cell)?;
+            survey.scan_around(cell);
         }
         let Cell { old, new } = fan.cell(&old, cell);
         let (bulge, unseen) = (BULGE * (new[1] - new[0]).norm(), UNSEEN * (new[0] - old[0]).norm());
         distance = least.sqrt();
         graze = (!is_receding && !has_crossed && distance < bulge + unseen).then_some(cell);
         if tick == problem.ticks && !has_crossed && distance < bulge {
-            survey.scan_around(cell)?;
+            survey.scan_around(cell);
         }
 
         if survey.findings.wanted != Wanted::Latest {
-            candidates.drain(..).try_for_each(|(cell, it)| survey.follow(cell, &it))?;
+            candidates.drain(..).for_each(|(cell, it)| survey.follow(cell, &it));
         }
         let has_earliest =
             survey.findings.wanted == Wanted::Earliest && survey.findings.earliest() < times[1];
@@ -85,10 +84,9 @@ pub(super) fn survey(findings: &mut Findings) -> Result<()> {
         let settles =
             |hit: &Hit| hit.pass.time > *window.end() && (!hit.is_direct || hits.len() > 1);
         if !hits.iter().any(settles) {
-            survey.follow(*cell, candidate)?;
+            survey.follow(*cell, candidate);
         }
     }
-    Ok(())
 }
 
 struct Survey<'a, 'b> {
@@ -97,21 +95,20 @@ struct Survey<'a, 'b> {
 }
 
 impl Survey<'_, '_> {
-    fn follow(&mut self, cell: usize, candidate: &Candidate) -> Result<()> {
+    fn follow(&mut self, cell: usize, candidate: &Candidate) {
         match refine(self.findings.problem, candidate, CELL_ANGLE) {
             Some(hit) => self.findings.add(hit),
-            None => self.scan_around(cell)?,
+            None => self.scan_around(cell),
         }
-        Ok(())
     }
 
     /// Scans a cell and both its neighbours, once.
-    fn scan_around(&mut self, cell: usize) -> Result<()> {
+    fn scan_around(&mut self, cell: usize) {
         if std::mem::replace(&mut self.scanned[cell], true) {
-            return Ok(());
+            return;
         }
         let ends = [-1.0, 2.0].map(|ray| angle_of(self.findings.problem, cell as f64 + ray));
-        scan(self.findings, ends, 3)
+        scan(self.findings, ends, 3);
     }
 }
 
@@ -123,7 +120,9 @@ fn step_limits(problem: &Problem) -> Option<[f64; 2]> {
     let (pull, drag) = (motion.held.norm(), motion.forces.drag);
     let airspeed = speed + aim.muzzle.speed() + stepper.wind.norm();
     // Seconds in which the velocity could change by as much as the muzzle speed.
-    let change_time = speed / (2.0 * pull + (drag.k * airspeed + drag.linear) * airspeed);
+    let lift = drag.of_spin(Vector::x() * airspeed, aim.muzzle.spin).norm();
+    let steady = 2.0 * pull + aim.target_acceleration.norm();
+    let change_time = speed / (steady + (drag.k * airspeed + drag.linear) * airspeed + lift);
     let is_free = stepper.model.is_none_or(|model| {
         model.linear_damping == 0.0
             && model.inverse_mass.min() > 0.0
@@ -134,7 +133,11 @@ fn step_limits(problem: &Problem) -> Option<[f64; 2]> {
     let is_accurate = dt < change_time * if is_exact { LONGEST_STEP / 2.0 } else { PATH_ERROR };
     // Far from the origin, f32 rounds away part of each substep's move.
     let is_fine = problem.rounding_gap(0.0, dt) < PATH_ERROR * speed * dt;
-    let quickest =
-        (aim.target - aim.muzzle.position).norm() / (airspeed + aim.target_velocity.norm());
-    (is_free && is_accurate && is_fine).then_some([quickest.max(dt), LONGEST_STEP * change_time])
+    // A path may turn sharply, and a held torque changes the lift without limit.
+    let is_smooth =
+        problem.path.is_none() && (problem.dependence.is_empty() || motion.angular == 0.0);
+    let distance = (aim.target - aim.muzzle.position).norm() - aim.barrel_length;
+    let quickest = distance / (airspeed + aim.target_velocity.norm());
+    (is_free && is_accurate && is_fine && is_smooth)
+        .then_some([quickest.max(dt), LONGEST_STEP * change_time])
 }

@@ -12,6 +12,7 @@ const ESCAPE_TEST_EVERY: u64 = 16;
 
 /// A shot's closest approach to the target.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Pass {
     pub setting: f64,
     pub time: f64,
@@ -107,7 +108,7 @@ impl<'a> Trial<'a> {
             stopped_at: f64::INFINITY,
             struck_at: f64::INFINITY,
             has_diverged: false,
-            nearest: Nearest::new(state.position - problem.aim.target),
+            nearest: Nearest::new(state.position - problem.target_at(0.0)),
             escape_axes: 2,
         }
     }
@@ -120,7 +121,7 @@ impl<'a> Trial<'a> {
     /// Its position relative to the target.
     #[inline(always)]
     pub fn offset(&self) -> Vector {
-        self.state.position - self.problem.aim.target_at(self.time())
+        self.state.position - self.problem.target_at(self.time())
     }
 
     /// Flies one tick, through the ground if need be. False if the path has diverged.
@@ -190,7 +191,7 @@ impl<'a> Trial<'a> {
         let (problem, pass) = (self.problem, self.nearest.pass(self.setting, self.problem.dt));
         let Pass { time, miss, closing, .. } = pass;
         // A target on the ground or on a planet is hit as the shot lands, give or take the miss.
-        let position = self.nearest.point + problem.aim.target_at(time);
+        let position = self.nearest.point + problem.target_at(time);
         let is_above =
             time <= self.landed_at || problem.ground.height(position) >= -2.0 * miss - 1e-9;
         let is_outside =
@@ -231,7 +232,7 @@ impl Problem<'_> {
     /// The fraction of the way from `start` to `end` at which a shot touches a planet, or infinity.
     /// One that starts on a planet, or in it, may leave.
     #[inline(never)]
-    fn strike(&self, start: Vector, end: Vector) -> f64 {
+    pub fn strike(&self, start: Vector, end: Vector) -> f64 {
         let solid = self.predictor.field.attractors().iter().filter(|planet| planet.radius > 0.0);
         let fractions = solid.filter_map(|planet| {
             let (from, step) = (start - planet.position, end - start);

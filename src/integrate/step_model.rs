@@ -200,10 +200,13 @@ impl StepModel {
         }
         let substep = self.dt / self.substeps as f32;
         let gain = (force + self.weight).component_mul(&self.inverse_mass) * substep;
+        // No substep comes near the cap unless this bound does, which spares each a square root.
+        let bound = state.velocity.abs().sum() + gain.abs().sum() * self.substeps as f32;
+        let near_cap = self.speed_cap.filter(|cap| bound > 0.99 * cap);
         let mut capped = false;
         for _ in 0..self.substeps {
             state.velocity += gain;
-            if let Some(cap) = self.speed_cap.filter(|&cap| length(state.velocity) > cap) {
+            if let Some(cap) = near_cap.filter(|&cap| length(state.velocity) > cap) {
                 (state.velocity, capped) = (cut_to(state.velocity, cap), true);
             }
             state.position += state.velocity * substep;

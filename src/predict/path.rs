@@ -37,6 +37,13 @@ impl Steps {
         self.memory
     }
 
+    /// Makes each step span so many `ticks` under one force, if the shot only translates.
+    pub fn lengthen(&mut self, ticks: u32) {
+        if let Some(model) = &mut self.flat {
+            (model.dt, model.substeps) = (model.dt * ticks as f32, model.substeps * ticks);
+        }
+    }
+
     /// The state after one more tick, unless it diverges. `field` is the predictor's.
     #[inline(always)]
     pub fn next(&mut self, field: &Field) -> Option<State> {

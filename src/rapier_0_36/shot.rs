@@ -1,12 +1,14 @@
 //! A body that has yet to be fired.
 
 use rapier2d::parry::bounding_volume::BoundingVolume;
+use rapier2d::parry::query::distance;
 use rapier2d::prelude::{
-    Collider, ColliderBuilder, ColliderSet, RigidBody, RigidBodyHandle, RigidBodySet,
+    Collider, ColliderBuilder, ColliderSet, Pose, RigidBody, RigidBodyHandle, RigidBodySet,
 };
 
 use super::reading::Massive;
 use super::{Bridge, bodies, mass};
+use crate::aim::clear_of_shooter;
 use crate::engine::{Attachment, EngineState};
 use crate::error::{Error, Result};
 use crate::physics::{CustomForce, Drag, Fin, State};
@@ -18,6 +20,7 @@ pub struct Shot {
     pub(super) rigid: RigidBody,
     pub(super) colliders: Vec<Collider>,
     pub(super) attachment: Attachment,
+    shooter: Option<RigidBodyHandle>,
 }
 
 impl Shot {
@@ -27,6 +30,7 @@ impl Shot {
             rigid: body.into(),
             colliders: vec![collider.into()],
             attachment: Attachment::default(),
+            shooter: None,
         }
     }
 
@@ -46,7 +50,12 @@ impl Shot {
         let are_all_off = !own.clone().any(|collider| acts(&collider));
         let colliders =
             own.filter(|collider| are_all_off || acts(collider)).map(detached).collect();
-        let shot = Self { rigid: rigid.clone(), colliders, attachment: Attachment::default() };
+        let shot = Self {
+            rigid: rigid.clone(),
+            colliders,
+            attachment: Attachment::default(),
+            shooter: None,
+        };
         shot.massive()?;
         Ok(shot)
     }
@@ -83,6 +92,54 @@ impl Shot {
     pub fn with_force(mut self, force: CustomForce) -> Self {
         self.attachment.set_force(force);
         self
+    }
+
+    /// Has it ignore the colliders of the body that fires it, until it is clear of them.
+    ///
+    /// A launch that touches the shooter is moved along the line of fire to the first place that
+    /// does not. Forecasts, aim and [`Bridge::fire`] all do that, so the game needs no collision
+    /// groups or hooks. From then on the shot can hit its shooter like anything else.
+    #[must_use]
+    pub fn with_shooter(self, shooter: RigidBodyHandle) -> Self {
+        Self { shooter: Some(shooter), ..self }
+    }
+
+    /// The state that it really starts in when it is given `launch`: clear of its shooter, if it
+    /// has one that is still in the world.
+    pub fn start(
+        &self,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        launch: State,
+    ) -> Result<State> {
+        let Some(shooter) = self.shooter.and_then(|handle| bodies.get(handle)) else {
+            return Ok(launch);
+        };
+        let (launch, centre) = (launch.checked()?, self.massive()?.mass.local_com);
+        let is_solid = |collider: &&Collider| !collider.is_sensor();
+        let own = || self.colliders.iter().filter(is_solid);
+        let hull = shooter.colliders().iter().filter_map(|&handle| colliders.get(handle));
+        let hull = || hull.clone().filter(is_solid).filter(|collider| collider.is_enabled());
+        let radius = |collider: &Collider| {
+            let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
+            f64::from(sphere.center.length() + sphere.radius + collider.contact_skin())
+        };
+        let (size, hull_size) =
+            (own().map(radius).fold(0.0, f64::max), hull().map(radius).fold(0.0, f64::max));
+        let gap = |state: &State| {
+            let turned = Pose::new(bodies::rounded(state.position), state.heading as f32);
+            let pose = turned * Pose::from_translation(-centre);
+            let pairs = own().flat_map(|ours| hull().map(move |theirs| (ours, theirs)));
+            let gaps = pairs.filter_map(|(ours, theirs)| {
+                let poses =
+                    [pose * mass::offset_of(ours), shooter.position() * mass::offset_of(theirs)];
+                let apart = distance(&poses[0], ours.shape(), &poses[1], theirs.shape()).ok()?;
+                Some(apart.distance - ours.contact_skin() - theirs.contact_skin())
+            });
+            gaps.fold(f32::MAX, f32::min).into()
+        };
+        let velocity = shooter.velocity_at_point(bodies::rounded(launch.position)).as_dvec2();
+        Ok(clear_of_shooter(launch, velocity.into(), [size, hull_size], gap))
     }
 
     pub(super) fn massive(&self) -> Result<Massive<'_>> {
@@ -142,7 +199,7 @@ impl Bridge {
         shot: &Shot,
         launch: State,
     ) -> Result<RigidBodyHandle> {
-        let handle = bodies.insert(shot.launched(launch)?);
+        let handle = bodies.insert(shot.launched(shot.start(bodies, colliders, launch)?)?);
         for collider in &shot.colliders {
             colliders.insert_with_parent(collider.clone(), handle, bodies);
         }

@@ -65,11 +65,13 @@ fn check_version(version: u32) -> Result<u32> {
 }
 
 /// Checks the version as soon as it is read, because a newer save's settings may not parse.
-fn known_version<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<u32, D::Error> {
+pub(crate) fn known_version<'de, D: Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<u32, D::Error> {
     check_version(u32::deserialize(from)?).map_err(D::Error::custom)
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::File(format!("the save is damaged: {cause}"))
 }
 

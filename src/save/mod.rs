@@ -15,7 +15,7 @@ mod environment;
 pub(crate) mod format_1;
 
 pub(crate) use attachment::BodySetting;
-pub(crate) use envelope::{deserialize, from_bytes, serialize};
+pub(crate) use envelope::{damaged, deserialize, from_bytes, known_version, serialize};
 pub(crate) use environment::WorldSetting;
 
 use serde::Serialize;
@@ -24,7 +24,7 @@ use serde::de::DeserializeOwned;
 use crate::error::Result;
 
 /// The version of the saves that this release writes. Format 1 has no version field.
-const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 2;
 
 /// A type that is saved as settings and memory.
 pub(crate) trait Save: Default {

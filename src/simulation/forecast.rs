@@ -2,12 +2,14 @@
 
 use super::Simulation;
 use super::backend::Backend;
-use crate::aim::{Aim, LevelSolution, ShotForecaster};
+use super::others::Others;
+use crate::aim::{Aim, AimProgress, AimSearch, LevelSolution, ShotForecaster, clear_of_shooter};
 use crate::body_id::BodyId;
 use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
-use crate::physics::{Body, Fin, Landing, State, Vector};
-use crate::simulation::contacts::{Contact, Touched};
+use crate::physics::{Body, Field, Fin, Landing, State, Vector, left_of};
+use crate::predict::Predictor;
+use crate::simulation::contacts::{Contact, Touched, gap_between};
 
 impl Simulation {
     /// Where `body` would go if it were added now at `launch`, through bounces, and what it would
@@ -24,7 +26,7 @@ impl Simulation {
         launch: State,
         until: Until,
     ) -> Result<Forecast<Touched>> {
-        Firing { simulation: self, body: *body, fins }.forecast(launch, until)
+        Firing::new(self, *body, fins).forecast(launch, until)
     }
 
     /// Aims `body` past the walls and the solid bodies, with up to `bounces` bounces on the way;
@@ -48,22 +50,44 @@ impl Simulation {
         aim: &Aim,
         bounces: u32,
     ) -> Result<LevelSolution<Touched>> {
-        let predictor = self.predictor(body).with_fins(fins);
-        let is_below = predictor.ground.height(aim.target_at(0.0)) < 0.0;
-        let body = if is_below { body.with_ground(aim.target_at(0.0).y)? } else { *body };
-        predictor.aim_through(&mut Firing { simulation: self, body, fins }, aim, bounces)
+        let (predictor, mut firing) = self.firing(body, fins, aim.target_at(0.0))?;
+        predictor.aim_through(&mut firing, aim, bounces)
     }
 
-    /// A fork with all that could change a new body's flight. Shots matter only if they can push
-    /// a ship or a crate, so without those it is just the terrain.
-    fn stage_for(&self, body: &Body) -> Self {
-        let is_hull = |body: &Body| body.solid.is_some_and(|solid| !solid.is_shot());
-        let has_hulls = is_hull(body) || self.entries.iter().any(|entry| is_hull(&entry.body));
-        if self.uses_engine_contacts() || (body.solid.is_some() && has_hulls) {
-            return self.fork();
-        }
+    /// [`Self::aim_through_with_fins`], a little at a time: it does one budget's work on `search`.
+    /// Call it once a frame, with the aim as it is then.
+    ///
+    /// A shot that would start inside its `shooter` is moved along the line of fire until it is
+    /// clear, so add the body at the answer's [`launch`](crate::Solution::launch).
+    pub fn advance_aim(
+        &self,
+        body: &Body,
+        fins: &[Fin],
+        shooter: Option<BodyId>,
+        aim: &Aim,
+        search: &mut AimSearch,
+    ) -> Result<AimProgress<Touched>> {
+        let (predictor, firing) = self.firing(body, fins, search.target_of(aim))?;
+        predictor.advance_aim(&mut Firing { shooter, ..firing }, aim, search)
+    }
+
+    /// For shots at a target that starts at `target`.
+    fn firing<'a>(
+        &'a self,
+        body: &Body,
+        fins: &'a [Fin],
+        target: Vector,
+    ) -> Result<(Predictor<Field>, Firing<'a>)> {
+        let predictor = self.predictor(body).with_fins(fins);
+        let is_below = predictor.ground.height(target) < 0.0;
+        let body = if is_below { body.with_ground(target.y)? } else { *body };
+        Ok((predictor, Firing::new(self, body, fins)))
+    }
+
+    /// A simulation with this terrain, and with only the bodies at these places in `entries`.
+    fn excerpt(&self, places: &[usize]) -> Self {
         Self {
-            entries: Vec::new(),
+            entries: places.iter().map(|&place| self.entries[place].clone()).collect(),
             walls: self.walls.clone(),
             attractors: self.attractors.clone(),
             wind_field: self.wind_field.clone(),
@@ -83,25 +107,57 @@ struct Firing<'a> {
     simulation: &'a Simulation,
     body: Body,
     fins: &'a [Fin],
+    shooter: Option<BodyId>,
+    others: Others<'a>,
 }
 
 impl ShotForecaster for Firing<'_> {
     type Thing = Touched;
 
     fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<Touched>> {
-        self.fly(self.simulation.stage_for(&self.body), launch, until)
+        // One Rapier world rounds a body's contacts by all that is in it.
+        let is_in_rapier = self.body.solid.is_some_and(|solid| !solid.is_shot());
+        if !(is_in_rapier || self.simulation.uses_engine_contacts()) {
+            let alone = self.fly(self.simulation.excerpt(&[]), launch, until)?;
+            if !self.others.could_reach(&alone.states) {
+                return Ok(alone);
+            }
+        }
+        self.fly(self.simulation.fork(), launch, until)
     }
 
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Touched>> {
-        let mut stage = self.simulation.stage_for(&self.body);
-        if !stage.uses_engine_contacts() {
-            stage.backend = Backend::Model;
+        let mut included = Vec::new();
+        loop {
+            let mut stage = self.simulation.excerpt(&included);
+            if !stage.uses_engine_contacts() {
+                stage.backend = Backend::Model;
+            }
+            let forecast = self.fly(stage, launch, until)?;
+            if !self.others.add_those_near(&forecast.states, &mut included) {
+                return Ok(forecast);
+            }
         }
-        self.fly(stage, launch, until)
+    }
+
+    fn start(&mut self, launch: State) -> Result<State> {
+        let Some((shooter, shot)) = self.shooter.zip(self.body.solid) else { return Ok(launch) };
+        let shooter = self.simulation.body(shooter)?;
+        let Some(hull) = shooter.body().solid.filter(|hull| hull.can_hit(&shot)) else {
+            return Ok(launch);
+        };
+        let at = shooter.state();
+        let velocity = at.velocity + left_of(launch.position - at.position) * at.spin;
+        let gap = |state: &State| gap_between((&hull, &at), (&shot, state));
+        Ok(clear_of_shooter(launch, velocity.into(), [shot.radius(), hull.radius()], gap))
     }
 }
 
-impl Firing<'_> {
+impl<'a> Firing<'a> {
+    fn new(simulation: &'a Simulation, body: Body, fins: &'a [Fin]) -> Self {
+        Self { simulation, body, fins, shooter: None, others: Others::new(simulation, body.solid) }
+    }
+
     fn fly(&self, mut stage: Simulation, launch: State, until: Until) -> Result<Forecast<Touched>> {
         let start = self.simulation.time();
         let id = stage.add(self.body, launch)?;

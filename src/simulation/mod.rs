@@ -7,6 +7,7 @@ pub(crate) mod entry;
 mod forecast;
 mod obstacles;
 mod orders;
+mod others;
 mod proxies;
 mod touches;
 

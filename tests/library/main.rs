@@ -3,6 +3,7 @@
 mod aim;
 mod aim_choices;
 mod aim_curved;
+mod aim_goals;
 mod arrival;
 mod bridge;
 mod contacts;

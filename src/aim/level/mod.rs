@@ -1,163 +1,150 @@
-//! Aim that sees the level: clear shots, and bank shots.
+//! Aim that sees the level: clear shots, bank shots, fuses and resting points.
 //!
-//! The free-flight answers are flown first. If none gets through, the search runs over angles or
-//! speeds for a [`bank`] shot.
+//! A [`plan`] says what to try, starting with the answers of free flight. Each attempt is a
+//! [`task`]: a [`sweep`] over one unknown, or a [`scatter`] over two. A [`run`] takes them a flight
+//! at a time, so that an [`AimSearch`] can stop wherever its budget ends.
 
-mod bank;
 mod gun;
+mod plan;
+mod run;
+#[cfg(feature = "serde")]
+mod save;
+mod scatter;
+mod sweep;
+mod task;
 mod trial;
 
-use gun::Gun;
+use run::Run;
 
-use super::findings::Wanted;
+use super::descent::Lead;
 use super::forecaster::ShotForecaster;
-use super::free;
-use super::problem::{Problem, Unknown};
-use super::settings::{Aim, Trajectory};
-use super::slowest::slowest_hit;
+use super::problem::Problem;
+use super::settings::Aim;
 use super::solution::{LevelSolution, Solution};
-use crate::caveat::Caveat;
+use super::target_path::TargetPath;
 use crate::error::Result;
-use crate::physics::{Field, shorter_way};
+use crate::physics::Field;
 use crate::predict::Predictor;
 
-/// The first trials of a search: over angles, one every 15°.
-const SEEDS: u32 = 24;
-/// How many speeds are tried for a clear shot: a few, and then many if none of those hits.
-const CLEAR_RUNGS: [u32; 2] = [24, 150];
-/// How many speeds get a whole search over angles, when the speed is unknown too.
-const BANK_RUNGS: u32 = 6;
-/// With no range given, speeds go up to this many times what free flight needs. With no drag, that
-/// lobs a shot eight times as high as the target is far.
-const FASTEST: f64 = 4.0;
-/// They go down to this fraction of it, for a shot that gets there by bouncing.
-const SLOWEST: f64 = 1.0 / 16.0;
-/// Halvings of the gap below the slowest hit so far: for clear shots, which take two flights each,
-/// and for bank shots, which take a search.
-const CLEAR_HALVINGS: u32 = 12;
-const BANK_HALVINGS: u32 = 4;
+/// The work in one call, unless the game says otherwise: about two ordinary forecasts.
+const DEFAULT_BUDGET: u32 = 600;
 
-type Found<L> = Result<Option<LevelSolution<<L as ShotForecaster>::Thing>>>;
+/// An aim that is worked out a little in each frame.
+///
+/// Give it to the [bridge](crate::rapier_0_36::Bridge::advance_aim) or a
+/// [simulation](crate::Simulation::advance_aim) once a frame, with the aim as it is then. Once it
+/// is done, the next call starts a new search from that answer, so a turret can keep one for good.
+///
+/// It counts work and not time, so a replay repeats it exactly. For rollback, clone it or save it
+/// with the `serde` feature.
+///
+/// ```
+/// use dragline::{Aim, AimProgress, AimSearch, Body, Simulation, Solid, State, Wall, World};
+///
+/// let mut level = Simulation::new(World::default());
+/// level.set_walls([Wall::new([15.0, 0.0], [15.0, 9.0])?]);
+/// let shell = Body::new(1.0)?.with_solid(Solid::shot(0.1)?);
+/// let aim = Aim::new(State::default(), 20.0, [30.0, 0.0])?;
+///
+/// let mut search = AimSearch::new(0);
+/// let answer = loop {
+///     match level.advance_aim(&shell, &[], None, &aim, &mut search)? {
+///         AimProgress::Searching(_) => level.step()?,
+///         AimProgress::Done(answer) => break answer,
+///     }
+/// };
+/// assert!(answer.solution.hits);
+/// # Ok::<(), dragline::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct AimSearch {
+    bounces: u32,
+    budget: u32,
+    path: Option<TargetPath>,
+    run: Option<Box<Run>>,
+    /// The latest answer, if it was a hit.
+    last: Option<Lead>,
+}
 
+/// How far an [`AimSearch`] has got. `T` names a thing in the level.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "one is returned in a frame, and none is stored")]
+pub enum AimProgress<T> {
+    /// It needs more calls. This is the best shot so far, for a barrel to turn toward. It is never
+    /// called a hit, and its miss is only an estimate.
+    Searching(Solution),
+    /// This is the answer. It was flown in this very call, in the level as it is now.
+    Done(LevelSolution<T>),
+}
+
+impl<T> AimProgress<T> {
+    /// The answer, or the best shot so far.
+    pub fn solution(&self) -> &Solution {
+        match self {
+            Self::Searching(solution) | Self::Done(LevelSolution { solution, .. }) => solution,
+        }
+    }
+}
+
+impl AimSearch {
+    /// A search for a shot with up to `bounces` bounces on the way; 0 asks for a clear shot.
+    pub fn new(bounces: u32) -> Self {
+        Self { bounces, budget: DEFAULT_BUDGET, path: None, run: None, last: None }
+    }
+
+    /// Sets the work in each call, in ticks of a forecast; 600 by default. A call makes at least one
+    /// flight, and finishes the one in which its budget runs out.
+    ///
+    /// With `u32::MAX` there is no limit, and the first call gives the answer.
+    #[must_use]
+    pub fn with_budget(self, ticks: u32) -> Self {
+        Self { budget: ticks, ..self }
+    }
+
+    /// Has the target follow `path`, from the moment of the shot; or, with none, move as the aim
+    /// says. Give a new path in each frame, as the target goes on.
+    pub fn set_target_path(&mut self, path: impl Into<Option<TargetPath>>) {
+        self.path = path.into();
+    }
+
+    /// Where the target is at the moment of the shot.
+    pub(crate) fn target_of(&self, aim: &Aim) -> crate::physics::Vector {
+        self.path.as_ref().map_or(aim.target, |path| path.at(0.0))
+    }
+
+    pub(super) fn advance<L: ShotForecaster>(
+        &mut self,
+        forecaster: &mut L,
+        predictor: &Predictor<Field>,
+        aim: &Aim,
+    ) -> Result<AimProgress<L::Thing>> {
+        let aim = Aim { last: aim.last.or(self.last), ..*aim };
+        let now = Problem::new(predictor, &aim, self.path.as_ref())?;
+        let is_unlimited = self.budget == u32::MAX;
+        let budget = if is_unlimited { u64::MAX } else { self.budget.max(1).into() };
+        // After an error, the next call starts afresh.
+        let mut run =
+            self.run.take().unwrap_or_else(|| Run::new(&now, self.bounces, is_unlimited).into());
+        let Some(answer) = run.advance(forecaster, now, budget)? else {
+            let best = run.best(&now);
+            self.run = Some(run);
+            return Ok(AimProgress::Searching(best));
+        };
+        self.last = answer.solution.hits.then_some(answer.solution.lead);
+        Ok(AimProgress::Done(answer))
+    }
+}
+
+/// A whole search in one go.
 pub(super) fn solve<L: ShotForecaster>(
     forecaster: &mut L,
-    predictor: &Predictor<Field>,
-    aim: &Aim,
+    problem: Problem,
     bounces: u32,
 ) -> Result<LevelSolution<L::Thing>> {
-    let aim = &aim.for_shot(predictor);
-    let free = predictor.aim(aim)?;
-    let problem = Problem::new(predictor, aim)?.at_speed(free.speed);
-    let mut gun = Gun { forecaster, problem, bounces };
-    let mut direct = gun.fire(free.angle, free.time, 0)?;
-    let first_hit = direct.forecast.hits.first().copied();
-    // Free-flight aim also counts a miss that is only f32's rounding, so its verdict stands.
-    let is_clear = first_hit.is_none_or(|hit| hit.time >= free.time);
-    direct.solution.hits =
-        free.hits && is_clear && direct.solution.miss <= free.miss * (1.0 + 1e-6);
-    direct.solution.arc = free.arc;
-    if direct.solution.hits {
-        direct.solution.caveats.extend(free.caveats.iter().find(|it| **it == Caveat::Coarse));
-        return Ok(direct);
-    }
-    let Some(mut found) = find(&mut gun, &free)? else {
-        return Ok(LevelSolution { blocked_by: first_hit.filter(|_| free.hits), ..direct });
-    };
-    // A hit takes its arc from the free-flight hit that is nearest in angle.
-    let turn = |other: &Solution| shorter_way(other.angle - found.solution.angle).abs();
-    let arcs = predictor.aim_all(&aim.at_speed(found.solution.speed))?;
-    found.solution.arc =
-        arcs.iter().min_by(|a, b| turn(a).total_cmp(&turn(b))).unwrap_or(&free).arc;
-    Ok(found)
-}
-
-/// A hit, given that `free`, the best shot in free flight, is not one.
-fn find<L: ShotForecaster>(gun: &mut Gun<L>, free: &Solution) -> Found<L> {
-    let aim = gun.problem.aim;
-    if !free.hits && gun.bounces == 0 {
-        return Ok(None);
-    }
-    let needed = if free.hits { free.speed } else { aim.speed };
-    let range = aim.speed_range.unwrap_or([SLOWEST * needed, (FASTEST * needed).max(aim.speed)]);
-    let own = aim.preferred_speed();
-    if let Some(angle) = aim.angle {
-        let unknown = Unknown::Speed { angle, scale: range[1] * SLOWEST / FASTEST, range };
-        let clear = clear_shot(gun, aim)?.map(Ok);
-        return clear
-            .or_else(|| bank::search(gun, unknown, unknown.spread(SEEDS)).transpose())
-            .transpose();
-    }
-    if !aim.least_speed
-        && let Some(clear) = clear_shot(gun, &aim.at_speed(own))?
-    {
-        return Ok(Some(clear));
-    }
-    if !aim.least_speed && aim.speed_range.is_none() {
-        return bank_shot(gun, own, free.angle);
-    }
-    let clear = slowest_clear_shot(gun, range)?;
-    if clear.is_some() && (!aim.least_speed || gun.bounces == 0) {
-        return Ok(clear);
-    }
-    if !aim.least_speed
-        && let Some(bank) = bank_shot(gun, own, free.angle)?
-    {
-        return Ok(Some(bank));
-    }
-    // Only a slower bank shot can better a clear one.
-    let top = clear.as_ref().map_or(range[1], |clear| clear.solution.speed);
-    let rung = |rung: u32| {
-        (range[0] + (top - range[0]) * f64::from(rung) / f64::from(BANK_RUNGS)).min(top)
-    };
-    let halvings = if aim.least_speed { BANK_HALVINGS } else { 0 };
-    let attempt = |speed: f64, _| Ok(bank_shot(gun, speed, free.angle)?.into());
-    let bank = slowest_hit((0..=BANK_RUNGS).map(rung), halvings, 0.0, attempt)?;
-    Ok(bank.filter(|bank| clear.is_none() || bank.solution.speed < top).or(clear))
-}
-
-/// The first of `aim`'s free-flight hits that nothing is in the way of.
-fn clear_shot<L: ShotForecaster>(gun: &mut Gun<L>, aim: &Aim) -> Found<L> {
-    let mut solutions = free::solve(gun.problem.predictor, aim, Wanted::All)?;
-    if aim.trajectory == Trajectory::High && aim.angle.is_none() {
-        solutions.reverse();
-    }
-    for free in solutions.iter().filter(|free| free.hits) {
-        gun.problem = gun.problem.at_speed(free.speed);
-        if gun.may_be_clear(free.angle, free.time)? {
-            let shot = gun.fire(free.angle, free.time, 0)?;
-            if shot.solution.hits {
-                return Ok(Some(shot));
-            }
+    let mut run = Run::new(&problem, bounces, true);
+    loop {
+        if let Some(answer) = run.advance(forecaster, problem, u64::MAX)? {
+            return Ok(answer);
         }
     }
-    Ok(None)
-}
-
-/// A clear shot among the speeds in `range` that reach the target in free flight, slowest first.
-fn slowest_clear_shot<L: ShotForecaster>(gun: &mut Gun<L>, range: [f64; 2]) -> Found<L> {
-    let Problem { predictor, aim, .. } = gun.problem;
-    let least = predictor.aim(&Aim { least_speed: true, speed_range: Some(range), ..*aim })?;
-    let halvings = if aim.least_speed { CLEAR_HALVINGS } else { 0 };
-    for rungs in CLEAR_RUNGS.into_iter().filter(|_| least.hits) {
-        // The two arcs part as the square root of the speed to spare.
-        let fractions = (0..=rungs).map(|rung| f64::from(rung) / f64::from(rungs));
-        let ladder =
-            fractions.map(|at| (least.speed + at * at * (range[1] - least.speed)).min(range[1]));
-        let attempt = |speed: f64, _| Ok(clear_shot(gun, &aim.at_speed(speed))?.into());
-        if let Some(clear) = slowest_hit(ladder, halvings, 0.0, attempt)? {
-            return Ok(Some(clear));
-        }
-    }
-    Ok(None)
-}
-
-/// Searches every angle at `speed`, starting from `first` and working outwards.
-fn bank_shot<L: ShotForecaster>(gun: &mut Gun<L>, speed: f64, first: f64) -> Found<L> {
-    if speed == 0.0 {
-        return Ok(None);
-    }
-    let step = std::f64::consts::TAU / f64::from(SEEDS);
-    let turns =
-        (0..=SEEDS).map(|at| f64::from(at.div_ceil(2)) * if at % 2 == 0 { -step } else { step });
-    bank::search(gun, Unknown::Angle { speed }, turns.map(|turn| first + turn))
 }

@@ -1,11 +1,13 @@
 //! One shot through a level, relative to the target.
 
-use crate::aim::problem::Problem;
+use crate::aim::descent::{Probe, Standing};
+use crate::aim::problem::{Problem, Shot};
 use crate::aim::trial::{Nearest, Pass};
-use crate::forecast::{Forecast, bounces_in};
+use crate::forecast::Forecast;
 use crate::physics::{Vector, squared_length};
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Trial {
     pub pass: Pass,
     pub hits: bool,
@@ -13,6 +15,10 @@ pub(super) struct Trial {
     pub bounces: u32,
     /// Whether something is known to stop it before its closest approach.
     pub is_blocked: bool,
+    /// Whether it is nearest the target at the very end of the path.
+    pub ends_nearest: bool,
+    /// Whether estimates have proved wrong near it, so that its neighbours need exact forecasts.
+    pub is_doubted: bool,
     /// The length of the whole path, in metres.
     pub length: f64,
     /// The middle and the end of each leg between bounces.
@@ -21,51 +27,100 @@ pub(super) struct Trial {
     crossings: i32,
 }
 
-impl Trial {
-    /// Judges `forecast` up to the hit that would be one more than `most_bounces`.
-    pub fn new<T>(
-        problem: &Problem,
-        setting: f64,
-        forecast: &Forecast<T>,
-        most_bounces: u32,
-    ) -> Self {
+/// Follows a path point by point, and makes a [`Trial`] of it.
+pub(super) struct Tracer<'a> {
+    problem: &'a Problem<'a>,
+    /// Relative to the target.
+    points: Vec<Vector>,
+    /// The time of the latest point, in seconds.
+    time: f64,
+    nearest: Nearest,
+    /// Whether it has hit and gone by. The first pass that hits is the one that counts.
+    has_passed: bool,
+    length: f64,
+    crossings: i32,
+    /// The tick and the time of each bounce.
+    turns: Vec<(usize, f64)>,
+}
+
+impl<'a> Tracer<'a> {
+    /// Follows `forecast` up to the hit that would be one more than `most_bounces`.
+    pub fn new<T>(problem: &'a Problem<'a>, forecast: &Forecast<T>, most_bounces: u32) -> Self {
         let mut bounces = forecast.hits.chunk_by(|a, b| a.time == b.time).map(|hits| &hits[0]);
-        let turns: Vec<usize> =
-            bounces.by_ref().take(most_bounces as usize).map(|hit| hit.tick).collect();
+        let turns = bounces.by_ref().take(most_bounces as usize).map(|hit| (hit.tick, hit.time));
+        let start = forecast.states[0].position - problem.target_at(0.0);
+        // Enough for ten seconds at 60 Hz.
+        let mut points = Vec::with_capacity(problem.ticks.min(600) as usize + 1);
+        points.push(start);
+        let mut tracer = Self {
+            problem,
+            points,
+            time: 0.0,
+            nearest: Nearest::new(start),
+            has_passed: false,
+            length: 0.0,
+            crossings: 0,
+            turns: turns.collect(),
+        };
         let stop = bounces.next();
         let ticks = stop.map_or(forecast.states.len(), |hit| hit.tick);
         let landed = forecast.landing.map_or(f64::INFINITY, |landing| landing.time);
-        let points: Vec<(Vector, f64)> = (forecast.states[..ticks].iter().enumerate())
-            .map(|(tick, state)| (state.position, (tick as f64 * problem.dt).min(landed)))
-            .chain(stop.map(|hit| (hit.position.into(), hit.time)))
-            .map(|(position, time)| (position - problem.aim.target_at(time), time))
-            .collect();
-
-        let (mut nearest, tolerance) = (Nearest::new(points[0].0), problem.aim.tolerance());
-        let (mut length, mut crossings, mut has_passed) = (0.0, 0, false);
-        for (&(from, start), &(to, end)) in points.iter().zip(&points[1..]) {
-            length += squared_length(to - from).sqrt();
-            crossings += crossing(from, to);
-            // The first pass that hits is the one that counts.
-            if !has_passed && !nearest.update(from, to - from, 1.0, start, end - start) {
-                has_passed = nearest.squared_miss <= tolerance * tolerance;
-            }
+        for (tick, state) in forecast.states[..ticks].iter().enumerate().skip(1) {
+            tracer.add(state.position, (tick as f64 * problem.dt).min(landed));
         }
+        stop.inspect(|hit| _ = tracer.add(hit.position.into(), hit.time));
+        tracer
+    }
 
-        let (pass, last) = (nearest.pass(setting, problem.dt), points.len() - 1);
-        let ends = turns.iter().map(|&tick| tick.min(last)).chain([last]);
+    /// Goes on to `position` at `time`. Returns that point relative to the target.
+    #[inline(always)]
+    pub fn add(&mut self, position: Vector, time: f64) -> Vector {
+        let (from, to) = (self.latest(), position - self.problem.target_at(time));
+        self.length += squared_length(to - from).sqrt();
+        self.crossings += crossing(from, to);
+        // A step that leads away from the target comes no nearer than the one before it did.
+        let may_be_nearer = self.points.len() == 1 || from.dot(&(to - from)) < 0.0;
+        let span = time - self.time;
+        if !(self.has_passed
+            || may_be_nearer && self.nearest.update(from, to - from, 1.0, self.time, span))
+        {
+            self.has_passed = self.nearest.squared_miss <= self.problem.aim.tolerance().powi(2);
+        }
+        self.points.push(to);
+        self.time = time;
+        to
+    }
+
+    /// The latest point, relative to the target.
+    #[inline(always)]
+    pub fn latest(&self) -> Vector {
+        self.points[self.points.len() - 1]
+    }
+
+    pub fn finish(self, setting: f64) -> Trial {
+        let (problem, last) = (self.problem, self.points.len() - 1);
+        let pass = self.nearest.pass(setting, problem.dt);
+        let ends = self.turns.iter().map(|&(tick, _)| tick.min(last)).chain([last]);
         let starts = [0].into_iter().chain(ends.clone());
         let marks = starts.zip(ends).flat_map(|(start, end)| [(start + end) / 2, end]);
-        let earlier = forecast.hits.partition_point(|hit| hit.time < pass.time);
-        Self {
+        Trial {
             pass,
-            hits: pass.miss <= tolerance,
-            bounces: bounces_in(&forecast.hits[..earlier]).min(most_bounces),
+            hits: pass.miss <= problem.aim.tolerance(),
+            bounces: self.turns.partition_point(|&(_, time)| time < pass.time) as u32,
             is_blocked: false,
-            length,
-            landmarks: marks.map(|index| points[index].0).collect(),
-            crossings,
+            ends_nearest: pass.time >= self.time - problem.dt / 2.0,
+            is_doubted: false,
+            length: self.length,
+            landmarks: marks.map(|index| self.points[index]).collect(),
+            crossings: self.crossings,
         }
+    }
+}
+
+impl Trial {
+    pub fn probe(&self, problem: &Problem, shot: Shot) -> Probe {
+        let standing = if self.is_blocked { Standing::Blocked } else { Standing::Valid };
+        Probe { bounces: self.bounces, standing, ..Probe::of_pass(problem, shot, &self.pass) }
     }
 
     pub fn blocked(self) -> Self {

@@ -184,6 +184,9 @@ impl Run<'_> {
             if self.needs_hooks() {
                 break;
             }
+            if forecaster.subject.is_a_ball && stage.is_rebounding() {
+                self.recorder.note_no_push();
+            }
             if was_asleep && stage.rigid().is_sleeping() {
                 while self.recorder.goes_on() {
                     self.recorder.record(self.recorder.state());

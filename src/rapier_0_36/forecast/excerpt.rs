@@ -2,7 +2,8 @@
 
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::prelude::{
-    Collider, ColliderHandle, PhysicsWorld, QueryFilter, RigidBodyBuilder, ShapeType,
+    BroadPhaseBvh, BvhOptimizationStrategy, Collider, ColliderHandle, PhysicsWorld, QueryFilter,
+    RigidBodyBuilder, ShapeType,
 };
 
 use super::super::Bridge;
@@ -48,6 +49,9 @@ impl Forecaster<'_> {
         let mut world = Box::new(PhysicsWorld::new());
         (world.gravity, world.integration_parameters) =
             (sets.gravity, *sets.integration_parameters);
+        // A tree of so few colliders is not worth balancing in every step.
+        world.broad_phase =
+            BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
         world.broad_phase.adaptive_change_detection_margin =
             self.level.broad_phase.adaptive_change_detection_margin;
         let shot = world.insert_body(subject.rigid.clone());

@@ -121,7 +121,12 @@ impl<'a> Forecaster<'a> {
             Some(flight) => flight,
             None => self.fly_in_copy(until, Moving::Only(&[]))?,
         };
-        let mut met = self.reach_of(&flight.forecast).on_course(&flight.doubts.reached);
+        let has_movers = self.survey.awake > 0 || !self.survey.kinematic.is_empty();
+        let on_course = |flight: &Flight| match has_movers {
+            true => self.reach_of(&flight.forecast).on_course(&flight.doubts.reached),
+            false => Vec::new(),
+        };
+        let mut met = on_course(&flight);
         // An estimate treats bodies at rest as fixed.
         let is_full = accuracy == Accuracy::Full;
         if is_full {
@@ -135,7 +140,7 @@ impl<'a> Forecaster<'a> {
         {
             moving.append(&mut met);
             flight = self.fly_in_copy(until, Moving::Only(&moving))?;
-            met = self.reach_of(&flight.forecast).on_course(&flight.doubts.reached);
+            met = on_course(&flight);
             if is_full {
                 self.assess(&mut flight);
             }
@@ -219,5 +224,10 @@ impl ShotForecaster for Launcher<'_, '_> {
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<ColliderHandle>> {
         self.forecaster.subject.relaunch(self.shot, launch)?;
         self.forecaster.forecast(until, Accuracy::Estimate, &mut self.excerpt)
+    }
+
+    fn start(&mut self, launch: State) -> Result<State> {
+        let sets = self.forecaster.level.sets;
+        self.shot.start(sets.bodies, sets.colliders, launch)
     }
 }

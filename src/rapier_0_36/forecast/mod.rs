@@ -31,10 +31,11 @@ pub use level::{Effort, Level};
 use rapier2d::prelude::{ColliderHandle, IntegrationParameters, RigidBodyHandle};
 
 use super::{Bridge, Sets, Shot};
-use crate::aim::{Aim, LevelSolution};
+use crate::aim::{Aim, AimProgress, AimSearch, LevelSolution};
 use crate::error::Result;
 use crate::forecast::{Forecast, Until};
-use crate::physics::State;
+use crate::physics::{Field, State};
+use crate::predict::Predictor;
 use excerpt::Excerpt;
 use forecaster::{Accuracy, Forecaster, Launcher};
 use subject::Subject;
@@ -72,6 +73,7 @@ impl Bridge {
         until: Until,
     ) -> Result<Forecast<ColliderHandle>> {
         let level = level.into();
+        let launch = shot.start(level.sets.bodies, level.sets.colliders, launch)?;
         let subject = Subject::of_shot(self, level.sets, shot, launch)?;
         self.with_forecaster(level, subject, |it| {
             it.forecast(until, Accuracy::Full, &mut Excerpt::default())
@@ -90,12 +92,35 @@ impl Bridge {
         aim: &Aim,
         bounces: u32,
     ) -> Result<LevelSolution<ColliderHandle>> {
-        let level = level.into();
+        self.with_launcher(level.into(), shot, |predictor, launcher| {
+            predictor.aim_through(launcher, aim, bounces)
+        })
+    }
+
+    /// [`Self::aim_through`], a little at a time: it does one budget's work on `search`. Call it
+    /// once a frame, with the level and the aim as they are then.
+    pub fn advance_aim<'a>(
+        &self,
+        level: impl Into<Level<'a>>,
+        shot: &Shot,
+        aim: &Aim,
+        search: &mut AimSearch,
+    ) -> Result<AimProgress<ColliderHandle>> {
+        self.with_launcher(level.into(), shot, |predictor, launcher| {
+            predictor.advance_aim(launcher, aim, search)
+        })
+    }
+
+    fn with_launcher<T>(
+        &self,
+        level: Level,
+        shot: &Shot,
+        work: impl FnOnce(Predictor<Field>, &mut Launcher) -> Result<T>,
+    ) -> Result<T> {
         let subject = Subject::of_shot(self, level.sets, shot, State::default())?;
         let predictor = subject.predictor.clone();
         self.with_forecaster(level, subject, |forecaster| {
-            let mut launcher = Launcher { forecaster, shot, excerpt: Excerpt::default() };
-            predictor.aim_through(&mut launcher, aim, bounces)
+            work(predictor, &mut Launcher { forecaster, shot, excerpt: Excerpt::default() })
         })
     }
 

@@ -17,6 +17,8 @@ use crate::forecast::{End, Impact, Recorder};
 /// The cosine of 30°. A surface that turns by less from one tick to the next is rolled along, and
 /// one that turns by more is hit again.
 const SAME_SURFACE: f32 = 0.866;
+/// The sine of 6°. A shot that leaves a surface more flatly may be sliding along it.
+const LEAST_REBOUND: f32 = 0.1;
 
 pub(super) struct Stage {
     pub world: Box<PhysicsWorld>,
@@ -98,6 +100,12 @@ impl Stage {
 
     pub fn rigid(&self) -> &RigidBody {
         &self.world.bodies[self.shot]
+    }
+
+    /// Whether the shot is moving away from all that pushed it in the latest step.
+    pub fn is_rebounding(&self) -> bool {
+        let heading = self.rigid().linvel().normalize_or_zero();
+        self.pushing.iter().all(|(_, normal)| heading.dot(*normal) > LEAST_REBOUND)
     }
 
     /// The shot's centre of mass. Rapier's own figure is stale for a new or disabled body.

@@ -134,6 +134,13 @@ impl Contacts {
     }
 }
 
+/// How far apart two solids are in these states, in metres. It is negative where they overlap.
+pub(crate) fn gap_between(first: (&Solid, &State), second: (&Solid, &State)) -> f64 {
+    let [first, second] =
+        [first, second].map(|(solid, at)| Outline::of(solid, at.position, at.heading));
+    first.gap_to(&second).width
+}
+
 fn solids(entries: &[Entry]) -> impl Iterator<Item = (usize, &Entry, Solid)> {
     entries.iter().enumerate().filter_map(|(index, entry)| Some((index, entry, entry.body.solid?)))
 }

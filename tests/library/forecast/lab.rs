@@ -77,3 +77,25 @@ fn a_shot_over_a_hill_meets_a_moving_target_on_the_ground() {
         assert_near(end.position()[0], 50.0 - 3.0 * shot.time, 2e-3);
     }
 }
+
+#[test]
+fn a_forecast_leaves_out_no_body_that_gets_to_its_path() -> Result<()> {
+    // A heavy crate strikes a light one, which then flies at twice its speed.
+    let cargo = |mass: f64| {
+        Ok::<_, Error>(
+            Body::new(mass)?.with_solid(Solid::rectangle([1.0, 4.0])?.with_restitution(1.0)?),
+        )
+    };
+    let mut hits = 0;
+    for distance in (10..90).step_by(4).map(f64::from) {
+        let mut level = Simulation::new(space(Integrator::Rapier, 60.0));
+        level.add(cargo(1.0)?, State::at([distance, 2.0]))?;
+        level.add(cargo(99.0)?, State::at([distance + 1.5, 2.0]).with_velocity([-10.0, 0.0]))?;
+        let launch = State::at([0.0, 2.0]).with_velocity([1.0, 0.0]);
+        let forecast = level.forecast(&grenade(), launch, Until::ticks(180))?;
+        assert_eq!(forecast.states, flown(level, launch, forecast.states.len() - 1));
+        hits += usize::from(!forecast.hits.is_empty());
+    }
+    assert!((9..20).contains(&hits), "{hits}");
+    Ok(())
+}

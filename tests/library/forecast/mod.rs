@@ -9,4 +9,6 @@ mod playground;
 mod puzzles;
 mod random;
 mod rules;
+mod searches;
 mod sleepers;
+mod stopping;

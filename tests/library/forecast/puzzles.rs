@@ -58,12 +58,13 @@ impl Puzzle {
         Self { world, grenade, target: target.as_dvec2().into(), radius }
     }
 
+    pub fn aim(&self) -> Aim {
+        let aim = Aim::new(self.grenade.launch, SPEED, self.target).unwrap();
+        aim.with_hit_radius(self.radius).unwrap().with_duration(TICKS as f64 / 60.0).unwrap()
+    }
+
     pub fn solve(&self, bounces: u32) -> LevelSolution<ColliderHandle> {
-        let aim = Aim::new(self.grenade.launch, SPEED, self.target)
-            .and_then(|aim| aim.with_hit_radius(self.radius)?.with_duration(TICKS as f64 / 60.0));
-        Bridge::new()
-            .aim_through(&self.world, &self.grenade.shot(), &aim.unwrap(), bounces)
-            .unwrap()
+        Bridge::new().aim_through(&self.world, &self.grenade.shot(), &self.aim(), bounces).unwrap()
     }
 
     pub fn fired_at(&self, velocity: [f64; 2]) -> Grenade {
