@@ -1,14 +1,19 @@
 //! A small artillery game, in pixels with y down, on separate Rapier sets. Two tanks take turns
-//! to lob grenades over a hill. Run it with `cargo run --example artillery`.
+//! to lob grenades over a hill, and the enemy thinks across frames. Run it with `cargo run --example artillery`.
+
+use std::f64::consts::PI;
 
 use dragline::rapier_0_36::{Bridge, Level, Sets, Shot};
-use dragline::{Aim, Drag, Error, State, Until};
+use dragline::{Aim, AimProgress, AimSearch, Drag, Error, State, TargetPath, Until};
 use rapier2d::prelude::*;
 
 const PIXELS_PER_METRE: f32 = 20.0;
 const GRAVITY: Vector = Vector::new(0.0, 9.81 * PIXELS_PER_METRE);
 /// In pixels.
 const BLAST_RADIUS: f64 = 20.0;
+const BARREL_LENGTH: f64 = 14.0;
+/// In seconds.
+const FUSE: f64 = 4.0;
 
 #[derive(Default)]
 struct Game {
@@ -96,7 +101,7 @@ fn main() -> Result<(), Error> {
 
     // The player's turn: the dotted line is the whole flight, to the end of the fuse.
     let launch = player.launched(420.0, -0.6);
-    let preview = game.bridge.forecast_shot(game.level(), &grenade, launch, Until::fuse(4.0)?)?;
+    let preview = game.bridge.forecast_shot(game.level(), &grenade, launch, Until::fuse(FUSE)?)?;
     let blast = game.throw(&grenade, launch, preview.states.len() - 1)?;
     assert!(preview.caveats.is_empty() && blast == preview.last());
     println!(
@@ -105,18 +110,40 @@ fn main() -> Result<(), Error> {
         blast.position()
     );
 
-    // The enemy's turn: any clear shot that its gun can fire.
-    let aim = Aim::new(enemy, 450.0, player.position())?
-        .with_speed_range(200.0..=700.0)?
-        .with_hit_radius(BLAST_RADIUS)?;
-    let shot = game.bridge.aim_through(game.level(), &grenade, &aim, 0)?.solution;
-    let ticks = (shot.time * 60.0).round() as usize;
-    let blast = game.throw(&grenade, enemy.with_velocity(shot.velocity), ticks)?;
-    assert!(shot.hits && blast.distance_to(&player) < BLAST_RADIUS);
+    // The enemy's turn. Its barrel pivots inside its hull, and it has too little speed for a lob.
+    let [x, y] = enemy.position().map(|part| part as f32);
+    let tank = game.bodies.insert(RigidBodyBuilder::fixed().translation(Vector::new(x, y)));
+    game.colliders.insert_with_parent(ColliderBuilder::cuboid(24.0, 12.0), tank, &mut game.bodies);
+    let grenade = grenade.with_shooter(tank);
+
+    // It thinks a little in each frame, while you drive away at 15 px/s.
+    let you = |frame: u32| {
+        let x = 200.0 - 0.25 * frame as f32;
+        [x, ground(x) - 16.0].map(f64::from)
+    };
+    let (mut search, mut frame) = (AimSearch::new(2), 0);
+    let shot = loop {
+        let path = TargetPath::new((frame..frame + 300).map(you), 1.0 / 60.0)?;
+        search.set_target_path(path);
+        let aim = Aim::new(enemy, 400.0, you(frame))?
+            .with_fuse(FUSE)?
+            .with_speed_range(200.0..=470.0)?
+            .with_angle_range(-PI..=0.0)?
+            .with_barrel(BARREL_LENGTH, 0.0)?
+            .with_hit_radius(BLAST_RADIUS)?;
+        match game.bridge.advance_aim(game.level(), &grenade, &aim, &mut search)? {
+            AimProgress::Searching(_best_so_far) => game.step()?,
+            AimProgress::Done(answer) => break answer.solution,
+        }
+        frame += 1;
+    };
+    let ticks = (FUSE * 60.0) as u32;
+    let blast = game.throw(&grenade, shot.launch, ticks as usize)?;
+    let miss = blast.distance_to(&State::at(you(frame + ticks)));
+    assert!(shot.hits && miss < BLAST_RADIUS);
     println!(
-        "Enemy: {:.0} px/s over the hill, and a blast {:.1} px from you.",
-        shot.speed,
-        blast.distance_to(&player)
+        "Enemy: after {frame} frames of thought, {:.0} px/s and {} bounces, and a blast {miss:.1} px from you.",
+        shot.speed, shot.bounces
     );
     Ok(())
 }

@@ -89,7 +89,7 @@ impl Scenario {
             (Section::Crate, index) => (setup.crates[index].body, setup.crates[index].start),
             (_, index) => {
                 let level = setup.level(self.world())?;
-                let (shot, _) = setup.projectiles[index].aimed_in(&level, &setup.target)?;
+                let shot = setup.projectiles[index].aimed_in(&level, &setup.target)?.shot;
                 (shot.body, shot.launch())
             }
         })

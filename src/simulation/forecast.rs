@@ -84,6 +84,13 @@ impl Simulation {
         Ok((predictor, Firing::new(self, body, fins)))
     }
 
+    /// A simulation with this one's forces and time, and none of its bodies.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn sky(&self) -> Self {
+        self.excerpt(&[])
+    }
+
     /// A simulation with this terrain, and with only the bodies at these places in `entries`.
     fn excerpt(&self, places: &[usize]) -> Self {
         Self {

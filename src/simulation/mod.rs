@@ -20,6 +20,7 @@ use crate::body_id::BodyId;
 use crate::control::{Intent, Obstacles, Pilot, Ship, Thruster};
 use crate::engine::Attachment;
 use crate::error::{Error, Result};
+use crate::integrate::batch::Batch;
 use crate::physics::{
     Attractor, Body, Clock, CustomForce, Field, FieldAt, Fin, Load, State, Wall, WindField, World,
 };
@@ -162,6 +163,29 @@ impl Simulation {
         self.entries.remove(self.index_of(id)?);
         self.backend.forget(id);
         self.contacts.log.forget(id);
+        self.solids.forget_bodies();
+        Ok(())
+    }
+
+    /// Gives a body or a swarm that has yet to be stepped other `states` to start in.
+    #[doc(hidden)]
+    pub fn relaunch(&mut self, id: BodyId, states: &[State]) -> Result<()> {
+        states.iter().try_for_each(|state| state.checked().map(|_| ()))?;
+        self.entry_mut(id)?.batch = Batch::new(states);
+        self.solids.forget_bodies();
+        self.change_forces(id, |_| {})
+    }
+
+    /// Ends the flight of a body or a swarm where it is, as a landing does.
+    #[doc(hidden)]
+    pub fn stop(&mut self, id: BodyId) -> Result<()> {
+        let (time, entry) = (self.time(), self.entry_mut(id)?);
+        for member in 0..entry.batch.states.len() {
+            if entry.batch.states.flying[member] {
+                entry.batch.land(member, time, &entry.batch.states.get(member));
+            }
+        }
+        entry.is_displaced = true;
         self.solids.forget_bodies();
         Ok(())
     }

@@ -93,3 +93,64 @@ fn a_hit_that_f32_holds_off_the_centre_says_so() {
     assert_has(run.ends(0), &["low"]);
     assert_has(&run.err, &["warning[coarse-f32]"]);
 }
+
+#[test]
+fn it_times_a_fuse_from_the_tip_of_a_barrel_and_leads_a_falling_target() {
+    let folder = folder();
+    let shot = &folder.run(&format!("{TEXTBOOK} --target 30,6 --at-time 3 --json")).json(0)["solutions"]
+        [0];
+    assert_near(&shot["speed"], 10f64.hypot(2.0 + 1.5 * G), 1e-5);
+    assert_near(&shot["time"], 3.0, 0.0);
+
+    // Shot and target fall alike, so the barrel points straight at it, 50 m away.
+    let falling = format!("{TEXTBOOK} --target 30,40 --target-acceleration 0,-9.81 --barrel 2");
+    let shot =
+        &folder.run(&format!("{falling} --speed-range 40,40 --json")).json(0)["solutions"][0];
+    assert_near(&shot["angle"], 4f64.atan2(3.0).to_degrees(), 1e-5);
+    assert_near(&shot["time"], 48.0 / 40.0, 1e-6);
+    assert_near(&shot["position"][1], 1.6, 1e-6);
+
+    let weak = folder.run(&format!("{TEXTBOOK} --target 30,6 --at-time 3 --speed-range 1,15"));
+    assert_has(weak.ends(1), &["closest"]);
+    assert_has(&weak.err, &["No shot was found that is at the target after 3 s"]);
+}
+
+#[test]
+fn a_ball_that_is_aimed_to_rest_stops_there_in_a_run() {
+    let folder = folder();
+    let putt = "golf --set ball.position=122,0.722 --set ball.spin=0";
+    let aim =
+        format!("aim {putt} --target 130,1.121 --at-rest --angle-range 0,3 --within 0.01 --json");
+    let shot = &folder.run(&aim).json(0)["solutions"][0];
+    let run = format!(
+        "run {putt} --set ball.speed={} --set ball.angle={} --json",
+        shot["speed"], shot["angle"]
+    );
+    let ball = &folder.run(&run).json(0)["bodies"][0];
+    assert_near(&ball["position"][0], 130.0, 0.01);
+    assert_near(&ball["velocity"][0], 0.0, 0.0);
+}
+
+#[test]
+fn a_fuse_or_a_range_that_cannot_be_met_is_refused() {
+    let folder = folder();
+    for (flags, words) in [
+        ("--at-time 0", "greater than zero"),
+        ("--at-time 1e-9", "at least half a tick"),
+        ("--at-time 1 --at-rest", "cannot be used with"),
+        ("--speed-range 9,8", "the least first"),
+        ("--speed-range -1,8", "the slowest speed must be zero or more"),
+        ("--target-acceleration nan,0", "two numbers"),
+        ("--barrel -1", "the barrel's length"),
+        ("--angle 50 --angle-range 0,40", "within the range of angles"),
+        ("--set ball.fuse=0", "`fuse` must be greater than zero"),
+        ("--set ball.speed_range=9,8", "slowest first"),
+        ("--set ball.fuse=1 --set ball.at_rest=true", "clash"),
+    ] {
+        let ran = folder.run(&format!("aim shot.toml --target 5,0 {flags}"));
+        ran.ends(2);
+        assert_has(&ran.err, &[words]);
+    }
+    let late = folder.run("aim shot.toml --target 4,0 --set ball.fuse=0.1");
+    assert_has(&late.err, &["the fuse of 0.1 s is left out"]);
+}

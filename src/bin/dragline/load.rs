@@ -114,6 +114,14 @@ pub fn warn_of_free_flight(scenario: &Scenario, projectile: &Projectile, remedy:
     }
 }
 
+/// For a command that flies a projectile on after its fuse has ended.
+pub fn warn_of_fuse(projectile: &Projectile, remedy: &str) {
+    if let Some(fuse) = projectile.fuse {
+        let message = format!("the fuse of {fuse} s is left out{remedy}");
+        terminal::warn(&Notice { code: "fuse-left-out", message, body: projectile.name.clone() });
+    }
+}
+
 /// The warnings that a launch raises in its first ticks, by when it has been at its stiffest.
 pub fn launch_notices(
     name: &str,

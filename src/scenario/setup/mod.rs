@@ -1,17 +1,21 @@
 //! A scenario's tables as the library's values, with defaults filled in and ranges checked.
 
+mod aiming;
 mod obstacle;
 mod part;
 mod projectile;
+mod target;
 mod vessel;
 
 use crate::{
     Attractor, Ball, Body, ContactModel, Drag, Fin, Simulation, Solid, State, Thruster, Wall, World,
 };
 
+pub use aiming::{Aimed, Aiming};
 pub use obstacle::{Crate, attractor};
 pub use part::Mounted;
-pub use projectile::{MOST_BOUNCES, Projectile, Target};
+pub use projectile::{MOST_BOUNCES, Projectile};
+pub use target::Target;
 pub use vessel::{EnginePart, Vessel};
 
 use super::schema::Section;

@@ -1,68 +1,14 @@
-//! Projectiles, and the target that they can aim at.
+//! Projectiles.
 
-use crate::{
-    Aim, Attractor, Ball, Body, Field, Fin, Predictor, Simulation, Solid, Solution, State,
-    Trajectory, World,
-};
+use crate::{Attractor, Ball, Body, Field, Fin, Predictor, Solid, State, Trajectory, World};
 
 use super::{BODY_LIMIT, Stage, body};
-use crate::error::LARGEST;
+use crate::error::{LARGEST, positive};
 use crate::math;
-use crate::physics::{Vector, nearest_on_segment};
 use crate::scenario::table::{Checked, Table, fault};
 
 /// The most that a shot may be asked to make. The search is of little use past a few.
 pub const MOST_BOUNCES: u32 = 100;
-
-/// A point for projectiles to aim at. Nothing collides with it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Target {
-    pub position: [f64; 2],
-    pub velocity: [f64; 2],
-    /// Seconds after which it starts again; 0 for never.
-    period: f64,
-    /// A shot that touches a disc of this radius has hit, in metres.
-    pub radius: f64,
-}
-
-impl Target {
-    pub fn new(table: &Table) -> Checked<Self> {
-        Ok(Self {
-            position: table.vector("position").unwrap_or_default(),
-            velocity: table.vector("velocity").unwrap_or_default(),
-            period: table.amount("period")?.unwrap_or(0.0),
-            radius: table.amount("radius")?.unwrap_or(0.0),
-        })
-    }
-
-    pub fn at(&self, time: f64) -> [f64; 2] {
-        [0, 1].map(|axis| self.position[axis] + self.velocity[axis] * self.age(time))
-    }
-
-    /// The position from which, moving at `velocity`, it would be at `point` at `time`.
-    pub fn start_for(&self, point: [f64; 2], velocity: [f64; 2], time: f64) -> [f64; 2] {
-        [0, 1].map(|axis| point[axis] - velocity[axis] * self.age(time))
-    }
-
-    /// How near a shot came that flew straight between `ends` in the `span` seconds from `time`;
-    /// and at what fraction of the way, from 0 to 1.
-    pub fn closest_approach(&self, ends: [[f64; 2]; 2], time: f64, span: f64) -> (f64, f64) {
-        let [start, end] = ends.map(|point| Vector::from(point) - Vector::from(self.at(time)));
-        let (nearest, fraction) =
-            nearest_on_segment(start, end - Vector::from(self.velocity) * span);
-        (math::hypot(nearest.x, nearest.y), fraction)
-    }
-
-    /// How many times it starts again in the `seconds` after `time`, jumping back as it does.
-    fn jumps(&self, time: f64, seconds: f64) -> f64 {
-        let can_jump = self.period > 0.0 && self.velocity != [0.0; 2];
-        if can_jump { ((self.age(time) + seconds) / self.period).floor() } else { 0.0 }
-    }
-
-    fn age(&self, time: f64) -> f64 {
-        if self.period > 0.0 { time % self.period } else { time }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Projectile {
@@ -83,11 +29,18 @@ pub struct Projectile {
     /// In degrees per second, anticlockwise.
     pub spin: f64,
     /// Given in place of speed and angle, and kept to the bit.
-    velocity: Option<[f64; 2]>,
+    pub(super) velocity: Option<[f64; 2]>,
     pub towards: Option<[f64; 2]>,
     pub aim: Option<Trajectory>,
     /// With this, `aim` sees what is solid, and may use so many bounces.
     pub bounces: Option<u32>,
+    /// Seconds after which it goes off, and stops. `aim` has it at the target then.
+    pub fuse: Option<f64>,
+    /// Whether it is meant to come to rest at the target.
+    pub at_rest: bool,
+    /// What `aim` may choose from, in m/s and in degrees.
+    pub speed_range: Option<[f64; 2]>,
+    pub angle_range: Option<[f64; 2]>,
     pub count: usize,
     /// In degrees.
     pub spread: f64,
@@ -148,6 +101,22 @@ impl Projectile {
         if bounces.is_some_and(|bounces| bounces > MOST_BOUNCES.into()) {
             return fault("bounces", format!("`bounces` must be at most {MOST_BOUNCES}"));
         }
+        let fuse =
+            table.number("fuse").map(|it| table.blame("fuse", positive("fuse", it))).transpose()?;
+        let at_rest = table.flag("at_rest") == Some(true);
+        if at_rest && fuse.is_some() {
+            return fault("at_rest", "`fuse` and `at_rest` clash: keep only one of them");
+        }
+        let [speed_range, angle_range] =
+            ["speed_range", "angle_range"].map(|key| table.vector(key));
+        if speed_range.is_some_and(|[least, most]| least < 0.0 || most < least.max(1e-12)) {
+            let why = "`speed_range` must be two speeds, slowest first, such as [5, 30]";
+            return fault("speed_range", why);
+        }
+        if angle_range.is_some_and(|[least, most]| most < least) {
+            let why = "`angle_range` must be two angles, least first, such as [0, 80]";
+            return fault("angle_range", why);
+        }
         Ok(Self {
             name: table.name().to_owned(),
             body,
@@ -164,6 +133,10 @@ impl Projectile {
             towards,
             aim: table.choice("aim"),
             bounces: bounces.map(|bounces| bounces as u32),
+            fuse,
+            at_rest,
+            speed_range,
+            angle_range,
             count: count as usize,
             spread: table.amount("spread")?.unwrap_or(0.0),
         })
@@ -191,7 +164,7 @@ impl Projectile {
     }
 
     /// The same, for a launch at `angle` degrees.
-    fn muzzle_at(&self, angle: f64) -> State {
+    pub(super) fn muzzle_at(&self, angle: f64) -> State {
         let heading = self.heading.unwrap_or(if self.turns { angle } else { 0.0 });
         State::at(self.position)
             .with_spin(self.spin.to_radians())
@@ -226,83 +199,6 @@ impl Projectile {
             |index: usize| self.angle + self.spread * (index as f64 / (count - 1) as f64 - 0.5);
         let launch = |angle: f64| self.muzzle_at(angle).launched(self.speed, angle.to_radians());
         (0..count).map(angle).map(launch).collect()
-    }
-
-    /// This projectile as it is fired at `time`: with `aim`, turned to hit the target in free
-    /// flight.
-    pub fn aimed(
-        &self,
-        world: &World,
-        attractors: &[Attractor],
-        target: &Target,
-        time: f64,
-    ) -> crate::Result<(Self, Option<Solution>)> {
-        self.aimed_with(world, attractors, target, time, None)
-    }
-
-    /// The same, now, in `level`, whose solid things it sees if it has `bounces`.
-    pub fn aimed_in(
-        &self,
-        level: &Simulation,
-        target: &Target,
-    ) -> crate::Result<(Self, Option<Solution>)> {
-        self.aimed_with(&level.world(), level.attractors(), target, level.time(), Some(level))
-    }
-
-    fn aimed_with(
-        &self,
-        world: &World,
-        attractors: &[Attractor],
-        target: &Target,
-        time: f64,
-        level: Option<&Simulation>,
-    ) -> crate::Result<(Self, Option<Solution>)> {
-        let Some(trajectory) = self.aim else { return Ok((self.clone(), None)) };
-        let point = target.at(time);
-        // Long enough for a shot straight up to come back down, and never past the tick limit.
-        let duration = (3.0 * self.speed / world.gravity()[1].abs()).clamp(10.0, 120.0);
-        let predictor = self.predictor(world, attractors);
-        // Aims at the line that the target is on after it has jumped back so many times.
-        let solve = |jumps: f64| {
-            let start =
-                [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
-            let aim = Aim::new(self.muzzle(), self.speed, start)?.with_duration(duration)?;
-            let mut aim = aim.with_target_velocity(target.velocity)?.with_trajectory(trajectory);
-            aim = aim.with_nose_first(self.is_nose_first());
-            if target.radius > 0.0 {
-                aim = aim.with_hit_radius((target.radius + self.radius).min(LARGEST))?;
-            }
-            match level.zip(self.bounces) {
-                Some((level, bounces)) => {
-                    Ok(level.aim_through_with_fins(&self.body, &self.fins, &aim, bounces)?.solution)
-                }
-                None => predictor.aim(&aim),
-            }
-        };
-        let mut solution = solve(0.0)?;
-        let jumps = target.jumps(time, solution.time);
-        if jumps > 0.0 {
-            solution = solve(jumps)?;
-            if target.jumps(time, solution.time) != jumps {
-                // Aimed at either line, the shot arrives while the target is on the other.
-                let launch =
-                    self.muzzle_at(solution.angle.to_degrees()).with_velocity(solution.velocity);
-                let path = predictor.predict(launch)?.take(world.ticks_in(duration) as usize);
-                let passes = path.zip(1..).map(|(state, tick)| {
-                    let after = f64::from(tick) * world.dt();
-                    (after, state.distance_to(&State::at(target.at(time + after))))
-                });
-                let closest = passes.min_by(|a, b| a.1.total_cmp(&b.1));
-                (solution.time, solution.miss) = closest.unwrap_or((solution.time, solution.miss));
-                solution.hits = false;
-            }
-        }
-        let body = self
-            .body
-            .ground()
-            .map_or(Ok(self.body), |ground| self.body.with_ground(ground.min(point[1])))?;
-        let (angle, velocity) = (solution.angle.to_degrees(), Some(solution.velocity));
-        Ok((Self { body, angle, velocity, ..self.clone() }, Some(solution)))
     }
 }
 

@@ -1,9 +1,10 @@
 //! A saved world and bridge go on to the same bits. This needs Rapier's `serde-serialize` and
 //! `enhanced-determinism`, and Dragline's `serde` and `libm`.
 
-use dragline::rapier_0_36::Bridge;
+use dragline::rapier_0_36::{Bridge, Shot};
 use dragline::{
-    Attractor, Body, CustomForce, Drag, Drive, Error, Facing, Intent, Route, Ship, State, Weapon,
+    Aim, AimSearch, Attractor, Body, CustomForce, Drag, Drive, Error, Facing, Intent, Route, Ship,
+    State, TargetPath, Weapon,
 };
 use rapier2d::prelude::*;
 
@@ -102,6 +103,37 @@ fn predictions_are_exact_under_enhanced_determinism() -> Result<(), Error> {
     for predicted in bridge.predict(&world, ball)?.take(300) {
         bridge.step(&mut world)?;
         assert_eq!(bridge.state(&world, ball)?, predicted);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_search_that_is_restored_in_every_frame_gives_the_same_shots() -> Result<(), Error> {
+    let (mut world, bridge) = (PhysicsWorld::new(), Bridge::new());
+    let wall = |half: Vector, at: Vector| ColliderBuilder::cuboid(half.x, half.y).translation(at).restitution(0.9);
+    world.insert_collider(wall(Vector::new(60.0, 1.0), Vector::new(0.0, -1.0)), None);
+    world.insert_collider(wall(Vector::new(0.5, 9.0), Vector::new(15.0, 12.0)), None);
+    let shot = Shot::new(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.1).restitution(0.9));
+    let aim = Aim::new(State::at([0.0, 6.0]), 20.0, [25.0, 4.0])?.with_hit_radius(0.3)?;
+    for aim in [aim, aim.with_fuse(2.0)?] {
+        let mut straight = AimSearch::new(1).with_budget(200);
+        straight.set_target_path(TargetPath::new([[25.0, 4.0], [26.0, 4.0]], 5.0)?);
+        let (mut rolled, mut hits) = (straight.clone(), Vec::new());
+        for frame in 0..150 {
+            rolled = match frame % 2 {
+                0 => postcard::from_bytes(&postcard::to_allocvec(&rolled).unwrap()).unwrap(),
+                _ => serde_json::from_str(&serde_json::to_string(&rolled).unwrap()).unwrap(),
+            };
+            let progress = bridge.advance_aim(&world, &shot, &aim, &mut straight)?;
+            assert_eq!(progress, bridge.advance_aim(&world, &shot, &aim, &mut rolled)?, "frame {frame}");
+            hits.push(progress.solution().hits);
+        }
+        assert!(!hits[0] && hits[149]);
+
+        let saved = serde_json::to_string(&rolled).unwrap();
+        let why = |text: String| serde_json::from_str::<AimSearch>(&text).unwrap_err().to_string();
+        assert!(why(saved.replace("\"memory\":[", "\"memory\":[7,")).contains("damaged"));
+        assert!(why(saved.replace("\"version\":", "\"version\":9")).contains("newer"));
     }
     Ok(())
 }

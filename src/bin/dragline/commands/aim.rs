@@ -21,7 +21,7 @@ use crate::style::figure;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dragline aim cannon --target -30,5 --target-velocity 2,0\n  \
                         dragline aim cannon --target 80,0 --angle 40\n  \
-                        dragline aim artillery --target 48.5,6.1 --within 1 --bounces 1")]
+                        dragline aim artillery --target 48.5,6.1 --within 1 --bounces 1 --at-time 4")]
 pub struct AimCommand {
     /// A TOML file or a built-in name
     scenario: PathBuf,
@@ -31,6 +31,9 @@ pub struct AimCommand {
     /// In m/s
     #[arg(long, value_name = "VX,VY", allow_hyphen_values = true, value_parser = pair, default_value = "0,0")]
     target_velocity: [f64; 2],
+    /// In m/s²
+    #[arg(long, value_name = "AX,AY", allow_hyphen_values = true, value_parser = pair, default_value = "0,0")]
+    target_acceleration: [f64; 2],
     /// In m/s; it is added to the launch
     #[arg(long, value_name = "VX,VY", allow_hyphen_values = true, value_parser = pair, default_value = "0,0")]
     shooter_velocity: [f64; 2],
@@ -40,6 +43,21 @@ pub struct AimCommand {
     /// Find the slowest shot that hits
     #[arg(long)]
     least_speed: bool,
+    /// Be at the target after this long, to the nearest tick; finds the angle and the speed
+    #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = seconds)]
+    at_time: Option<f64>,
+    /// Come to rest at the target, among what is solid; finds the angle and the speed
+    #[arg(long, conflicts_with = "at_time")]
+    at_rest: bool,
+    /// The speeds that the gun can fire at, in m/s
+    #[arg(long, value_name = "LEAST,MOST", allow_hyphen_values = true, value_parser = range)]
+    speed_range: Option<[f64; 2]>,
+    /// The angles that the barrel can point at, in degrees
+    #[arg(long, value_name = "LEAST,MOST", allow_hyphen_values = true, value_parser = range)]
+    angle_range: Option<[f64; 2]>,
+    /// The barrel's length. It pivots on the projectile's position
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = number, default_value = "0")]
+    barrel: f64,
     /// What counts as a hit [default: a millimetre, or as near as f32 allows]
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = distance)]
     within: Option<f64>,
@@ -68,6 +86,7 @@ fn warn_of_caveats(shots: &[Solution]) {
             _ if told.contains(caveat) => continue,
             Caveat::Coarse => "coarse-f32",
             Caveat::SearchCutShort => "search-cut-short",
+            Caveat::StillMoving => "still-moving",
             _ => "inexact-aim",
         };
         terminal::warn(&Notice::general(code, &caveat.to_string()));
@@ -94,6 +113,16 @@ fn distance(text: &str) -> Result<f64, String> {
     metres.ok_or_else(|| "give a distance in metres, from 1e-12 to 1e12, such as 0.5".to_owned())
 }
 
+fn seconds(text: &str) -> Result<f64, String> {
+    distance(text)
+        .map_err(|_| "give a time in seconds that is greater than zero, such as 3".to_owned())
+}
+
+fn range(text: &str) -> Result<[f64; 2], String> {
+    let ends = pair(text).ok().filter(|[least, most]| least <= most);
+    ends.ok_or_else(|| "give two numbers with the least first, such as 5,30".to_owned())
+}
+
 impl AimCommand {
     pub fn execute(self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
@@ -108,7 +137,7 @@ impl AimCommand {
             .with_attractors(&scenario.setup.attractors)
             .with_fins(&projectile.fins);
 
-        let (shots, blocker) = match self.bounces {
+        let (shots, blocker) = match self.bounces() {
             Some(bounces) => {
                 self.through_level(&scenario, (&body, &projectile.fins), &aim, bounces)?
             }
@@ -121,8 +150,12 @@ impl AimCommand {
                 (self.in_free_flight(&predictor, &aim)?, None)
             }
         };
-        let launch = muzzle.with_velocity(shots[0].velocity).with_heading(shots[0].heading);
-        launch_notices(&projectile.name, stage.world, (body, &projectile.fins), launch)?
+        if self.at_time.is_none()
+            && shots.iter().any(|shot| shot.time > projectile.fuse.unwrap_or(f64::MAX))
+        {
+            load::warn_of_fuse(projectile, "; --at-time has the shot at the target as it ends");
+        }
+        launch_notices(&projectile.name, stage.world, (body, &projectile.fins), shots[0].launch)?
             .iter()
             .for_each(terminal::warn);
 
@@ -134,9 +167,20 @@ impl AimCommand {
                 0 => "clear shot".to_owned(),
                 most => format!("shot with up to {}", terminal::counted(most.into(), "bounce")),
             };
+            let which =
+                if self.must_stop() { "closest" } else { "one that would hit in free flight" };
             terminal::note(&format!(
-                "Blocked: no {kind} was found. The one that would hit in free \
-                 flight meets {name} at ({x:.2}, {y:.2}), after {time:.2} s."
+                "Blocked: no {kind} was found. The {which} meets {name} at ({x:.2}, {y:.2}), after \
+                 {time:.2} s."
+            ));
+        } else if !shots[0].hits && self.must_stop() {
+            let when = self.at_time.map_or_else(
+                || format!("comes to rest at the target within {} s", stage.duration),
+                |seconds| format!("is at the target after {seconds} s"),
+            );
+            let miss = figure(shots[0].miss);
+            terminal::note(&format!(
+                "No shot was found that {when}: the closest misses by {miss} m."
             ));
         } else if !shots[0].hits {
             let (miss, duration) = (figure(shots[0].miss), stage.duration);
@@ -151,6 +195,7 @@ impl AimCommand {
         } else if shots.len() == 1
             && !self.finds_speed()
             && self.bounces.is_none()
+            && self.angle_range.is_none()
             && let Some(lob) = later_lob(&predictor, &aim, &stage, projectile.speed)
         {
             terminal::note(&format!(
@@ -213,12 +258,22 @@ impl AimCommand {
     }
 
     fn finds_speed(&self) -> bool {
-        self.angle.is_some() || self.least_speed
+        self.angle.is_some() || self.least_speed || self.must_stop()
+    }
+
+    /// Whether the shot must end at the target, and not only pass it.
+    fn must_stop(&self) -> bool {
+        self.at_time.is_some() || self.at_rest
+    }
+
+    /// The most bounces, if aim sees what is solid.
+    fn bounces(&self) -> Option<u32> {
+        if self.at_rest { Some(u32::MAX) } else { self.bounces }
     }
 
     fn aim(&self, projectile: &Projectile, muzzle: State) -> Result<Aim, Failure> {
         let has_speed = projectile.speed > 0.0;
-        if !has_speed && !self.finds_speed() {
+        if !has_speed && !self.finds_speed() && self.speed_range.is_none() {
             let name = shorten(&projectile.name);
             let fix = "give it a `speed`, in m/s, or use --angle or --least-speed";
             return Err(format!("{name} has no speed to aim with: {fix}").into());
@@ -228,6 +283,13 @@ impl AimCommand {
             Aim::new(muzzle, speed, self.target)?.with_target_velocity(self.target_velocity)?;
         let aim = self.within.map_or(Ok(aim), |radius| aim.with_hit_radius(radius))?;
         let aim = self.angle.map_or(Ok(aim), |degrees| aim.with_angle(degrees.to_radians()))?;
+        let aim = aim.with_target_acceleration(self.target_acceleration)?;
+        let aim = self.at_time.map_or(Ok(aim), |seconds| aim.with_fuse(seconds))?;
+        let aim = if self.at_rest { aim.with_rest() } else { aim }.with_barrel(self.barrel, 0.0)?;
+        let aim =
+            self.speed_range.map_or(Ok(aim), |[least, most]| aim.with_speed_range(least..=most))?;
+        let angles = self.angle_range.map(|ends| ends.map(f64::to_radians));
+        let aim = angles.map_or(Ok(aim), |[least, most]| aim.with_angle_range(least..=most))?;
         Ok(if self.least_speed { aim.with_least_speed() } else { aim })
     }
 
@@ -239,7 +301,8 @@ impl AimCommand {
     ) -> Result<(), Failure> {
         let hits = shots[0].hits;
         // The earliest hit is `low` and the latest `high`, unless the barrel or the level decides.
-        let is_decided = self.angle.is_some() || (self.bounces.is_some() && shots.len() == 1);
+        let is_limited = self.bounces.is_some() || self.angle_range.is_some();
+        let is_decided = self.angle.is_some() || (is_limited && shots.len() == 1);
         let arc = |index: usize| if is_decided { shots[index].arc } else { Trajectory::ALL[index] };
         // An angle that was given comes back as it was typed, without a trip through radians.
         let typed = self.angle.filter(|degrees| degrees.abs() <= 180.0);
@@ -249,10 +312,11 @@ impl AimCommand {
                 json!({
                     "arc": arc(index).name(), "angle": degrees(shot), "time": shot.time,
                     "miss": shot.miss, "speed": shot.speed, "bounces": shot.bounces,
+                    "position": shot.launch.position(),
                 })
             });
             let mut report = json!({ "hits": hits, "solutions": entries.collect::<Vec<_>>() });
-            if self.bounces.is_some() {
+            if self.bounces().is_some() {
                 report["blocked_by"] = json!(blocker);
             }
             return Output::standard()?.write_json(&report);
@@ -262,6 +326,8 @@ impl AimCommand {
                 (false, _) if blocker.is_some() => "blocked",
                 (false, _) => "closest",
                 (true, true) => "slowest",
+                (true, false) if self.at_rest => "resting",
+                (true, false) if self.at_time.is_some() => "timed",
                 (true, false) => arc(index).name(),
             };
             [
@@ -272,11 +338,11 @@ impl AimCommand {
                 figure(shot.miss),
             ]
             .into_iter()
-            .chain(self.bounces.map(|_| shot.bounces.to_string()))
+            .chain(self.bounces().map(|_| shot.bounces.to_string()))
             .collect()
         });
         let headings = ["arc", "angle (°)", "speed (m/s)", "time (s)", "miss (m)", "bounces"];
-        let headings = &headings[..headings.len() - usize::from(self.bounces.is_none())];
+        let headings = &headings[..headings.len() - usize::from(self.bounces().is_none())];
         let (world, table) = (stage.world, terminal::table(headings, 1, rows));
         terminal::say(&format!("For {} at {} Hz\n\n{table}", world.integrator(), world.tick_rate()))
     }

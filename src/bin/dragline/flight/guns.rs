@@ -1,10 +1,13 @@
 //! Firing: the cannon, which is the first projectile of a scene with no ship, and ships' weapons.
 
-use dragline::{Facing, Simulation};
+use std::sync::Arc;
 
-use super::{Flight, Member, Notice, Role};
+use dragline::{BodyId, Facing, Simulation};
+
+use super::{Flight, Launch, Member, Notice, Role};
 use crate::failure::Failure;
 use crate::scenario::input::{Held, Pointing};
+use crate::scenario::setup::{Aimed, Aiming};
 use crate::style::figure;
 
 /// Seconds between shots while the trigger is held.
@@ -43,8 +46,12 @@ impl Flight {
             && self.bodies_of(self.ship_id(ship)).any(|it| it.would_hit())
     }
 
-    /// What held keys and attacks do in each tick, beyond flying a ship.
-    pub(super) fn work_guns(&mut self) -> Result<(), Failure> {
+    /// What held keys and attacks do in each tick, beyond flying a ship. A second call in one tick
+    /// does nothing.
+    pub fn work_guns(&mut self) -> Result<(), Failure> {
+        if self.guns_worked_in.replace(self.simulation.tick()) == Some(self.simulation.tick()) {
+            return Ok(());
+        }
         self.scenario.steer_cannon(self.guns[0].held.arrows(), self.simulation.world().dt());
         for gun in 0..self.guns.len() {
             let waited = self.simulation.time() - self.guns[gun].last_fired;
@@ -72,6 +79,7 @@ impl Flight {
                 id,
                 role: Role::Shot,
                 count: 1,
+                launch: None,
             });
         } else if let Some(cannon) = setup.projectiles.first() {
             self.launch(0, format!("{}#{}", cannon.name, fired + 1), Role::Shot, None)?;
@@ -87,23 +95,67 @@ impl Flight {
         role: Role,
         level: Option<&Simulation>,
     ) -> Result<(), Failure> {
+        if level.is_none() {
+            self.finish_aims()?;
+        }
         let (setup, level) = (&self.scenario.setup, level.unwrap_or(&self.simulation));
-        let (shot, solution) = setup.projectiles[projectile].aimed_in(level, &setup.target)?;
+        let mut aiming = Aiming::new(&setup.projectiles[projectile], level, &setup.target);
+        let (aimed, is_done) = aiming.advance()?;
+        let (shot, now) = (&aimed.shot, self.simulation.time());
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
         self.simulation.set_fins(id, &shot.fins)?;
-        let member = Member { name: name.clone(), id, role, count: shot.count };
-        if let Some(closest) = solution.filter(|solution| !solution.hits) {
-            let miss = figure(closest.miss);
-            let why = match shot.bounces {
-                Some(_) => "no way through to the target was found; this",
-                None => "the target is out of reach; the closest",
-            };
-            let message = format!("{name}: {why} shot misses by {miss} m");
-            if self.noticed.insert(member.notice_key("out-of-reach")) {
-                self.notices.push(Notice { code: "out-of-reach", message, body: name });
+        let launch = Some(Arc::new(Launch { shot: shot.clone(), time: now }));
+        self.members.push(Member { name, id, role, count: shot.count, launch });
+        if is_done {
+            return self.take_aim(id, aimed);
+        }
+        self.aims.push((id, aiming));
+        if self.aims_across_frames { Ok(()) } else { self.finish_aims() }
+    }
+
+    /// Does a little of the aiming that the coming tick waits for. Returns whether any is left.
+    pub fn advance_aims(&mut self) -> Result<bool, Failure> {
+        if let Some((id, mut aiming)) = self.aims.pop() {
+            match aiming.advance()? {
+                (aimed, true) => {
+                    self.simulation.relaunch(id, &aimed.shot.fan(aimed.shot.count))?;
+                    self.take_aim(id, aimed)?;
+                }
+                _ => self.aims.push((id, aiming)),
             }
         }
-        self.members.push(member);
+        Ok(!self.aims.is_empty())
+    }
+
+    pub(super) fn finish_aims(&mut self) -> Result<(), Failure> {
+        while self.advance_aims()? {}
+        Ok(())
+    }
+
+    /// Records how a shot was fired in the end, and says if it will miss.
+    fn take_aim(&mut self, id: BodyId, aimed: Aimed) -> Result<(), Failure> {
+        let Some(member) = self.members.iter_mut().rfind(|member| member.id == id) else {
+            return Ok(());
+        };
+        if let Some(why) = why_it_misses(&aimed)
+            && self.noticed.insert(member.notice_key("out-of-reach"))
+        {
+            let message = format!("{}: {why}", member.name);
+            self.notices.push(Notice { code: "out-of-reach", message, body: member.name.clone() });
+        }
+        member.launch = Some(Arc::new(Launch { shot: aimed.shot, time: self.simulation.time() }));
+        Ok(())
+    }
+
+    /// Stops each shot whose fuse has ended, to the nearest tick.
+    pub(super) fn burn_fuses(&mut self) -> Result<(), Failure> {
+        let half_tick = self.simulation.world().dt() / 2.0;
+        for member in &self.members {
+            let ends = member.launch.as_ref().and_then(|it| Some(it.time + it.shot.fuse?));
+            if ends.is_some_and(|ends| self.simulation.time() + half_tick > ends) {
+                self.simulation.stop(member.id)?;
+            }
+        }
         Ok(())
     }
 
@@ -118,4 +170,19 @@ impl Flight {
             self.simulation.remove(self.members.remove(oldest).id)?;
         }
     }
+}
+
+/// What to say of a shot that aims itself and cannot hit.
+pub fn why_it_misses(aimed: &Aimed) -> Option<String> {
+    let miss = figure(aimed.solution.as_ref().filter(|solution| !solution.hits)?.miss);
+    Some(match () {
+        () if aimed.is_outrun => "the target starts again before the shot can arrive".to_owned(),
+        () if aimed.is_blocked => {
+            format!("no way through to the target was found; this shot misses by {miss} m")
+        }
+        () if aimed.shot.must_stop() => {
+            format!("no shot was found that ends at the target; the closest misses by {miss} m")
+        }
+        () => format!("the target is out of reach; the closest shot misses by {miss} m"),
+    })
 }

@@ -12,6 +12,7 @@ pub mod trace;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use dragline::{BodyId, BodyRef, Integrator, Simulation, Warning, World};
 
@@ -19,6 +20,7 @@ use crate::failure::Failure;
 use crate::scenario::Scenario;
 use crate::scenario::input::Input;
 use crate::scenario::schema::Section;
+use crate::scenario::setup::{Aiming, Projectile};
 use guns::Gun;
 
 /// What a body is, with its index among the scenario's tables of that kind.
@@ -44,6 +46,16 @@ pub struct Member {
     pub id: BodyId,
     pub role: Role,
     pub count: usize,
+    /// For one of the scenario's projectiles.
+    pub launch: Option<Arc<Launch>>,
+}
+
+/// A projectile as it was fired.
+#[derive(Debug)]
+pub struct Launch {
+    pub shot: Projectile,
+    /// In seconds.
+    pub time: f64,
 }
 
 impl Member {
@@ -108,11 +120,30 @@ pub struct Flight {
     pinned: Pinned,
     /// One per ship; or, with no ship, one for the cannon.
     guns: Vec<Gun>,
+    guns_worked_in: Option<u64>,
+    /// The shots that have been fired in this tick, and whose aim is not finished.
+    aims: Vec<(BodyId, Aiming)>,
+    /// Whether such an aim is left until the next tick needs it.
+    aims_across_frames: bool,
     noticed: HashSet<(Option<BodyId>, &'static str)>,
 }
 
 impl Flight {
     pub fn new(scenario: &Scenario, pinned: Pinned) -> Result<Self, Failure> {
+        Self::start(scenario, pinned, false)
+    }
+
+    /// One that leaves a long aim to [`Self::advance_aims`], so that a window stays alive.
+    #[cfg(feature = "window")]
+    pub fn across_frames(scenario: &Scenario) -> Result<Self, Failure> {
+        Self::start(scenario, Pinned::default(), true)
+    }
+
+    fn start(
+        scenario: &Scenario,
+        pinned: Pinned,
+        aims_across_frames: bool,
+    ) -> Result<Self, Failure> {
         let setup = &scenario.setup;
         let mut flight = Self {
             scenario: scenario.clone(),
@@ -123,13 +154,16 @@ impl Flight {
             inputs_done: 0,
             pinned,
             guns: vec![Gun::default(); setup.ships.len().max(1)],
+            guns_worked_in: None,
+            aims: Vec::new(),
+            aims_across_frames,
             noticed: HashSet::new(),
         };
         flight.update_world()?;
         flight.simulation.set_walls(setup.walls.iter().copied());
         flight.simulation.set_attractors(setup.attractors.iter().copied());
         // Ships and crates come after the projectiles, whose aim must see them all the same.
-        let sees_level = setup.projectiles.iter().any(|projectile| projectile.bounces.is_some());
+        let sees_level = setup.projectiles.iter().any(Projectile::sees_level);
         let level = sees_level.then(|| setup.level(flight.simulation.world())).transpose()?;
         for (index, projectile) in setup.projectiles.iter().enumerate() {
             flight.launch(
@@ -146,6 +180,7 @@ impl Flight {
                 id,
                 role: Role::Ship(index),
                 count: 1,
+                launch: None,
             });
         }
         for (index, cargo) in setup.crates.iter().enumerate() {
@@ -156,6 +191,7 @@ impl Flight {
                 id,
                 role: Role::Crate(index),
                 count: 1,
+                launch: None,
             });
         }
         if flight.members.is_empty() {
@@ -178,6 +214,7 @@ impl Flight {
             notices: Vec::new(),
             pinned: Pinned { integrator: Some(integrator), ..self.pinned },
             guns: self.guns.clone(),
+            aims: self.aims.clone(),
             noticed: HashSet::new(),
             ..*self
         }
@@ -252,10 +289,12 @@ impl Flight {
             return Ok(());
         }
         self.work_guns()?;
+        self.finish_aims()?;
         watch(self)?;
         if self.simulation.step().is_err() {
             self.diverged_at = Some(self.simulation.time());
         }
+        self.burn_fuses()?;
         self.catch_up()
     }
 

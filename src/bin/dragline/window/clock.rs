@@ -34,13 +34,18 @@ impl Clock {
         (self.is_paused, self.steps) = (true, self.steps + 1);
     }
 
+    pub fn is_tick_due(&self) -> bool {
+        self.steps > 0 || self.owed >= 1.0
+    }
+
+    /// Uses up a tick, if one is due.
     pub fn take_tick(&mut self) -> bool {
+        let is_due = self.is_tick_due();
         if self.steps > 0 {
             self.steps -= 1;
-            return true;
+        } else if is_due {
+            self.owed -= 1.0;
         }
-        let is_due = self.owed >= 1.0;
-        self.owed -= f64::from(u8::from(is_due));
         is_due
     }
 

@@ -9,6 +9,8 @@ use crate::flight::Role;
 
 /// With no ground to stop it, a shot is kept in view for this many seconds.
 const SECONDS_IN_VIEW: f64 = 5.0;
+/// A shot that is to stop at the target is a putt if it is slower than this, in m/s.
+const PUTT_SPEED: f64 = 15.0;
 
 impl App {
     /// Whether the camera follows a ship, rather than fitting the whole scene.
@@ -66,7 +68,10 @@ impl App {
                 .into_iter()
                 .flatten()
         });
-        let hills = setup.outlines().filter(is_hill).flatten();
+        // A putt would be lost in a view of the whole course.
+        let is_putt =
+            setup.projectiles.first().is_some_and(|it| it.at_rest && it.speed < PUTT_SPEED);
+        let hills = setup.outlines().filter(move |line| !is_putt && is_hill(line)).flatten();
         hills.chain(planets).chain(trails.map(|point| point.state.position()))
     }
 

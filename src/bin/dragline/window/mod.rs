@@ -2,6 +2,7 @@
 //! was asked. Only `shell` and `platform` need a display, so tests run the rest without one.
 
 mod action;
+mod aims;
 mod camera;
 mod clock;
 mod devices;
@@ -126,7 +127,12 @@ impl App {
         }
         self.lab.hold(held)?;
         let deadline = now() + TICK_BUDGET;
-        while now() < deadline && self.clock.take_tick() {
+        // A tick waits for the aim of any shot that is fired in it.
+        while now() < deadline && self.clock.is_tick_due() {
+            if self.lab.advance_aims()? {
+                continue;
+            }
+            self.clock.take_tick();
             let mut traced = Ok(());
             self.lab.tick(|flight| traced = self.host.trace(flight))?;
             self.devices.ticked();

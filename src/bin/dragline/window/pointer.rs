@@ -85,8 +85,10 @@ fn move_handle(app: &App, handle: Handle, [x, y]: [f64; 2]) -> Option<Action> {
     let ground = setup.stage.ground.unwrap_or(f64::NEG_INFINITY);
     let setting = |key: &str, value: Value| Setting::new(&cannon.name, key, value);
     let set = if handle == Handle::Target {
-        let start =
-            setup.target.start_for([x, y.max(ground)], setup.target.velocity, app.lab.time());
+        // A shot can come to rest only on something.
+        let rest = app.lab.rest_under([x, y], cannon.radius).filter(|_| cannon.at_rest);
+        let place = rest.map_or([x, y.max(ground)], |(place, _)| place.map(to_millimetre));
+        let start = setup.target.start_for(place, setup.target.velocity, app.lab.time());
         vec![Setting::new("target", "position", Value::Vector(start))]
     } else {
         let direction = if y < ground {

@@ -1,13 +1,14 @@
 //! Where the cannon's next shot will go.
 
 use dragline::{
-    Apex, Attractor, ContactModel, Integrator, Landing, Parabola, Simulation, Solution, State,
-    Until, Wall, World,
+    Apex, Attractor, ContactModel, Integrator, Landing, Parabola, Simulation, State, Until, Wall,
+    World,
 };
 
+use super::aims::{self, NextShot};
 use super::camera::Bounds;
 use crate::flight::{Flight, Role};
-use crate::scenario::setup::{Projectile, Target};
+use crate::scenario::setup::{Aimed, Projectile, Target};
 
 /// A preview ends after this many ticks, or this many seconds where there is no ground.
 const MOST_TICKS: u64 = 40_000;
@@ -35,12 +36,15 @@ pub struct Path {
     pub first_hit: Option<f64>,
     /// When it comes to rest on something, in seconds, if it does.
     pub rests_at: Option<f64>,
+    /// When its fuse ends it, in seconds, if it does.
+    pub goes_off_at: Option<f64>,
 }
 
 pub struct Preview {
     /// The first projectile, turned to its target if it aims itself.
     pub cannon: Projectile,
-    pub solution: Option<Solution>,
+    /// The aim of each projectile that is previewed.
+    pub aims: Vec<NextShot>,
     /// The same launch with no drag.
     pub ideal: Path,
     /// The middle of the fan, and then some of the rest.
@@ -87,18 +91,24 @@ impl Preview {
             crates: crates.map(|body| body.state()).collect(),
             target: is_aiming.then(|| (setup.target, setup.target.at(time))),
         };
-        if old.as_ref().is_some_and(|old| old.inputs == inputs) {
+        let is_same = old.as_ref().is_some_and(|old| old.inputs == inputs);
+        if is_same && old.as_ref().is_some_and(|old| old.aims.iter().all(NextShot::is_done)) {
             return old;
         }
-        let level = setup.has_solids().then(|| {
-            let mut level = simulation.fork();
-            level.set_world(world);
-            level
-        });
-        let aimed = |shot: &Projectile| match &level {
-            Some(level) => shot.aimed_in(level, &setup.target).ok(),
-            None => shot.aimed(&world, &setup.attractors, &setup.target, time).ok(),
+        let mut level = if setup.has_solids() { simulation.fork() } else { simulation.sky() };
+        level.set_world(world);
+        let mut earlier = old.into_iter().flat_map(|old| old.aims);
+        let next = |shot: &Projectile| match earlier.next() {
+            Some(mut earlier) if is_same => {
+                earlier.check(&level, &setup.target);
+                earlier
+            }
+            Some(earlier) => earlier.renewed(shot, &level, &setup.target),
+            None => NextShot::new(shot, &level, &setup.target),
         };
+        let mut aims: Vec<NextShot> = inputs.shots.iter().map(next).collect();
+        aims::advance(&mut aims);
+        let level = setup.has_solids().then_some(level);
         let fly = |shot: &Projectile, launch: State| {
             let free = flown(&world, &setup.attractors, shot, launch)?;
             Some(
@@ -108,13 +118,13 @@ impl Preview {
                     .unwrap_or(free),
             )
         };
-        let (cannon, solution) = aimed(first)?;
+        let cannon = aims[0].aimed.as_ref().map_or(first, |aimed| &aimed.shot).clone();
         let rays = cannon.fan(cannon.count.min(FAN_RAYS));
         let launches =
             [cannon.launch()].into_iter().chain(rays.into_iter().filter(|_| cannon.count > 1));
         let paths: Vec<Path> = launches.filter_map(|launch| fly(&cannon, launch)).collect();
-        let others = inputs.shots[1..].iter().filter_map(aimed);
-        let others: Vec<Path> = others.filter_map(|(shot, _)| fly(&shot, shot.launch())).collect();
+        let others = aims[1..].iter().filter_map(|aim| Some(&aim.aimed.as_ref()?.shot));
+        let others: Vec<Path> = others.filter_map(|shot| fly(shot, shot.launch())).collect();
 
         // A parabola says nothing about a path that bounces, or goes round a planet.
         let is_free =
@@ -148,7 +158,12 @@ impl Preview {
         let limit =
             |&each: &Integrator| Some((each, speed_limit(world.with_integrator(each), &cannon)?));
         let speed_limits = Integrator::ALL.iter().filter_map(limit).collect();
-        Some(Self { cannon, solution, ideal, paths, others, bounds, speed_limits, inputs })
+        Some(Self { cannon, aims, ideal, paths, others, bounds, speed_limits, inputs })
+    }
+
+    /// The cannon's aim, if it aims itself.
+    pub fn aimed(&self) -> Option<&Aimed> {
+        self.aims[0].aimed.as_ref().filter(|aimed| aimed.solution.is_some())
     }
 
     pub fn tick_rate(&self) -> f64 {
@@ -176,26 +191,41 @@ fn flown(
     launch: State,
 ) -> Option<Path> {
     let seconds = if shot.body.ground().is_some() { 300.0 } else { SECONDS_WITHOUT_GROUND };
-    let seconds = seconds.min(MOST_TICKS as f64 * world.dt());
+    let fuse = fuse_ticks(world, shot).map(|ticks| ticks as f64 * world.dt());
+    let seconds = fuse.unwrap_or(seconds).min(MOST_TICKS as f64 * world.dt());
     let predictor = shot.predictor(world, attractors);
     let outcome = *predictor.outcomes(&[launch], seconds).ok()?.first()?;
     let until =
         outcome.landing.map_or(seconds.min(4.0 * SECONDS_WITHOUT_GROUND), |landing| landing.time);
-    let states =
-        predictor.predict(launch).ok()?.take((world.ticks_in(until) as usize).saturating_sub(1));
+    let goes_off_at = fuse.filter(|&fuse| outcome.landing.is_none() && fuse <= seconds);
+    let ticks = goes_off_at.and(fuse_ticks(world, shot));
+    let ticks = ticks.unwrap_or(world.ticks_in(until).saturating_sub(1));
+    let states = predictor.predict(launch).ok()?.take(ticks as usize);
     // A path that runs off to infinity is cut where it leaves anything worth showing.
     let states = states
         .take_while(|state| !outcome.diverged || state.speed() < 10.0 * launch.speed().max(10.0));
     let points = [launch].into_iter().chain(states).map(|state| state.position());
     let points = points.chain(outcome.landing.map(|landing| landing.position)).collect();
-    Some(Path { points, landing: outcome.landing, apex: outcome.apex, ..Path::default() })
+    Some(Path {
+        points,
+        landing: outcome.landing,
+        apex: outcome.apex,
+        goes_off_at,
+        ..Path::default()
+    })
+}
+
+/// The ticks that a shot flies for before its fuse ends.
+fn fuse_ticks(world: &World, shot: &Projectile) -> Option<u64> {
+    shot.fuse.map(|seconds| (seconds * world.tick_rate()).round().max(1.0) as u64)
 }
 
 /// The path through `level`, unless the `free` one is all that there is to it.
 fn bounced(level: &Simulation, shot: &Projectile, launch: State, free: &Path) -> Option<Path> {
     let world = level.world();
     let seconds = (free.points.len() as f64 * world.dt()).max(SECONDS_AMONG_SOLIDS);
-    let until = Until::ticks(world.ticks_in(seconds).min(MOST_TICKS));
+    let fuse = fuse_ticks(&world, shot).filter(|&ticks| ticks <= MOST_TICKS);
+    let until = Until::ticks(fuse.unwrap_or(world.ticks_in(seconds).min(MOST_TICKS)));
     let forecast = level.forecast_with_fins(&shot.body, &shot.fins, launch, until).ok()?;
     let first_hit = forecast.hits.first().map_or(f64::INFINITY, |hit| hit.time);
     let mut hits = forecast.hits.iter().peekable();
@@ -212,7 +242,11 @@ fn bounced(level: &Simulation, shot: &Projectile, launch: State, free: &Path) ->
         apex: free.apex.filter(|apex| apex.time < first_hit && level.attractors().is_empty()),
         bounces: forecast.hits.iter().map(|hit| hit.point).collect(),
         first_hit: first_hit.is_finite().then_some(first_hit),
-        rests_at: forecast.rests_from().map(|tick| tick as f64 * world.dt()),
+        rests_at: forecast
+            .rests_from()
+            .filter(|_| fuse.is_none())
+            .map(|tick| tick as f64 * world.dt()),
+        goes_off_at: fuse.filter(|_| forecast.landing.is_none()).map(|it| it as f64 * world.dt()),
     })
 }
 

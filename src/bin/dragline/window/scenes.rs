@@ -10,8 +10,11 @@ use crate::scenario::{Scenario, builtin};
 /// How many changes can be undone.
 const MOST_STEPS: usize = 100;
 /// The keys of built-in scenes as earlier releases had them. A user's tuning may still be under one.
-const FORMER_KEYS: [(&str, &str); 2] =
-    [("golf", "golf b0315186"), ("squadron", "squadron 1492a394")];
+const FORMER_KEYS: [(&str, &str); 3] = [
+    ("artillery", "artillery ba6ad423"),
+    ("golf", "golf b0315186"),
+    ("squadron", "squadron 1492a394"),
+];
 
 pub struct Scene {
     /// A built-in scenario's name, or a file's.

@@ -206,7 +206,7 @@ impl Grid {
         let attractors: Vec<Attractor> =
             attractors.collect::<Result<_, _>>().map_err(|fault| refuse(fault.message))?;
         if projectile.aim.is_some() {
-            projectile = projectile.aimed(&stage.world, &attractors, &self.target, 0.0)?.0;
+            projectile = projectile.aimed(&stage.world, &attractors, &self.target)?.shot;
         }
         Ok(Shot {
             stage,

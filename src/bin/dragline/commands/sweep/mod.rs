@@ -85,6 +85,7 @@ impl Sweep {
         let grid = Grid::new(&scenario, &self.vary)?;
         let projectile = load::projectile(&scenario, grid.projectile)?;
         load::warn_of_free_flight(&scenario, projectile, "");
+        load::warn_of_fuse(projectile, "");
         let name = &projectile.name;
         let mut warned = HashSet::new();
         for corner in grid.corners()? {

@@ -1,9 +1,10 @@
 //! The cannon, the ring that points it, and the paths that its next shot could take.
 
-use dragline::{Integrator, Solution};
+use dragline::Integrator;
 use egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
 use super::pen::Pen;
+use crate::scenario::setup::Aimed;
 use crate::style::figure;
 use crate::window::preview::{Path, Preview};
 use crate::window::theme;
@@ -29,7 +30,7 @@ pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
         pen.path(ray.points.iter().copied(), Stroke::new(1.0, colour.gamma_multiply(0.22)), None);
     }
     // With a target, what matters is where the shot meets it.
-    if preview.cannon.count == 1 && preview.solution.is_none() {
+    if preview.cannon.count == 1 && preview.aimed().is_none() {
         preview.paths.iter().for_each(|path| markers(pen, preview, path, colour, false));
         markers(pen, preview, &preview.ideal, theme::MUTED, true);
     }
@@ -70,10 +71,11 @@ fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal:
         };
         label(at + shift, anchor, format!("{prefix}apex {}", metres(apex.position[1])));
     }
-    if let Some((time, &end)) = path.rests_at.zip(path.points.last()) {
+    for (time, words) in [(path.rests_at, "at rest"), (path.goes_off_at, "goes off")] {
+        let Some((time, &end)) = time.zip(path.points.last()) else { continue };
         let at = pen.camera.screen(end);
         pen.painter.circle_filled(at, 3.0, colour);
-        label(at + vec2(0.0, 12.0), Align2::CENTER_TOP, format!("at rest after {time:.2} s"));
+        label(at + vec2(0.0, 12.0), Align2::CENTER_TOP, format!("{words} after {time:.2} s"));
     }
     if let Some(landing) = path.landing {
         let at = pen.camera.screen(landing.position);
@@ -100,9 +102,9 @@ pub fn gun(pen: &Pen, preview: &Preview) {
     pen.keep_clear(pivot, 12.0);
 
     let setting = format!("{:.1}° at {} m/s", preview.cannon.angle, figure(preview.cannon.speed));
-    if let Some((shot, target)) = preview.solution.as_ref().zip(preview.aimed_at()) {
+    if let Some((aimed, target)) = preview.aimed().zip(preview.aimed_at()) {
         pen.label(pivot + vec2(0.0, 16.0), Align2::CENTER_TOP, &setting, theme::TEXT);
-        return promise(pen, preview, shot, target);
+        return promise(pen, preview, aimed, target);
     }
     let ring = pen.camera.screen(preview.ring(1.0 / pen.camera.scale));
     painter.circle_stroke(ring, 9.0, Stroke::new(2.0, theme::TEXT));
@@ -113,7 +115,8 @@ pub fn gun(pen: &Pen, preview: &Preview) {
 }
 
 /// Where and when the next shot will meet the target, or by how much it must miss.
-fn promise(pen: &Pen, preview: &Preview, shot: &Solution, target: [f64; 2]) {
+fn promise(pen: &Pen, preview: &Preview, aimed: &Aimed, target: [f64; 2]) {
+    let Some(shot) = &aimed.solution else { return };
     let tick = (shot.time * preview.tick_rate()).round() as usize + shot.bounces as usize;
     let points = preview.paths.first().map_or(&[][..], |path| &path.points);
     if let Some(&meeting) = points.get(tick).or(points.last()).filter(|_| shot.hits) {
@@ -121,23 +124,32 @@ fn promise(pen: &Pen, preview: &Preview, shot: &Solution, target: [f64; 2]) {
         pen.path([target, meeting], stroke, Some([3.0, 4.0]));
         pen.painter.circle_stroke(pen.camera.screen(meeting), 5.0, stroke);
     }
-    let is_blocked = preview.cannon.bounces.is_none()
+    let is_blocked = !preview.cannon.sees_level()
         && preview
             .paths
             .iter()
             .take(1)
             .any(|path| path.first_hit.is_some_and(|time| time < shot.time));
-    let (text, colour) = if shot.hits && is_blocked {
+    let (text, colour) = if preview.aims[0].is_searching {
+        ("searching…".to_owned(), theme::MUTED)
+    } else if shot.hits && is_blocked {
         ("something is in the way".to_owned(), theme::CAUTION)
+    } else if shot.hits && preview.cannon.at_rest {
+        (format!("stops here in {:.2} s", shot.time), theme::TEXT)
     } else if shot.hits {
         let way = match shot.bounces {
             0 => String::new(),
             1 => ", after 1 bounce".to_owned(),
             many => format!(", after {many} bounces"),
         };
-        (format!("hits in {:.2} s{way}", shot.time), theme::TEXT)
-    } else if preview.cannon.bounces.is_some() {
+        let verb = if preview.cannon.fuse.is_some() { "goes off here" } else { "hits" };
+        (format!("{verb} in {:.2} s{way}", shot.time), theme::TEXT)
+    } else if aimed.is_outrun {
+        ("it starts again before a shot can arrive".to_owned(), theme::CAUTION)
+    } else if aimed.is_blocked {
         ("no way through was found".to_owned(), theme::CAUTION)
+    } else if preview.cannon.must_stop() {
+        (format!("the closest shot ends {} m away", figure(shot.miss)), theme::CAUTION)
     } else {
         (format!("out of reach by {} m", figure(shot.miss)), theme::CAUTION)
     };

@@ -67,10 +67,17 @@ impl Lab {
     }
 
     /// The order for `ship` to land on the wall or the planet under `point`, and the point's height
-    /// above that. With nothing under it, the point is taken to be inside the ground above it.
+    /// above that.
     pub fn landing_under(&self, ship: usize, point: [f64; 2]) -> Option<(Order, f64)> {
+        let (point, height) = self.rest_under(point, self.scenario().setup.ships[ship].radius)?;
+        let point = point.map(to_millimetre);
+        Some((Order::Land { point, touchdown_speed: TOUCHDOWN_SPEED }, height))
+    }
+
+    /// Where a disc of `radius` rests on the wall or the planet under `point`, and the point's height
+    /// above that surface. With nothing under it, the point is taken to be inside the ground above it.
+    pub fn rest_under(&self, point: [f64; 2], radius: f64) -> Option<([f64; 2], f64)> {
         let (setup, point) = (&self.scenario().setup, Vector::from(point));
-        let radius = setup.ships[ship].radius;
         let up = (-Vector::from(setup.stage.world.gravity())).try_normalize(0.0);
         let on_walls = setup.walls.iter().filter_map(|wall| {
             let (up, [from, to]) = (up?, wall.ends().map(Vector::from));
@@ -90,9 +97,6 @@ impl Lab {
         let (rest, height) = on_walls
             .chain(on_planets)
             .min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal))?;
-        Some((
-            Order::Land { point: rest.map(to_millimetre).into(), touchdown_speed: TOUCHDOWN_SPEED },
-            height,
-        ))
+        Some((rest.into(), height))
     }
 }

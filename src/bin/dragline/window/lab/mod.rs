@@ -15,7 +15,7 @@ pub use lane::{History, Lane, Reading, TrailPoint, drag_and_lift};
 pub use passes::{Pass, Passes};
 
 use crate::failure::Failure;
-use crate::flight::{Flight, Pinned, other_side};
+use crate::flight::{Flight, other_side};
 use crate::scenario::Scenario;
 use crate::scenario::input::{Held, Input, Order};
 use crate::scenario::schema::Section;
@@ -48,7 +48,7 @@ pub struct Lab {
 
 impl Lab {
     pub fn new(scenario: Scenario) -> Result<Self, Failure> {
-        let flight = Flight::new(&scenario, Pinned::default())?;
+        let flight = Flight::across_frames(&scenario)?;
         let mut lab = Self {
             standby: standby_in(&scenario),
             driver: Lane::new(flight),
@@ -104,6 +104,20 @@ impl Lab {
     pub fn target(&self) -> Option<[f64; 2]> {
         let is_given = !self.scenario().tables_in(Section::Target)[0].entries.is_empty();
         (is_given && self.has_cannon()).then(|| self.scenario().setup.target.at(self.time()))
+    }
+
+    /// Fires what is due in the coming tick, and does a little of its aiming. Returns whether any is
+    /// left. [`Self::tick`] would do it all at once.
+    pub fn advance_aims(&mut self) -> Result<bool, Failure> {
+        for lane in std::iter::once(&mut self.driver).chain(&mut self.ghosts) {
+            if lane.flight.diverged_at.is_none() {
+                lane.flight.work_guns()?;
+                if lane.flight.advance_aims()? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// One tick of every lane. `watch` sees the driver at its start.

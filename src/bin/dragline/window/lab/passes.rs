@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dragline::BodyId;
+use dragline::{BodyId, State};
 
 use super::Lane;
 
@@ -44,12 +44,27 @@ impl Passes {
             if span < 0.0 || best.is_some_and(|best| best.is_hit && best.is_settled) {
                 continue;
             }
+            let launch = lane.flight.member(id).and_then(|member| member.launch.as_ref());
+            let radius = body.body().solid().map_or(0.0, |solid| solid.radius());
+            let reach = (radius + target.radius).max(LEAST_HIT_RADIUS);
+            if let Some(shot) = launch.map(|it| &it.shot).filter(|it| it.must_stop()) {
+                // Such a shot is judged only by where it ends.
+                if best.is_none() && (!body.is_flying() || (shot.at_rest && from == to)) {
+                    let (time, mark) = (start + span, target.at(start + span));
+                    let miss = body.state().distance_to(&State::at(mark));
+                    let is_hit = miss <= reach;
+                    self.0.insert(
+                        id,
+                        Pass { miss, is_hit, time, shot: to, target: mark, is_settled: true },
+                    );
+                }
+                continue;
+            }
             let mark = target.at(start);
             let (miss, share) = target.closest_approach([from, to], start, span);
-            let radius = body.body().solid().map_or(0.0, |solid| solid.radius());
             let mut pass = best.filter(|best| best.miss <= miss).unwrap_or(Pass {
                 miss,
-                is_hit: miss <= (radius + target.radius).max(LEAST_HIT_RADIUS),
+                is_hit: miss <= reach,
                 time: start + share * span,
                 shot: [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share),
                 target: [0, 1].map(|axis| mark[axis] + target.velocity[axis] * share * span),

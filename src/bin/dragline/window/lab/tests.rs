@@ -4,6 +4,7 @@ use dragline::Integrator;
 
 use super::lane::{MEMORY, TRAILS};
 use super::*;
+use crate::flight::Pinned;
 use crate::scenario::builtin;
 use crate::window::clock::Clock;
 

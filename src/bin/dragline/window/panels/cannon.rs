@@ -82,11 +82,16 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
         ("Cd", "drag_coefficient", "", 0.0..=2.0, coefficient),
     ];
     if shots.len() == 1 {
-        forces::club(controls, scenario, shot);
+        forces::club(controls, app, shot);
         forces::spin(controls, scenario, shot);
     }
     for (label, key, unit, range, value) in sliders {
-        value.into_iter().for_each(|value| controls.slider(label, key, unit, range.clone(), value));
+        let changed =
+            value.and_then(|value| controls.changed_slider(label, key, unit, range, value));
+        // Setting a speed that the solver chooses takes the aim from it, as setting the angle does.
+        if changed.is_some() && key == "speed" && shot.aim.is_some() && shot.must_stop() {
+            controls.set("angle", Value::Number(shot.angle));
+        }
         if key == "speed" && shot.name == preview.cannon.name && !preview.speed_limits.is_empty() {
             forces::speed_limits(controls, &preview.speed_limits, shot.speed);
         }
@@ -97,6 +102,9 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
     let law = shot.body.drag().law();
     if sets_drag && shots.iter().all(|other| other.body.drag().law() == law) {
         controls.choice("Drag law", "drag_law", law.name(), DragLaw::NAMES);
+    }
+    if let Some(fuse) = shared(&|shot| shot.fuse.unwrap_or(f64::NAN)) {
+        controls.slider("Fuse", "fuse", "s", 0.5..=10.0, fuse);
     }
     if shots.len() == 1 {
         aim(controls, shot, app, preview);
@@ -135,10 +143,18 @@ fn object(controls: &mut Controls, mass: f64, radius: f64, coefficient: Option<f
 }
 
 fn aim(controls: &mut Controls, shot: &Projectile, app: &App, preview: &Preview) {
-    let (setup, modes) =
-        (&app.lab.scenario().setup, ["by hand", "hit it: low arc", "hit it: high arc"]);
-    match controls.list("Aim", modes[shot.aim.map_or(0, |arc| 1 + arc as usize)], &modes) {
-        Some(0) => controls.set("angle", Value::Number(shot.angle)),
+    let setup = &app.lab.scenario().setup;
+    let modes: &[&str] = match (shot.fuse, shot.at_rest) {
+        (Some(_), _) => &["by hand", "time it to the target"],
+        (_, true) => &["by hand", "stop it at the target"],
+        _ => &["by hand", "hit it: low arc", "hit it: high arc"],
+    };
+    let mode = shot.aim.map_or(0, |arc| 1 + arc as usize).min(modes.len() - 1);
+    match controls.list("Aim", modes[mode], modes) {
+        Some(0) => {
+            controls.set("angle", Value::Number(shot.angle));
+            controls.set("speed", Value::Number(shot.speed));
+        }
         Some(mode) => {
             if app.lab.target().is_none() {
                 // A new target starts on the present path, where it is sure to be in reach.
@@ -156,7 +172,7 @@ fn aim(controls: &mut Controls, shot: &Projectile, app: &App, preview: &Preview)
         }
         None => {}
     }
-    if shot.aim.is_some() && setup.has_solids() {
+    if shot.aim.is_some() && setup.has_solids() && !shot.at_rest {
         let names = ["a clear shot", "up to 1 bounce", "up to 2 bounces", "up to 3 bounces"];
         let shown = match shot.bounces {
             Some(bounces) => names.get(bounces as usize).unwrap_or(&"many bounces"),

@@ -1,6 +1,6 @@
 //! The controls for spin, rolling, fins, golf clubs and planets.
 
-use dragline::{Ball, Integrator};
+use dragline::{Ball, Integrator, Trajectory};
 use egui::RichText;
 
 use super::controls::Controls;
@@ -8,7 +8,8 @@ use crate::scenario::Scenario;
 use crate::scenario::schema::{Section, shorten};
 use crate::scenario::setup::Projectile;
 use crate::scenario::table::{Table, Value};
-use crate::window::theme;
+use crate::window::pointer::to_millimetre;
+use crate::window::{App, theme};
 
 /// TrackMan's PGA tour averages: name, and ball speed in m/s, launch in degrees, and spin in °/s.
 const CLUBS: [(&str, [f64; 3]); 7] = [
@@ -20,6 +21,8 @@ const CLUBS: [(&str, [f64; 3]); 7] = [
     ("9-iron", [48.73, 20.4, 51882.0]),
     ("wedge", [45.6, 24.2, 55824.0]),
 ];
+/// In metres.
+const PUTT_LENGTH: f64 = 8.0;
 /// How many planets get controls of their own, and how many fins.
 const MOST_LISTED: usize = 6;
 
@@ -32,18 +35,44 @@ pub fn real_ball(scenario: &Scenario, shot: &Projectile) -> Option<Ball> {
     table_of(scenario, shot)?.choice("ball")
 }
 
-/// For a golf ball.
-pub fn club(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
-    if real_ball(scenario, shot) != Some(Ball::Golf) {
+/// For a golf ball. Where there is a pin to stop at, a putter places the ball near that.
+pub fn club(controls: &mut Controls, app: &App, shot: &Projectile) {
+    if real_ball(app.lab.scenario(), shot) != Some(Ball::Golf) {
         return;
     }
+    let putt = putt(app, shot);
+    let names = CLUBS.iter().map(|club| club.0).chain(putt.as_ref().map(|_| "putter"));
+    let names: Vec<&str> = names.collect();
     let held = CLUBS.iter().find(|(_, launch)| *launch == [shot.speed, shot.angle, shot.spin]);
-    let names = CLUBS.map(|(name, _)| name);
-    if let Some(picked) = controls.list("Club", held.map_or("custom", |club| club.0), &names) {
-        for (key, number) in ["speed", "angle", "spin"].into_iter().zip(CLUBS[picked].1) {
-            controls.set(key, Value::Number(number));
-        }
+    let is_putting = shot.angle_range.is_some_and(|[least, most]| least == most);
+    let shown = if is_putting { "putter" } else { held.map_or("custom", |club| club.0) };
+    let Some(picked) = controls.list("Club", shown, &names) else { return };
+    let Some((_, launch)) = CLUBS.get(picked) else {
+        return putt.into_iter().flatten().for_each(|(key, value)| controls.set(key, value));
+    };
+    for (key, number) in ["speed", "angle", "spin"].into_iter().zip(launch) {
+        controls.set(key, Value::Number(*number));
     }
+    let mut first = app.scenes.current().original.setup.projectiles.iter();
+    if let Some(tee) = first.find(|it| is_putting && it.name == shot.name) {
+        controls.set("position", Value::Vector(tee.position));
+        controls.set("angle_range", Value::Vector(tee.angle_range.unwrap_or([-180.0, 180.0])));
+    }
+}
+
+/// The keys that place a ball short of the pin, and solve for a putt along the ground there.
+fn putt(app: &App, shot: &Projectile) -> Option<[(&'static str, Value); 5]> {
+    let [x, y] = app.lab.target().filter(|_| shot.at_rest)?;
+    let rest_at = |x: f64| Some(app.lab.rest_under([x, y + PUTT_LENGTH], shot.radius)?.0);
+    let (ball, ahead) = (rest_at(x - PUTT_LENGTH)?, rest_at(x - PUTT_LENGTH + shot.radius)?);
+    let slope = (ahead[1] - ball[1]).atan2(ahead[0] - ball[0]).to_degrees();
+    Some([
+        ("position", Value::Vector(ball)),
+        ("speed", Value::Number(5.0)),
+        ("spin", Value::Number(0.0)),
+        ("angle_range", Value::Vector([to_millimetre(slope); 2])),
+        ("aim", Value::Text(Trajectory::Low.name().to_owned())),
+    ])
 }
 
 /// Spin, lift, rolling and linear drag, for a shot that has them.

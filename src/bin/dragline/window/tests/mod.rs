@@ -121,6 +121,14 @@ impl Screen {
         }
     }
 
+    /// Lets the cannon finish its aim, however slow the machine.
+    fn finish_aiming(&mut self) {
+        while self.app.preview.as_ref().is_some_and(|it| !it.aims.iter().all(|aim| aim.is_done())) {
+            self.frames(1);
+        }
+        self.frames(1);
+    }
+
     /// Flies on, whatever the clock and however slow the machine.
     fn ticks(&mut self, count: u32) {
         (0..count).for_each(|_| self.app.lab.tick(|_| {}).unwrap());

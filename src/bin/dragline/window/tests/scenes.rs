@@ -1,6 +1,7 @@
 //! The scenes with orders, a solver and lift do what they say, from their own controls.
 
 use super::*;
+use crate::flight::Flight;
 
 fn lead(screen: &Screen) -> dragline::State {
     screen.app.lab.driver.subject().unwrap().state()
@@ -11,12 +12,70 @@ fn the_artillery_target_is_missed_as_it_comes_and_hit_by_the_solver() {
     let mut screen = Screen::new("artillery", DESKTOP);
     screen.ticks(660);
     assert!(!screen.shows("Hit,"), "{:?}", screen.words());
-    screen.pick("Aim", "hit it: low arc");
+    screen.pick("Aim", "time it to the target");
     screen.pick("Solve for", "a clear shot");
     assert_eq!(screen.setup().projectiles[0].bounces, Some(0));
+    screen.finish_aiming();
+    screen.must_show("goes off here in 4.00 s");
     screen.send(keys(" "));
     screen.ticks(330);
     screen.must_show("Hit,");
+    let blast = screen.app.lab.driver.subject().unwrap().outcome().landing.unwrap();
+    assert_eq!(blast.time, 15.0);
+    assert!(
+        dragline::State::at(blast.position).distance_to(&dragline::State::at([48.5, 6.1])) < 1e-3
+    );
+}
+
+#[test]
+fn a_long_search_takes_many_frames_and_the_recording_fires_the_same_shot() {
+    let mut screen = Screen::new("artillery", DESKTOP);
+    screen.tune("Fuse", "3");
+    screen.pick("Aim", "time it to the target");
+    screen.pick("Solve for", "up to 3 bounces");
+    screen.send(keys(" "));
+    let mut slices = 0;
+    while screen.app.lab.advance_aims().unwrap() {
+        slices += 1;
+    }
+    assert!(slices > 20, "{slices}");
+    screen.finish_aiming();
+    let promised = *screen.app.preview.as_ref().unwrap().paths[0].points.last().unwrap();
+    screen.ticks(200);
+    assert_eq!(lead(&screen).position(), promised);
+
+    let mut replay = Flight::new(&screen.app.lab.recording().unwrap(), Default::default()).unwrap();
+    while !replay.is_over() {
+        replay.step().unwrap();
+    }
+    assert_eq!(replay.bodies().last().unwrap().2.state().position(), promised);
+}
+
+#[test]
+fn the_putter_holes_out_wherever_the_pin_is_and_the_wedge_goes_back_to_the_tee() {
+    let mut screen = Screen::new("golf", DESKTOP);
+    screen.pick("Club", "putter");
+    screen.frames(90);
+    for _ in 0..2 {
+        screen.finish_aiming();
+        screen.must_show("stops here in");
+        screen.send(keys(" "));
+        screen.ticks(400);
+        screen.frames(90);
+        screen.must_show("Hit,");
+        let pin = screen.app.lab.target().unwrap();
+        assert!(
+            lead(&screen).distance_to(&dragline::State::at(pin)) < 0.075
+                && lead(&screen).speed() == 0.0
+        );
+        screen.click_at(screen.app.camera.screen([pin[0] - 3.0, pin[1] + 0.5]));
+    }
+    screen.pick("Club", "wedge");
+    assert_eq!(screen.setup().projectiles[0].position, [0.0, 0.03]);
+    screen.pick("Aim", "stop it at the target");
+    screen.frames(90);
+    screen.finish_aiming();
+    screen.must_show("stops here in");
 }
 
 #[test]
@@ -92,7 +151,7 @@ fn a_facing_outlasts_a_new_order_and_a_recording_flies_both() {
     assert!((lead(&screen).heading().to_degrees() - 30.0).abs() < 0.1);
     let recording = screen.app.lab.recording().unwrap().to_string();
     let recording = dragline::Scenario::read("flight", recording.as_bytes()).unwrap();
-    let mut replay = crate::flight::Flight::new(&recording, Default::default()).unwrap();
+    let mut replay = Flight::new(&recording, Default::default()).unwrap();
     while !replay.is_over() {
         replay.step().unwrap();
     }
