@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
-use dragline::{LevelSolution, Result, Trajectory};
+use dragline::{LevelSolution, Result, TargetPath, Trajectory};
 
 use crate::{Hit, Motion, Preview, narrow, widen};
 
@@ -11,7 +11,8 @@ use crate::{Hit, Motion, Preview, narrow, widen};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Aim {
     pub(crate) checked: Result<dragline::Aim>,
-    muzzle: Motion,
+    path: Option<TargetPath>,
+    pub(crate) shooter: Option<Entity>,
     /// Whether the game has said how the shot points as it leaves.
     pub(crate) has_heading_rule: bool,
 }
@@ -21,15 +22,70 @@ impl Aim {
     /// [`Motion`]: the shot then has its velocity added, and leaves with its spin.
     /// It has its angle too, unless it leaves [nose first](Self::with_nose_first).
     pub fn new(muzzle: impl Into<Motion>, speed: f32, target: Vec2) -> Self {
-        let muzzle = muzzle.into();
-        let checked = dragline::Aim::new(muzzle.state(), speed.into(), widen(target));
-        Self { checked, muzzle, has_heading_rule: false }
+        let checked = dragline::Aim::new(muzzle.into().state(), speed.into(), widen(target));
+        Self { checked, path: None, shooter: None, has_heading_rule: false }
     }
 
     /// Makes the target move at a constant velocity, from the moment of the shot.
     #[must_use]
     pub fn with_target_velocity(self, velocity: Vec2) -> Self {
         self.and(|aim| aim.with_target_velocity(widen(velocity)))
+    }
+
+    /// Makes the target accelerate steadily, as one that falls does.
+    #[must_use]
+    pub fn with_target_acceleration(self, acceleration: Vec2) -> Self {
+        self.and(|aim| aim.with_target_acceleration(widen(acceleration)))
+    }
+
+    /// Has the target go through `points`, one every `interval` seconds from the moment of the shot.
+    /// For a body in flight, give its preview's points and the length of a tick.
+    #[must_use]
+    pub fn with_target_path(self, points: impl IntoIterator<Item = Vec2>, interval: f32) -> Self {
+        match TargetPath::new(points.into_iter().map(widen), interval.into()) {
+            Ok(path) => Self { path: Some(path), ..self },
+            Err(error) => self.and(|_| Err(error)),
+        }
+    }
+
+    /// Asks for a shot that is at the target when a fuse of so many `seconds` ends, to the nearest
+    /// tick. Aim then solves for the angle and the speed.
+    #[must_use]
+    pub fn with_fuse(self, seconds: f32) -> Self {
+        self.and(|aim| aim.with_fuse(seconds.into()))
+    }
+
+    /// Asks for a shot that comes to rest at the target, after any number of bounces. Aim then solves
+    /// for the angle and the speed.
+    #[must_use]
+    pub fn with_rest(self) -> Self {
+        self.and(|aim| Ok(aim.with_rest()))
+    }
+
+    /// Gives the gun a barrel of this `length`, which pivots on the muzzle. The gun turns at `spin`
+    /// rad/s as it fires, which carries the shot sideways.
+    #[must_use]
+    pub fn with_barrel(self, length: f32, spin: f32) -> Self {
+        self.and(|aim| aim.with_barrel(length.into(), spin.into()))
+    }
+
+    /// Limits the barrel to these angles, in radians anticlockwise from +x.
+    #[must_use]
+    pub fn with_angle_range(self, angles: RangeInclusive<f32>) -> Self {
+        self.and(|aim| aim.with_angle_range(f64::from(*angles.start())..=f64::from(*angles.end())))
+    }
+
+    /// Ignores the colliders of the body that fires, until the shot is clear of them: a launch that
+    /// would touch them is moved along the line of fire to the first place that does not.
+    #[must_use]
+    pub fn with_shooter(self, shooter: Entity) -> Self {
+        Self { shooter: Some(shooter), ..self }
+    }
+
+    /// Starts from an earlier answer, which makes it cheap to follow a moving target.
+    #[must_use]
+    pub fn starting_from(self, last: &Solution) -> Self {
+        self.and(|aim| Ok(aim.starting_from(&last.solved)))
     }
 
     /// Sets how near the shot's centre must pass to the target's; by default 0.001. A solid target
@@ -81,26 +137,66 @@ impl Aim {
         Self { checked: self.checked.and_then(change), ..self }
     }
 
-    pub(crate) fn launch(&self, solved: &dragline::Solution) -> Motion {
-        Motion { velocity: narrow(solved.velocity), angle: solved.heading as f32, ..self.muzzle }
+    /// The library's search, set to follow this aim's path.
+    pub(crate) fn search<'a>(&self, search: &'a mut AimSearch) -> &'a mut dragline::AimSearch {
+        search.0.set_target_path(self.path.clone());
+        &mut search.0
+    }
+}
+
+/// An aim that is worked out a little in each frame, by `Previews::advance_aim`. Once it is done, the
+/// next call starts a new search from that answer, so a turret can keep one for good.
+///
+/// It counts work and not time, so a replay repeats it exactly. For rollback, clone it; or save the
+/// library's search that it wraps.
+#[derive(Component, Clone, Debug)]
+pub struct AimSearch(pub dragline::AimSearch);
+
+impl AimSearch {
+    /// A search for a shot with up to `bounces` bounces on the way; 0 asks for a clear shot.
+    pub fn new(bounces: u32) -> Self {
+        Self(dragline::AimSearch::new(bounces))
     }
 
-    /// The library's answer in Bevy's terms. `entity_of` finds the entity that has a collider.
-    pub(crate) fn solution<T: Copy>(
-        &self,
-        found: &LevelSolution<T>,
+    /// Sets the work in each call, in ticks of a preview; 600 by default.
+    #[must_use]
+    pub fn with_budget(self, ticks: u32) -> Self {
+        Self(self.0.with_budget(ticks))
+    }
+}
+
+/// How far an [`AimSearch`] has got.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AimProgress {
+    /// It needs more calls. This is the best shot so far, which is never called a hit and has an
+    /// empty preview.
+    Searching(Solution),
+    /// This is the answer. It was flown in this very call, in the level as it is now.
+    Done(Solution),
+}
+
+impl AimProgress {
+    /// The answer, or the best shot so far.
+    pub fn into_solution(self) -> Solution {
+        let (Self::Searching(solution) | Self::Done(solution)) = self;
+        solution
+    }
+
+    /// The library's progress in Bevy's terms. `entity_of` finds the entity that has a collider.
+    pub(crate) fn of<T: Copy>(
+        progress: dragline::AimProgress<T>,
         entity_of: impl Fn(T) -> Option<Entity>,
-    ) -> Solution {
-        let (solved, mut preview) = (&found.solution, Preview::of(&found.forecast, &entity_of));
-        preview.add_caveats(solved.caveats.iter().copied());
-        Solution {
-            hits: solved.hits,
-            launch: self.launch(solved),
-            barrel_angle: solved.angle as f32,
-            time: solved.time as f32,
-            miss: solved.miss as f32,
-            blocked_by: found.blocked_by.and_then(|impact| Hit::of(&impact, &entity_of)),
-            preview,
+    ) -> Self {
+        match progress {
+            dragline::AimProgress::Searching(best) => Self::Searching(Solution::new(best)),
+            dragline::AimProgress::Done(LevelSolution {
+                solution, forecast, blocked_by, ..
+            }) => {
+                let mut preview = Preview::of(&forecast, &entity_of);
+                preview.add_caveats(solution.caveats.iter().copied());
+                let blocked_by = blocked_by.and_then(|impact| Hit::of(&impact, &entity_of));
+                Self::Done(Solution { blocked_by, preview, ..Solution::new(solution) })
+            }
         }
     }
 }
@@ -115,13 +211,29 @@ pub struct Solution {
     pub launch: Motion,
     /// Where the gun points, in radians.
     pub barrel_angle: f32,
-    /// The time of the closest approach, in seconds.
+    /// The time of the closest approach, of the fuse's end, or of coming to rest; in seconds.
     pub time: f32,
-    /// The distance at the closest approach.
+    /// The distance from the target then.
     pub miss: f32,
     /// What stops a shot that would hit in free flight. With no hit and nothing here, the target
     /// is out of reach.
     pub blocked_by: Option<Hit>,
     /// The preview of this shot, with its caveats.
     pub preview: Preview,
+    solved: dragline::Solution,
+}
+
+impl Solution {
+    fn new(solved: dragline::Solution) -> Self {
+        Self {
+            hits: solved.hits,
+            launch: Motion::of(&solved.launch),
+            barrel_angle: solved.angle as f32,
+            time: solved.time as f32,
+            miss: solved.miss as f32,
+            blocked_by: None,
+            preview: Preview::default(),
+            solved,
+        }
+    }
 }

@@ -10,6 +10,7 @@
 //! | Bring a rolling ball to rest | [`RollingResistance`] |
 //! | Add wind or planets | the [`Environment`] and [`WindField`] resources |
 //! | Add a force that previews can see | [`CustomForce`] |
+//! | Aim a little in each frame | [`AimSearch`] |
 //! | Fly a ship | [`Ship`] and [`Order`]; read [`ShipStatus`] and [`Arrived`] |
 //! | Point a ship, or its gun | [`Facing`] and [`Weapon`] |
 //! | Build a ship from engines | [`Thruster`] on its children; read [`Throttle`] |
@@ -40,7 +41,7 @@ pub mod rapier_0_37;
 mod ship;
 mod thruster;
 
-pub use aim::{Aim, Solution};
+pub use aim::{Aim, AimProgress, AimSearch, Solution};
 /// The library that this is built on.
 pub use dragline;
 pub use dragline::{Ball, Caveat, Drive, Error, Fin, Keys, Result, Trajectory, Warning};
@@ -57,9 +58,9 @@ pub use thruster::{Throttle, Thruster};
 #[allow(unused_imports, reason = "each engine is optional")]
 mod prelude {
     pub use crate::{
-        Aim, AirDrag, Arrived, Attractor, Ball, Caveat, CustomForce, DraglineSystems, Drive,
-        Environment, Facing, Fin, FlightWarning, Keys, Motion, Obstacle, Order, RollingResistance,
-        Ship, ShipStatus, Trajectory, WindField,
+        Aim, AimProgress, AimSearch, AirDrag, Arrived, Attractor, Ball, Caveat, CustomForce,
+        DraglineSystems, Drive, Environment, Facing, Fin, FlightWarning, Keys, Motion, Obstacle,
+        Order, RollingResistance, Ship, ShipStatus, Trajectory, WindField,
     };
 }
 

@@ -2,10 +2,11 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use dragline::engine::ShotForecaster;
 use dragline::{Result, Until};
 
 use super::forecast::{Forecaster, Level, Pending, Sandboxes, Scene, Subject, Subjects};
-use crate::{Aim, Motion, Preview, Solution};
+use crate::{Aim, AimProgress, AimSearch, Motion, Preview, Solution};
 
 /// Previews and aim, for any system outside Avian's `PhysicsSchedule`.
 ///
@@ -55,15 +56,39 @@ impl Previews<'_, '_> {
 
     /// The same, allowing up to this many bounces on the way.
     pub fn aim_through(&self, template: Entity, aim: &Aim, bounces: u32) -> Result<Solution> {
+        let mut search = AimSearch::new(bounces).with_budget(u32::MAX);
+        Ok(self.advance_aim(template, aim, &mut search)?.into_solution())
+    }
+
+    /// The same, a little at a time: it does one budget's work on `search`. Call it once a frame,
+    /// with the aim as it is then.
+    pub fn advance_aim(
+        &self,
+        template: Entity,
+        aim: &Aim,
+        search: &mut AimSearch,
+    ) -> Result<AimProgress> {
         self.with_forecaster(template, true, |forecaster| {
+            forecaster.shooter = aim.shooter;
             let Subject { attachment, reading, environment, .. } = forecaster.subject;
             let predictor = attachment.predictor(reading, environment)?;
             let mut checked = aim.checked.clone()?;
             if !aim.has_heading_rule && forecaster.subject.is_elongated() {
                 checked = checked.with_nose_first(true);
             }
-            let found = predictor.aim_through(forecaster, &checked, bounces)?;
-            Ok(aim.solution(&found, Some))
+            Ok(AimProgress::of(
+                predictor.advance_aim(forecaster, &checked, aim.search(search))?,
+                Some,
+            ))
+        })
+    }
+
+    /// `launch`, moved along the line of fire until a shot like `template` is clear of `shooter`. It
+    /// does for a shot that is aimed by hand what [`Aim::with_shooter`] does.
+    pub fn clear_of(&self, template: Entity, shooter: Entity, launch: Motion) -> Result<Motion> {
+        self.with_forecaster(template, true, |forecaster| {
+            forecaster.shooter = Some(shooter);
+            Ok(Motion::of(&forecaster.start(launch.state().checked()?)?))
         })
     }
 

@@ -5,16 +5,20 @@ use std::borrow::Cow;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
-use bevy_rapier2d::rapier::prelude::RigidBodyHandle;
+use bevy_rapier2d::rapier::prelude::{ColliderHandle, RigidBodyHandle};
 use dragline::rapier_0_36::{Bridge, Level, Shot};
-use dragline::{Caveat, Error, Result, Until};
+use dragline::{Caveat, End, Error, LevelSolution, Result, Until};
 
 use super::context::{Bridges, Context, ContextItem, is_exact, set_environment};
 use super::pending::Pending;
 use super::template::Templates;
 use crate::flight::ForceParts;
 use crate::preview::angle_in_rapier;
-use crate::{Aim, Environment, Motion, Preview, Solution, WindField};
+use crate::{Aim, AimProgress, AimSearch, Environment, Motion, Preview, Solution, WindField};
+
+/// Two flights are the same if they end within this fraction of their length of each other. It is a
+/// hundred times f32's last bit.
+const SAME_PATH: f64 = 1e-5;
 
 /// Previews and aim, for any system outside [`DraglineSystems`](crate::DraglineSystems).
 ///
@@ -95,21 +99,47 @@ impl Previews<'_, '_> {
 
     /// The same, allowing up to this many bounces on the way.
     pub fn aim_through(&self, template: Entity, aim: &Aim, bounces: u32) -> Result<Solution> {
+        let mut search = AimSearch::new(bounces).with_budget(u32::MAX);
+        Ok(self.advance_aim(template, aim, &mut search)?.into_solution())
+    }
+
+    /// The same, a little at a time: it does one budget's work on `search`. Call it once a frame,
+    /// with the aim as it is then.
+    pub fn advance_aim(
+        &self,
+        template: Entity,
+        aim: &Aim,
+        search: &mut AimSearch,
+    ) -> Result<AimProgress> {
         self.in_scene(template, |scene| {
-            let (shot, checked) = (self.shot_like(scene)?, aim.checked.clone()?);
-            let mut found = scene.bridge.aim_through(scene.level, &shot, &checked, bounces)?;
-            let launch = aim.launch(&found.solution);
-            if f64::from(as_spawned(launch).angle) != found.solution.heading {
-                let until =
-                    Until::ticks(found.forecast.states.len() as u64 - 1).or_bounces(bounces);
-                let launch = as_spawned(launch).state();
-                found.forecast = scene.bridge.forecast_shot(scene.level, &shot, launch, until)?;
+            let (shot, checked) = (self.shot_from(scene, aim.shooter)?, aim.checked.clone()?);
+            let mut found =
+                scene.bridge.advance_aim(scene.level, &shot, &checked, aim.search(search))?;
+            if let dragline::AimProgress::Done(answer) = &mut found {
+                fly_as_spawned(scene, &shot, answer)?;
             }
-            let mut solution =
-                aim.solution(&found, |it| scene.context.colliders.collider_entity(it));
-            solution.preview.doubt(self.caveats(scene, true));
-            Ok(solution)
+            let mut progress =
+                AimProgress::of(found, |it| scene.context.colliders.collider_entity(it));
+            if let AimProgress::Done(solution) = &mut progress {
+                solution.preview.doubt(self.caveats(scene, true));
+            }
+            Ok(progress)
         })
+    }
+
+    /// `launch`, moved along the line of fire until a shot like `template` is clear of `shooter`. It
+    /// does for a shot that is aimed by hand what [`Aim::with_shooter`] does.
+    pub fn clear_of(&self, template: Entity, shooter: Entity, launch: Motion) -> Result<Motion> {
+        self.in_scene(template, |scene| {
+            let (shot, colliders) =
+                (self.shot_from(scene, Some(shooter))?, &scene.context.colliders);
+            Ok(Motion::of(&shot.start(&scene.set.bodies, &colliders.colliders, launch.state())?))
+        })
+    }
+
+    fn shot_from(&self, scene: &Scene, shooter: Option<Entity>) -> Result<Shot> {
+        let handle = shooter.and_then(|shooter| scene.set.entity2body().get(&shooter).copied());
+        Ok(handle.into_iter().fold(self.shot_like(scene)?, Shot::with_shooter))
     }
 
     fn in_scene<T>(&self, body: Entity, work: impl FnOnce(&Scene) -> Result<T>) -> Result<T> {
@@ -186,4 +216,27 @@ impl Previews<'_, '_> {
 /// The motion that Rapier starts with, for a body spawned with `launch.transform()`.
 fn as_spawned(launch: Motion) -> Motion {
     Motion { angle: angle_in_rapier(launch.transform().rotation), ..launch }
+}
+
+/// Flies an answer again, if spawning it would change the last bit of its angle. Should that take it
+/// off the path that was found, as many bounces can, it is no longer called a hit.
+fn fly_as_spawned(
+    scene: &Scene,
+    shot: &Shot,
+    answer: &mut LevelSolution<ColliderHandle>,
+) -> Result<()> {
+    let (solution, found) = (&mut answer.solution, &answer.forecast);
+    let launch = as_spawned(Motion::of(&solution.launch)).state();
+    if launch.heading() == solution.heading {
+        return Ok(());
+    }
+    let whole = Until::ticks(found.states.len() as u64 - 1);
+    let bounces = found.hits.chunk_by(|a, b| a.time == b.time).count() as u32;
+    let until =
+        if found.end == End::Hit { whole.or_bounces(bounces.saturating_sub(1)) } else { whole };
+    let flown = scene.bridge.forecast_shot(scene.level, shot, launch, until)?;
+    let (drift, [start, end]) = (flown.last().distance_to(&found.last()), [launch, found.last()]);
+    solution.hits &= drift <= SAME_PATH * start.distance_to(&end).max(1.0);
+    answer.forecast = flown;
+    Ok(())
 }

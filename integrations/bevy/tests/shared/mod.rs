@@ -1,5 +1,6 @@
 //! Tests that both engines must pass, and a headless game to run them in.
 
+mod aiming;
 mod bounces;
 pub mod campaign;
 mod changes;

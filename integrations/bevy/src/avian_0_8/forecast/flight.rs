@@ -17,6 +17,8 @@ use crate::{Motion, widen};
 /// Forecasts one body, or shots like it, in one level.
 pub(crate) struct Forecaster<'a, 'w, 's> {
     pub subject: &'a Subject<'a>,
+    /// The body that a shot must get clear of before it starts.
+    pub shooter: Option<Entity>,
     level: &'a Level<'a, 'w, 's>,
     reach: Reach,
     sandbox: &'a mut Sandbox,
@@ -54,7 +56,7 @@ impl<'a, 'w, 's> Forecaster<'a, 'w, 's> {
         level: &'a Level<'a, 'w, 's>,
         sandbox: &'a mut Sandbox,
     ) -> Self {
-        Self { subject, level, reach: Reach::new(level), sandbox }
+        Self { subject, shooter: None, level, reach: Reach::new(level), sandbox }
     }
 
     /// The body's own flight, or with a launch that of a new body like it.
@@ -250,5 +252,10 @@ impl ShotForecaster for Forecaster<'_, '_, '_> {
 
     fn estimate(&mut self, launch: State, until: Until) -> Result<Forecast<Entity>> {
         self.fly(Some(Motion::of(&launch)), until, true)
+    }
+
+    fn start(&mut self, launch: State) -> Result<State> {
+        let clear = |shooter| self.subject.clear_of(self.level.scene, shooter, launch);
+        Ok(self.shooter.and_then(clear).unwrap_or(launch))
     }
 }

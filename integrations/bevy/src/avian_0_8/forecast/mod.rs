@@ -14,6 +14,7 @@ mod mirrors;
 mod pending;
 mod reach;
 mod sandbox;
+mod shooter;
 mod subject;
 
 pub(super) use flight::Forecaster;
