@@ -30,7 +30,7 @@ const BANK_HALVINGS: u32 = 4;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Attempt {
     /// A shot near the last answer.
-    Last(Lead),
+    Last,
     /// The shot that is best in free flight.
     Direct,
     /// Any hit in free flight, whatever is in its way.
@@ -81,7 +81,7 @@ impl<'a> Plan<'a> {
     /// The hit that answers the problem, or none if there is none.
     pub fn answer(&mut self) -> Planned<'a> {
         let aim = self.problem.aim;
-        let last = aim.last.filter(|last| last.suits(aim)).map(Attempt::Last);
+        let last = aim.last.filter(|last| last.suits(aim)).map(|_| Attempt::Last);
         // A direct shot is the slowest only if it comes from a complete solution.
         for attempt in last.into_iter().chain([Attempt::Direct]) {
             let hit = self.attempt(attempt)?;

@@ -73,10 +73,14 @@ impl Task {
         let (problem, aim, bounces) = (gun.problem, gun.problem.aim, context.bounces);
         let first = context.free_shot.map_or_else(|| bearing(&problem), |it| it.0.probe.shot.angle);
         let (speeds, after_free) = match attempt {
-            Attempt::Last(lead) => {
-                let descent = Descent::resumed(&problem, &lead);
-                let only = Candidate { descent, fidelity: Fidelity::Exact, bounces };
-                return Ok(Self { source: Source::List(vec![only]), after_free: None });
+            Attempt::Last => {
+                let resumed = aim.last.iter().map(|lead| Descent::resumed(&problem, lead));
+                let only = resumed.map(|descent| Candidate {
+                    descent,
+                    fidelity: Fidelity::Exact,
+                    bounces,
+                });
+                return Ok(Self { source: Source::List(only.collect()), after_free: None });
             }
             Attempt::Scatter(speeds) => {
                 return Ok(Self {
