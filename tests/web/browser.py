@@ -38,6 +38,10 @@ PHONE_LEFT, PHONE_THRUST, PHONE_FIRE, PHONE_SCENES, PHONE_SECOND_SCENE = (36, 61
 FALLING = "[[projectile]]\nname = 'stone'\nposition = [7, 0]\n"
 
 
+# Width and height in CSS pixels, and device pixels to each of those.
+Screen = tuple[int, int, float]
+
+
 class PlainServer(http.server.SimpleHTTPRequestHandler):
     """Like many servers, it does not know WebAssembly's type."""
 
@@ -65,7 +69,7 @@ class Browser(unittest.TestCase):
     def assert_clean_console(self) -> None:
         self.assertEqual([entry for entry in self.page.get_log("browser") if entry["level"] == "SEVERE"], [])
 
-    def open(self, query: str = "", flags: str = "", is_phone: bool = False) -> None:
+    def open(self, query: str = "", flags: str = "", is_phone: bool = False, phone: Screen = (390, 700, 2.0)) -> None:
         handler = functools.partial(PlainServer, directory=TARGET)
         server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -81,8 +85,8 @@ class Browser(unittest.TestCase):
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         self.page = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         self.addCleanup(self.page.quit)
-        width, height = (390, 700) if is_phone else (1280, 720)
-        screen = {"width": width, "height": height, "deviceScaleFactor": 2 if is_phone else 1, "mobile": is_phone}
+        width, height, ratio = phone if is_phone else (1280, 720, 1.0)
+        screen = {"width": width, "height": height, "deviceScaleFactor": ratio, "mobile": is_phone}
         self.page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         self.page.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": is_phone, "maxTouchPoints": 5})
         self.address = f"http://127.0.0.1:{server.server_port}/web/"
@@ -274,6 +278,15 @@ class Browser(unittest.TestCase):
         # can last long enough to fire twice.
         self.wait_for(lambda: re.search(r"ball#\d at 64.1, 0.0 m", self.label()))
         self.page.save_screenshot(str(TARGET / "phone.png"))
+
+    def test_a_small_phone_shows_the_cannon_so_that_a_tap_can_point_it(self) -> None:
+        self.open("?scene=cannon", is_phone=True, phone=(320, 568, 2.0))
+        self.wait_for_label("Scene cannon")
+        self.wait_frames(20)
+        self.page.save_screenshot(str(TARGET / "small-phone.png"))
+        self.tap((200, 330))
+        # A tap is kept only if the camera can turn it into a point in the scene.
+        self.wait_for(lambda: "towards" in self.page.execute_script("return JSON.stringify(localStorage)"))
 
     def test_the_browser_keeps_its_own_keys_and_a_drag_ends_outside_the_page(self) -> None:
         self.open("?scene=cannon")

@@ -59,7 +59,7 @@ pub enum Action {
     Dialog(Dialog),
     DismissToast,
     DismissDescription,
-    /// Closes whatever is open; and with nothing open, the window.
+    /// Closes a list, a dialog or an error; and with none of those, the window.
     Escape,
 }
 
@@ -112,7 +112,11 @@ impl App {
             }
             Action::DismissToast => self.toast = None,
             Action::DismissDescription => self.panels.shows_description = false,
-            Action::Escape => self.is_closing = !self.panels.close() && !self.host.is_page(),
+            Action::Escape => {
+                let has_closed =
+                    self.panels.close() || self.toast.take_if(|it| it.is_fault).is_some();
+                self.is_closing = !has_closed && !self.host.is_page();
+            }
         }
         Ok(())
     }

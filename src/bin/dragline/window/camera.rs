@@ -141,7 +141,9 @@ impl Camera {
     }
 
     fn glide(&mut self, (centre, scale): ([f64; 2], f64), frame_time: f64) {
-        if self.is_free {
+        // A frame that is drawn before the screen's scale is known can have no room for its cards.
+        // A goal from that frame is not finite, and no later glide would lead away from it.
+        if self.is_free || !centre.iter().chain([&scale]).all(|part| part.is_finite()) {
             return;
         }
         let share = if self.goal.is_none() { 1.0 } else { 1.0 - (-frame_time / 0.18).exp() };

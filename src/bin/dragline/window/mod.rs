@@ -10,6 +10,7 @@ mod draw;
 mod framing;
 mod lab;
 mod link;
+mod opened;
 mod panels;
 pub mod platform;
 mod pointer;
@@ -21,6 +22,7 @@ mod tests;
 mod theme;
 mod thrusters;
 mod typing;
+mod units;
 
 use macroquad::miniquad::date::now;
 
@@ -79,7 +81,7 @@ impl App {
     fn new(host: Box<dyn Host>, name: String, scenario: Scenario) -> Result<Self, Failure> {
         let mut app = Self {
             lab: Lab::new(scenario.clone())?,
-            scenes: Scenes::built_in(host.as_ref())?,
+            scenes: Scenes::new(host.as_ref())?,
             devices: Devices::new(host.has_touch_screen()),
             host,
             clock: Clock::default(),

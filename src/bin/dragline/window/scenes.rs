@@ -1,7 +1,7 @@
 //! The scenes that can be picked, each with its tuning and the steps that led to it.
 
 use super::platform::Host;
-use super::{App, Camera, Clock, Lab, link};
+use super::{App, Camera, Clock, Lab, link, opened};
 use crate::failure::Failure;
 use crate::scenario::schema::shorten;
 use crate::scenario::table::Setting;
@@ -81,11 +81,13 @@ pub struct Scenes {
 }
 
 impl Scenes {
-    pub fn built_in(host: &dyn Host) -> Result<Self, Failure> {
+    pub fn new(host: &dyn Host) -> Result<Self, Failure> {
         let scenes = builtin::ALL.iter().enumerate().map(|(index, (name, _))| {
             Ok(Scene::new((*name).to_owned(), builtin::load(index)?, host))
         });
-        Ok(Self { all: scenes.collect::<Result<_, Failure>>()?, index: 0 })
+        let opened =
+            opened::recall(host).map(|(name, original)| Ok(Scene::new(name, original, host)));
+        Ok(Self { all: scenes.chain(opened).collect::<Result<_, Failure>>()?, index: 0 })
     }
 
     pub fn current(&self) -> &Scene {
@@ -108,7 +110,10 @@ impl App {
             return Err(format!("{name} is empty. Open a scenario or a recording.").into());
         }
         self.open(name.clone(), scenario)?;
-        if self.toast.is_none() {
+        if self.scenes.current().is_tuned() {
+            self.reset()?;
+            self.tell(format!("Opened {name}. Undo brings back your tuning of it."));
+        } else if self.toast.is_none() {
             self.tell(format!("Opened {name}"));
         }
         Ok(())
@@ -131,7 +136,13 @@ impl App {
         } else {
             scenes.push(scene);
         }
-        self.enter_scene(index, lab)
+        self.enter_scene(index, lab)?;
+        let scene = self.scenes.current();
+        if self.host.is_page() && builtin::find(&scene.name).is_err() {
+            let kept = opened::remember(self.host.as_mut(), &scene.name, &scene.original);
+            self.report(kept);
+        }
+        Ok(())
     }
 
     pub(super) fn pick_scene(&mut self, index: usize) -> Result<(), Failure> {

@@ -4,6 +4,7 @@ use egui::Id;
 use macroquad::input::KeyCode;
 
 use super::devices::Press;
+use super::units;
 use crate::scenario::schema::shorten;
 
 /// In letters: more than any f64 needs.
@@ -136,7 +137,7 @@ impl Typing {
     }
 }
 
-/// A number as people write it: with a decimal comma, or with its unit after it. The error goes
+/// A number as people write it: with a decimal comma, or with a unit after it. The error goes
 /// after the slider's name.
 pub fn parse(typed: &str, unit: &str) -> Result<f64, String> {
     let plain = |text: &str| {
@@ -149,7 +150,12 @@ pub fn parse(typed: &str, unit: &str) -> Result<f64, String> {
             .replace('³', "3")
     };
     let text = plain(typed);
-    let number = text.strip_suffix(&plain(unit)).unwrap_or(&text);
+    let own = plain(unit);
+    // The longest unit that fits is the one that was meant: "5 mm" also ends in "m".
+    let (number, size) = (units::like(&own).chain([(own.as_str(), 1.0)]))
+        .filter_map(|(name, size)| Some((text.strip_suffix(name)?, size)))
+        .min_by_key(|(number, _)| number.len())
+        .unwrap_or((&text, 1.0));
     if let Some((whole, rest)) = number.split_once(',')
         && rest.len() == 3
         && rest.parse::<u16>().is_ok()
@@ -159,7 +165,7 @@ pub fn parse(typed: &str, unit: &str) -> Result<f64, String> {
             "cannot tell what {whole},{rest} means; write {whole}{rest} or {whole}.{rest}"
         ));
     }
-    number.replacen(',', ".", 1).parse().map_err(|_| {
+    number.replacen(',', ".", 1).parse().map(|number: f64| number * size).map_err(|_| {
         let unit = if unit.is_empty() { String::new() } else { format!(" in {unit}") };
         format!("takes a number{unit}, such as 2.5, not \"{}\"", shorten(typed.trim()))
     })

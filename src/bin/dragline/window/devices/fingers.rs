@@ -1,11 +1,14 @@
 //! Fingers, of which the mouse counts as one. Each holds an on-screen flight control, or is egui's
 //! pointer, or pinches with the finger that is.
 
+use std::collections::VecDeque;
+
 use egui::{Pos2, Rect, Vec2, pos2};
 use macroquad::input::MouseButton;
 use macroquad::miniquad::TouchPhase;
 
 use super::Pointer;
+use super::gesture::Gesture;
 use crate::scenario::input::Held;
 
 const MOUSE: u64 = u64::MAX;
@@ -23,6 +26,7 @@ struct Finger {
     id: u64,
     at: Pos2,
     job: Job,
+    gesture: Gesture,
 }
 
 /// What two fingers have done since the last frame.
@@ -47,6 +51,8 @@ pub struct Fingers {
     /// Whether controls should be large enough for fingers.
     pub has_touch_screen: bool,
     pub(super) for_egui: Vec<Pointer>,
+    /// What egui is to hear in the frames to come, one event in each.
+    pub(super) later: VecDeque<Pointer>,
     down: Vec<Finger>,
     has_lifted: bool,
 }
@@ -64,16 +70,23 @@ impl Fingers {
     }
 
     pub fn are_lifted(&self) -> bool {
-        self.down.is_empty()
+        self.down.is_empty() && self.later.is_empty()
     }
 
-    pub(super) fn begin_frame(&mut self) {
+    /// Returns whether the frame is free for new events.
+    pub(super) fn begin_frame(&mut self, frame_time: f64) -> bool {
+        self.down.iter_mut().for_each(|finger| finger.gesture.pass(frame_time));
+        if let Some(pointer) = self.later.pop_front() {
+            self.for_egui.push(pointer);
+            return false;
+        }
         self.is_pinching &= self.with_job(Job::Pointer).is_some();
         if std::mem::take(&mut self.has_lifted) {
             self.for_egui.push(Pointer::Move(NOWHERE));
             // Not before now, or the controls would grow under the first finger.
             self.has_touch_screen |= self.is_touch;
         }
+        true
     }
 
     pub(super) fn mouse(&mut self, pointer: Pointer) {
@@ -82,7 +95,7 @@ impl Fingers {
                 self.is_touch = false;
                 self.press(MOUSE, at);
             }
-            Pointer::Up(MouseButton::Left, at) => self.lift(MOUSE, at),
+            Pointer::Up(MouseButton::Left, at) => self.lift(MOUSE, at, true),
             Pointer::Move(at) if self.down.iter().any(|finger| finger.id == MOUSE) => {
                 self.slide(MOUSE, at)
             }
@@ -97,13 +110,15 @@ impl Fingers {
                 self.press(id, at);
             }
             TouchPhase::Moved => self.slide(id, at),
-            TouchPhase::Ended | TouchPhase::Cancelled => self.lift(id, at),
+            TouchPhase::Ended | TouchPhase::Cancelled => {
+                self.lift(id, at, phase == TouchPhase::Ended)
+            }
         }
     }
 
     pub(super) fn lift_all(&mut self) {
         while let Some(&Finger { id, at, .. }) = self.down.last() {
-            self.lift(id, at);
+            self.lift(id, at, false);
         }
     }
 
@@ -124,11 +139,14 @@ impl Fingers {
             Some(first) if is_in_scene(first) && is_in_scene(at) => Job::Pinch,
             Some(_) => return,
         };
+        let gesture =
+            if id == MOUSE { Gesture::Drag } else { Gesture::starting(at, is_in_scene(at)) };
         if job == Job::Pointer {
-            self.for_egui.extend([Pointer::Move(at), Pointer::Down(MouseButton::Left, at)]);
+            self.for_egui.push(Pointer::Move(at));
+            self.for_egui.extend((id == MOUSE).then_some(Pointer::Down(MouseButton::Left, at)));
         }
         self.is_pinching |= job == Job::Pinch;
-        self.down.push(Finger { id, at, job });
+        self.down.push(Finger { id, at, job, gesture });
     }
 
     fn slide(&mut self, id: u64, at: Pos2) {
@@ -136,9 +154,10 @@ impl Fingers {
             |fingers: &Self| fingers.with_job(Job::Pointer).zip(fingers.with_job(Job::Pinch));
         let before = pair(self);
         let Some(finger) = self.down.iter_mut().find(|finger| finger.id == id) else { return };
-        finger.at = at;
+        let from = std::mem::replace(&mut finger.at, at);
         if finger.job == Job::Pointer && !self.is_pinching {
-            self.for_egui.push(Pointer::Move(at));
+            let events = finger.gesture.slide(from, at);
+            self.send(events);
         }
         if let Some(((a, b), (new_a, new_b))) = before.zip(pair(self)) {
             let centre = new_a.lerp(new_b, 0.5);
@@ -149,10 +168,18 @@ impl Fingers {
         }
     }
 
-    fn lift(&mut self, id: u64, at: Pos2) {
+    /// Gives egui the first of `events` in this frame, and the rest in the next ones.
+    fn send(&mut self, events: Vec<Pointer>) {
+        let mut events = events.into_iter();
+        self.for_egui.extend(events.next());
+        self.later.extend(events);
+    }
+
+    fn lift(&mut self, id: u64, at: Pos2, can_tap: bool) {
         let Some(index) = self.down.iter().position(|finger| finger.id == id) else { return };
-        if self.down.remove(index).job == Job::Pointer {
-            self.for_egui.push(Pointer::Up(MouseButton::Left, at));
+        let finger = self.down.remove(index);
+        if finger.job == Job::Pointer {
+            self.send(finger.gesture.lift(at, can_tap && !self.is_pinching));
         }
         self.has_lifted |= id != MOUSE && self.with_job(Job::Pointer).is_none();
     }

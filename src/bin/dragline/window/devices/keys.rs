@@ -80,6 +80,17 @@ impl Keyboard {
     }
 }
 
+/// What a key does while a dialog is open, which is nothing to the scene behind it.
+pub fn in_dialog(press: &Press) -> Option<Action> {
+    command(press).filter(|action| {
+        !press.is_repeat
+            && matches!(
+                action,
+                Action::Escape | Action::Dialog(_) | Action::Scene(_) | Action::NextScene(_)
+            )
+    })
+}
+
 fn command(press: &Press) -> Option<Action> {
     match press.code {
         _ if press.modifiers.alt => return None,

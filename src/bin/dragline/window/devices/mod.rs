@@ -2,6 +2,7 @@
 //! can take the arrows from the ship.
 
 mod fingers;
+mod gesture;
 mod keys;
 
 use std::collections::VecDeque;
@@ -91,6 +92,11 @@ impl Devices {
         self.tapped = [false; 4];
     }
 
+    #[cfg(test)]
+    pub fn is_heard(&self) -> bool {
+        self.events.is_empty() && self.fingers.later.is_empty()
+    }
+
     /// Whether nothing is being held or dragged.
     pub fn is_idle(&self) -> bool {
         self.was_held == Held::default() && self.fingers.are_lifted()
@@ -100,11 +106,14 @@ impl Devices {
 impl App {
     /// Takes in this frame's events, and returns those that are for egui.
     pub(super) fn take_events(&mut self) -> Vec<Pointer> {
-        self.devices.fingers.begin_frame();
-        while let Some(event) = self.devices.events.pop_front() {
+        let is_free = self.devices.fingers.begin_frame(self.frame_time);
+        while is_free && let Some(event) = self.devices.events.pop_front() {
             let (ends_frame, Devices { fingers, keyboard, .. }) =
                 (event.ends_frame(), &mut self.devices);
             match event {
+                Event::KeyDown(press) if self.panels.dialog.is_some() => {
+                    self.keyed.extend(keys::in_dialog(&press));
+                }
                 Event::KeyDown(press) => {
                     if !self.typing.press(&press, self.is_pointing_at_scene) {
                         self.keyed.extend(keyboard.press(&press));
@@ -126,7 +135,7 @@ impl App {
                     fingers.lift_all();
                 }
             }
-            if ends_frame {
+            if ends_frame || !self.devices.fingers.later.is_empty() {
                 break;
             }
         }

@@ -43,7 +43,12 @@ fn metres(length: f64) -> String {
 
 /// Apex, range and time of flight.
 fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal: bool) {
-    let prefix = if is_ideal { "no drag: " } else { "" };
+    let can_lift = preview.cannon.spin != 0.0 || !preview.cannon.fins.is_empty();
+    let prefix = match (is_ideal, can_lift) {
+        (false, _) => "",
+        (true, false) => "no drag: ",
+        (true, true) => "no air: ",
+    };
     let pivot = pen.camera.screen(preview.cannon.position);
     // A fitted view leaves out a parabola that dwarfs the shot, and keeps its figures at the edge.
     let label = |at: Pos2, anchor: Align2, text: String| {
@@ -69,7 +74,10 @@ fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal:
             (false, true) => (vec2(14.0, 0.0), Align2::LEFT_CENTER),
             (false, false) => (vec2(0.0, 16.0), Align2::CENTER_TOP),
         };
-        label(at + shift, anchor, format!("{prefix}apex {}", metres(apex.position[1])));
+        let is_topped = path.first_hit.is_some()
+            && path.points.iter().any(|point| point[1] > apex.position[1] + 1e-3);
+        let name = if is_topped { "first apex" } else { "apex" };
+        label(at + shift, anchor, format!("{prefix}{name} {}", metres(apex.position[1])));
     }
     for (time, words) in [(path.rests_at, "at rest"), (path.goes_off_at, "goes off")] {
         let Some((time, &end)) = time.zip(path.points.last()) else { continue };

@@ -135,7 +135,7 @@ fn station(pen: &Pen, vessel: &Vessel, state: &State, stroke: Stroke) {
 
 fn exhaust(pen: &Pen, vessel: &Vessel, state: &State, load: Load) {
     let ([x, y], (sin, cos)) = (load.force(), state.heading().sin_cos());
-    let throttle = ((x * cos + y * sin) / vessel.ship.thrust()).min(1.0);
+    let throttle = ((x * cos + y * sin) / vessel.ship.thrust()).clamp(0.0, 1.0);
     if throttle.is_nan() || throttle < 0.02 {
         return;
     }

@@ -56,9 +56,13 @@ pub fn read_out(pen: &Pen, lab: &Lab, pointer: Pos2) {
     let Some((_, TrailPoint { time, state, integrator })) = nearest else { return };
     let ([x, y], at) = (state.position(), pen.camera.screen(state.position()));
     pen.painter.circle_stroke(at, 5.0, Stroke::new(1.5, theme::TEXT));
+    let [vx, vy] = state.velocity();
     let text = format!(
-        "{integrator} at {time:.2} s\nx {x:.3} m, y {y:.3} m\nspeed {} m/s",
-        figure(state.speed())
+        "{integrator} at {time:.2} s\nx {x:.3} m, y {y:.3} m\nspeed {} m/s, direction {:.1}°\nvx {} m/s, vy {} m/s",
+        figure(state.speed()),
+        vy.atan2(vx).to_degrees(),
+        figure(vx),
+        figure(vy)
     );
     pen.label(at + vec2(14.0, 10.0), Align2::LEFT_TOP, &text, theme::lane(*integrator));
 }

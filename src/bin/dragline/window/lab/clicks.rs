@@ -20,8 +20,17 @@ impl Lab {
         if let Some(&Order::Route { ref waypoints, repeat }) = self.order_of(0) {
             let next = self.driver.subject().and_then(|ship| ship.next_waypoint());
             let passed = if repeat { 0 } else { next.unwrap_or(waypoints.len()) };
-            let waypoints = waypoints[passed..].iter().copied().chain([point]).collect();
-            return self.act(self.ordering(0, Order::Route { waypoints, repeat }));
+            // The ship goes on with the points that it has yet to pass. The scene keeps them all.
+            let whole = match self.first_order_of(0) {
+                Some(Order::Route { waypoints: all, .. }) if all.ends_with(waypoints) => all,
+                _ => waypoints,
+            };
+            let [ahead, whole] = [&waypoints[passed..], whole].map(|points| {
+                self.ordering(0, Order::Route { waypoints: [points, &[point]].concat(), repeat })
+            });
+            self.apply(ahead)?;
+            self.keep_order(whole);
+            return Ok(());
         }
         let ships = self.scenario().setup.ships.clone();
         let Some(first) = ships.first() else { return Ok(()) };

@@ -8,7 +8,7 @@ use macroquad::miniquad::date::now;
 use crate::failure::Failure;
 use crate::flight::{Flight, Member, Role};
 
-/// Points per trail and readings per plot: 20 s of flight at 60 Hz or more.
+/// Points per trail and readings per plot: 20 s of flight at 60 Hz or more, before any are dropped.
 pub(super) const MEMORY: usize = 1200;
 /// Just under a sixtieth of a second, so that at 60 Hz every tick is kept.
 const SPACING: f64 = 0.016;
@@ -96,8 +96,26 @@ pub fn drag_and_lift(body: &BodyRef, wind: [f64; 2]) -> [[f64; 2]; 2] {
     [[all[0] - lift[0], all[1] - lift[1]], lift]
 }
 
-fn remember<T>(past: &mut VecDeque<T>, latest: T) {
-    if past.len() == MEMORY {
+/// Whether the whole of a body's past is kept. A ship or an orbit has no end, and keeps its latest.
+fn is_kept_whole(flight: &Flight, body: &BodyRef) -> bool {
+    body.intent().is_none() && flight.simulation.attractors().is_empty()
+}
+
+/// Adds `latest` to a past. A full one loses its start; or, if it is kept whole, half of its detail.
+fn remember<T>(past: &mut VecDeque<T>, latest: T, is_whole: bool, point: fn(&T) -> &TrailPoint) {
+    let is_still = |it: &T| point(it).state.position() == point(&latest).state.position();
+    if is_whole && past.back().is_some_and(is_still) {
+        return;
+    }
+    if past.len() == MEMORY && is_whole {
+        let start = point(&past[0]).time;
+        let (spacing, mut next) = ((point(&latest).time - start) * 2.0 / MEMORY as f64, start);
+        past.retain(|it| {
+            let is_due = point(it).time >= next;
+            next = if is_due { point(it).time + spacing } else { next };
+            is_due
+        });
+    } else if past.len() == MEMORY {
         past.pop_front();
     }
     past.push_back(latest);
@@ -227,9 +245,12 @@ impl Lane {
         let energy = figures.mass() * (state.speed().powi(2) / 2.0 + potential)
             + figures.inertia() * spin.powi(2) / 2.0;
         let point = TrailPoint { time, state, integrator: world.integrator() };
+        let is_whole = is_kept_whole(&self.flight, &body);
         remember(
             &mut self.readings,
             Reading { point, gap, force: force[0].hypot(force[1]), energy, attack: sin.atan2(cos) },
+            is_whole,
+            |reading| &reading.point,
         );
     }
 }
@@ -253,6 +274,8 @@ fn extend_trails(
             remember(
                 trail,
                 TrailPoint { time, state: body.state(), integrator: flight.integrator() },
+                is_kept_whole(flight, &body),
+                |point| point,
             );
         }
     }

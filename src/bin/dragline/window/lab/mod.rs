@@ -139,8 +139,15 @@ impl Lab {
         Ok(())
     }
 
-    /// Applies an input to every lane, from the coming tick.
+    /// Applies an input, and makes any order in it the one that its ship starts with.
     pub fn act(&mut self, input: Input) -> Result<(), Failure> {
+        self.apply(input.clone())?;
+        self.keep_order(input);
+        Ok(())
+    }
+
+    /// Applies an input to every lane, from the coming tick. An order lasts only for this flight.
+    fn apply(&mut self, input: Input) -> Result<(), Failure> {
         if self.driver.flight.diverged_at.is_some() && input.sets_pointing() {
             return Ok(());
         }
@@ -173,7 +180,7 @@ impl Lab {
         {
             return Ok(());
         }
-        self.act(self.ordering(0, Order::Keys(held)))
+        self.apply(self.ordering(0, Order::Keys(held)))
     }
 
     pub fn drive_with(&mut self, integrator: Integrator) -> Result<(), Failure> {

@@ -1,7 +1,7 @@
 //! The ships' orders.
 
 use super::Lab;
-use crate::scenario::input::{Input, Order, Pointing};
+use crate::scenario::input::{Held, Input, Order, Pointing};
 
 impl Lab {
     /// A ship's orders, with when each was given, latest first.
@@ -23,6 +23,35 @@ impl Lab {
     pub fn pointing_of(&self, ship: usize) -> Option<&Pointing> {
         let mut inputs = self.journal.iter().rev();
         inputs.find(|input| input.ship == ship && input.sets_pointing())?.pointing.as_ref()
+    }
+
+    /// The order that a restart would give a ship.
+    pub fn first_order_of(&self, ship: usize) -> Option<&Order> {
+        let mut inputs = self.tuned.inputs.iter().rev();
+        inputs.find(|it| it.at == 0.0 && it.ship == ship && it.order.is_some())?.order.as_ref()
+    }
+
+    /// Writes an order or a pointing into the tuning, in place of those that its ship started with.
+    pub(super) fn keep_order(&mut self, input: Input) {
+        if !input.sets_pointing() || self.has_cannon() {
+            return;
+        }
+        let Input { ship, order, pointing, .. } = input;
+        let order = order.or_else(|| self.first_order_of(ship).cloned());
+        // A ship with no order is on its keys.
+        let order = order.filter(|order| *order != Order::Keys(Held::default()));
+        let first = Input { ship, order, pointing, ..Input::default() };
+
+        let mut inputs = self.tuned.inputs.to_vec();
+        let is_replaced = |it: &Input| it.at == 0.0 && it.ship == ship && it.sets_pointing();
+        let start = inputs.partition_point(|it| it.at == 0.0);
+        let place = inputs.iter().position(is_replaced).unwrap_or(start);
+        for old in inputs.iter_mut().filter(|it| is_replaced(it)) {
+            (old.order, old.pointing) = (None, None);
+        }
+        inputs.insert(place, first);
+        inputs.retain(|it| it.sets_pointing() || !it.settings(&self.tuned).is_empty());
+        (self.tuned.inputs, self.is_retuned) = (inputs.into(), true);
     }
 
     /// The input that gives a ship `order`, and lets it go on pointing as it does.

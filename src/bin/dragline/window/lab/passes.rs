@@ -70,10 +70,11 @@ impl Passes {
                 target: [0, 1].map(|axis| mark[axis] + target.velocity[axis] * share * span),
                 is_settled: false,
             });
-            // A high arc draws away before it comes down, so a miss waits for a landing if one is due.
-            let is_past = share < 1.0
-                && (pass.is_hit || (body.body().ground().is_none() && to[1] <= from[1]));
-            pass.is_settled = is_past || !body.is_flying() || from == to;
+            // A high arc draws away before it comes down, so a miss waits until the shot is falling
+            // and, if it has a ground to fall to, until it is as low as the target.
+            let is_low = body.body().ground().is_none() || to[1] <= mark[1] + reach;
+            let is_past = share < 1.0 && (pass.is_hit || (is_low && to[1] <= from[1]));
+            pass.is_settled |= is_past || !body.is_flying() || from == to;
             self.0.insert(id, pass);
         }
     }

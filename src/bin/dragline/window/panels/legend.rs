@@ -4,6 +4,7 @@ use dragline::{ContactModel, Integrator};
 use egui::{Color32, Frame, RichText, Sense, Stroke, Ui, vec2};
 
 use super::button;
+use crate::scenario::schema::shorten;
 use crate::style::{self, figure};
 use crate::window::draw::dashed;
 use crate::window::lab::{Lab, Lane};
@@ -25,6 +26,14 @@ pub fn toggle(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
             .show(ui, |ui| ui.label(RichText::new(format!("{side} drives")).color(Color32::BLACK)));
         button(ui, other, "M", Action::Toggle, actions);
     });
+}
+
+/// Each lane's gap and nothing else, for a small scene.
+pub fn gaps(ui: &mut Ui, lab: &Lab) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for lane in lab.lanes().filter(|lane| !lab.ghosts.is_empty() && !lane.is_reference()) {
+        row(ui, lane.flight.integrator(), &status(lane));
+    }
 }
 
 pub fn lanes(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
@@ -51,6 +60,10 @@ pub fn lanes(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
             }
         }
         shared.into_iter().for_each(|text| note(ui, &text, theme::MUTED));
+        let has_several = lab.driver.flight.members.len() > 1;
+        if let Some(subject) = lab.driver.subject_member().filter(|_| has_several) {
+            note(ui, &format!("Gaps are for {}.", shorten(&subject.name)), theme::MUTED);
+        }
     });
     let setup = &lab.scenario().setup;
     // One ship alone has nothing to touch.

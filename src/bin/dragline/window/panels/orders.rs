@@ -20,6 +20,8 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     let names: Vec<String> = choices.iter().map(name_of).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let picked = controls.list("Order", &name_of(&present), &names);
+    // To pick the present order again would throw away its route or its figures.
+    let picked = picked.filter(|&at| names[at] != name_of(&present));
     let adjusted = adjusted(controls, present.clone());
     if let Some(order) =
         picked.map(|at| &choices[at]).or((adjusted != present).then_some(&adjusted))

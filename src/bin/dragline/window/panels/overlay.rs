@@ -1,8 +1,10 @@
 //! What lies over the scene: the legend, the magnifier, messages and the flight controls.
 
+use dragline::Warning;
 use egui::{Color32, Frame, Id, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2};
 
 use super::{legend, pads};
+use crate::flight::Role;
 use crate::scenario::schema::shorten;
 use crate::window::draw::inset;
 use crate::window::{Action, App, theme};
@@ -13,6 +15,10 @@ const GAP: f32 = 6.0;
 const ROOM_FOR_ONE_ROW: f32 = 660.0;
 /// In points. A narrow scene that is also lower than this keeps only what it must.
 const ROOM_FOR_CARDS: f32 = 400.0;
+/// In points. Such a scene still shows the gaps if it is this high.
+const ROOM_FOR_GAPS: f32 = 300.0;
+
+const STEER_ROUND: &str = " If something is in its way, set Obstacles to \"steer round\".";
 
 struct Message {
     text: String,
@@ -36,6 +42,8 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             legend::toggle(ui, &app.lab, actions);
             if !is_cramped {
                 legend::lanes(ui, &app.lab, actions);
+            } else if frame.height() >= ROOM_FOR_GAPS {
+                legend::gaps(ui, &app.lab);
             }
         },
     );
@@ -151,7 +159,17 @@ fn lasting_messages(app: &App, is_cramped: bool) -> Vec<Message> {
             || flight.bodies_of(id).any(|body| body.is_flying());
         if is_current && !shown.contains(&warning.code()) {
             shown.push(warning.code());
-            say(format!("Warning for {}: {warning}.", shorten(&member.name)), theme::CAUTION, None);
+            let setup = &flight.scenario.setup;
+            let ignores_obstacles = matches!(member.role, Role::Ship(ship) if setup.ships[ship].ship.avoidance().is_none());
+            let is_pushing = matches!(warning, Warning::Stalled { .. })
+                && ignores_obstacles
+                && setup.has_solids();
+            let remedy = if is_pushing { STEER_ROUND } else { "" };
+            say(
+                format!("Warning for {}: {warning}.{remedy}", shorten(&member.name)),
+                theme::CAUTION,
+                None,
+            );
         }
     }
     messages

@@ -17,7 +17,18 @@ pub enum Quantity {
     Spin,
     Energy,
     Attack,
+    VelocityX,
+    VelocityY,
+    Direction,
 }
+
+/// What the Speed tab can show.
+const VELOCITY: [(Quantity, &str); 4] = [
+    (Quantity::Speed, "speed"),
+    (Quantity::VelocityX, "vx"),
+    (Quantity::VelocityY, "vy"),
+    (Quantity::Direction, "direction"),
+];
 
 impl Quantity {
     /// The error, unless there is no reference to measure it from. Of an orbit, the energy; and
@@ -32,12 +43,20 @@ impl Quantity {
     }
 
     fn unit(self) -> &'static str {
-        ["m", "m/s", "N", "°/s", "J", "°"][self as usize]
+        ["m", "m/s", "N", "°/s", "J", "°", "m/s", "m/s", "°"][self as usize]
+    }
+
+    fn tab(self) -> Self {
+        if VELOCITY.iter().any(|(part, _)| *part == self) { Self::Speed } else { self }
     }
 
     /// The error is plotted as its logarithm.
     fn height(self, reading: &Reading) -> Option<f64> {
+        let [vx, vy] = reading.point.state.velocity();
         match self {
+            Self::VelocityX => Some(vx),
+            Self::VelocityY => Some(vy),
+            Self::Direction => ([vx, vy] != [0.0; 2]).then(|| vy.atan2(vx).to_degrees()),
             Self::Error => reading.gap.filter(|gap| *gap > 0.0).map(f64::log10),
             Self::Speed => Some(reading.point.state.speed()),
             Self::Force => Some(reading.force),
@@ -61,7 +80,9 @@ pub fn tabs(ui: &mut Ui, app: &mut App) {
     let tabs =
         [Quantity::Error, Quantity::Speed, Quantity::Force, Quantity::Spin, Quantity::Energy];
     for (quantity, name) in tabs.into_iter().zip(["Error", "Speed", force, "Spin", "Energy"]) {
-        ui.selectable_value(&mut app.panels.plot, quantity, name);
+        if ui.selectable_label(app.panels.plot.tab() == quantity, name).clicked() {
+            app.panels.plot = quantity;
+        }
     }
     if has_fins(&app.lab) {
         ui.selectable_value(&mut app.panels.plot, Quantity::Attack, "Attack")
@@ -74,7 +95,14 @@ pub fn has_fins(lab: &Lab) -> bool {
     lab.driver.subject().is_some_and(|body| !body.fins().is_empty())
 }
 
-pub fn show(ui: &mut Ui, app: &App) {
+pub fn show(ui: &mut Ui, app: &mut App) {
+    if app.panels.plot.tab() == Quantity::Speed {
+        ui.horizontal(|ui| {
+            for (part, name) in VELOCITY {
+                ui.selectable_value(&mut app.panels.plot, part, name);
+            }
+        });
+    }
     let quantity = app.panels.plot;
     let mut lines: Vec<(Integrator, Vec<[f64; 2]>)> = Vec::new();
     for lane in app.lab.lanes().rev() {

@@ -8,6 +8,7 @@ use super::{cannon, forces, orders, thrusters};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
+use crate::style::figure;
 use crate::window::{Action, App, theme};
 
 /// How many ships, walls and crates get controls of their own.
@@ -60,6 +61,9 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
                 }
                 orders::show(controls, &app.lab, index);
                 ship(controls, vessel, app);
+                if index > 0 {
+                    handling(controls, vessel);
+                }
             },
         );
         if !vessel.thrusters.is_empty() {
@@ -162,6 +166,10 @@ fn world(controls: &mut Controls, app: &App) {
     let setup = &app.lab.scenario().setup;
     let world = setup.stage.world;
     controls.slider("Gravity y", "gravity.y", "m/s²", -25.0..=0.0, world.gravity()[1]);
+    if world.gravity()[1] > 0.0 {
+        let hint = format!("This pulls up. To pull down, type -{}.", figure(world.gravity()[1]));
+        controls.ui.label(RichText::new(hint).size(11.5).color(theme::CAUTION));
+    }
     let [across, up] =
         if app.lab.is_afloat() { ["Current x", "Current y"] } else { ["Wind x", "Wind y"] };
     controls.slider(across, "wind.x", "m/s", -20.0..=20.0, world.wind()[0]);

@@ -35,6 +35,10 @@ fn controls(screen: &Screen) -> Vec<(Vec<&str>, Rect)> {
 /// A scene in which every button has something to do.
 fn busy(scene: &str, size: Vec2, dialog: Option<Dialog>) -> Screen {
     let mut screen = Screen::new(scene, size);
+    if scene == "ship" {
+        screen.app.lab.send_to([8.0, 5.0]).unwrap();
+        screen.frames(1);
+    }
     for rate in [50.0, 40.0] {
         let set = vec![crate::scenario::table::Setting::new(
             "world",
@@ -46,7 +50,6 @@ fn busy(scene: &str, size: Vec2, dialog: Option<Dialog>) -> Screen {
     }
     screen.app.undo().unwrap();
     if scene == "ship" {
-        screen.app.lab.send_to([8.0, 5.0]).unwrap();
         screen.ticks(120);
     }
     screen.ticks(5);
@@ -99,6 +102,10 @@ fn works(screen: &mut Screen, name: &str, at: Pos2) -> bool {
         "Restart" | "fire all" => app.lab.time() == 0.0 && rate == 50.0,
         "Fit" => !app.camera.is_free,
         "Error" | "Speed" | "Spin" | "Energy" => format!("{:?}", app.panels.plot) == name,
+        "speed" => format!("{:?}", app.panels.plot) == "Speed",
+        "vx" => format!("{:?}", app.panels.plot) == "VelocityX",
+        "vy" => format!("{:?}", app.panels.plot) == "VelocityY",
+        "direction" => format!("{:?}", app.panels.plot) == "Direction",
         "Thrust" | "Drag" => format!("{:?}", app.panels.plot) == "Force",
         "To manual" => {
             app.lab.integrator() == Integrator::AveragedEuler && screen.shows("To engine")

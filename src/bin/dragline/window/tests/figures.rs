@@ -189,3 +189,52 @@ fn shots_straight_up_and_straight_down_can_be_read() {
     let ball = 2.0 * screen.setup().projectiles[0].radius * screen.app.camera.scale;
     assert!(ball < 0.05 * f64::from(screen.app.camera.frame.height()), "{ball} points");
 }
+
+#[test]
+fn a_field_takes_other_units_of_its_kind_and_refuses_the_rest() {
+    use crate::window::typing::parse;
+
+    for (typed, unit, expected) in [
+        ("100 mph", "m/s", 44.704),
+        ("36km/h", "m/s", 10.0),
+        ("2700 RPM", "°/s", 16200.0),
+        ("100 yd", "m", 91.44),
+        ("5 mm", "m", 0.005),
+        ("45,9 g", "kg", 0.0459),
+        ("2 kN", "N", 2000.0),
+        ("250 ms", "s", 0.25),
+    ] {
+        assert!((parse(typed, unit).unwrap() / expected - 1.0).abs() < 1e-14, "{typed}");
+    }
+    for (typed, unit) in [("5 kg", "m"), ("5 mph", "m"), ("5 m/s", "s"), ("5 rpm", "m")] {
+        assert!(parse(typed, unit).is_err(), "{typed}");
+    }
+}
+
+#[test]
+fn gravity_that_pulls_up_says_so_and_a_spinning_ball_s_parabola_has_no_air() {
+    let mut screen = Screen::new("golf", vec2(1280.0, 1400.0));
+    let file = b"[[projectile]]\nball = \"golf\"\nspin = 16000\n";
+    screen.app.open_file("drive.toml", file).unwrap();
+    screen.frames(3);
+    screen.must_show("no air: ");
+    screen.tune("Gravity y", "1.62");
+    screen.must_show("To pull down, type -1.62");
+}
+
+#[test]
+fn a_small_window_shows_the_gaps_and_a_large_one_says_whose_they_are() {
+    let mut small = Screen::new("ship", vec2(900.0, 560.0));
+    small.ticks(5);
+    small.must_show("m off");
+    Screen::new("ship", DESKTOP).must_show("Gaps are for scout.");
+}
+
+#[test]
+fn a_ship_that_pushes_on_a_wall_is_told_to_steer_round() {
+    let mut screen = Screen::new("ship", DESKTOP);
+    let file = "[world]\ngravity = [0, 0]\n[[ship]]\n[[wall]]\nfrom = [3, -50]\nto = [3, 50]\n[[input]]\nat = 0\ngoto = [9, 0]\n";
+    screen.app.open_file("wall.toml", file.as_bytes()).unwrap();
+    screen.ticks(60 * 30);
+    screen.must_show("set Obstacles to \"steer round\"");
+}

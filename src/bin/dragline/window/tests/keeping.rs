@@ -163,3 +163,29 @@ fn a_recording_opens_and_replays_and_a_bad_file_costs_nothing() {
     assert_eq!(state(&screen), flown);
     screen.must_show("Opened flight.toml");
 }
+
+#[test]
+fn an_opened_file_outlasts_a_reload_and_opening_it_again_shows_the_file() {
+    let file = b"[[ship]]\nthrust = 21\n";
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.app.open_file("mine.toml", file).unwrap();
+    screen.frames(2);
+    screen.tune("Thrust", "33");
+
+    let mut again = Screen::revisit("ship", DESKTOP, screen.outside.take());
+    again.app.pick_scene(builtin::ALL.len()).unwrap();
+    assert_eq!((again.app.scenes.current().name.as_str(), again.thrust()), ("mine.toml", 33.0));
+    again.app.open_file("mine.toml", file).unwrap();
+    assert_eq!(again.thrust(), 21.0);
+    again.app.undo().unwrap();
+    assert_eq!(again.thrust(), 33.0);
+}
+
+#[test]
+fn a_shot_keeps_its_whole_trail_and_plot_long_after_it_stops() {
+    let mut screen = Screen::new("golf", DESKTOP);
+    screen.ticks(60 * 70);
+    let lane = &screen.app.lab.driver;
+    assert!(lane.trails.values().all(|trail| trail[0].time == 0.0 && trail.len() > 100));
+    assert!(lane.readings[0].point.time < 0.02 && lane.readings.len() > 100);
+}

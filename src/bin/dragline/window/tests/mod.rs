@@ -3,7 +3,9 @@
 mod buttons;
 mod figures;
 mod keeping;
+mod orders;
 mod scenes;
+mod touches;
 mod working;
 
 use std::cell::RefCell;
@@ -138,7 +140,7 @@ impl Screen {
     /// All at once, as on a machine that is too slow to draw between them.
     fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         self.app.devices.events.extend(events);
-        while !self.app.devices.events.is_empty() {
+        while !self.app.devices.is_heard() {
             self.frames(1);
         }
         self.frames(2);

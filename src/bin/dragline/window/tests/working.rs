@@ -14,7 +14,7 @@ fn numbers_are_read_as_people_write_them_and_errors_name_the_slider() {
         assert_eq!(screen.thrust(), thrust);
     }
     for (label, typed, message) in [
-        ("Thrust", "3 kN", "Thrust takes a number in N"),
+        ("Thrust", "3 kg", "Thrust takes a number in N"),
         ("Thrust", "1,000", "write 1000 or 1.000"),
         ("Thrust", "inf", "Thrust must be a finite number"),
         ("Top speed", "-1", "Top speed must be"),
@@ -94,6 +94,8 @@ fn a_pinch_zooms_about_its_middle_and_points_nothing() {
 fn a_tap_can_turn_the_ship_as_a_right_click_does() {
     let mut screen = Screen::new("ship", PHONE);
     screen.click("to go");
+    // The camera is still gliding clear of the cards, which would move the point under the finger.
+    screen.frames(120);
     screen.click_at(screen.app.camera.screen([-4.0, 0.0]));
     let intent = screen.app.lab.driver.subject().unwrap().intent();
     assert!(matches!(intent, Some(Intent::Face(heading)) if heading.cos() < -0.9999), "{intent:?}");
