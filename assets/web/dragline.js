@@ -41,7 +41,7 @@ const services = {
   download(name, text) {
     const link = document.createElement("a");
     link.download = name;
-    link.href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+    link.href = URL.createObjectURL(new Blob([text], { type: name.endsWith(".csv") ? "text/csv" : "application/toml" }));
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   },

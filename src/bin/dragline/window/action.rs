@@ -2,9 +2,8 @@
 
 use dragline::Integrator;
 
-use super::{App, link};
+use super::{App, link, tables};
 use crate::failure::Failure;
-use crate::scenario::Scenario;
 use crate::scenario::input::Input;
 use crate::scenario::setup::EnginePart;
 use crate::scenario::table::{Setting, Value};
@@ -17,6 +16,7 @@ pub enum Dialog {
     Scenes,
     Menu,
     Help,
+    Shots,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +55,9 @@ pub enum Action {
     CopyLink,
     SaveScenario,
     SaveRecording,
+    SaveShots,
+    SaveTraces,
+    ClearShots,
     /// Opens it, or closes it if it is open.
     Dialog(Dialog),
     DismissToast,
@@ -91,7 +94,10 @@ impl App {
                 self.keep_tuning();
                 self.replace_lab(self.lab.restarted()?)?;
             }
-            Action::Fit => self.camera.release(),
+            Action::Fit => {
+                self.camera.release();
+                self.camera.fits_kept_shots = true;
+            }
             Action::Scene(index) => self.pick_scene(index)?,
             Action::NextScene(by) => {
                 let count = self.scenes.all.len();
@@ -105,8 +111,20 @@ impl App {
             Action::CopyLink => {
                 self.host.copy_link(&link::write(&self.scenes.current().name, &self.lab.tuned)?)
             }
-            Action::SaveScenario => self.save("tuned", &self.lab.tuned.clone())?,
-            Action::SaveRecording => self.save("flight", &self.lab.recording()?)?,
+            Action::SaveScenario => self.save("tuned.toml", &self.lab.tuned.to_string())?,
+            Action::SaveRecording => {
+                self.save("flight.toml", &self.lab.recording()?.to_string())?
+            }
+            Action::SaveShots => {
+                self.save("shots.csv", &tables::shots_csv(&self.lab.notebook.shots)?)?
+            }
+            Action::SaveTraces => {
+                self.save("traces.csv", &tables::traces_csv(&self.lab.notebook.shots)?)?
+            }
+            Action::ClearShots => {
+                self.lab.notebook.shots.clear();
+                self.lab.clear_finished_trails();
+            }
             Action::Dialog(dialog) => {
                 self.panels.dialog = Some(dialog).filter(|_| self.panels.dialog != Some(dialog))
             }
@@ -185,9 +203,10 @@ impl App {
         self.act(input)
     }
 
-    fn save(&mut self, kind: &str, scenario: &Scenario) -> Result<(), Failure> {
+    fn save(&mut self, ending: &str, text: &str) -> Result<(), Failure> {
         let name = self.scenes.current().name.replace(".toml", "").replace(" (link)", "");
-        let news = self.host.save(&format!("{name}-{kind}"), &scenario.to_string())?;
+        let news = self.host.save(&format!("{name}-{ending}"), text)?;
+        self.panels.dialog = None;
         self.tell(news);
         Ok(())
     }

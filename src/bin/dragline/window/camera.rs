@@ -37,6 +37,8 @@ pub struct Camera {
     goal: Option<([f64; 2], f64)>,
     /// Once the user has panned, the camera stays put until asked to fit.
     pub is_free: bool,
+    /// Whether the user has asked to fit, after which the view holds every kept shot.
+    pub fits_kept_shots: bool,
     /// The user's zoom on a followed ship.
     magnification: f64,
 }
@@ -52,6 +54,7 @@ impl Default for Camera {
             scale: 20.0,
             goal: None,
             is_free: false,
+            fits_kept_shots: false,
             magnification: 1.0,
         }
     }

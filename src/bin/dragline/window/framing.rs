@@ -5,6 +5,7 @@ use dragline::Intent;
 use super::App;
 use super::camera::Bounds;
 use super::draw::is_hill;
+use super::lab::KeptShot;
 use crate::flight::Role;
 
 /// With no ground to stop it, a shot is kept in view for this many seconds.
@@ -75,7 +76,7 @@ impl App {
         hills.chain(planets).chain(trails.map(|point| point.state.position()))
     }
 
-    /// The cannon's next shot, its latest one, and the target.
+    /// The cannon's next shot, its latest one, the target, and any kept shots that were asked for.
     fn shots(&self) -> impl Iterator<Item = [f64; 2]> {
         let lane = &self.lab.driver;
         let next = self.preview.iter().filter_map(|preview| preview.bounds);
@@ -85,8 +86,10 @@ impl App {
         let has_ground = lane.flight.scenario.setup.stage.ground.is_some();
         let flown = latest.and_then(|member| lane.trails.get(&member.id)).into_iter().flatten();
         let flown = flown.filter(move |point| has_ground || point.time < SECONDS_IN_VIEW);
+        let kept = self.lab.notebook.shots.iter().filter(|_| self.camera.fits_kept_shots);
         next.flat_map(|bounds| [bounds.low, bounds.high])
             .chain(flown.map(|point| point.state.position()))
             .chain(self.lab.target())
+            .chain(kept.flat_map(KeptShot::points))
     }
 }

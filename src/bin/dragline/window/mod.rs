@@ -17,6 +17,7 @@ mod pointer;
 mod preview;
 mod scenes;
 mod shell;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod theme;

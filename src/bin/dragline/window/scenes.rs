@@ -1,5 +1,6 @@
 //! The scenes that can be picked, each with its tuning and the steps that led to it.
 
+use super::lab::Notebook;
 use super::platform::Host;
 use super::{App, Camera, Clock, Lab, link, opened};
 use crate::failure::Failure;
@@ -25,6 +26,8 @@ pub struct Scene {
     pub redo: Vec<Scenario>,
     /// The ship's engine as it was tuned, while a stock part is fitted in its place.
     pub own_engine: Option<Vec<Setting>>,
+    /// Its kept shots, while another scene is in the lab.
+    notebook: Notebook,
     /// Whether its tuning is from an earlier visit, and the user has yet to be told.
     is_recalled: bool,
     /// What the host remembers its tuning under. Two files of one name do not share it.
@@ -48,6 +51,7 @@ impl Scene {
             undo: Vec::new(),
             redo: Vec::new(),
             own_engine: None,
+            notebook: Notebook::default(),
             key,
         }
     }
@@ -128,6 +132,7 @@ impl App {
         let index =
             scenes.iter().position(|other| other.name == scene.name).unwrap_or(scenes.len());
         if let Some(old) = scenes.get_mut(index) {
+            scene.notebook = std::mem::take(&mut old.notebook);
             scene.undo = std::mem::take(&mut old.undo);
             scene
                 .undo
@@ -155,7 +160,10 @@ impl App {
     }
 
     fn enter_scene(&mut self, index: usize, lab: Lab) -> Result<(), Failure> {
-        if std::mem::replace(&mut self.scenes.index, index) != index {
+        let former = std::mem::replace(&mut self.scenes.index, index);
+        if former != index {
+            let notebook = std::mem::take(&mut self.scenes.current_mut().notebook);
+            self.scenes.all[former].notebook = std::mem::replace(&mut self.lab.notebook, notebook);
             (self.camera, self.clock) = (Camera::default(), Clock::default());
             self.click_faces = false;
             self.panels.start_scene(&lab);
@@ -170,7 +178,8 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn replace_lab(&mut self, lab: Lab) -> Result<(), Failure> {
+    pub(super) fn replace_lab(&mut self, mut lab: Lab) -> Result<(), Failure> {
+        lab.notebook = std::mem::take(&mut self.lab.notebook).turned();
         (self.preview, self.toast, self.typing.field) = (None, None, None);
         let kept = self.host.flight_ended(&std::mem::replace(&mut self.lab, lab))?;
         kept.into_iter().for_each(|news| self.tell(news));

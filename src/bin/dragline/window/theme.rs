@@ -37,6 +37,12 @@ pub fn lane(integrator: Integrator) -> Color32 {
     rgb(style::colour(integrator))
 }
 
+/// The colour of a kept shot. Hues a golden angle apart stay distinct however many there are.
+pub fn shot(number: usize) -> Color32 {
+    egui::ecolor::HsvaGamma { h: (number as f32 * 0.381_966).fract(), s: 0.5, v: 0.95, a: 1.0 }
+        .into()
+}
+
 /// The colour of a ship's hull and its label. The first ship has none, and takes its lane's.
 pub fn ship(index: usize) -> Option<Color32> {
     const COLOURS: [[u8; 3]; 6] = [

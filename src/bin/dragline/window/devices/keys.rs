@@ -118,6 +118,7 @@ fn command(press: &Press) -> Option<Action> {
         'g' => Action::SnapGhosts,
         'e' => Action::NextEngine,
         'f' => Action::Fit,
+        'k' => Action::Dialog(Dialog::Shots),
         'h' => Action::Dialog(Dialog::Help),
         '0' => Action::Dialog(Dialog::Scenes),
         digit => Action::Scene(digit.to_digit(10)? as usize - 1),

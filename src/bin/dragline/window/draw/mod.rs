@@ -38,12 +38,13 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
         forces::without_spin(&pen, &lab.driver.flight.simulation, &preview.cannon);
         cannon::paths(&pen, preview, lab.integrator());
     }
+    trails::kept(&pen, &lab.notebook.shots);
     // The reference comes last: its dots hide nothing, and anything would hide them.
     let is_reference = |lane: &&Lane| lane.is_reference();
     for lane in
         lab.lanes().rev().filter(|lane| !is_reference(lane)).chain(lab.lanes().filter(is_reference))
     {
-        trails::draw(&pen, lane, blend, !std::ptr::eq(lane, &lab.driver));
+        trails::draw(&pen, lane, blend, !std::ptr::eq(lane, &lab.driver), lab.keeps_shots());
     }
     target::draw(&pen, lab);
     for lane in lab.lanes().rev() {

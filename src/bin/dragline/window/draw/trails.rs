@@ -4,13 +4,28 @@ use egui::{Align2, Pos2, Stroke, vec2};
 
 use super::pen::Pen;
 use crate::style::{self, figure};
-use crate::window::lab::{Lab, Lane, TrailPoint};
+use crate::window::lab::{KeptShot, Lab, Lane, TrailPoint};
 use crate::window::theme;
 
 /// In points.
 const HOVER_REACH: f32 = 12.0;
 
-pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
+/// How many of the latest kept shots are named in the scene.
+const MOST_NAMED: usize = 8;
+
+pub fn kept(pen: &Pen, shots: &[KeptShot]) {
+    for (age, shot) in shots.iter().rev().enumerate().rev() {
+        let (colour, end) = (theme::shot(shot.number), pen.camera.screen(shot.end));
+        pen.path(shot.points(), Stroke::new(1.4, colour.gamma_multiply(0.8)), None);
+        pen.painter.circle_filled(end, 2.5, colour);
+        if age < MOST_NAMED && shots.len() > 1 {
+            pen.label(end + vec2(5.0, -5.0), Align2::LEFT_BOTTOM, &shot.name(), colour);
+        }
+    }
+}
+
+/// With `hides_finished`, an older shot that has ended is left to be drawn as a kept one.
+pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool, hides_finished: bool) {
     let mut later_shots = 0;
     for (&id, trail) in lane.trails.iter().rev() {
         let Some(member) = lane.flight.member(id) else { continue };
@@ -19,7 +34,8 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
             member.role.is_ballistic() && !lane.flight.scenario.setup.ships.is_empty();
         let fade = if member.role.is_ballistic() { 0.62f32.powi(later_shots) } else { 1.0 };
         later_shots += i32::from(member.role == crate::flight::Role::Shot);
-        if is_ghost && (is_old || is_ships_shot) {
+        let is_finished = !lane.flight.bodies_of(id).any(|body| body.is_flying());
+        if (is_ghost && (is_old || is_ships_shot)) || (hides_finished && is_old && is_finished) {
             continue;
         }
         let (width, fade) = if is_ships_shot {
@@ -48,6 +64,7 @@ pub fn draw(pen: &Pen, lane: &Lane, blend: f64, is_ghost: bool) {
 
 pub fn read_out(pen: &Pen, lab: &Lab, pointer: Pos2) {
     let points = lab.lanes().flat_map(|lane| lane.trails.values().flatten());
+    let points = points.chain(lab.notebook.shots.iter().flat_map(|shot| &shot.trace));
     let distances =
         points.map(|point| (pen.camera.screen(point.state.position()).distance(pointer), point));
     let nearest = distances

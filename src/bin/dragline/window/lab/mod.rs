@@ -3,6 +3,7 @@
 mod clicks;
 mod ghosts;
 mod lane;
+mod notebook;
 mod orders;
 mod passes;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use dragline::{Integrator, Keys};
 
 pub use ghosts::Contact;
 pub use lane::{History, Lane, Reading, TrailPoint, drag_and_lift};
+pub use notebook::{KeptShot, MOST_SHOTS, Notebook};
 pub use passes::{Pass, Passes};
 
 use crate::failure::Failure;
@@ -28,6 +30,7 @@ pub struct Lab {
     /// What has stopped the gaps, if anything has.
     pub contact: Option<Contact>,
     pub passes: Passes,
+    pub notebook: Notebook,
     /// Whether anyone has done anything since the flight began.
     pub is_touched: bool,
     /// Whether `tuned` may have changed since this was last cleared.
@@ -55,6 +58,7 @@ impl Lab {
             ghosts: Vec::new(),
             contact: None,
             passes: Passes::default(),
+            notebook: Notebook::default(),
             is_touched: false,
             is_retuned: false,
             start: scenario.clone(),
@@ -94,6 +98,21 @@ impl Lab {
         self.scenario().setup.ships.is_empty() && !self.scenario().setup.projectiles.is_empty()
     }
 
+    /// Whether its shots have a range and an apex, which an orbit lacks.
+    pub fn keeps_shots(&self) -> bool {
+        self.has_cannon() && self.scenario().attractors().is_empty()
+    }
+
+    /// Leaves only the trails of shots that are still moving.
+    pub fn clear_finished_trails(&mut self) {
+        for Lane { flight, trails, .. } in std::iter::once(&mut self.driver).chain(&mut self.ghosts)
+        {
+            trails.retain(|&id, _| {
+                flight.bodies_of(id).any(|it| it.is_flying() && it.state().speed() > 0.0)
+            });
+        }
+    }
+
     /// Whether the scene is drawn as water, with its wind as a current.
     pub fn is_afloat(&self) -> bool {
         let backdrop = self.scenario().tables_in(Section::View)[0].text("backdrop");
@@ -129,6 +148,9 @@ impl Lab {
         self.driver.step(watch)?;
         if self.target().is_some() {
             self.passes.watch(&self.driver, start);
+        }
+        if self.keeps_shots() {
+            self.notebook.watch(&self.driver.flight);
         }
         self.ghosts.iter_mut().try_for_each(|ghost| ghost.step(|_| {}))?;
         if self.has_cannon() && self.held.0[..4].contains(&true) {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Button, FontId, Layout, RichText, Sense, Ui, vec2};
 
-use super::{bars, button, controls, help};
+use super::{bars, button, controls, help, shots};
 use crate::window::action::Dialog;
 use crate::window::scenes::Scene;
 use crate::window::typing::Typing;
@@ -22,6 +22,7 @@ pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
         Dialog::Scenes => ("Scenes", 3.0 * CARD[0] + 110.0),
         Dialog::Menu => ("Dragline", 240.0),
         Dialog::Help => ("Engine against manual", 560.0),
+        Dialog::Shots => ("Kept shots", 920.0),
     };
     let is_dismissed = card(context, title, width, |ui| {
         ui.horizontal(|ui| {
@@ -37,6 +38,7 @@ pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
             Dialog::Scenes => scenes(ui, app, actions),
             Dialog::Menu => menu(ui, app, actions),
             Dialog::Help => help::show(ui, app),
+            Dialog::Shots => shots::table(ui, &app.lab.notebook.shots, actions),
         });
     });
     actions.extend(is_dismissed.then_some(Action::Dialog(dialog)));

@@ -11,6 +11,7 @@ mod orders;
 mod overlay;
 mod pads;
 mod plots;
+mod shots;
 mod thrusters;
 mod tuning;
 
@@ -60,6 +61,8 @@ pub struct Panels {
     /// Which of several projectiles the panel tunes; none for all of them.
     pub tuned_shot: Option<usize>,
     pub shows_description: bool,
+    /// Whether the plots of velocity show every kept shot.
+    pub overlays_shots: bool,
     /// Whether a drop-down list is open, and has not been told to close.
     has_open_list: bool,
     /// Whether the theme in use is the one for fingers.

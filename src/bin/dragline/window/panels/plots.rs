@@ -1,6 +1,6 @@
 //! The subject's figures against the time since its launch.
 
-use dragline::Integrator;
+use dragline::{Integrator, State};
 use egui::{RichText, Ui};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
 
@@ -50,15 +50,24 @@ impl Quantity {
         if VELOCITY.iter().any(|(part, _)| *part == self) { Self::Speed } else { self }
     }
 
-    /// The error is plotted as its logarithm.
-    fn height(self, reading: &Reading) -> Option<f64> {
-        let [vx, vy] = reading.point.state.velocity();
+    fn of_velocity(self, state: &State) -> Option<f64> {
+        let [vx, vy] = state.velocity();
         match self {
+            Self::Speed => Some(state.speed()),
             Self::VelocityX => Some(vx),
             Self::VelocityY => Some(vy),
-            Self::Direction => ([vx, vy] != [0.0; 2]).then(|| vy.atan2(vx).to_degrees()),
+            Self::Direction if [vx, vy] != [0.0; 2] => Some(vy.atan2(vx).to_degrees()),
+            _ => None,
+        }
+    }
+
+    /// The error is plotted as its logarithm.
+    fn height(self, reading: &Reading) -> Option<f64> {
+        match self {
+            Self::Speed | Self::VelocityX | Self::VelocityY | Self::Direction => {
+                self.of_velocity(&reading.point.state)
+            }
             Self::Error => reading.gap.filter(|gap| *gap > 0.0).map(f64::log10),
-            Self::Speed => Some(reading.point.state.speed()),
             Self::Force => Some(reading.force),
             Self::Spin => Some(reading.point.state.spin().to_degrees()),
             Self::Energy => Some(reading.energy),
@@ -101,6 +110,9 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             for (part, name) in VELOCITY {
                 ui.selectable_value(&mut app.panels.plot, part, name);
             }
+            if !app.lab.notebook.shots.is_empty() {
+                ui.checkbox(&mut app.panels.overlays_shots, "kept shots");
+            }
         });
     }
     let quantity = app.panels.plot;
@@ -135,6 +147,14 @@ pub fn show(ui: &mut Ui, app: &mut App) {
     }
     ui.visuals_mut().override_text_color = Some(theme::MUTED);
     plot(quantity, &lines, ui.available_width()).show(ui, |plot| {
+        for shot in app.lab.notebook.shots.iter().filter(|_| app.panels.overlays_shots) {
+            let heights = shot
+                .trace
+                .iter()
+                .filter_map(|it| Some([it.time, quantity.of_velocity(&it.state)?]));
+            let line = Line::new(shot.name(), heights.collect::<Vec<_>>());
+            plot.line(line.color(theme::shot(shot.number)).width(1.2));
+        }
         for (integrator, points) in lines {
             let dashes = style::dashes(integrator)
                 .map_or(LineStyle::Solid, |[length, _]| LineStyle::Dashed { length });

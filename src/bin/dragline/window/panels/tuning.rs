@@ -4,7 +4,7 @@ use dragline::{Arrival, ContactModel, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{Controls, Edits};
-use super::{cannon, forces, orders, thrusters};
+use super::{cannon, forces, orders, shots, thrusters};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
@@ -42,7 +42,12 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
     let is_large = app.panels.is_large == Some(true);
     section("INTEGRATORS", "world", !is_large, &|controls| integrators(controls, app));
     if let Some(preview) = &app.preview {
-        section("CANNON", "", true, &|controls| cannon::show(controls, app, preview));
+        section("CANNON", "", true, &|controls| {
+            cannon::show(controls, app, preview);
+            if app.lab.keeps_shots() {
+                shots::summary(controls.ui, &app.lab.notebook.shots, &mut controls.edits.actions);
+            }
+        });
     }
     if app.lab.target().is_some() {
         section("TARGET", "target", true, &|controls| {

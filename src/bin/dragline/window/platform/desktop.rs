@@ -122,7 +122,7 @@ impl Desktop {
         let Some(path) = &self.request.record else { return Ok(()) };
         let text = lab.recording()?.to_string();
         Output::create(path).and_then(|output| output.write_whole(&text)).map_err(|failure| {
-            match write_new(&std::env::temp_dir(), "dragline-flight", &text) {
+            match write_new(&std::env::temp_dir(), "dragline-flight.toml", &text) {
                 Ok(rescued) => {
                     format!("{failure}; the recording is in {} instead", rescued.display()).into()
                 }
@@ -190,7 +190,8 @@ impl Host for Desktop {
         else {
             return Ok(None);
         };
-        let name = format!("{}-earlier", path.file_stem().unwrap_or_default().to_string_lossy());
+        let name =
+            format!("{}-earlier.toml", path.file_stem().unwrap_or_default().to_string_lossy());
         let path = write_new(
             path.parent().unwrap_or(Path::new("")),
             &name,
@@ -222,13 +223,14 @@ impl Host for Desktop {
     }
 }
 
-/// Writes `name.toml`, or `name-2.toml` and so on if that is taken.
+/// Writes a file such as `ship.toml`, or `ship-2.toml` and so on if that is taken.
 fn write_new(folder: &Path, name: &str, text: &str) -> Result<PathBuf, Failure> {
-    let mut path = folder.join(format!("{name}.toml"));
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let mut path = folder.join(name);
     let mut count = 1;
     while path.exists() {
         count += 1;
-        path = folder.join(format!("{name}-{count}.toml"));
+        path = folder.join(format!("{stem}-{count}.{extension}"));
     }
     Output::create(&path)?.write_whole(text)?;
     Ok(path)

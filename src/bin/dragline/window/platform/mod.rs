@@ -36,7 +36,7 @@ pub fn us_letter_at(_letter: char) -> Option<char> {
 
 /// What the lab runs in. Each host leaves out what only the other has.
 pub trait Host {
-    /// Puts `text` in a new TOML file. Returns what to tell the user.
+    /// Puts `text` in a new file, whose `name` has its extension. Returns what to tell the user.
     fn save(&mut self, name: &str, text: &str) -> Result<String, Failure>;
 
     /// `message` is any that is showing over the scene.

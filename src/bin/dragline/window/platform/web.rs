@@ -62,8 +62,7 @@ struct Page {
 
 impl Host for Page {
     fn save(&mut self, name: &str, text: &str) -> Result<String, Failure> {
-        let name = format!("{name}.toml");
-        ask(&["download", &name, text]);
+        ask(&["download", name, text]);
         Ok(format!("Downloaded {name}"))
     }
 

@@ -80,7 +80,7 @@ fn works(screen: &mut Screen, name: &str, at: Pos2) -> bool {
     let moved = cannon
         .zip(screen.setup().projectiles.first())
         .map(|((speed, angle), shot)| [shot.speed - speed, shot.angle - angle]);
-    let saved = |kind: &str, part: &str| matches!(&outside.saved[..], [(file, text)] if *file == format!("{scene}-{kind}") && text.contains(part));
+    let saved = |kind: &str, part: &str| matches!(&outside.saved[..], [(file, text)] if *file == format!("{scene}-{kind}.toml") && text.contains(part));
     match name {
         "⏴" => app.scenes.index == (index + count - 1) % count,
         "⏵" => app.scenes.index == index + 1,

@@ -214,7 +214,7 @@ fn a_field_takes_other_units_of_its_kind_and_refuses_the_rest() {
 #[test]
 fn gravity_that_pulls_up_says_so_and_a_spinning_ball_s_parabola_has_no_air() {
     let mut screen = Screen::new("golf", vec2(1280.0, 1400.0));
-    let file = b"[[projectile]]\nball = \"golf\"\nspin = 16000\n";
+    let file = b"[[projectile]]\nball = \"golf\"\nspeed = 60\nangle = 30\nspin = 16000\n";
     screen.app.open_file("drive.toml", file).unwrap();
     screen.frames(3);
     screen.must_show("no air: ");

@@ -5,6 +5,7 @@ mod figures;
 mod keeping;
 mod orders;
 mod scenes;
+mod shots;
 mod touches;
 mod working;
 

@@ -1,0 +1,127 @@
+//! The cannon's finished shots, kept through restarts, each with its figures and its trace.
+
+use std::sync::Arc;
+
+use dragline::{BodyId, BodyRef, Integrator, State};
+
+use super::TrailPoint;
+use crate::flight::{Flight, Launch, Role};
+
+/// Past this many the oldest shots are dropped, so that memory stays flat.
+pub const MOST_SHOTS: usize = 100;
+/// A shot that flies for more ticks than this, two minutes at 60 Hz, is kept as far as it has come.
+const MOST_TICKS: usize = 7200;
+
+pub struct KeptShot {
+    /// From 1, in the order in which shots finished.
+    pub number: usize,
+    pub launch: Arc<Launch>,
+    /// Its state at each tick of its flight.
+    pub trace: Vec<TrailPoint>,
+    pub end: [f64; 2],
+    /// The greatest height, in metres.
+    pub apex: f64,
+    /// From launch to end, in seconds.
+    pub time: f64,
+    pub ending: &'static str,
+}
+
+impl KeptShot {
+    pub fn name(&self) -> String {
+        format!("shot {}", self.number)
+    }
+
+    /// Along x from the launch to the end, in metres.
+    pub fn range(&self) -> f64 {
+        (self.end[0] - self.launch.shot.position[0]).abs()
+    }
+
+    /// The integrators that flew it, in turn.
+    pub fn integrators(&self) -> String {
+        let stretches = self.trace.chunk_by(|a, b| a.integrator == b.integrator);
+        stretches.map(|it| it[0].integrator.name()).collect::<Vec<_>>().join(" then ")
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.trace.iter().map(|point| point.state.position()).chain([self.end])
+    }
+
+    fn note(&mut self, time: f64, state: State, integrator: Integrator) {
+        self.trace.push(TrailPoint { time, state, integrator });
+        (self.time, self.end) = (time, state.position());
+        self.apex = self.apex.max(self.end[1]);
+    }
+
+    /// Takes in a tick. Returns how the shot has ended, if it has.
+    fn follow(&mut self, body: &BodyRef, flight: &Flight) -> Option<&'static str> {
+        let (state, outcome) = (body.state(), body.outcome());
+        if outcome.diverged {
+            return Some("diverged");
+        }
+        self.apex = self.apex.max(outcome.apex.map_or(f64::MIN, |apex| apex.position[1]));
+        if let Some(landing) = outcome.landing {
+            (self.time, self.end) = (landing.time - self.launch.time, landing.position);
+            // A fuse stops its shot at the nearest tick, which counts as a landing there.
+            let half_tick = flight.simulation.world().dt() / 2.0;
+            let is_burnt = self.launch.shot.fuse.is_some_and(|fuse| self.time + half_tick > fuse);
+            return Some(if is_burnt { "went off" } else { "landed" });
+        }
+        if state.position() == self.end && self.trace.len() > 1 {
+            return Some("at rest");
+        }
+        self.note(flight.simulation.time() - self.launch.time, state, flight.integrator());
+        (self.trace.len() > MOST_TICKS).then_some("still flying")
+    }
+}
+
+#[derive(Default)]
+pub struct Notebook {
+    pub shots: Vec<KeptShot>,
+    /// The shots in the air, each with whether it is the scene's own, which a restart flies again.
+    flying: Vec<(BodyId, bool, KeptShot)>,
+    latest_seen: Option<BodyId>,
+}
+
+impl Notebook {
+    /// The same for another flight, whose bodies are new.
+    pub fn turned(self) -> Self {
+        Self { shots: self.shots, ..Self::default() }
+    }
+
+    /// Takes in the tick that `flight` has just made.
+    pub(super) fn watch(&mut self, flight: &Flight) {
+        let is_new = |id: BodyId| self.latest_seen.is_none_or(|seen| id > seen);
+        for member in flight.members.iter().filter(|it| it.count == 1 && is_new(it.id)) {
+            let Some(launch) = member.launch.clone() else { continue };
+            let start = launch.shot.launch();
+            let (trace, end) = (Vec::new(), start.position());
+            let mut shot =
+                KeptShot { number: 0, launch, trace, end, apex: end[1], time: 0.0, ending: "" };
+            shot.note(0.0, start, flight.integrator());
+            self.flying.push((member.id, member.role != Role::Shot, shot));
+        }
+        self.latest_seen = flight.members.last().map(|member| member.id).max(self.latest_seen);
+
+        for (id, is_own, mut shot) in std::mem::take(&mut self.flying) {
+            let body = flight.bodies_of(id).next();
+            match body.map_or(Some("still flying"), |body| shot.follow(&body, flight)) {
+                Some(ending) => self.keep(KeptShot { ending, ..shot }, is_own),
+                None => self.flying.push((id, is_own, shot)),
+            }
+        }
+    }
+
+    fn keep(&mut self, shot: KeptShot, is_own: bool) {
+        let is_same = |other: &KeptShot| {
+            other.points().eq(shot.points()) && other.integrators() == shot.integrators()
+        };
+        if is_own && self.shots.iter().any(is_same) {
+            return;
+        }
+        let number = self.shots.last().map_or(1, |last| last.number + 1);
+        if self.shots.len() == MOST_SHOTS {
+            self.shots.remove(0);
+        }
+        self.shots.push(KeptShot { number, ..shot });
+    }
+}

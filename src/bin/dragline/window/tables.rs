@@ -1,0 +1,52 @@
+//! Kept shots as tables, for the screen and for CSV files.
+
+use super::lab::KeptShot;
+use crate::failure::Failure;
+
+pub const COLUMNS: [&str; 11] = [
+    "body",
+    "integrator",
+    "range (m)",
+    "apex (m)",
+    "time (s)",
+    "ending",
+    "speed (m/s)",
+    "angle (deg)",
+    "spin (deg/s)",
+    "mass (kg)",
+    "drag (kg/m)",
+];
+
+/// A shot's row, in the order of [`COLUMNS`], with each number as `write` gives it.
+pub fn row(shot: &KeptShot, write: impl Fn(f64) -> String) -> Vec<String> {
+    let (fired, mut row) = (&shot.launch.shot, vec![shot.name(), shot.integrators()]);
+    row.extend([shot.range(), shot.apex, shot.time].map(&write));
+    row.push(shot.ending.to_owned());
+    let settings = [fired.speed, fired.angle, fired.spin, fired.body.mass(), fired.body.drag().k()];
+    row.extend(settings.map(&write));
+    row
+}
+
+pub fn shots_csv(shots: &[KeptShot]) -> Result<String, Failure> {
+    csv(&COLUMNS, shots.iter().map(|shot| row(shot, |number| number.to_string())))
+}
+
+pub fn traces_csv(shots: &[KeptShot]) -> Result<String, Failure> {
+    let rows = shots.iter().flat_map(|shot| {
+        shot.trace.iter().map(|point| {
+            let ([x, y], [vx, vy]) = (point.state.position(), point.state.velocity());
+            let numbers = [point.time, x, y, vx, vy].map(|number| number.to_string());
+            [shot.name()].into_iter().chain(numbers).collect()
+        })
+    });
+    csv(&["body", "t (s)", "x (m)", "y (m)", "vx (m/s)", "vy (m/s)"], rows)
+}
+
+fn csv(header: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> Result<String, Failure> {
+    let (mut bytes, failure) = (Vec::new(), |error: csv::Error| Failure::new(error.to_string()));
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    writer.write_record(header).map_err(failure)?;
+    rows.try_for_each(|row| writer.write_record(row)).map_err(failure)?;
+    drop(writer);
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
