@@ -6,6 +6,7 @@
 pub mod builtin;
 mod cannon;
 pub mod display;
+mod edit;
 pub mod file;
 mod game;
 pub mod input;

@@ -2,6 +2,7 @@
 
 use dragline::Integrator;
 
+use super::building::Edit;
 use super::{App, link, tables};
 use crate::failure::Failure;
 use crate::scenario::input::Input;
@@ -30,6 +31,9 @@ pub enum Action {
     /// Says why what was typed is no number.
     Refuse(String),
     SendTo([f64; 2]),
+    /// Starts building the scene, or flies what has been built.
+    Build,
+    Edit(Edit),
     /// Between sending the ship to a click and turning it to face one.
     SwapClick,
     Toggle,
@@ -76,6 +80,9 @@ impl App {
             Action::Tune { label, set } => self.tune(&label, set)?,
             Action::Refuse(why) => return Err(why.into()),
             Action::SendTo(point) => self.lab.send_to(point)?,
+            Action::Build => self.toggle_building()?,
+            Action::Pause | Action::Step if self.building.is_some() => self.toggle_building()?,
+            Action::Edit(edit) => self.edit(edit)?,
             Action::SwapClick => self.click_faces ^= true,
             Action::Toggle => self.lab.drive_with(self.lab.standby)?,
             Action::Choose(integrator) => self.lab.choose(integrator)?,
@@ -141,6 +148,13 @@ impl App {
 
     fn act(&mut self, input: Input) -> Result<(), Failure> {
         self.lab.act(input)?;
+        if self.building.is_some() {
+            // A key such as `heading` shows only in a flight that starts with it.
+            let is_retuned = self.lab.is_retuned;
+            let notebook = std::mem::take(&mut self.lab.notebook);
+            self.lab = self.lab.restarted()?;
+            (self.lab.is_retuned, self.lab.notebook) = (is_retuned, notebook);
+        }
         self.toast.take_if(|toast| toast.is_fault);
         Ok(())
     }

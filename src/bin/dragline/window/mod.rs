@@ -3,6 +3,7 @@
 
 mod action;
 mod aims;
+mod building;
 mod camera;
 mod clock;
 mod devices;
@@ -72,6 +73,7 @@ pub struct App {
     /// Why the scenario's file, as it now stands, cannot be flown.
     broken_edit: Option<String>,
     dragged: Option<pointer::Handle>,
+    building: Option<building::Building>,
     /// Whether a click turns the ship to face a point, rather than sending it there.
     click_faces: bool,
     is_pointing_at_scene: bool,
@@ -96,6 +98,7 @@ impl App {
             toast: None,
             broken_edit: None,
             dragged: None,
+            building: None,
             click_faces: false,
             is_pointing_at_scene: false,
             is_closing: false,
@@ -119,6 +122,9 @@ impl App {
     }
 
     fn fly(&mut self) -> Result<(), Failure> {
+        if self.building.is_some() {
+            return Ok(());
+        }
         let tick_rate = self.lab.driver.flight.simulation.world().tick_rate();
         self.clock.pass(self.frame_time, tick_rate);
         let mut held = self.devices.held();

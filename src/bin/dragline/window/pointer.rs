@@ -8,7 +8,7 @@ use crate::scenario::input::{Input, Order};
 use crate::scenario::table::{Setting, Value};
 
 /// In points: half a fingertip.
-const HANDLE_REACH: f32 = 24.0;
+pub const HANDLE_REACH: f32 = 24.0;
 
 /// What can be dragged in the scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +20,6 @@ pub enum Handle {
 }
 
 pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
-    let (pressed_at, scroll) =
-        response.ctx.input(|input| (input.pointer.press_origin(), input.smooth_scroll_delta.y));
     if let Some(Pinch { centre, shift, zoom }) = app.devices.fingers.pinch.take() {
         app.camera.zoom(zoom.into(), centre, app.is_following());
         if app.camera.is_free {
@@ -32,6 +30,21 @@ pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
         app.dragged = None;
         return;
     }
+    if app.building.is_some() {
+        if !app.point_to_build(response, actions) && response.dragged() {
+            app.camera.pan(response.drag_delta());
+        }
+    } else {
+        point_to_fly(app, response, actions);
+    }
+    let scroll = response.ctx.input(|input| input.smooth_scroll_delta.y);
+    if let Some(anchor) = response.hover_pos().filter(|_| scroll != 0.0) {
+        app.camera.zoom(f64::from((scroll / 200.0).exp()), anchor, app.is_following());
+    }
+}
+
+fn point_to_fly(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
+    let pressed_at = response.ctx.input(|input| input.pointer.press_origin());
     if response.drag_started() {
         app.dragged = pressed_at.and_then(|at| handle_at(app, at));
     }
@@ -59,9 +72,6 @@ pub fn respond(app: &mut App, response: &Response, actions: &mut Vec<Action>) {
         } else if has_moved {
             app.camera.pan(response.drag_delta());
         }
-    }
-    if let Some(anchor) = response.hover_pos().filter(|_| scroll != 0.0) {
-        app.camera.zoom(f64::from((scroll / 200.0).exp()), anchor, app.is_following());
     }
 }
 

@@ -165,7 +165,7 @@ impl App {
             let notebook = std::mem::take(&mut self.scenes.current_mut().notebook);
             self.scenes.all[former].notebook = std::mem::replace(&mut self.lab.notebook, notebook);
             (self.camera, self.clock) = (Camera::default(), Clock::default());
-            self.click_faces = false;
+            (self.click_faces, self.building) = (false, None);
             self.panels.start_scene(&lab);
         }
         if self.host.is_page() {

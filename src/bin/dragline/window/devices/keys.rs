@@ -5,6 +5,7 @@ use macroquad::miniquad::KeyMods;
 
 use crate::scenario::input::Held;
 use crate::window::action::Dialog;
+use crate::window::building::Edit;
 use crate::window::{Action, platform};
 
 /// In the order of [`Held`].
@@ -104,6 +105,7 @@ fn command(press: &Press) -> Option<Action> {
             };
         }
         KeyCode::Escape => return Some(Action::Escape),
+        KeyCode::Delete | KeyCode::Backspace => return Some(Action::Edit(Edit::Delete)),
         KeyCode::PageUp => return Some(Action::NextScene(-1)),
         KeyCode::PageDown => return Some(Action::NextScene(1)),
         _ => {}
@@ -118,6 +120,7 @@ fn command(press: &Press) -> Option<Action> {
         'g' => Action::SnapGhosts,
         'e' => Action::NextEngine,
         'f' => Action::Fit,
+        'b' => Action::Build,
         'k' => Action::Dialog(Dialog::Shots),
         'h' => Action::Dialog(Dialog::Help),
         '0' => Action::Dialog(Dialog::Scenes),

@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod bodies;
+mod building;
 mod cannon;
 mod fins;
 mod forces;
@@ -54,6 +55,9 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
         cannon::gun(&pen, preview);
     }
     bodies::arrows(&pen, &lab.driver, blend);
+    if let Some(building) = app.building {
+        building::draw(&pen, lab, building.selected);
+    }
     if let Some(pointer) = pointer.filter(|_| app.dragged.is_none()) {
         trails::read_out(&pen, lab, pointer);
     }

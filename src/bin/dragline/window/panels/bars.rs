@@ -7,7 +7,7 @@ use crate::window::action::Dialog;
 use crate::window::{Action, App, theme};
 
 /// In points. A narrower bar keeps most of its buttons in a menu.
-const ROOM_FOR_ALL: f32 = 1000.0;
+const ROOM_FOR_ALL: f32 = 1060.0;
 
 /// One of the buttons that are in the top bar, or else in its menu.
 pub struct Command {
@@ -24,7 +24,7 @@ impl Command {
     }
 }
 
-/// Those for the tuning's history, and those for files and help.
+/// Those that change the scene, and those for files and help.
 pub fn commands(app: &App) -> [Vec<Command>; 2] {
     let (scene, is_page) = (app.scenes.current(), app.host.is_page());
     let command = |text, action, is_enabled| Command { text, action, is_enabled };
@@ -32,6 +32,7 @@ pub fn commands(app: &App) -> [Vec<Command>; 2] {
         command("Undo", Action::Undo, !scene.undo.is_empty()),
         command("Redo", Action::Redo, !scene.redo.is_empty()),
         command("Reset", Action::Reset, scene.is_tuned()),
+        command("Build", Action::Build, app.building.is_none()),
     ];
     let mut files = vec![
         command("Open", Action::ChooseFile, is_page),

@@ -20,6 +20,7 @@ const KEYS: &[(&str, &str)] = &[
     ("E", "Next engine part"),
     ("P  .  S  R", "Pause, step one tick, slow motion, restart"),
     ("Wheel, drag, F", "Zoom, pan, fit"),
+    ("B", "Build: add, move and delete things"),
     ("K", "The table of kept shots"),
     ("Hover a trail", "Read its time, position and speed"),
     ("1 to 9, 0", "Pick a scene; see them all"),

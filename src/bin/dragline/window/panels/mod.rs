@@ -1,6 +1,7 @@
 //! The panels round the scene, laid out for the size of the screen, and the text over it.
 
 mod bars;
+mod building;
 mod cannon;
 mod controls;
 mod dialogs;
@@ -106,6 +107,10 @@ pub fn show(context: &egui::Context, app: &mut App, actions: &mut Vec<Action>) {
     TopBottomPanel::top("bar")
         .frame(frame)
         .show(context, |ui| bars::top(ui, app, layout, has_one_bar, actions));
+    if let Some(building) = app.building {
+        let tools = TopBottomPanel::top("tools").frame(frame);
+        tools.show(context, |ui| building::tools(ui, building, actions));
+    }
     match layout {
         Layout::Wide => {
             side("tuning").show(context, |ui| tuning::show(ui, app, actions));

@@ -32,7 +32,7 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     let frame = app.camera.frame;
     let inside = frame.shrink(GAP);
     let is_narrow = frame.width() < ROOM_FOR_ONE_ROW;
-    let is_cramped = is_narrow && frame.height() < ROOM_FOR_CARDS;
+    let is_cramped = app.building.is_some() || (is_narrow && frame.height() < ROOM_FOR_CARDS);
 
     let legend = card(
         ui,
@@ -42,7 +42,7 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             legend::toggle(ui, &app.lab, actions);
             if !is_cramped {
                 legend::lanes(ui, &app.lab, actions);
-            } else if frame.height() >= ROOM_FOR_GAPS {
+            } else if frame.height() >= ROOM_FOR_GAPS && app.building.is_none() {
                 legend::gaps(ui, &app.lab);
             }
         },
@@ -81,7 +81,7 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     let covered_top = say(lasting_messages(app, is_cramped));
     say(passing_messages(app));
 
-    let pads = pads::show(ui, app, actions);
+    let pads = if app.building.is_some() { Vec::new() } else { pads::show(ui, app, actions) };
     let pads_top = pads.iter().map(|(place, _)| place.top()).fold(frame.bottom(), f32::min);
     covered.extend(pads.iter().map(|(place, _)| *place));
     let camera = &mut app.camera;
@@ -181,7 +181,7 @@ fn passing_messages(app: &App) -> Vec<Message> {
         colour: if toast.is_fault { theme::FAULT } else { theme::VELOCITY },
         dismissal: Some(Action::DismissToast),
     });
-    let paused = app.clock.is_paused.then(|| Message {
+    let paused = (app.clock.is_paused && app.building.is_none()).then(|| Message {
         text: "Paused".to_owned(),
         colour: theme::CAUTION,
         dismissal: Some(Action::Pause),

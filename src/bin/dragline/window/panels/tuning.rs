@@ -4,7 +4,7 @@ use dragline::{Arrival, ContactModel, Drive, Integrator, Settle, Turning};
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::controls::{Controls, Edits};
-use super::{cannon, forces, orders, shots, thrusters};
+use super::{building, cannon, forces, orders, shots, thrusters};
 use crate::scenario::schema::{Kind, Section, shorten};
 use crate::scenario::setup::Vessel;
 use crate::scenario::table::Value;
@@ -38,6 +38,13 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
             },
         );
     };
+    let selected = app.building.and_then(|building| building.selected);
+    if let Some((thing, table)) = selected.and_then(|it| Some((it, it.table(app.lab.scenario())?)))
+    {
+        let title = format!("SELECTED  {}", shorten(table.name()));
+        section(&title, table.name(), true, &|controls| building::selected(controls, app, thing));
+        return section("WORLD", "world", true, &|controls| world(controls, app));
+    }
     // A panel for fingers shows only a few rows, so it starts with the bodies' own figures.
     let is_large = app.panels.is_large == Some(true);
     section("INTEGRATORS", "world", !is_large, &|controls| integrators(controls, app));
@@ -88,7 +95,7 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
     }
     section("WORLD", "world", true, &|controls| world(controls, app));
     if !setup.walls.is_empty() || !setup.crates.is_empty() {
-        section("WALLS AND CRATES", "", false, &|controls| surfaces(controls, app));
+        section("WALLS AND CRATES", "", false, &|controls| surfaces(controls, app, |_| true));
     }
 }
 
@@ -112,7 +119,7 @@ fn integrators(controls: &mut Controls, app: &App) {
     controls.slider("Substeps", "substeps", "", 1.0..=16.0, world.substeps().into());
 }
 
-fn ship(controls: &mut Controls, vessel: &Vessel, app: &App) {
+pub fn ship(controls: &mut Controls, vessel: &Vessel, app: &App) {
     let (ship, body) = (&vessel.ship, &vessel.body);
     let is_ideal = vessel.thrusters.is_empty();
     if is_ideal {
@@ -144,7 +151,7 @@ fn ship(controls: &mut Controls, vessel: &Vessel, app: &App) {
     controls.choice("Autopilot", "arrival", ship.arrival().name(), Arrival::NAMES);
 }
 
-fn handling(controls: &mut Controls, vessel: &Vessel) {
+pub fn handling(controls: &mut Controls, vessel: &Vessel) {
     let ship = &vessel.ship;
     match ship.drive() {
         _ if !vessel.thrusters.is_empty() => {}
@@ -184,7 +191,8 @@ fn world(controls: &mut Controls, app: &App) {
     }
 }
 
-fn surfaces(controls: &mut Controls, app: &App) {
+/// The walls and crates whose names are `wanted`.
+pub fn surfaces(controls: &mut Controls, app: &App, wanted: impl Fn(&str) -> bool) {
     let scenario = app.lab.scenario();
     let firsts = scenario.setup.wall_starts.iter().map(|&start| scenario.setup.walls[start]);
     let walls = (scenario.tables_in(Section::Wall).iter().zip(firsts))
@@ -193,6 +201,7 @@ fn surfaces(controls: &mut Controls, app: &App) {
         let solid = cargo.body.solid()?;
         Some((cargo.name.as_str(), solid.restitution(), solid.friction(), Some(cargo.body.mass())))
     });
+    let (crates, walls) = (crates.filter(|it| wanted(it.0)), walls.filter(|it| wanted(it.0)));
     for (owner, restitution, friction, mass) in
         crates.take(MOST_TABLES).chain(walls.take(MOST_TABLES))
     {

@@ -91,6 +91,7 @@ fn works(screen: &mut Screen, name: &str, at: Pos2) -> bool {
         "Tune" => app.panels.drawer == Some(Drawer::Tune) && screen.shows("INTEGRATORS"),
         "Plot" => app.panels.drawer == Some(Drawer::Plot) && screen.shows("Energy"),
         "Undo" | "Reset" => rate == 60.0,
+        "Build" => screen.shows("Delete all") && app.lab.time() == 0.0,
         "Redo" => rate == 40.0,
         "Open" => outside.is_choosing_file,
         "Save scenario" => saved("tuned", "tick_rate = 50"),

@@ -1,5 +1,6 @@
 //! The whole window with no display: events go in, and the text that is drawn comes out.
 
+mod building;
 mod buttons;
 mod figures;
 mod keeping;

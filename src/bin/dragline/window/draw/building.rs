@@ -1,0 +1,30 @@
+//! The rings by which things are selected and moved while a scene is being built.
+
+use egui::{Align2, Stroke, vec2};
+
+use super::pen::Pen;
+use crate::scenario::schema::{Section, shorten};
+use crate::window::building::{Thing, things};
+use crate::window::lab::Lab;
+use crate::window::theme;
+
+pub fn draw(pen: &Pen, lab: &Lab, selected: Option<Thing>) {
+    for (thing, place) in things::all(lab) {
+        let (at, is_selected) = (pen.camera.screen(place), Some(thing) == selected);
+        let stroke = match is_selected {
+            true => Stroke::new(2.5, theme::THRUST),
+            false => Stroke::new(1.2, theme::TEXT.gamma_multiply(0.7)),
+        };
+        let is_small =
+            thing.point.is_some() || matches!(thing.section, Section::Fin | Section::Thruster);
+        pen.painter.circle_stroke(at, if is_small { 5.0 } else { 11.0 }, stroke);
+        if let Some(table) = thing.table(&lab.tuned).filter(|_| is_selected || !is_small) {
+            pen.label(
+                at - vec2(0.0, 14.0),
+                Align2::CENTER_BOTTOM,
+                &shorten(table.name()),
+                stroke.color,
+            );
+        }
+    }
+}
