@@ -45,9 +45,9 @@ impl Scenario {
             input.pointing.take_if(|pointing| is_shipless || refers(vec![pointing.entry()]));
             input.set.retain(|setting| !is_lost(&setting.path));
             if is_shipless {
-                input.engine = None;
+                (input.engine, input.fire) = (None, None);
             }
-            (input.sets_pointing() || !input.settings(self).is_empty()).then_some(input)
+            (!input.does_nothing(self)).then_some(input)
         });
         rest.inputs = inputs.collect();
         rest.edited(|tables| {
@@ -72,7 +72,9 @@ impl Scenario {
     fn edited(&self, edit: impl FnOnce(&mut Vec<Table>)) -> Result<Self, Error> {
         let inputs = self.inputs.iter().map(|input| {
             let (mut table, ship) = (input.to_table(self), self.setup.ships.get(input.ship));
-            if let Some(ship) = ship.filter(|_| input.sets_pointing() || input.engine.is_some()) {
+            if let Some(ship) = ship
+                .filter(|_| input.sets_pointing() || input.engine.is_some() || input.fire.is_some())
+            {
                 table.put("ship", Value::Text(ship.name.clone()));
             }
             table

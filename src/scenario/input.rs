@@ -21,6 +21,8 @@ pub struct Input {
     pub order: Option<Order>,
     /// It lasts until the ship's next order, or its next pointing.
     pub pointing: Option<Pointing>,
+    /// Holds or releases a ship's trigger, and leaves its order as it is.
+    pub fire: Option<bool>,
 }
 
 impl Input {
@@ -47,8 +49,10 @@ impl Input {
             )
         };
         if scenario.setup.ships.is_empty() {
-            let needs_ship =
-                SHIP_ORDERS.into_iter().chain(["engine"]).find(|key| table.get(key).is_some());
+            let needs_ship = SHIP_ORDERS
+                .into_iter()
+                .chain(["engine", "fire"])
+                .find(|key| table.get(key).is_some());
             if let Some(key) = needs_ship {
                 return fault(
                     key,
@@ -71,8 +75,9 @@ impl Input {
             engine: index_of("engine", Section::Engine)?,
             order: Order::read(table, scenario, ship)?,
             pointing: Pointing::read(table, scenario, ship)?,
+            fire: table.flag("fire"),
         };
-        if !input.sets_pointing() && input.settings(scenario).is_empty() {
+        if input.does_nothing(scenario) {
             return fault(
                 "at",
                 "this [[input]] does nothing; add keys, an order such as goto, integrator, engine or set",
@@ -91,6 +96,7 @@ impl Input {
             (!self.set.is_empty()).then(|| ("set", Value::Settings(self.set.clone()))),
             self.integrator.map(|integrator| ("integrator", Value::Text(integrator.name().into()))),
             self.engine.map(|engine| ("engine", name(Section::Engine, engine))),
+            self.fire.map(|is_held| ("fire", Value::Flag(is_held))),
         ];
         let order = self
             .order
@@ -106,6 +112,10 @@ impl Input {
     /// Whether it replaces the ship's pointing. An order that comes with none ends the last.
     pub fn sets_pointing(&self) -> bool {
         self.order.is_some() || self.pointing.is_some()
+    }
+
+    pub fn does_nothing(&self, scenario: &Scenario) -> bool {
+        !self.sets_pointing() && self.fire.is_none() && self.settings(scenario).is_empty()
     }
 
     /// Everything but the order, as changes to the scenario's keys.

@@ -33,6 +33,7 @@ pub struct Cue {
 struct Control {
     order: Option<Order>,
     pointing: Option<Pointing>,
+    is_trigger_held: bool,
     /// The latest tick in which the trigger was pressed, however briefly.
     pressed: Option<u64>,
 }
@@ -70,10 +71,11 @@ impl Iterator for Replay {
             let settings = input.settings(&cue.scenario);
             let changed = Arc::make_mut(&mut cue.scenario).set(&settings);
             changed.expect("a scenario's inputs are rehearsed when it is read");
-            if input.order.is_some() {
+            if let Some(is_held) = input.fire.or(input.order.as_ref().map(|it| it.held().fire())) {
                 let control = &mut Arc::make_mut(&mut cue.controls)[input.ship];
-                control.order.clone_from(&input.order);
-                control.pressed = control.held().fire().then_some(cue.tick).or(control.pressed);
+                control.order = input.order.clone().or(control.order.take());
+                control.is_trigger_held = is_held;
+                control.pressed = is_held.then_some(cue.tick).or(control.pressed);
             }
             if input.sets_pointing() {
                 Arc::make_mut(&mut cue.controls)[input.ship].pointing.clone_from(&input.pointing);
@@ -162,7 +164,7 @@ impl Cue {
         } else {
             Some(self.control(name)?)
         };
-        Ok(control.is_some_and(|it| it.held().fire() || it.pressed == Some(self.tick)))
+        Ok(control.is_some_and(|it| it.is_trigger_held || it.pressed == Some(self.tick)))
     }
 
     fn control(&self, ship: &str) -> Result<&Control> {

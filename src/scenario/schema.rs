@@ -297,6 +297,7 @@ impl Section {
                 ("integrator", Choice(Integrator::NAMES)),
                 ("engine", Text),
                 ("keys", Keys),
+                ("fire", Flag),
                 ("goto", Vector),
                 ("face", Number),
                 ("follow", Text),

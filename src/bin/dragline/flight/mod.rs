@@ -340,6 +340,11 @@ impl Flight {
             }
             self.hold(input.ship, order.held())?;
         }
+        if let Some(is_held) = input.fire {
+            let mut held = self.guns[input.ship].held;
+            held.0[4] = is_held;
+            self.hold(input.ship, held)?;
+        }
         if input.sets_pointing() && !self.scenario.setup.ships.is_empty() {
             self.guns[input.ship].pointing.clone_from(&input.pointing);
             self.point(input.ship)?;

@@ -3,11 +3,13 @@
 use dragline::Integrator;
 
 use super::building::Edit;
+use super::panels::Drawer;
 use super::{App, link, tables};
 use crate::failure::Failure;
 use crate::scenario::input::Input;
+use crate::scenario::schema::Section;
 use crate::scenario::setup::EnginePart;
-use crate::scenario::table::{Setting, Value};
+use crate::scenario::table::{Setting, Table, Value};
 
 /// Flight seconds per real second.
 const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
@@ -39,7 +41,7 @@ pub enum Action {
     Toggle,
     Choose(Integrator),
     NextScheme,
-    /// One of the scenario's engine parts; past the last of them, the user's own.
+    /// One of the scenario's engine parts.
     FitEngine(usize),
     NextEngine,
     /// Which projectile the panel tunes; none for all of them.
@@ -55,6 +57,8 @@ pub enum Action {
     Undo,
     Redo,
     Reset,
+    /// Shows or hides the tuning panel, where there is no room to keep it open.
+    TuneDrawer,
     ChooseFile,
     CopyLink,
     SaveScenario,
@@ -109,6 +113,10 @@ impl App {
             Action::NextScene(by) => {
                 let count = self.scenes.all.len();
                 self.pick_scene((self.scenes.index + count).saturating_add_signed(by) % count)?;
+            }
+            Action::TuneDrawer => {
+                self.panels.drawer =
+                    Some(Drawer::Tune).filter(|_| self.panels.drawer != Some(Drawer::Tune));
             }
             Action::Undo => self.undo()?,
             Action::Redo => self.redo()?,
@@ -179,18 +187,16 @@ impl App {
         schemes.next().map_or(Ok(()), |&next| self.lab.choose(next))
     }
 
-    /// The first ship's choice of engines, with the user's own last, and which of them is fitted.
+    /// The first ship's choice of engines, and which of them is fitted. One that has been tuned, and
+    /// is not yet a part, comes last.
     pub(super) fn engine_parts(&self) -> Option<(Vec<&str>, usize)> {
-        let setup = &self.lab.scenario().setup;
-        let figures = EnginePart::figures_of(
-            &setup.ships.first().filter(|_| !setup.engines.is_empty())?.ship,
-        );
-        let stock = setup.engines.iter().position(|engine| engine.figures == figures);
-        let has_own = stock.is_none() || self.scenes.current().own_engine.is_some();
-        let names = setup.engines.iter().map(|engine| engine.name.as_str());
+        let (engines, ships) = (&self.lab.tuned.setup.engines, &self.lab.scenario().setup.ships);
+        let figures = EnginePart::figures_of(&ships.first().filter(|_| !engines.is_empty())?.ship);
+        let stock = engines.iter().position(|engine| engine.figures == figures);
+        let names = engines.iter().map(|engine| engine.name.as_str());
         Some((
-            names.chain(has_own.then_some("custom")).collect(),
-            stock.unwrap_or(setup.engines.len()),
+            names.chain(stock.is_none().then_some("custom")).collect(),
+            stock.unwrap_or(engines.len()),
         ))
     }
 
@@ -201,20 +207,25 @@ impl App {
         self.fit_engine(next)
     }
 
+    /// A tuned engine becomes a part of the scene as it is taken out, so that it is not lost.
     fn fit_engine(&mut self, part: usize) -> Result<(), Failure> {
-        let Some((_, fitted)) = self.engine_parts() else { return Ok(()) };
-        let (setup, own) = (&self.lab.scenario().setup, &mut self.scenes.current_mut().own_engine);
-        if fitted == setup.engines.len() {
-            let vessel = &setup.ships[0];
-            let setting = |(key, number)| Setting::new(&vessel.name, key, Value::Number(number));
-            *own = Some(EnginePart::figures_of(&vessel.ship).map(setting).to_vec());
-        }
-        let input = if part < setup.engines.len() {
-            Input { engine: Some(part), ..Input::default() }
-        } else {
-            Input { set: own.clone().unwrap_or_default(), ..Input::default() }
+        let Some((_, fitted)) = self.engine_parts().filter(|it| it.1 != part) else {
+            return Ok(());
         };
-        self.act(input)
+        let vessel = self.lab.scenario().setup.ships[0].clone();
+        if fitted == self.lab.tuned.setup.engines.len() {
+            let figures = EnginePart::figures_of(&vessel.ship);
+            let entries = figures.map(|(key, number)| (key, Value::Number(number))).to_vec();
+            self.lab.tuned =
+                self.lab.tuned.with_table(Table { section: Section::Engine, entries }, "custom")?;
+        }
+        if part < self.lab.scenario().setup.engines.len() {
+            return self.act(Input { engine: Some(part), ..Input::default() });
+        }
+        // The flight began before this part was made, so it knows only the figures.
+        let setting = |(key, number)| Setting::new(&vessel.name, key, Value::Number(number));
+        let set = self.lab.tuned.setup.engines[part].figures.map(setting).to_vec();
+        self.act(Input { set, ..Input::default() })
     }
 
     fn save(&mut self, ending: &str, text: &str) -> Result<(), Failure> {

@@ -5,7 +5,6 @@ use super::platform::Host;
 use super::{App, Camera, Clock, Lab, link, opened};
 use crate::failure::Failure;
 use crate::scenario::schema::shorten;
-use crate::scenario::table::Setting;
 use crate::scenario::{Scenario, builtin};
 
 /// How many changes can be undone.
@@ -24,14 +23,14 @@ pub struct Scene {
     pub tuned: Scenario,
     pub undo: Vec<Scenario>,
     pub redo: Vec<Scenario>,
-    /// The ship's engine as it was tuned, while a stock part is fitted in its place.
-    pub own_engine: Option<Vec<Setting>>,
     /// Its kept shots, while another scene is in the lab.
     notebook: Notebook,
     /// Whether its tuning is from an earlier visit, and the user has yet to be told.
     is_recalled: bool,
     /// What the host remembers its tuning under. Two files of one name do not share it.
     key: String,
+    /// What this tab last read or wrote under that key.
+    stored: Option<String>,
 }
 
 impl Scene {
@@ -41,8 +40,8 @@ impl Scene {
             FORMER_KEYS.iter().find(|(scene, key)| *scene == name && host.recall(key).is_some());
         let key =
             former.map_or_else(|| format!("{name} {checksum:08x}"), |(_, key)| (*key).to_owned());
-        let recalled =
-            host.recall(&key).and_then(|text| Scenario::read(&name, text.as_bytes()).ok());
+        let stored = host.recall(&key);
+        let recalled = stored.as_ref().and_then(|text| Scenario::read(&name, text.as_bytes()).ok());
         Self {
             name,
             is_recalled: recalled.is_some(),
@@ -50,7 +49,7 @@ impl Scene {
             original,
             undo: Vec::new(),
             redo: Vec::new(),
-            own_engine: None,
+            stored,
             notebook: Notebook::default(),
             key,
         }
@@ -196,12 +195,32 @@ impl App {
     }
 
     fn remember_tuning(&mut self) {
-        let scene = self.scenes.current();
         if self.host.is_page() {
-            let text = scene.is_tuned().then(|| scene.tuned.to_string());
-            let kept = self.host.remember(&scene.key, text.as_deref());
-            self.report(kept);
+            let rescued = self.rescue_other_tab();
+            let scene = self.scenes.current_mut();
+            scene.stored = scene.is_tuned().then(|| scene.tuned.to_string());
+            let kept = self.host.remember(&scene.key, scene.stored.as_deref());
+            self.report(rescued.and(kept));
         }
+    }
+
+    /// Keeps what another tab has stored for this scene as a scene of its own, before it is replaced.
+    fn rescue_other_tab(&mut self) -> Result<(), Failure> {
+        let scene = self.scenes.current();
+        let theirs = self.host.recall(&scene.key).filter(|it| Some(it) != scene.stored.as_ref());
+        let Some(theirs) = theirs else { return Ok(()) };
+        let name = format!("{} (other tab)", scene.name);
+        let scenario = Scenario::read(&name, theirs.as_bytes())?;
+        opened::remember(self.host.as_mut(), &name, &scenario)?;
+        let news =
+            format!("Another tab has tuned this scene too. Its version is kept as \"{name}\".");
+        let (rescued, all) = (Scene::new(name, scenario, self.host.as_ref()), &mut self.scenes.all);
+        match all.iter().position(|other| other.name == rescued.name) {
+            Some(index) => all[index] = rescued,
+            None => all.push(rescued),
+        }
+        self.tell(news);
+        Ok(())
     }
 
     pub(super) fn undo(&mut self) -> Result<(), Failure> {

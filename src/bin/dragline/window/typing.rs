@@ -1,4 +1,5 @@
-//! Typing a number into a slider's box, from the keyboard or from the keypad on the screen.
+//! Typing a number into a slider's box, from the keyboard or from the keypad on the screen; and
+//! stepping through a list with the arrows.
 
 use egui::Id;
 use macroquad::input::KeyCode;
@@ -26,6 +27,8 @@ pub struct Field {
 #[derive(Default)]
 pub struct Typing {
     pub field: Option<Field>,
+    /// The list that Tab has come to, and how far the arrows have just moved its choice.
+    pub list: Option<(Id, isize)>,
     /// What has been typed in full, until its box takes it.
     entered: Option<(Id, String)>,
     /// The box that Tab has moved to, until it opens.
@@ -65,6 +68,15 @@ impl Typing {
     pub fn press(&mut self, press: &Press, is_pointing_at_scene: bool) -> bool {
         if press.code == KeyCode::Tab && !press.has_control() && !press.modifiers.alt {
             self.tab(press.modifiers.shift);
+            return true;
+        }
+        if let Some((id, _)) = self.list {
+            match press.code {
+                KeyCode::Up => self.list = Some((id, -1)),
+                KeyCode::Down => self.list = Some((id, 1)),
+                KeyCode::Enter | KeyCode::KpEnter | KeyCode::Escape => self.list = None,
+                _ => return false,
+            }
             return true;
         }
         let Some(field) = &mut self.field else { return false };
@@ -116,8 +128,8 @@ impl Typing {
         if is_back {
             self.boxes.reverse();
         }
-        let current =
-            self.field.as_ref().and_then(|field| self.boxes.iter().position(|&id| id == field.id));
+        let focus = self.field.as_ref().map(|field| field.id).or(self.list.take().map(|it| it.0));
+        let current = focus.and_then(|focus| self.boxes.iter().position(|&id| id == focus));
         self.next =
             current.and_then(|index| self.boxes.get(index + 1)).or(self.boxes.first()).copied();
         self.enter();
@@ -126,6 +138,7 @@ impl Typing {
     /// To be called before the boxes are drawn. One that was not drawn last time has gone.
     pub fn begin_boxes(&mut self) {
         self.field.take_if(|field| !self.boxes.contains(&field.id));
+        self.list.take_if(|(id, _)| !self.boxes.contains(id));
         self.boxes.clear();
     }
 

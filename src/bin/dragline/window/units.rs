@@ -10,7 +10,7 @@ const KINDS: [&[(&str, f64)]; 8] = [
         ("km", 1e3),
         ("in", 0.0254),
         ("ft", FOOT),
-        ("yd", 3.0 * FOOT),
+        ("yd", YARD),
     ],
     &[
         ("m/s", 1.0),
@@ -25,14 +25,23 @@ const KINDS: [&[(&str, f64)]; 8] = [
     &[("n", 1.0), ("kn", 1e3), ("lbf", POUND * 9.806_65)],
     &[("s", 1.0), ("ms", 1e-3), ("min", 60.0)],
     &[("°", 1.0), ("deg", 1.0), ("rad", RADIAN)],
-    &[("°/s", 1.0), ("deg/s", 1.0), ("rad/s", RADIAN), ("rpm", 6.0)],
+    &[("°/s", 1.0), ("deg/s", 1.0), ("rad/s", RADIAN), ("rpm", RPM)],
 ];
-/// In metres, kilograms and degrees.
+/// In degrees per second.
+pub const RPM: f64 = 6.0;
+/// In metres.
+pub const YARD: f64 = 3.0 * FOOT;
 const FOOT: f64 = 0.3048;
+/// In kilograms.
 const POUND: f64 = 0.453_592_37;
+/// In degrees.
 const RADIAN: f64 = 180.0 / std::f64::consts::PI;
 
 /// The units of the same kind as `unit`, each with its size in that.
 pub fn like(unit: &str) -> impl Iterator<Item = (&str, f64)> {
-    KINDS.into_iter().filter(move |kind| kind[0].0 == unit).flatten().copied()
+    KINDS.into_iter().flat_map(move |kind| {
+        let own = kind.iter().find(|(name, _)| *name == unit);
+        own.into_iter()
+            .flat_map(move |(_, own)| kind.iter().map(move |&(name, size)| (name, size / own)))
+    })
 }

@@ -82,14 +82,25 @@ impl Keyboard {
 }
 
 /// What a key does while a dialog is open, which is nothing to the scene behind it.
-pub fn in_dialog(press: &Press) -> Option<Action> {
-    command(press).filter(|action| {
-        !press.is_repeat
-            && matches!(
-                action,
-                Action::Escape | Action::Dialog(_) | Action::Scene(_) | Action::NextScene(_)
-            )
-    })
+pub fn in_dialog(press: &Press, dialog: Dialog) -> Vec<Action> {
+    let browse = |by: isize| vec![Action::NextScene(by), Action::Dialog(dialog)];
+    match (press.code, dialog, command(press)) {
+        _ if press.is_repeat => Vec::new(),
+        (KeyCode::Left | KeyCode::Up, Dialog::Scenes, _) => browse(-1),
+        (KeyCode::Right | KeyCode::Down, Dialog::Scenes, _) => browse(1),
+        (KeyCode::Enter, ..) => vec![Action::Escape],
+        (
+            _,
+            _,
+            Some(
+                action @ (Action::Escape
+                | Action::Dialog(_)
+                | Action::Scene(_)
+                | Action::NextScene(_)),
+            ),
+        ) => vec![action],
+        _ => Vec::new(),
+    }
 }
 
 fn command(press: &Press) -> Option<Action> {
@@ -116,7 +127,9 @@ fn command(press: &Press) -> Option<Action> {
         'p' => Action::Pause,
         '.' => Action::Step,
         's' => Action::NextSpeed,
+        'r' if press.modifiers.shift => Action::Reset,
         'r' => Action::Restart,
+        't' => Action::TuneDrawer,
         'g' => Action::SnapGhosts,
         'e' => Action::NextEngine,
         'f' => Action::Fit,

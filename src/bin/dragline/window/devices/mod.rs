@@ -112,7 +112,9 @@ impl App {
                 (event.ends_frame(), &mut self.devices);
             match event {
                 Event::KeyDown(press) if self.panels.dialog.is_some() => {
-                    self.keyed.extend(keys::in_dialog(&press));
+                    self.keyed.extend(
+                        self.panels.dialog.iter().flat_map(|&it| keys::in_dialog(&press, it)),
+                    );
                 }
                 Event::KeyDown(press) => {
                     if !self.typing.press(&press, self.is_pointing_at_scene) {

@@ -8,11 +8,12 @@ use crate::scenario::setup::Aimed;
 use crate::style::figure;
 use crate::window::preview::{Path, Preview};
 use crate::window::theme;
+use crate::window::units::YARD;
 
 /// How many of a path's bounces are marked.
 const MOST_BOUNCES: usize = 12;
 
-pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
+pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator, is_golf: bool) {
     let colour = theme::lane(integrator);
     pen.path(preview.ideal.points.iter().copied(), Stroke::new(1.5, theme::IDEAL), None);
     let (middle, rays) = preview.paths.split_at(preview.paths.len().min(1));
@@ -31,8 +32,8 @@ pub fn paths(pen: &Pen, preview: &Preview, integrator: Integrator) {
     }
     // With a target, what matters is where the shot meets it.
     if preview.cannon.count == 1 && preview.aimed().is_none() {
-        preview.paths.iter().for_each(|path| markers(pen, preview, path, colour, false));
-        markers(pen, preview, &preview.ideal, theme::MUTED, true);
+        preview.paths.iter().for_each(|path| markers(pen, preview, path, colour, false, is_golf));
+        markers(pen, preview, &preview.ideal, theme::MUTED, true, is_golf);
     }
 }
 
@@ -42,7 +43,18 @@ fn metres(length: f64) -> String {
 }
 
 /// Apex, range and time of flight.
-fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal: bool) {
+fn markers(
+    pen: &Pen,
+    preview: &Preview,
+    path: &Path,
+    colour: Color32,
+    is_ideal: bool,
+    is_golf: bool,
+) {
+    let yards = |[x, _]: [f64; 2]| match is_golf {
+        true => format!(" ({:.0} yd)", (x - preview.cannon.position[0]).abs() / YARD),
+        false => String::new(),
+    };
     let can_lift = preview.cannon.spin != 0.0 || !preview.cannon.fins.is_empty();
     let prefix = match (is_ideal, can_lift) {
         (false, _) => "",
@@ -83,14 +95,22 @@ fn markers(pen: &Pen, preview: &Preview, path: &Path, colour: Color32, is_ideal:
         let Some((time, &end)) = time.zip(path.points.last()) else { continue };
         let at = pen.camera.screen(end);
         pen.painter.circle_filled(at, 3.0, colour);
-        label(at + vec2(0.0, 12.0), Align2::CENTER_TOP, format!("{words} after {time:.2} s"));
+        label(
+            at + vec2(0.0, 12.0),
+            Align2::CENTER_TOP,
+            format!("{words} after {time:.2} s{}", yards(end)),
+        );
     }
     if let Some(landing) = path.landing {
         let at = pen.camera.screen(landing.position);
         let range = metres((landing.position[0] - preview.cannon.position[0]).abs());
         let end = at + vec2(0.0, if is_ideal { 38.0 } else { 16.0 });
         pen.painter.line_segment([at, end], Stroke::new(1.0, colour));
-        label(end, Align2::CENTER_TOP, format!("{prefix}range {range} in {:.2} s", landing.time));
+        label(
+            end,
+            Align2::CENTER_TOP,
+            format!("{prefix}range {range}{} in {:.2} s", yards(landing.position), landing.time),
+        );
     }
 }
 

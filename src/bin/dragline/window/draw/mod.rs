@@ -25,6 +25,7 @@ pub use thrusters::nozzle;
 
 use super::App;
 use super::lab::Lane;
+use crate::scenario::schema::Section;
 use labels::Labels;
 use pen::Pen;
 
@@ -37,7 +38,8 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
     forces::planets(&pen, lab.scenario().attractors());
     if let Some(preview) = &app.preview {
         forces::without_spin(&pen, &lab.driver.flight.simulation, &preview.cannon);
-        cannon::paths(&pen, preview, lab.integrator());
+        let ball = lab.scenario().tables_in(Section::Projectile)[0].choice("ball");
+        cannon::paths(&pen, preview, lab.integrator(), ball == Some(dragline::Ball::Golf));
     }
     trails::kept(&pen, &lab.notebook.shots);
     // The reference comes last: its dots hide nothing, and anything would hide them.

@@ -193,14 +193,17 @@ impl Lab {
     /// Tells the flight of a change in the keys that are down.
     pub fn hold(&mut self, held: Held) -> Result<(), Failure> {
         let old = std::mem::replace(&mut self.held, held);
-        let is_press = held.0.iter().zip(old.0).any(|(&now, before)| now && !before);
+        let is_press = held.0[..4].iter().zip(old.0).any(|(&now, before)| now && !before);
         let intent = self.driver.subject().and_then(|body| body.intent());
         let is_on_autopilot =
             intent.is_some_and(|intent| !matches!(intent, dragline::Intent::Keys(_)));
-        // Letting go of a key that was down before an order does not take control back.
-        if held == old || (is_on_autopilot && !is_press) || !(self.has_cannon() || intent.is_some())
-        {
+        if held == old || !(self.has_cannon() || intent.is_some()) {
             return Ok(());
+        }
+        // Only a newly pressed arrow takes control back from the autopilot.
+        if is_on_autopilot && !is_press {
+            let trigger = Input { fire: Some(held.fire()), ..Input::default() };
+            return if held.fire() == old.fire() { Ok(()) } else { self.apply(trigger) };
         }
         self.apply(self.ordering(0, Order::Keys(held)))
     }

@@ -50,7 +50,7 @@ impl Lab {
             (old.order, old.pointing) = (None, None);
         }
         inputs.insert(place, first);
-        inputs.retain(|it| it.sets_pointing() || !it.settings(&self.tuned).is_empty());
+        inputs.retain(|it| !it.does_nothing(&self.tuned));
         (self.tuned.inputs, self.is_retuned) = (inputs.into(), true);
     }
 

@@ -70,7 +70,11 @@ impl Controls<'_> {
                     .collect();
                 clicks.iter().position(|&is_clicked| is_clicked)
             });
-            picks.inner.flatten()
+            let stepped = step_by_keys(ui, &mut self.edits.typing, &picks.response);
+            let present = names.iter().position(|name| *name == shown);
+            let next =
+                stepped.and_then(|by| present.map_or(Some(0), |at| at.checked_add_signed(by)));
+            picks.inner.flatten().or(next.filter(|&at| at < names.len()))
         });
         picked.inspect(|_| self.edits.label = label.to_owned())
     }
@@ -149,6 +153,23 @@ impl Controls<'_> {
             value
         })
     }
+}
+
+/// Lets Tab come to a list. Returns how far the arrows have moved its choice, if they have.
+fn step_by_keys(ui: &Ui, typing: &mut Typing, list: &egui::Response) -> Option<isize> {
+    if typing.visit(list.id).1 {
+        typing.list = Some((list.id, 0));
+        ui.scroll_to_rect(list.rect, None);
+    }
+    typing.list.take_if(|_| ui.input(|input| input.pointer.any_pressed()));
+    let (_, step) = typing.list.as_mut().filter(|(id, _)| *id == list.id)?;
+    ui.painter().rect_stroke(
+        list.rect,
+        5.0,
+        Stroke::new(1.0, theme::TEXT),
+        egui::StrokeKind::Inside,
+    );
+    Some(std::mem::take(step)).filter(|&step| step != 0)
 }
 
 /// A number with its unit, which a click opens for typing. Returns what has been entered in it.

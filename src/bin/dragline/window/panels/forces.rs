@@ -9,6 +9,7 @@ use crate::scenario::schema::{Section, shorten};
 use crate::scenario::setup::Projectile;
 use crate::scenario::table::{Table, Value};
 use crate::window::pointer::to_millimetre;
+use crate::window::units::RPM;
 use crate::window::{App, theme};
 
 /// TrackMan's PGA tour averages: name, and ball speed in m/s, launch in degrees, and spin in °/s.
@@ -78,7 +79,11 @@ fn putt(app: &App, shot: &Projectile) -> Option<[(&'static str, Value); 5]> {
 /// Spin, lift, rolling and linear drag, for a shot that has them.
 pub fn spin(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
     let given = |key: &str| table_of(scenario, shot)?.number(key);
-    if given("lift").is_some() || real_ball(scenario, shot).is_some() {
+    if real_ball(scenario, shot) == Some(Ball::Golf) {
+        let rpm =
+            controls.bare_slider("Spin", "spin", "rpm", -10_000.0..=10_000.0, shot.spin / RPM);
+        rpm.into_iter().for_each(|rpm| controls.set("spin", Value::Number(rpm * RPM)));
+    } else if given("lift").is_some() || real_ball(scenario, shot).is_some() {
         controls.slider("Spin", "spin", "°/s", -20_000.0..=60_000.0, shot.spin);
     }
     if let Some(lift) = given("lift") {

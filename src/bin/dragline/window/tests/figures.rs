@@ -238,3 +238,14 @@ fn a_ship_that_pushes_on_a_wall_is_told_to_steer_round() {
     screen.ticks(60 * 30);
     screen.must_show("set Obstacles to \"steer round\"");
 }
+
+#[test]
+fn golf_shows_and_takes_rpm_and_gives_yards() {
+    let mut screen = Screen::new("golf", DESKTOP);
+    assert_eq!(screen.value_of("Spin").0, "9304 rpm");
+    screen.must_show(" yd)");
+    for typed in ["2700", "16200 deg/s"] {
+        screen.tune("Spin", typed);
+        assert!((screen.setup().projectiles[0].spin - 16200.0).abs() < 1e-9);
+    }
+}

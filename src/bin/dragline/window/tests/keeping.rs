@@ -189,3 +189,28 @@ fn a_shot_keeps_its_whole_trail_and_plot_long_after_it_stops() {
     assert!(lane.trails.values().all(|trail| trail[0].time == 0.0 && trail.len() > 100));
     assert!(lane.readings[0].point.time < 0.02 && lane.readings.len() > 100);
 }
+
+#[test]
+fn a_tuned_engine_outlasts_a_reload_while_a_stock_one_is_fitted() {
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.tune("Thrust", "33");
+    screen.send(keys("e"));
+    let mut again = Screen::revisit("ship", DESKTOP, screen.outside.take());
+    assert_eq!(again.thrust(), 14.0);
+    again.pick("Engine part", "custom-1");
+    assert_eq!(again.thrust(), 33.0);
+}
+
+#[test]
+fn one_tab_does_not_overwrite_the_tuning_of_another() {
+    let [mut first, mut second] = [0; 2].map(|_| Screen::new("ship", DESKTOP));
+    first.tune("Thrust", "33");
+    second.outside.borrow_mut().storage = first.outside.take().storage;
+    second.tune("Thrust", "44");
+    second.must_show("Another tab");
+
+    let mut again = Screen::revisit("ship", DESKTOP, second.outside.take());
+    assert_eq!(again.thrust(), 44.0);
+    again.app.pick_scene(builtin::ALL.len()).unwrap();
+    assert_eq!((&*again.app.scenes.current().name, again.thrust()), ("ship (other tab)", 33.0));
+}

@@ -4,6 +4,7 @@ use super::*;
 use crate::flight::{Flight, Pinned};
 use crate::scenario::Scenario;
 use crate::scenario::input::Order;
+use crate::scenario::table::{Setting, Value};
 
 #[test]
 fn a_click_is_saved_flown_again_after_a_restart_and_undone() {
@@ -19,8 +20,18 @@ fn a_click_is_saved_flown_again_after_a_restart_and_undone() {
     let ship = flight.bodies_of(flight.ship_id(0)).next().unwrap();
     assert_eq!(ship.state(), screen.app.lab.driver.subject().unwrap().state());
 
-    // A key takes over for this flight alone.
-    screen.send(keys(" r"));
+    screen.send(keys(" "));
+    assert_eq!((screen.app.lab.order_of(0), screen.shots_fired()), (order.as_ref(), 1));
+    let recording = screen.app.lab.recording().unwrap().to_string();
+    let mut recording = Scenario::read("recording", recording.as_bytes()).unwrap();
+    recording.set(&[Setting::new("world", "duration", Value::Number(9.0))]).unwrap();
+    let firing = recording.replay().filter(|cue| cue.is_firing("scout").unwrap());
+    assert_eq!(firing.map(|cue| cue.tick()).collect::<Vec<_>>(), [200]);
+
+    // An arrow takes over for this flight alone.
+    screen.send([key_down(KeyCode::Up, None, false), Event::KeyUp(KeyCode::Up)]);
+    assert!(matches!(screen.app.lab.order_of(0), Some(Order::Keys(_))));
+    screen.send(keys(".r"));
     assert_eq!(screen.app.lab.order_of(0), order.as_ref());
     screen.click("Undo");
     assert_eq!(screen.app.lab.order_of(0), None);

@@ -58,3 +58,24 @@ fn keys_do_nothing_behind_a_dialog_and_escape_closes_that_and_then_an_error() {
         assert_eq!((screen.app.panels.dialog, screen.shows("takes a number")), (None, has_error));
     }
 }
+
+#[test]
+fn the_keyboard_alone_works_a_list_the_picker_reset_and_a_narrow_window_s_sliders() {
+    let arrow = |code| [key_down(code, None, false), Event::KeyUp(code)];
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.send(keys("\t").into_iter().chain(arrow(KeyCode::Down)).chain(keys("\n")));
+    assert_eq!(screen.app.lab.integrator(), dragline::Integrator::RapierCorrected);
+    assert_eq!(screen.app.lab.order_of(0), None);
+    let modifiers = KeyMods { shift: true, ..KeyMods::default() };
+    let press = Press { code: KeyCode::R, letter: Some('R'), modifiers, is_repeat: false };
+    screen.send([Event::KeyDown(press)]);
+    assert!(!screen.app.scenes.current().is_tuned());
+
+    screen.send(keys("0").into_iter().chain([KeyCode::Right; 2].into_iter().flat_map(arrow)));
+    screen.send(keys("\n"));
+    assert_eq!((screen.app.scenes.index, screen.app.panels.dialog), (2, None));
+
+    let mut narrow = Screen::new("ship", PHONE);
+    narrow.send(keys("t"));
+    narrow.must_show("SHIP  scout");
+}
