@@ -32,6 +32,7 @@ FLAGS = (
 Point = tuple[int, int]
 
 # Places on a 1280×720 page, and on a 390×700 phone.
+BUILD, CRATE_TOOL = (494, 16), (205, 47)
 OPEN, SAVE_SCENARIO, SAVE_RECORDING, COPY_LINK = (905, 15), (980, 15), (1085, 15), (1185, 15)
 SPEED_SLIDER, SPEED_NUMBER = (1130, 230), (1230, 230)
 PHONE_LEFT, PHONE_THRUST, PHONE_FIRE, PHONE_SCENES, PHONE_SECOND_SCENE = (36, 610), (293, 610), (354, 610), (60, 22), (190, 210)
@@ -287,6 +288,17 @@ class Browser(unittest.TestCase):
         self.tap((200, 330))
         # A tap is kept only if the camera can turn it into a point in the scene.
         self.wait_for(lambda: "towards" in self.page.execute_script("return JSON.stringify(localStorage)"))
+
+    def test_a_crate_is_added_in_the_builder_and_outlasts_a_reload(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("Scene cannon")
+        for point in [BUILD, CRATE_TOOL, (500, 250)]:
+            self.click(point)
+            self.wait_frames()
+        self.page.save_screenshot(str(TARGET / "building.png"))
+        self.page.refresh()
+        self.wait_for_label("as you last tuned it")
+        self.assertIn('[[crate]]\nname = "crate-1"', self.saved())
 
     def test_the_browser_keeps_its_own_keys_and_a_drag_ends_outside_the_page(self) -> None:
         self.open("?scene=cannon")

@@ -178,7 +178,7 @@ impl App {
     }
 
     pub(super) fn replace_lab(&mut self, mut lab: Lab) -> Result<(), Failure> {
-        lab.notebook = std::mem::take(&mut self.lab.notebook).turned();
+        lab.notebook = std::mem::take(&mut self.lab.notebook).for_next_flight();
         (self.preview, self.toast, self.typing.field) = (None, None, None);
         let kept = self.host.flight_ended(&std::mem::replace(&mut self.lab, lab))?;
         kept.into_iter().for_each(|news| self.tell(news));

@@ -39,7 +39,7 @@ pub fn lane(integrator: Integrator) -> Color32 {
 
 /// The colour of a kept shot. Hues a golden angle apart stay distinct however many there are.
 pub fn shot(number: usize) -> Color32 {
-    egui::ecolor::HsvaGamma { h: (number as f32 * 0.381_966).fract(), s: 0.5, v: 0.95, a: 1.0 }
+    egui::ecolor::HsvaGamma { h: (number as f32 * 0.381_966).fract(), s: 0.65, v: 0.95, a: 1.0 }
         .into()
 }
 

@@ -75,7 +75,8 @@ impl Typing {
                 KeyCode::Up => self.list = Some((id, -1)),
                 KeyCode::Down => self.list = Some((id, 1)),
                 KeyCode::Enter | KeyCode::KpEnter | KeyCode::Escape => self.list = None,
-                _ => return false,
+                // A digit was meant for a number, and must not pick another scene.
+                _ => return press.letter.is_some_and(|letter| letter.is_ascii_digit()),
             }
             return true;
         }

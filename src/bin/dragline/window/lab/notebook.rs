@@ -13,7 +13,7 @@ pub const MOST_SHOTS: usize = 100;
 const MOST_TICKS: usize = 7200;
 
 pub struct KeptShot {
-    /// From 1, in the order in which shots finished.
+    /// From 1, in the order in which shots were fired.
     pub number: usize,
     pub launch: Arc<Launch>,
     /// Its state at each tick of its flight.
@@ -83,8 +83,8 @@ pub struct Notebook {
 }
 
 impl Notebook {
-    /// The same for another flight, whose bodies are new.
-    pub fn turned(self) -> Self {
+    /// Only the finished shots outlast their flight.
+    pub fn for_next_flight(self) -> Self {
         Self { shots: self.shots, ..Self::default() }
     }
 
@@ -94,9 +94,11 @@ impl Notebook {
         for member in flight.members.iter().filter(|it| it.count == 1 && is_new(it.id)) {
             let Some(launch) = member.launch.clone() else { continue };
             let start = launch.shot.launch();
+            let others = self.shots.iter().chain(self.flying.iter().map(|(_, _, shot)| shot));
+            let number = others.map(|shot| shot.number).max().unwrap_or(0) + 1;
             let (trace, end) = (Vec::new(), start.position());
             let mut shot =
-                KeptShot { number: 0, launch, trace, end, apex: end[1], time: 0.0, ending: "" };
+                KeptShot { number, launch, trace, end, apex: end[1], time: 0.0, ending: "" };
             shot.note(0.0, start, flight.integrator());
             self.flying.push((member.id, member.role != Role::Shot, shot));
         }
@@ -118,10 +120,10 @@ impl Notebook {
         if is_own && self.shots.iter().any(is_same) {
             return;
         }
-        let number = self.shots.last().map_or(1, |last| last.number + 1);
         if self.shots.len() == MOST_SHOTS {
             self.shots.remove(0);
         }
-        self.shots.push(KeptShot { number, ..shot });
+        let place = self.shots.partition_point(|other| other.number < shot.number);
+        self.shots.insert(place, shot);
     }
 }

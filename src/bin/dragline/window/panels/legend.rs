@@ -4,6 +4,7 @@ use dragline::{ContactModel, Integrator};
 use egui::{Color32, Frame, RichText, Sense, Stroke, Ui, vec2};
 
 use super::button;
+use crate::flight::Role;
 use crate::scenario::schema::shorten;
 use crate::style::{self, figure};
 use crate::window::draw::dashed;
@@ -62,7 +63,9 @@ pub fn lanes(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
         shared.into_iter().for_each(|text| note(ui, &text, theme::MUTED));
         let has_several = lab.driver.flight.members.len() > 1;
         if let Some(subject) = lab.driver.subject_member().filter(|_| has_several) {
-            note(ui, &format!("Gaps are for {}.", shorten(&subject.name)), theme::MUTED);
+            let is_fired = subject.role == Role::Shot;
+            let name = if is_fired { "the latest shot".to_owned() } else { shorten(&subject.name) };
+            note(ui, &format!("Gaps are for {name}."), theme::MUTED);
         }
     });
     let setup = &lab.scenario().setup;

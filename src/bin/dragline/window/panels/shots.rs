@@ -33,11 +33,11 @@ pub fn table(ui: &mut Ui, shots: &[KeptShot], actions: &mut Vec<Action>) {
         button(ui, "Save traces", "", Action::SaveTraces, actions);
         button(ui, "Clear", "", Action::ClearShots, actions);
     });
-    if shots[0].number > 1 {
+    if shots.len() == MOST_SHOTS {
         ui.colored_label(theme::CAUTION, format!("Only the latest {MOST_SHOTS} shots are kept."));
     }
     egui::ScrollArea::horizontal().show(ui, |ui| {
-        egui::Grid::new("shots").striped(true).show(ui, |ui| {
+        egui::Grid::new("shots").striped(true).spacing([18.0, 4.0]).show(ui, |ui| {
             tables::COLUMNS.into_iter().for_each(|name| _ = ui.colored_label(theme::MUTED, name));
             ui.end_row();
             for shot in shots {

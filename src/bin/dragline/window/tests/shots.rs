@@ -80,3 +80,14 @@ fn a_grenade_ends_with_its_fuse_and_a_golf_ball_at_rest() {
         assert!(shot.launch.shot.fuse.is_none_or(|fuse| (shot.time - fuse).abs() < 1e-9));
     }
 }
+
+#[test]
+fn shots_are_numbered_as_they_are_fired_and_not_as_they_land() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.ticks(10);
+    screen.tune("Angle", "5");
+    screen.send(keys(" "));
+    screen.ticks(300);
+    let shots = screen.app.lab.notebook.shots.iter().map(|it| (it.number, it.launch.shot.angle));
+    assert_eq!(shots.collect::<Vec<_>>(), [(1, 50.0), (2, 5.0)]);
+}
