@@ -18,7 +18,11 @@ pub fn draw(pen: &Pen, lab: &Lab, selected: Option<Thing>) {
         let is_small =
             thing.point.is_some() || matches!(thing.section, Section::Fin | Section::Thruster);
         pen.painter.circle_stroke(at, if is_small { 5.0 } else { 11.0 }, stroke);
-        if let Some(table) = thing.table(&lab.tuned).filter(|_| is_selected || !is_small) {
+        // Where there are several ships, each has a label already.
+        let has_label = thing.section == Section::Ship && lab.tuned.setup.ships.len() > 1;
+        if let Some(table) =
+            thing.table(&lab.tuned).filter(|_| !has_label && (is_selected || !is_small))
+        {
             pen.label(
                 at - vec2(0.0, 14.0),
                 Align2::CENTER_BOTTOM,
