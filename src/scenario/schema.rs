@@ -102,6 +102,7 @@ impl Section {
             Self::Projectile => &[
                 &["angle", "towards", "aim", "velocity"],
                 &["speed", "velocity"],
+                &["spin", "backspin"],
                 &["drag", "drag_coefficient"],
             ],
             Self::Ship => &[&["drag", "drag_coefficient"]],
@@ -192,6 +193,7 @@ impl Section {
                 ("drag_law", Choice(DragLaw::NAMES)),
                 ("linear_drag", Number),
                 ("spin", Number),
+                ("backspin", Number),
                 ("spin_decay", Number),
                 ("lift", Number),
                 ("inertia", Number),

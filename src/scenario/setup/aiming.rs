@@ -85,9 +85,9 @@ impl Aiming {
 
     /// Does a little more work. Returns the best shot so far, and whether that is the answer.
     pub fn advance(&mut self) -> Result<(Aimed, bool)> {
-        let (shot, level) = (&self.shot, &*self.level);
+        let (shot, level) = (&self.spun(), &*self.level);
         let Some(aim) = self.aim()? else {
-            let shot = shot.clone();
+            let shot = self.shot.clone();
             return Ok((Aimed { shot, solution: None, is_blocked: false, is_outrun: false }, true));
         };
         let (mut solution, is_blocked, mut is_done) = if shot.sees_level() {
@@ -125,9 +125,13 @@ impl Aiming {
         Ok((Aimed { shot, solution: Some(solution), is_blocked, is_outrun }, is_done))
     }
 
+    fn spun(&self) -> Projectile {
+        self.shot.spun_towards(self.target.at(self.level.time()))
+    }
+
     /// At the line that the target is on after the jumps that it is expected to make.
     fn aim(&self) -> Result<Option<Aim>> {
-        let (shot, target) = (&self.shot, &self.target);
+        let (shot, target) = (&self.spun(), &self.target);
         let Some(trajectory) = shot.aim else { return Ok(None) };
         let (point, jumps) = (target.at(self.level.time()), self.jumps.unwrap_or(0.0));
         let start = [0, 1].map(|axis| point[axis] - target.velocity[axis] * jumps * target.period);
@@ -157,7 +161,7 @@ impl Aiming {
     fn closest_pass(&self, solution: &Solution, duration: f64) -> Result<(f64, f64)> {
         let (world, time) = (self.level.world(), self.level.time());
         let launch =
-            self.shot.muzzle_at(solution.angle.to_degrees()).with_velocity(solution.velocity);
+            self.spun().muzzle_at(solution.angle.to_degrees()).with_velocity(solution.velocity);
         let path = self.shot.predictor(&world, self.level.attractors()).predict(launch)?;
         let passes = path.take(world.ticks_in(duration) as usize).zip(1..).map(|(state, tick)| {
             let after = f64::from(tick) * world.dt();

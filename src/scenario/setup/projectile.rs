@@ -1,5 +1,7 @@
 //! Projectiles.
 
+use std::f64::consts::PI;
+
 use crate::{Attractor, Ball, Body, Field, Fin, Predictor, Solid, State, Trajectory, World};
 
 use super::{BODY_LIMIT, Stage, body};
@@ -26,8 +28,10 @@ pub struct Projectile {
     pub speed: f64,
     /// In degrees.
     pub angle: f64,
-    /// In degrees per second, anticlockwise.
+    /// In degrees per second, anticlockwise; for a launch to the right, if it is backspin.
     pub spin: f64,
+    /// Whether the spin turns the other way in a launch to the left.
+    pub is_backspin: bool,
     /// Given in place of speed and angle, and kept to the bit.
     pub(super) velocity: Option<[f64; 2]>,
     pub towards: Option<[f64; 2]>,
@@ -128,7 +132,8 @@ impl Projectile {
             position,
             speed,
             angle,
-            spin: table.number("spin").unwrap_or(0.0),
+            spin: table.number("spin").or(table.number("backspin")).unwrap_or(0.0),
+            is_backspin: table.get("backspin").is_some(),
             velocity,
             towards,
             aim: table.choice("aim"),
@@ -167,13 +172,31 @@ impl Projectile {
     pub(super) fn muzzle_at(&self, angle: f64) -> State {
         let heading = self.heading.unwrap_or(if self.turns { angle } else { 0.0 });
         State::at(self.position)
-            .with_spin(self.spin.to_radians())
+            .with_spin(self.spin_at(angle).to_radians())
             .with_heading(heading.to_radians())
+    }
+
+    /// Its anticlockwise spin in a launch at `angle` degrees.
+    pub fn spin_at(&self, angle: f64) -> f64 {
+        let is_leftward = (angle + 90.0).rem_euclid(360.0) > 180.0;
+        if self.is_backspin && is_leftward { 0.0 - self.spin } else { self.spin }
+    }
+
+    /// This projectile with the spin for the side that `target` is on, whatever its angle. Aim
+    /// needs one spin for all of its trials.
+    pub fn spun_towards(&self, target: [f64; 2]) -> Self {
+        let spin = self.spin_at(if target[0] < self.position[0] { 180.0 } else { 0.0 });
+        Self { spin, is_backspin: false, ..self.clone() }
     }
 
     /// Whether it leaves pointing along its launch.
     pub fn is_nose_first(&self) -> bool {
         self.turns && self.heading.is_none()
+    }
+
+    /// That of a sphere with its radius and its drag, from k = ½·ρ·Cd·π·r².
+    pub fn drag_coefficient(&self, air_density: f64) -> f64 {
+        self.body.drag().k() / (air_density * PI * self.radius * self.radius / 2.0)
     }
 
     /// Predicts its free flight.

@@ -130,7 +130,8 @@ impl AimCommand {
         let body = stage
             .ground
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;
-        let muzzle = projectile.launch().with_velocity(self.shooter_velocity);
+        let muzzle =
+            projectile.spun_towards(self.target).launch().with_velocity(self.shooter_velocity);
         let aim = self.aim(projectile, muzzle)?.with_duration(stage.duration)?;
         let aim = aim.with_nose_first(projectile.is_nose_first());
         let predictor = Predictor::new(&stage.world, &body)

@@ -104,7 +104,7 @@ impl Flight {
         let (shot, now) = (&aimed.shot, self.simulation.time());
         let id = self.simulation.add_swarm(shot.body, &shot.fan(shot.count))?;
         self.simulation.set_fins(id, &shot.fins)?;
-        let launch = Some(Arc::new(Launch { shot: shot.clone(), time: now }));
+        let launch = Some(Arc::new(Launch::new(&self.scenario, projectile, shot.clone(), now)));
         self.members.push(Member { name, id, role, count: shot.count, launch });
         if is_done {
             return self.take_aim(id, aimed);
@@ -143,7 +143,21 @@ impl Flight {
             let message = format!("{}: {why}", member.name);
             self.notices.push(Notice { code: "out-of-reach", message, body: member.name.clone() });
         }
-        member.launch = Some(Arc::new(Launch { shot: aimed.shot, time: self.simulation.time() }));
+        if let Some(launch) = &mut member.launch {
+            Arc::make_mut(launch).shot = aimed.shot;
+        }
+        Ok(())
+    }
+
+    /// Has the air's density act on the projectiles that are already flying.
+    pub(super) fn update_shots(&mut self) -> Result<(), Failure> {
+        self.finish_aims()?;
+        for member in &self.members {
+            let Some(launch) = &member.launch else { continue };
+            let (body, fins) = launch.in_air_of(&self.scenario).map_err(|fault| fault.message)?;
+            self.simulation.set_body(member.id, body)?;
+            self.simulation.set_fins(member.id, &fins)?;
+        }
         Ok(())
     }
 

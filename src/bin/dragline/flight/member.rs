@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use dragline::BodyId;
+use dragline::{Body, BodyId, Fin};
 
-use crate::scenario::setup::Projectile;
+use crate::scenario::Scenario;
+use crate::scenario::schema::Section;
+use crate::scenario::setup::{Mounted, Projectile};
+use crate::scenario::table::{Checked, Table, Value};
 
 /// What a body is, with its index among the scenario's tables of that kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,11 +38,42 @@ pub struct Member {
 }
 
 /// A projectile as it was fired.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Launch {
     pub shot: Projectile,
     /// In seconds.
     pub time: f64,
+    /// Its index among the scenario's projectiles.
+    index: usize,
+    /// What the scenario said then of it, of its fins and of the air, in kg/m³.
+    table: Table,
+    fins: Vec<Table>,
+    air_density: f64,
+}
+
+impl Launch {
+    pub(super) fn new(scenario: &Scenario, index: usize, shot: Projectile, time: f64) -> Self {
+        let table = scenario.tables_in(Section::Projectile)[index].clone();
+        let fins = scenario.tables_in(Section::Fin).iter();
+        let fins = fins.filter(|fin| fin.text("on") == Some(&shot.name)).cloned().collect();
+        Self { shot, time, index, table, fins, air_density: scenario.setup.stage.air_density }
+    }
+
+    /// Its body and its fins, with the figures that it was fired with, in the scenario's present air.
+    pub(super) fn in_air_of(&self, scenario: &Scenario) -> Checked<(Body, Vec<Fin>)> {
+        let (mut table, mut stage) = (self.table.clone(), scenario.setup.stage);
+        // A `drag` takes no notice of the air, unless the scenario has since made it a coefficient.
+        let present = &scenario.tables_in(Section::Projectile)[self.index];
+        if table.get("drag").is_some() && present.get("drag").is_none() && self.air_density > 0.0 {
+            let coefficient = self.shot.drag_coefficient(self.air_density);
+            table.put("drag_coefficient", Value::Number(coefficient));
+        }
+        // The ground may have risen since the launch, and the shot keeps its own.
+        stage.ground = None;
+        let drag = Projectile::new(&table, &stage)?.body.drag();
+        let fins = self.fins.iter().map(|fin| Ok(Mounted::fin(fin, &stage)?.part));
+        Ok((self.shot.body.with_drag(drag), fins.collect::<Checked<_>>()?))
+    }
 }
 
 impl Member {

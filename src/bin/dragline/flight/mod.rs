@@ -265,6 +265,7 @@ impl Flight {
                 Section::World if place.field.0 == "air_density" => {
                     (0..setup.ships.len()).try_for_each(|ship| self.update_ship(ship))?;
                     self.update_parts()?;
+                    self.update_shots()?;
                 }
                 Section::Fin | Section::Thruster => self.update_parts()?,
                 Section::World => self.update_world()?,

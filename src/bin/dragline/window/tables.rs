@@ -22,7 +22,13 @@ pub fn row(shot: &KeptShot, write: impl Fn(f64) -> String) -> Vec<String> {
     let (fired, mut row) = (&shot.launch.shot, vec![shot.name(), shot.integrators()]);
     row.extend([shot.range(), shot.apex, shot.time].map(&write));
     row.push(shot.ending.to_owned());
-    let settings = [fired.speed, fired.angle, fired.spin, fired.body.mass(), fired.body.drag().k()];
+    let settings = [
+        fired.speed,
+        fired.angle,
+        fired.spin_at(fired.angle),
+        fired.body.mass(),
+        fired.body.drag().k(),
+    ];
     row.extend(settings.map(&write));
     row
 }

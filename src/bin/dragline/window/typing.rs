@@ -31,7 +31,7 @@ pub struct Typing {
     pub list: Option<(Id, isize)>,
     /// What has been typed in full, until its box takes it.
     entered: Option<(Id, String)>,
-    /// The box that Tab has moved to, until it opens.
+    /// The box that Tab has moved to, until it opens. The null id stands for the next to be drawn.
     next: Option<Id>,
     /// The boxes that were last drawn, in order.
     boxes: Vec<Id>,
@@ -145,9 +145,25 @@ impl Typing {
 
     /// Notes that a box is being drawn. Returns what was entered in it, and whether Tab came to it.
     pub fn visit(&mut self, id: Id) -> (Option<String>, bool) {
-        self.boxes.push(id);
+        self.add_stop(id);
         let entered = self.entered.take_if(|(field, _)| *field == id).map(|(_, text)| text);
-        (entered, self.next.take_if(|next| *next == id).is_some())
+        (entered, self.next.take_if(|next| [id, Id::NULL].contains(next)).is_some())
+    }
+
+    /// Notes a place that Tab can come to.
+    pub fn add_stop(&mut self, id: Id) {
+        self.boxes.push(id);
+    }
+
+    pub fn is_going_to(&self, stop: Id) -> bool {
+        self.next == Some(stop)
+    }
+
+    /// If Tab has come to `stop`, sends it on to the box that is drawn next.
+    pub fn go_past(&mut self, stop: Id) {
+        if self.is_going_to(stop) {
+            self.next = Some(Id::NULL);
+        }
     }
 }
 

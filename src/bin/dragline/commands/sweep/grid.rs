@@ -224,7 +224,7 @@ impl Grid {
             axis.place.section == Section::Projectile
                 && matches!(
                     axis.place.field.0,
-                    "speed" | "angle" | "velocity" | "position" | "spin" | "heading"
+                    "speed" | "angle" | "velocity" | "position" | "spin" | "backspin" | "heading"
                 )
         };
         let shared = |shot: u64| -> u64 {

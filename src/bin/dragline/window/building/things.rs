@@ -2,6 +2,7 @@
 
 use nalgebra::{Rotation2, Vector2};
 
+use crate::flight::Member;
 use crate::scenario::Scenario;
 use crate::scenario::input::Order;
 use crate::scenario::schema::Section;
@@ -84,6 +85,21 @@ pub fn all(lab: &Lab) -> impl Iterator<Item = (Thing, [f64; 2])> {
             points.map(move |(point, place)| (Thing { point: Some(point), ..thing }, place));
         thing.place(lab).map(|place| (thing, place)).into_iter().chain(points)
     })
+}
+
+/// The ship or the crate that `thing` is, or is mounted on.
+pub fn body_of(lab: &Lab, thing: Thing) -> Option<&Member> {
+    let table = thing.table(&lab.tuned).filter(|_| thing.point.is_none())?;
+    let name = table.text("on").unwrap_or(table.name());
+    lab.driver.flight.members.iter().find(|it| it.name == name && !it.role.is_ballistic())
+}
+
+/// The thing of this name, and where it is now.
+pub fn named(lab: &Lab, name: &str) -> Option<(Thing, [f64; 2])> {
+    let (thing, start) =
+        all(lab).find(|(it, _)| it.table(&lab.tuned).map(Table::name) == Some(name))?;
+    let moves = matches!(thing.section, Section::Ship | Section::Crate);
+    Some((thing, carrier(lab, name).filter(|_| moves).map_or(start, |state| state.position())))
 }
 
 /// The state of the named body.

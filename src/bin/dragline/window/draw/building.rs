@@ -1,4 +1,4 @@
-//! The rings by which things are selected and moved while a scene is being built.
+//! The rings by which things are selected, moved and told apart.
 
 use egui::{Align2, Stroke, vec2};
 
@@ -31,4 +31,15 @@ pub fn draw(pen: &Pen, lab: &Lab, selected: Option<Thing>) {
             );
         }
     }
+}
+
+/// Marks the thing of this name, if it has a place in the scene.
+pub fn point_out(pen: &Pen, lab: &Lab, name: &str) {
+    let Some((thing, place)) = things::named(lab, name) else { return };
+    let (at, stroke) = (pen.camera.screen(place), Stroke::new(2.5, theme::THRUST));
+    match thing.section {
+        Section::Wall => pen.path(thing.points(lab), stroke, None),
+        _ => _ = pen.painter.circle_stroke(at, 15.0, stroke),
+    }
+    pen.label(at + vec2(0.0, 18.0), Align2::CENTER_TOP, &shorten(name), stroke.color);
 }

@@ -60,6 +60,9 @@ pub fn scene(painter: &Painter, app: &App, pointer: Option<Pos2>) -> Labels {
     if let Some(building) = app.building {
         building::draw(&pen, lab, building.selected);
     }
+    if let Some(name) = &app.panels.pointed_at {
+        building::point_out(&pen, lab, name);
+    }
     if let Some(pointer) = pointer.filter(|_| app.dragged.is_none()) {
         trails::read_out(&pen, lab, pointer);
     }

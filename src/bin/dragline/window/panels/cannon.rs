@@ -1,7 +1,5 @@
 //! The controls for a scene's projectiles, and for the target that they aim at.
 
-use std::f64::consts::PI;
-
 use dragline::{DragLaw, Trajectory};
 
 use super::controls::Controls;
@@ -69,7 +67,7 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
     let sets_drag = shots.iter().all(|shot| forces::real_ball(scenario, shot).is_none());
     let drag = shared(&|shot| shot.body.drag().k()).filter(|_| sets_drag);
     let coefficient =
-        shared(&|shot| drag_coefficient(shot, density)).filter(|cd| sets_drag && cd.is_finite());
+        shared(&|shot| shot.drag_coefficient(density)).filter(|cd| sets_drag && cd.is_finite());
     let (mass, radius) = (shared(&|shot| shot.body.mass()), shared(&|shot| shot.radius));
     let is_aligned = shots.iter().all(|other| other.angle == shot.angle || is_mirror(shot, other));
     let sliders = [
@@ -120,11 +118,6 @@ fn figures(controls: &mut Controls, shots: &[&Projectile], app: &App, preview: &
             _ => {}
         }
     }
-}
-
-/// That of a sphere with the shot's radius and drag, from k = ½·ρ·Cd·π·r².
-fn drag_coefficient(shot: &Projectile, air_density: f64) -> f64 {
-    shot.body.drag().k() / (air_density * PI * shot.radius.powi(2) / 2.0)
 }
 
 fn object(controls: &mut Controls, mass: f64, radius: f64, coefficient: Option<f64>) {
@@ -221,6 +214,6 @@ pub fn air_density(controls: &mut Controls, app: &App) {
     {
         controls
             .of(&shot.name)
-            .set("drag_coefficient", Value::Number(drag_coefficient(shot, density)));
+            .set("drag_coefficient", Value::Number(shot.drag_coefficient(density)));
     }
 }

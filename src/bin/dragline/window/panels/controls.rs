@@ -23,6 +23,8 @@ pub struct Edits {
     pub typing: Typing,
     /// Whether the latest press was a finger's, which types on the keypad.
     pub is_touch: bool,
+    /// The table whose name the pointer is on.
+    pub pointed_at: Option<String>,
 }
 
 /// The controls for one table.
@@ -52,6 +54,13 @@ impl Controls<'_> {
     /// The controls for another table, in the same place.
     pub fn of<'a>(&'a mut self, owner: &'a str) -> Controls<'a> {
         Controls { ui: self.ui, owner, edits: self.edits }
+    }
+
+    /// Heads the controls with `text`. The scene marks their owner while the pointer is on that.
+    pub fn name(&mut self, text: &str) {
+        if self.ui.label(text).contains_pointer() {
+            self.edits.pointed_at = Some(self.owner.to_owned());
+        }
     }
 
     pub fn set(&mut self, key: &str, value: Value) {

@@ -12,7 +12,7 @@ use crate::window::pointer::to_millimetre;
 use crate::window::units::RPM;
 use crate::window::{App, theme};
 
-/// TrackMan's PGA tour averages: name, and ball speed in m/s, launch in degrees, and spin in °/s.
+/// TrackMan's PGA tour averages: name, and ball speed in m/s, launch in degrees, and backspin in °/s.
 const CLUBS: [(&str, [f64; 3]); 7] = [
     ("driver", [74.66, 10.9, 16116.0]),
     ("3-wood", [70.63, 9.2, 21930.0]),
@@ -44,15 +44,23 @@ pub fn club(controls: &mut Controls, app: &App, shot: &Projectile) {
     let putt = putt(app, shot);
     let names = CLUBS.iter().map(|club| club.0).chain(putt.as_ref().map(|_| "putter"));
     let names: Vec<&str> = names.collect();
-    let held = CLUBS.iter().find(|(_, launch)| *launch == [shot.speed, shot.angle, shot.spin]);
+    // A club hits to the side that the shot already faces.
+    let is_leftward = shot.launch().velocity()[0] < 0.0;
+    let sided = |[speed, angle, spin]: [f64; 3]| match is_leftward {
+        true => [speed, 180.0 - angle, -spin],
+        false => [speed, angle, spin],
+    };
+    let present = [shot.speed, shot.angle, shot.spin_at(shot.angle)];
+    let held = CLUBS.iter().find(|(_, launch)| sided(*launch) == present);
     let is_putting = shot.angle_range.is_some_and(|[least, most]| least == most);
     let shown = if is_putting { "putter" } else { held.map_or("custom", |club| club.0) };
     let Some(picked) = controls.list("Club", shown, &names) else { return };
-    let Some((_, launch)) = CLUBS.get(picked) else {
+    let Some(&(_, launch)) = CLUBS.get(picked) else {
         return putt.into_iter().flatten().for_each(|(key, value)| controls.set(key, value));
     };
-    for (key, number) in ["speed", "angle", "spin"].into_iter().zip(launch) {
-        controls.set(key, Value::Number(*number));
+    let [speed, angle, _] = sided(launch);
+    for (key, number) in [("speed", speed), ("angle", angle), ("backspin", launch[2])] {
+        controls.set(key, Value::Number(number));
     }
     let mut first = app.scenes.current().original.setup.projectiles.iter();
     if let Some(tee) = first.find(|it| is_putting && it.name == shot.name) {
@@ -70,7 +78,7 @@ fn putt(app: &App, shot: &Projectile) -> Option<[(&'static str, Value); 5]> {
     Some([
         ("position", Value::Vector(ball)),
         ("speed", Value::Number(5.0)),
-        ("spin", Value::Number(0.0)),
+        ("backspin", Value::Number(0.0)),
         ("angle_range", Value::Vector([to_millimetre(slope); 2])),
         ("aim", Value::Text(Trajectory::Low.name().to_owned())),
     ])
@@ -79,12 +87,14 @@ fn putt(app: &App, shot: &Projectile) -> Option<[(&'static str, Value); 5]> {
 /// Spin, lift, rolling and linear drag, for a shot that has them.
 pub fn spin(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
     let given = |key: &str| table_of(scenario, shot)?.number(key);
+    let (label, key) =
+        if given("backspin").is_some() { ("Backspin", "backspin") } else { ("Spin", "spin") };
+    let spin = given(key).unwrap_or(0.0);
     if real_ball(scenario, shot) == Some(Ball::Golf) {
-        let rpm =
-            controls.bare_slider("Spin", "spin", "rpm", -10_000.0..=10_000.0, shot.spin / RPM);
-        rpm.into_iter().for_each(|rpm| controls.set("spin", Value::Number(rpm * RPM)));
+        let rpm = controls.bare_slider(label, key, "rpm", -10_000.0..=10_000.0, spin / RPM);
+        rpm.into_iter().for_each(|rpm| controls.set(key, Value::Number(rpm * RPM)));
     } else if given("lift").is_some() || real_ball(scenario, shot).is_some() {
-        controls.slider("Spin", "spin", "°/s", -20_000.0..=60_000.0, shot.spin);
+        controls.slider(label, key, "°/s", -20_000.0..=60_000.0, spin);
     }
     if let Some(lift) = given("lift") {
         controls.slider("Lift", "lift", "", 0.0..=3.0, lift);
@@ -103,8 +113,8 @@ pub fn spin(controls: &mut Controls, scenario: &Scenario, shot: &Projectile) {
 pub fn fins(controls: &mut Controls, scenario: &Scenario) {
     let named = scenario.tables_in(Section::Fin).iter().zip(&scenario.setup.fins);
     for (table, mounted) in named.take(MOST_LISTED) {
-        controls.ui.label(format!("{}, on {}", shorten(table.name()), shorten(&mounted.on)));
         let mut controls = controls.of(table.name());
+        controls.name(&format!("{}, on {}", shorten(table.name()), shorten(&mounted.on)));
         controls.slider("Area", "area", "m²", 0.0..=0.2, mounted.part.area());
         controls.slider("Tilt", "angle", "°", -30.0..=30.0, table.number("angle").unwrap_or(0.0));
         controls.slider("Forward", "at.x", "m", -1.0..=1.0, mounted.part.at()[0]);
@@ -128,10 +138,10 @@ pub fn speed_limits(controls: &mut Controls, limits: &[(Integrator, f64)], speed
 pub fn planets(controls: &mut Controls, scenario: &Scenario) {
     let named = scenario.tables_in(Section::Attractor).iter().zip(scenario.attractors());
     for (table, attractor) in named.take(MOST_LISTED) {
-        if scenario.attractors().len() > 1 {
-            controls.ui.label(shorten(table.name()));
-        }
         let mut controls = controls.of(table.name());
+        if scenario.attractors().len() > 1 {
+            controls.name(&shorten(table.name()));
+        }
         controls.slider("Strength", "strength", "m³/s²", 10.0..=100_000.0, attractor.strength());
         controls.slider("Surface", "radius", "m", 0.0..=50.0, attractor.radius());
     }

@@ -64,6 +64,8 @@ pub struct Panels {
     pub shows_description: bool,
     /// Whether the plots of velocity show every kept shot.
     pub overlays_shots: bool,
+    /// The table whose name the pointer is on, which the scene marks.
+    pub pointed_at: Option<String>,
     /// Whether a drop-down list is open, and has not been told to close.
     has_open_list: bool,
     /// Whether the theme in use is the one for fingers.

@@ -31,8 +31,8 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     let vessel = &scenario.setup.ships[ship];
     let named = scenario.tables_in(Section::Thruster).iter().zip(&scenario.setup.thrusters);
     for (table, mounted) in named.filter(|(_, it)| it.on == vessel.name).take(MOST_LISTED) {
-        controls.ui.label(shorten(table.name()));
         let (mut controls, thruster) = (controls.of(table.name()), &mounted.part);
+        controls.name(&shorten(table.name()));
         controls.slider("Thrust", "thrust", "N", 0.0..=2000.0, thruster.thrust());
         let angle = table.number("angle").unwrap_or(0.0);
         controls.slider("Direction", "angle", "°", -180.0..=180.0, angle);

@@ -1,7 +1,7 @@
 //! The side panel: every figure that matters, changed in flight.
 
 use dragline::{Arrival, ContactModel, Drive, Integrator, Settle, Turning};
-use egui::{CollapsingHeader, RichText, Ui};
+use egui::{CollapsingHeader, Id, RichText, Ui};
 
 use super::controls::{Controls, Edits};
 use super::{building, cannon, forces, orders, shots, thrusters};
@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     let mut edits = Edits { typing, is_touch, ..Edits::default() };
     let scrolled = egui::ScrollArea::vertical().id_salt(app.scenes.index).auto_shrink(false);
     scrolled.show(ui, |ui| sections(ui, app, &mut edits));
-    app.typing = edits.typing;
+    (app.typing, app.panels.pointed_at) = (edits.typing, edits.pointed_at);
     if !edits.changes.is_empty() {
         actions.push(Action::Tune { label: edits.label, set: edits.changes });
     }
@@ -30,13 +30,20 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
     let setup = &app.lab.scenario().setup;
     let mut section = |title: &str, owner: &str, is_open: bool, fill: &dyn Fn(&mut Controls)| {
         let header = CollapsingHeader::new(RichText::new(title).size(13.0).color(theme::MUTED));
-        header.default_open(is_open).id_salt((app.scenes.index, title, owner)).show_unindented(
-            ui,
-            |ui| {
-                fill(&mut Controls { ui, owner, edits });
-                ui.add_space(4.0);
-            },
-        );
+        let id = Id::new((app.scenes.index, title, owner));
+        // Tab opens a closed section, and goes on into it.
+        let header = header.open(edits.typing.is_going_to(id).then_some(true));
+        let shown = header.default_open(is_open).id_salt(id).show_unindented(ui, |ui| {
+            edits.typing.go_past(id);
+            fill(&mut Controls { ui, owner, edits });
+            ui.add_space(4.0);
+        });
+        if shown.body_response.is_none() {
+            edits.typing.add_stop(id);
+        }
+        if shown.header_response.contains_pointer() {
+            edits.pointed_at = Some(owner.to_owned());
+        }
     };
     let selected = app.building.and_then(|building| building.selected);
     if let Some((thing, table)) = selected.and_then(|it| Some((it, it.table(app.lab.scenario())?)))
@@ -205,8 +212,8 @@ pub fn surfaces(controls: &mut Controls, app: &App, wanted: impl Fn(&str) -> boo
     for (owner, restitution, friction, mass) in
         crates.take(MOST_TABLES).chain(walls.take(MOST_TABLES))
     {
-        controls.ui.label(RichText::new(shorten(owner)).color(theme::MUTED));
         let mut controls = controls.of(owner);
+        controls.name(&shorten(owner));
         controls.slider("Restitution", "restitution", "", 0.0..=1.0, restitution);
         controls.slider("Friction", "friction", "", 0.0..=1.5, friction);
         mass.into_iter().for_each(|mass| controls.slider("Mass", "mass", "kg", 0.1..=1000.0, mass));

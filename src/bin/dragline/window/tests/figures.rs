@@ -242,10 +242,32 @@ fn a_ship_that_pushes_on_a_wall_is_told_to_steer_round() {
 #[test]
 fn golf_shows_and_takes_rpm_and_gives_yards() {
     let mut screen = Screen::new("golf", DESKTOP);
-    assert_eq!(screen.value_of("Spin").0, "9304 rpm");
+    assert_eq!(screen.value_of("Backspin").0, "9304 rpm");
     screen.must_show(" yd)");
     for typed in ["2700", "16200 deg/s"] {
-        screen.tune("Spin", typed);
+        screen.tune("Backspin", typed);
         assert!((screen.setup().projectiles[0].spin - 16200.0).abs() < 1e-9);
     }
+}
+
+#[test]
+fn a_club_that_is_aimed_left_flies_the_mirror_image_of_one_aimed_right() {
+    let mut screen = Screen::new("golf", DESKTOP);
+    screen
+        .app
+        .open_file(
+            "range.toml",
+            b"[world]\nground = 0\n[[projectile]]\nball = \"golf\"\nspeed = 9\nangle = 9\n",
+        )
+        .unwrap();
+    screen.frames(3);
+    let carry = |screen: &Screen| {
+        screen.app.preview.as_ref().unwrap().paths[0].landing.unwrap().position[0]
+    };
+    screen.pick("Club", "driver");
+    let right = carry(&screen);
+    screen.tune("Angle", "169.1");
+    assert!(right > 200.0 && (carry(&screen) + right).abs() < 1e-2, "{right}, {}", carry(&screen));
+    screen.pick("Club", "wedge");
+    assert!(carry(&screen) < -100.0 && screen.value_of("Club").0 == "wedge");
 }

@@ -91,3 +91,19 @@ fn shots_are_numbered_as_they_are_fired_and_not_as_they_land() {
     let shots = screen.app.lab.notebook.shots.iter().map(|it| (it.number, it.launch.shot.angle));
     assert_eq!(shots.collect::<Vec<_>>(), [(1, 50.0), (2, 5.0)]);
 }
+
+#[test]
+fn the_air_s_density_acts_on_a_shot_in_flight_and_the_cannon_s_own_figures_do_not() {
+    let mut screen = Screen::new("cannon", vec2(1600.0, 1400.0));
+    let file = "[world]\nintegrator = \"rk4\"\ngravity = [0, 0]\nair_density = 1\n[[projectile]]\nspeed = 10\nangle = 0\nradius = 0.5\ndrag_coefficient = 0.5\n";
+    screen.app.open_file("air.toml", file.as_bytes()).unwrap();
+    screen.app.clock.is_paused = true;
+    screen.ticks(60);
+    screen.tune("Radius", "0.1");
+    screen.tune("Air density", "3");
+    screen.ticks(60);
+    // Under quadratic drag alone, 1/v grows by k/m each second, and k = ½·ρ·Cd·π·r².
+    let k = std::f64::consts::PI / 16.0;
+    let speed = screen.app.lab.driver.subject().unwrap().state().speed();
+    assert!((1.0 / speed - (0.1 + k + 3.0 * k)).abs() < 1e-6, "{speed}");
+}

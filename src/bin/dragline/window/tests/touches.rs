@@ -1,7 +1,9 @@
 //! A finger does only what it meant, and keys do nothing behind a dialog.
 
 use super::*;
+use crate::scenario::schema::Section;
 use crate::window::action::Dialog;
+use crate::window::building::things;
 
 fn swipe(screen: &mut Screen, from: Pos2, by: Vec2) {
     screen.send([touch(TouchPhase::Started, 0, from)]);
@@ -78,4 +80,28 @@ fn the_keyboard_alone_works_a_list_the_picker_reset_and_a_narrow_window_s_slider
     let mut narrow = Screen::new("ship", PHONE);
     narrow.send(keys("t"));
     narrow.must_show("SHIP  scout");
+}
+
+#[test]
+fn tab_opens_a_closed_section_and_goes_into_it() {
+    let mut screen = Screen::new("ship", vec2(1600.0, 1400.0));
+    assert!(!screen.shows("Restitution"));
+    screen.click_at(screen.value_of("Wind y").1);
+    screen.send(keys("\t"));
+    screen.send(keys("0.25\n"));
+    assert_eq!(screen.setup().crates[0].body.solid().unwrap().restitution(), 0.25);
+}
+
+#[test]
+fn a_name_in_the_panel_marks_its_thing_in_the_scene() {
+    let mut screen = Screen::new("thrusters", vec2(1600.0, 1400.0));
+    let name = screen.app.lab.tuned.tables_in(Section::Thruster)[1].name().to_owned();
+    let (_, place) = things::named(&screen.app.lab, &name).unwrap();
+    let is_marked = |screen: &Screen| {
+        let under = screen.app.camera.screen(place) + vec2(0.0, 25.0);
+        screen.texts.iter().any(|(text, at)| *text == name && at.distance_to_pos(under) < 20.0)
+    };
+    assert!(!is_marked(&screen));
+    screen.send([Event::Mouse(Pointer::Move(screen.place_of(&name).center()))]);
+    assert!(is_marked(&screen));
 }
