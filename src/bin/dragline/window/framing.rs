@@ -31,10 +31,13 @@ impl App {
             {
                 self.camera.follow(state.position(), height, frame_time);
             }
-        } else if let Some(bounds) =
-            Bounds::of(self.vessels().chain(self.shots()).chain(self.scenery()))
-        {
-            self.camera.fit(bounds, self.lab.scenario().setup.stage.ground.is_some(), frame_time);
+        } else {
+            let points: Vec<_> = self.vessels().chain(self.shots()).chain(self.scenery()).collect();
+            let next = self.preview.iter().filter_map(|preview| preview.bounds);
+            let corners = next.flat_map(|bounds| [bounds.low, bounds.high]);
+            let Some(bounds) = Bounds::of(points.iter().copied().chain(corners)) else { return };
+            let has_ground = self.lab.scenario().setup.stage.ground.is_some();
+            self.camera.fit(bounds, &points, has_ground, frame_time);
         }
     }
 
@@ -51,7 +54,8 @@ impl App {
             let route = body.route().into_iter().flat_map(|route| route.waypoints()).copied();
             [[x - 1.0, y - 1.0], [x + 1.0, y + 1.0], goal].into_iter().chain(route)
         });
-        points.chain(flight.scenario.setup.ships.iter().map(|vessel| vessel.start.position()))
+        let starts = flight.scenario.setup.ships.iter().map(|vessel| vessel.start.position());
+        points.chain(starts).chain(self.lab.passed_waypoints(0).iter().copied())
     }
 
     /// Hills, planets, and every lane's orbit round those.
@@ -79,7 +83,7 @@ impl App {
     /// The cannon's next shot, its latest one, the target, and any kept shots that were asked for.
     fn shots(&self) -> impl Iterator<Item = [f64; 2]> {
         let lane = &self.lab.driver;
-        let next = self.preview.iter().filter_map(|preview| preview.bounds);
+        let next = self.preview.iter().flat_map(|it| it.paths.iter().chain(&it.others));
         let latest = lane
             .subject_member()
             .filter(|_| self.lab.has_cannon() && lane.flight.diverged_at.is_none());
@@ -87,9 +91,9 @@ impl App {
         let flown = latest.and_then(|member| lane.trails.get(&member.id)).into_iter().flatten();
         let flown = flown.filter(move |point| has_ground || point.time < SECONDS_IN_VIEW);
         let kept = self.lab.notebook.shots.iter().filter(|_| self.camera.fits_kept_shots);
-        next.flat_map(|bounds| [bounds.low, bounds.high])
+        (self.lab.target().into_iter())
+            .chain(next.flat_map(|path| path.points.iter().copied()))
             .chain(flown.map(|point| point.state.position()))
-            .chain(self.lab.target())
             .chain(kept.flat_map(KeptShot::points))
     }
 }

@@ -44,7 +44,7 @@ pub fn draw(pen: &Pen, lab: &Lab, lane: &Lane, blend: f64) {
                 ship::outline(pen, &setup.ships[index], &state, colour)
             }
             Role::Ship(index) => {
-                orders::draw(pen, &body, &state);
+                orders::draw(pen, &body, &state, lab.passed_waypoints(index));
                 let own = theme::ship(index);
                 ship::draw(pen, &setup.ships[index], &body, &state, own.unwrap_or(colour));
                 let radius = pen.points(ship::drawn_radius(pen.camera, &setup.ships[index]));

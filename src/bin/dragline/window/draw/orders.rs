@@ -44,7 +44,8 @@ pub fn activity(lab: &Lab, ship: usize, body: &BodyRef, state: &State) -> Option
         _ if lab.scenario().setup.ships[ship].is_station() => None,
         (_, Some(time), _) => Some(format!("arrived in {time:.2} s")),
         (_, _, Some((route, next))) => {
-            Some(format!("waypoint {} of {}", next + 1, route.waypoints().len()))
+            let passed = lab.passed_waypoints(ship).len();
+            Some(format!("waypoint {} of {}", passed + next + 1, passed + route.waypoints().len()))
         }
         (Intent::Goto(point), ..) => Some(to_go(point)),
         (Intent::Keys(_), ..) if ship == 0 && lab.scenario().setup.ships.len() > 1 => {
@@ -60,8 +61,9 @@ pub fn activity(lab: &Lab, ship: usize, body: &BodyRef, state: &State) -> Option
     order.into_iter().chain(facing).reduce(|order, facing| format!("{order}, {facing}"))
 }
 
-pub fn draw(pen: &Pen, body: &BodyRef, state: &State) {
-    body.route().into_iter().for_each(|route| waypoints(pen, route));
+/// `passed` are the waypoints that come before those of its route.
+pub fn draw(pen: &Pen, body: &BodyRef, state: &State, passed: &[[f64; 2]]) {
+    body.route().into_iter().for_each(|route| waypoints(pen, passed, route));
     let stroke = Stroke::new(1.3, theme::VELOCITY);
     let (goal, colour) = match body.intent() {
         Some(Intent::Goto(point) | Intent::Land { point, .. }) => {
@@ -104,12 +106,14 @@ pub fn draw(pen: &Pen, body: &BodyRef, state: &State) {
     pen.path([goal, state.position()], line, Some([4.0, 6.0]));
 }
 
-fn waypoints(pen: &Pen, route: &Route) {
-    let (points, stroke) =
-        (route.waypoints(), Stroke::new(1.0, theme::VELOCITY.gamma_multiply(0.3)));
+fn waypoints(pen: &Pen, passed: &[[f64; 2]], route: &Route) {
+    let (points, stroke) = (
+        [passed, route.waypoints()].concat(),
+        Stroke::new(1.0, theme::VELOCITY.gamma_multiply(0.3)),
+    );
     let closing = points.first().filter(|_| route.repeat());
     pen.path(points.iter().chain(closing).copied(), stroke, Some([2.0, 5.0]));
-    for &point in points {
+    for point in points {
         let radius = pen.points(route.pass_radius()).max(3.0);
         pen.painter.circle_stroke(pen.camera.screen(point), radius, stroke);
     }

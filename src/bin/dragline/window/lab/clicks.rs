@@ -21,10 +21,7 @@ impl Lab {
             let next = self.driver.subject().and_then(|ship| ship.next_waypoint());
             let passed = if repeat { 0 } else { next.unwrap_or(waypoints.len()) };
             // The ship goes on with the points that it has yet to pass. The scene keeps them all.
-            let whole = match self.first_order_of(0) {
-                Some(Order::Route { waypoints: all, .. }) if all.ends_with(waypoints) => all,
-                _ => waypoints,
-            };
+            let whole = &[self.passed_waypoints(0), waypoints].concat();
             let [ahead, whole] = [&waypoints[passed..], whole].map(|points| {
                 self.ordering(0, Order::Route { waypoints: [points, &[point]].concat(), repeat })
             });

@@ -31,6 +31,16 @@ impl Lab {
         inputs.find(|it| it.at == 0.0 && it.ship == ship && it.order.is_some())?.order.as_ref()
     }
 
+    /// The waypoints that were left out of a ship's route when it grew, as it had passed them.
+    pub fn passed_waypoints(&self, ship: usize) -> &[[f64; 2]] {
+        match (self.first_order_of(ship), self.order_of(ship)) {
+            (Some(Order::Route { waypoints: all, .. }), Some(Order::Route { waypoints, .. })) => {
+                all.strip_suffix(waypoints.as_slice()).unwrap_or_default()
+            }
+            _ => &[],
+        }
+    }
+
     /// Writes an order or a pointing into the tuning, in place of those that its ship started with.
     pub(super) fn keep_order(&mut self, input: Input) {
         if !input.sets_pointing() || self.has_cannon() {

@@ -56,6 +56,7 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
         covered.push(ui.interact(magnifier, Id::new("magnifier"), Sense::drag()).rect);
     }
 
+    let mut cards = covered.clone();
     let mut room = if is_narrow {
         inside.with_min_y(covered.iter().map(Rect::bottom).fold(0.0, f32::max) + GAP)
     } else {
@@ -84,12 +85,13 @@ pub fn overlay(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     let pads = if app.building.is_some() { Vec::new() } else { pads::show(ui, app, actions) };
     let pads_top = pads.iter().map(|(place, _)| place.top()).fold(frame.bottom(), f32::min);
     covered.extend(pads.iter().map(|(place, _)| *place));
+    cards.extend(pads.iter().map(|(place, _)| *place));
     let camera = &mut app.camera;
     camera.covered_top =
         if is_narrow { covered_top } else { covered_top.max(0.14 * frame.height()) };
     camera.covered_bottom =
         if theme::is_large(ui.style()) { frame.bottom() - pads_top - 12.0 } else { 0.0 };
-    camera.covered = covered;
+    (camera.covered, camera.cards) = (covered, cards);
 
     let is_behind = app.panels.dialog.is_some()
         || app.panels.has_open_list

@@ -45,6 +45,8 @@ fn a_route_keeps_the_points_that_the_ship_has_passed_and_survives_being_picked_a
         screen.ticks(180);
         screen.app.lab.send_to(point).unwrap();
     }
+    screen.ticks(1);
+    screen.must_show("waypoint 4 of 4");
     screen.pick("Order", "route");
     screen.send(keys("r"));
     let Some(Order::Route { waypoints, .. }) = screen.app.lab.order_of(0) else { panic!() };

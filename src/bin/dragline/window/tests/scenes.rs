@@ -195,3 +195,28 @@ fn a_click_knocks_a_thruster_out_or_mends_it_and_a_drag_moves_it() {
     screen.ticks(720);
     assert!(lead(&screen).distance_to(&dragline::State::at([9.0, 6.0])) < 0.05);
 }
+
+#[test]
+fn no_card_or_button_hides_a_ship_in_the_race_or_the_target_of_a_shot() {
+    for size in [DESKTOP, vec2(900.0, 560.0), TABLET, PHONE, PHONE_ON_ITS_SIDE] {
+        for scene in ["race", "target", "artillery"] {
+            let mut screen = Screen::new(scene, size);
+            for _ in 0..4 {
+                screen.ticks(90);
+                screen.frames(60);
+                let (camera, lab) = (&screen.app.camera, &screen.app.lab);
+                let flight = &lab.driver.flight;
+                let ships = (0..screen.setup().ships.len())
+                    .flat_map(|it| flight.bodies_of(flight.ship_id(it)));
+                for point in ships.map(|it| it.state().position()).chain(lab.target()) {
+                    let at = camera.screen(point);
+                    let is_hidden = camera.cards.iter().any(|card| card.contains(at));
+                    assert!(
+                        camera.frame.contains(at) && !is_hidden,
+                        "{scene} at {size}: {point:?}"
+                    );
+                }
+            }
+        }
+    }
+}
