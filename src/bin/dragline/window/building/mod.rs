@@ -5,11 +5,13 @@ pub mod things;
 use egui::{Pos2, Response};
 use nalgebra::Vector2;
 
+use super::lab::errands::Errand;
 use super::pointer::{HANDLE_REACH, to_millimetre};
 use super::{Action, App, Lab};
 use crate::failure::Failure;
+use crate::flight::Role;
 use crate::scenario::Scenario;
-use crate::scenario::input::Order;
+use crate::scenario::input::{Input, Order};
 use crate::scenario::schema::Section;
 use crate::scenario::table::{Setting, Table, Value};
 pub use things::Thing;
@@ -22,8 +24,8 @@ pub enum Tool {
     Add(Section),
     /// Adds a corner to the selected wall, or a waypoint to the selected ship.
     Point,
-    /// Sends the selected ship to a place, or after a body.
-    Send,
+    /// Gives the selected ship an order, at a place or about a body.
+    Send(Errand),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -117,10 +119,14 @@ impl App {
                 self.set_points(thing, points)?;
                 (tool, Some(Thing { point: Some(index), ..thing }))
             }
-            (Edit::Click(point, there), Tool::Send) => {
+            (Edit::Click(point, there), Tool::Send(errand)) => {
                 let ship = selected.filter(|it| it.section == Section::Ship);
                 let ship = ship.ok_or(Failure::new("Select a ship first."))?.whole();
-                self.give(ship.index, order_for(&self.lab, ship, point, there))?;
+                let other = there.and_then(|it| things::body_of(&self.lab, it));
+                let other = other.filter(|it| it.role != Role::Ship(ship.index));
+                self.give(
+                    self.lab.errand(ship.index, errand, point, other).map_err(Failure::new)?,
+                )?;
                 (Tool::Select, Some(ship))
             }
             (Edit::Move(thing, place), _) => {
@@ -155,8 +161,8 @@ impl App {
         Ok(())
     }
 
-    fn give(&mut self, ship: usize, order: Order) -> Result<(), Failure> {
-        self.lab.act(self.lab.ordering(ship, order))?;
+    fn give(&mut self, input: Input) -> Result<(), Failure> {
+        self.lab.act(input)?;
         self.rebuild(self.lab.tuned.clone())
     }
 
@@ -170,11 +176,12 @@ impl App {
     fn set_points(&mut self, thing: Thing, points: Vec<[f64; 2]>) -> Result<(), Failure> {
         let old = self.lab.first_order_of(thing.index);
         let repeat = matches!(old, Some(Order::Route { repeat: true, .. }));
-        match thing.section {
-            Section::Wall => self.set_key(thing, "points", Value::Points(points)),
-            _ if points.is_empty() => self.give(thing.index, Order::Keys(Default::default())),
-            _ => self.give(thing.index, Order::Route { waypoints: points, repeat }),
-        }
+        let order = match thing.section {
+            Section::Wall => return self.set_key(thing, "points", Value::Points(points)),
+            _ if points.is_empty() => Order::Keys(Default::default()),
+            _ => Order::Route { waypoints: points, repeat },
+        };
+        self.give(self.lab.ordering(thing.index, order))
     }
 
     fn move_thing(&mut self, thing: Thing, place: [f64; 2]) -> Result<(), Failure> {
@@ -256,17 +263,4 @@ fn added(
         _ => ("crate", vec![at]),
     };
     Ok(lab.tuned.with_table(Table { section, entries }, stem)?)
-}
-
-/// To follow another ship or a crate from where it is now; or else to go to the point.
-fn order_for(lab: &Lab, ship: Thing, point: [f64; 2], there: Option<Thing>) -> Order {
-    let is_leader = |it: &Thing| {
-        matches!(it.section, Section::Ship | Section::Crate) && it.point.is_none() && *it != ship
-    };
-    let following = there.filter(is_leader).and_then(|leader| {
-        let (from, to) = (leader.place(lab)?, ship.place(lab)?);
-        let offset = [0, 1].map(|axis| to_millimetre(to[axis] - from[axis]));
-        Some(Order::Follow { leader: leader.table(&lab.tuned)?.name().to_owned(), offset })
-    });
-    following.unwrap_or(Order::Goto(point))
 }

@@ -1,6 +1,7 @@
 //! What the window flies: a driving lane, its ghosts, and a record of what was done to them.
 
 mod clicks;
+pub mod errands;
 mod ghosts;
 mod lane;
 mod notebook;

@@ -6,6 +6,7 @@ use super::controls::Controls;
 use super::{button, orders, tuning};
 use crate::scenario::schema::Section;
 use crate::window::building::{Building, Edit, Thing, Tool};
+use crate::window::lab::errands::Errand;
 use crate::window::{Action, App, theme};
 
 /// Each tool with its name, and what to do with it.
@@ -19,21 +20,47 @@ const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Add(Section::Fin), "Fin", "Click where the fin goes on the selected body."),
     (Tool::Add(Section::Thruster), "Thruster", "Click where it goes on the selected ship."),
     (Tool::Point, "Point", "Click to extend the selected wall, or the selected ship's route."),
-    (Tool::Send, "Send", "Click a place for the selected ship to go to, or a body to follow."),
+    (Tool::Send(Errand::Goto), "Order", ""),
+];
+/// The same for the orders, which are shown once one of them is picked.
+const ERRANDS: [(Tool, &str, &str); 9] = [
+    (Tool::Send(Errand::Goto), "Go to", "Click where the selected ship is to go."),
+    (Tool::Send(Errand::Land), "Land", "Click the ground where it is to land."),
+    (Tool::Send(Errand::Follow), "Follow", "Click the body that it is to follow."),
+    (Tool::Send(Errand::Formation), "Form up", "Click the leader that it is to turn with."),
+    (Tool::Send(Errand::Intercept), "Intercept", "Click the body that it is to hit."),
+    (Tool::Send(Errand::Circle), "Circle", "Click the body that it is to go round."),
+    (Tool::Send(Errand::Dock), "Dock", "Click the body at whose nose it is to dock."),
+    (Tool::Send(Errand::Face), "Face", "Click a body or a direction for it to face."),
+    (Tool::Send(Errand::Attack), "Attack", "Click the body that it is to fire at."),
 ];
 
 pub fn tools(ui: &mut Ui, building: Building, actions: &mut Vec<Action>) {
-    ui.horizontal_wrapped(|ui| {
-        for (tool, name, _) in TOOLS {
-            if ui.selectable_label(tool == building.tool, name).clicked() {
+    let is_sending = |tool: Tool| matches!(tool, Tool::Send(_));
+    let offer =
+        |ui: &mut Ui, tool: Tool, name: &str, is_picked: bool, actions: &mut Vec<Action>| {
+            if ui.selectable_label(is_picked, name).clicked() {
                 actions.push(Action::Edit(Edit::Pick(tool)));
             }
+        };
+    ui.horizontal_wrapped(|ui| {
+        for (tool, name, _) in TOOLS {
+            let is_picked =
+                tool == building.tool || (is_sending(tool) && is_sending(building.tool));
+            offer(ui, tool, name, is_picked, actions);
         }
         button(ui, "Delete", "", Action::Edit(Edit::Delete), actions);
         button(ui, "Delete all", "", Action::Edit(Edit::DeleteAll), actions);
         button(ui, "Fly", "B", Action::Build, actions);
     });
-    for (_, _, advice) in TOOLS.into_iter().filter(|(tool, ..)| *tool == building.tool) {
+    if is_sending(building.tool) {
+        ui.horizontal_wrapped(|ui| {
+            for (tool, name, _) in ERRANDS {
+                offer(ui, tool, name, tool == building.tool, actions);
+            }
+        });
+    }
+    if let Some((.., advice)) = ERRANDS.into_iter().chain(TOOLS).find(|it| it.0 == building.tool) {
         ui.add(egui::Label::new(RichText::new(advice).size(12.0).color(theme::MUTED)).truncate());
     }
 }

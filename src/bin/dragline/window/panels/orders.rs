@@ -2,16 +2,15 @@
 
 use super::controls::Controls;
 use crate::flight::Member;
-use crate::scenario::input::{Held, Input, Order, Pointing};
+use crate::scenario::input::{Held, Order, Pointing};
 use crate::scenario::schema::shorten;
 use crate::scenario::table::Value;
 use crate::window::Action;
 use crate::window::lab::Lab;
+use crate::window::lab::errands::LEAST_SIZE;
 
 /// How many other ships and crates are offered for an order or a facing to name.
 const MOST_TARGETS: usize = 8;
-/// The least range, in metres, and touchdown speed, in m/s, that the sliders give.
-const LEAST_SIZE: f64 = 0.1;
 
 pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     let vessel = &lab.scenario().setup.ships[ship];
@@ -28,7 +27,7 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     {
         controls.edits.actions.push(Action::Act(lab.ordering(ship, order.clone())));
     }
-    pointing(controls, lab, ship, &present);
+    pointing(controls, lab, ship);
     if matches!(present, Order::Route { .. }) {
         controls.slider("Pass radius", "pass_radius", "m", 0.05..=20.0, vessel.pass_radius);
     }
@@ -38,8 +37,8 @@ pub fn show(controls: &mut Controls, lab: &Lab, ship: usize) {
     }
 }
 
-/// Shows which way a ship that has this `order` points.
-fn pointing(controls: &mut Controls, lab: &Lab, ship: usize, order: &Order) {
+/// Shows which way a ship points.
+fn pointing(controls: &mut Controls, lab: &Lab, ship: usize) {
     let named =
         |kind: fn(String) -> Pointing| others(lab, ship).map(move |it| kind(it.name.clone()));
     let given = [Pointing::Heading(0.0)]
@@ -62,20 +61,7 @@ fn pointing(controls: &mut Controls, lab: &Lab, ship: usize, order: &Order) {
         let typed = controls.bare_slider("Heading", "facing", "°", -180.0..=180.0, degrees);
         picked = typed.map(|typed| Some(Pointing::Heading(typed % 360.0))).or(picked);
     }
-    if let Some(pointing) = picked {
-        // Only an order ends a pointing, and a turn to a heading would overrule a new one.
-        let order = match (&pointing, order) {
-            (None, _) => Some(order.clone()),
-            (_, Order::Face(_)) => Some(Order::Keys(Held::default())),
-            _ => None,
-        };
-        controls.edits.actions.push(Action::Act(Input {
-            ship,
-            order,
-            pointing,
-            ..Input::default()
-        }));
-    }
+    controls.edits.actions.extend(picked.map(|pointing| Action::Act(lab.facing(ship, pointing))));
 }
 
 fn others(lab: &Lab, ship: usize) -> impl Iterator<Item = &Member> {
@@ -104,12 +90,9 @@ fn name_of(order: &Order) -> String {
     }
 }
 
-/// Each starts gently: a follower keeps its present place, and a route starts where the ship is.
+/// A route starts where the ship is.
 fn choices(lab: &Lab, ship: usize) -> Vec<Order> {
-    let flight = &lab.driver.flight;
-    let state_of = |id| flight.bodies_of(id).next().map(|body| body.state()).unwrap_or_default();
-    let rounded = |metres: f64| ((metres * 10.0).round() / 10.0).clamp(-1e11, 1e11);
-    let here = state_of(flight.ship_id(ship)).position().map(rounded);
+    let here = lab.place_of(ship);
     let mut orders = vec![
         Order::Keys(Held::default()),
         Order::Stick([0.0; 2]),
@@ -118,20 +101,7 @@ fn choices(lab: &Lab, ship: usize) -> Vec<Order> {
     // Clicks add waypoints for the first ship only.
     orders.extend((ship == 0).then(|| Order::Route { waypoints: vec![here], repeat: false }));
     orders.extend(lab.landing_under(ship, here).map(|(order, _)| order));
-    let speed = lab.scenario().setup.ships[ship].ship.max_speed() / 2.0;
-    for other in others(lab, ship) {
-        let (name, state) = (|| other.name.clone(), state_of(other.id));
-        let [x, y] = [0, 1].map(|axis| here[axis] - rounded(state.position()[axis]));
-        let (sin, cos) = state.heading().sin_cos();
-        let slot = [x * cos + y * sin, y * cos - x * sin].map(rounded);
-        orders.extend([
-            Order::Follow { leader: name(), offset: [x, y] },
-            Order::Formation { leader: name(), offset: slot },
-            Order::Intercept(name()),
-            Order::Circle { centre: name(), range: rounded(x.hypot(y)).max(LEAST_SIZE), speed },
-            lab.docking(ship, &other.name),
-        ]);
-    }
+    orders.extend(others(lab, ship).flat_map(|other| lab.orders_about(ship, other).map(|it| it.1)));
     orders
 }
 

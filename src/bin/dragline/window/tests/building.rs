@@ -5,15 +5,19 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::*;
 use crate::scenario::Scenario;
-use crate::scenario::input::Order;
+use crate::scenario::input::{Order, Pointing};
 use crate::scenario::schema::Section;
 use crate::window::building::{Edit, Tool, things};
+use crate::window::lab::errands::Errand::*;
 use crate::window::{Action, Lab};
 
 impl Screen {
+    fn click_tool(&mut self, tool: &str) {
+        self.click_at(self.texts.iter().find(|(text, _)| text == tool).unwrap().1.center());
+    }
+
     fn use_tool(&mut self, tool: &str, point: [f64; 2]) {
-        let tools = self.texts.iter().find(|(text, _)| text == tool).unwrap().1;
-        self.click_at(tools.center());
+        self.click_tool(tool);
         self.click_at(self.app.camera.screen(point));
     }
 
@@ -46,7 +50,8 @@ fn a_scene_is_built_from_nothing_with_a_mouse_or_a_finger_and_then_flies() {
         screen.use_tool("Point", [0.0, 2.0]);
         screen.use_tool("Point", [3.0, 2.0]);
         screen.use_tool("Ship", [-3.0, -2.0]);
-        screen.use_tool("Send", [-3.0, 0.0]);
+        screen.click_tool("Order");
+        screen.use_tool("Follow", [-3.0, 0.0]);
         screen.use_tool("Crate", [4.0, -3.0]);
         screen.must_show("SELECTED  crate-1");
         screen.drag([3.0, 2.0], [3.0, 3.0]);
@@ -64,6 +69,37 @@ fn a_scene_is_built_from_nothing_with_a_mouse_or_a_finger_and_then_flies() {
             assert_near(body.state().position(), expected, 0.1);
         }
     }
+}
+
+#[test]
+fn every_order_is_given_by_pointing_and_a_wrong_place_is_refused() {
+    let file = "[[ship]]\nname = 'a'\nmax_speed = 8\n[[ship]]\nname = 'b'\nposition = [3, 4]\nheading = 90\nradius = 1\n[[wall]]\nfrom = [-9, -3]\nto = [9, -3]\n";
+    let mut screen = Screen::new("ship", DESKTOP);
+    screen.app.open_file("two.toml", file.as_bytes()).unwrap();
+    screen.send(keys("b"));
+    screen.frames(60);
+    screen.click_at(screen.app.camera.screen([0.0, 0.0]));
+    let mut give = |tool: &str, point: [f64; 2]| {
+        screen.click_tool("Order");
+        screen.use_tool(tool, point);
+        let lab = &screen.app.lab;
+        (lab.order_of(0).cloned(), lab.pointing_of(0).cloned(), screen.shows("Click another ship"))
+    };
+    let (b, at) = (|| "b".to_owned(), [3.0, 4.0]);
+    assert_eq!(give("Follow", [-3.0, 2.0]), (None, None, true));
+    assert_eq!(give("Follow", at).0, Some(Order::Follow { leader: b(), offset: [-3.0, -4.0] }));
+    assert_eq!(give("Form up", at).0, Some(Order::Formation { leader: b(), offset: [-4.0, 3.0] }));
+    assert_eq!(give("Intercept", at).0, Some(Order::Intercept(b())));
+    assert_eq!(give("Circle", at).0, Some(Order::Circle { centre: b(), range: 5.0, speed: 4.0 }));
+    assert!(matches!(give("Dock", at).0, Some(Order::Dock { station, .. }) if station == "b"));
+    assert!(
+        matches!(give("Land", [2.0, -3.0]).0, Some(Order::Land { point, .. }) if point[1] == -2.5)
+    );
+    assert_eq!(give("Face", at).1, Some(Pointing::Body(b())));
+    assert_eq!(give("Face", [-2.0, 2.0]).1, Some(Pointing::Heading(135.0)));
+    assert_eq!(give("Attack", at).1, Some(Pointing::Attack(b())));
+    let (order, pointing, _) = give("Go to", [-2.0, 1.0]);
+    assert_eq!((order, pointing), (Some(Order::Goto([-2.0, 1.0])), Some(Pointing::Attack(b()))));
 }
 
 #[test]
@@ -101,7 +137,9 @@ fn after_each_of_many_random_edits_the_saved_scene_is_the_one_on_the_screen() {
             let thing = all.get(random.random_range(0..=all.len())).copied();
             let point = [0; 2].map(|_| f64::from(random.random_range(-90..90)) / 4.0);
             let section = things::PLACED[random.random_range(0..things::PLACED.len())];
-            let tool = [Tool::Add(section), Tool::Point, Tool::Send][random.random_range(0..3)];
+            let errands = [Goto, Land, Follow, Formation, Intercept, Circle, Dock, Face, Attack];
+            let send = Tool::Send(errands[random.random_range(0..errands.len())]);
+            let tool = [Tool::Add(section), Tool::Point, send][random.random_range(0..3)];
             let select = [Edit::Pick(Tool::Select), Edit::Click(point, thing)];
             let edits = match (random.random_range(0..8), thing) {
                 (0, _) => [&select[..], &[Edit::Delete]].concat(),
