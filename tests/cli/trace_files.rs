@@ -122,6 +122,15 @@ fn a_damaged_trace_is_refused_with_its_line() {
 }
 
 #[test]
+fn of_several_kept_shots_the_last_is_taken_and_named() {
+    let good = csv(&rows(), None);
+    let last: String = good.lines().skip(1).map(|row| format!("shot 2,{row}\n")).collect();
+    let both = diagnose(format!("body,t,x,y\nshot 1,0,0,0\nshot 1,1,5,5\n{last}"), "");
+    assert_has(&both.err, &["the last shot, \"shot 2\""]);
+    assert_eq!(both.out, diagnose(&good, "").out);
+}
+
+#[test]
 fn rows_with_gaps_are_left_out_and_counted() {
     let trace = table("t,x,y\n", |[t, x, y]| {
         if (1.01..1.1).contains(&t) { format!("{t},,\n") } else { format!("{t},{x},{y}\n") }

@@ -163,7 +163,8 @@ impl Reading {
             let all = table::records(text, delimiter).skip(skipped);
             all.filter(|record| !is_comment(&record.cells[0]))
         };
-        let wanted = layout.body.map(|column| self.owner(records(), column, body)).transpose()?;
+        let owner = layout.body.map(|column| self.owner(records(), column, body, notices));
+        let wanted = owner.transpose()?;
         let mut numbers = Numbers::default();
         let (mut incomplete, mut words) = (Vec::new(), None);
         for record in records() {
@@ -204,6 +205,7 @@ impl Reading {
         records: impl Iterator<Item = Record>,
         column: usize,
         body: &str,
+        notices: &mut Vec<Notice>,
     ) -> Result<String, (usize, String)> {
         // A swarm's name stands for its first member.
         let wanted = self
@@ -211,16 +213,25 @@ impl Reading {
             .as_deref()
             .filter(|name| body.strip_suffix("[0]") != Some(name))
             .unwrap_or(body);
-        let mut others: Vec<String> = Vec::new();
+        let (mut others, mut last) = (Vec::<String>::new(), String::new());
         for name in records.filter_map(|record| record.cells.into_iter().nth(column)) {
             if name == wanted.trim() {
                 return Ok(name);
             } else if others.len() < 5 && !name.is_empty() && !others.contains(&name) {
-                others.push(name);
+                others.push(name.clone());
             }
+            last = if name.is_empty() { last } else { name };
         }
         if others.len() <= 1 && self.body.is_none() {
             return Ok(others.pop().unwrap_or_default());
+        }
+        // Of the shots that the lab has kept, the last is the one that its saved scenario fires.
+        let is_kept_shot =
+            |name: &String| name.strip_prefix("shot ").is_some_and(|it| it.parse::<u64>().is_ok());
+        if self.body.is_none() && others.iter().chain([&last]).all(is_kept_shot) {
+            let message = format!("this is of the last shot, \"{last}\"; --body picks another");
+            notices.push(Notice::general("last-shot", &message));
+            return Ok(last);
         }
         let (wanted, others) = (shorten(wanted), shorten(&others.join(", ")));
         Err((0, format!("no row is of \"{wanted}\"; choose with --body, from {others}")))
