@@ -132,6 +132,27 @@ fn a_ball_that_is_aimed_to_rest_stops_there_in_a_run() {
 }
 
 #[test]
+fn a_timed_shot_keeps_to_its_gun_s_speeds_and_goes_off_in_the_air() {
+    let folder = folder();
+    let aim = "aim artillery --target 48.5,6.1 --within 1 --bounces 1 --at-time 4 --json";
+    let shot = &folder.run(aim).json(0)["solutions"][0];
+    assert!((5.0..=45.0).contains(&shot["speed"].as_f64().unwrap()), "{shot}");
+    let (speed, angle) = (&shot["speed"], &shot["angle"]);
+    let run = format!("run artillery --set grenade.speed={speed} --set grenade.angle={angle}");
+    assert_has(folder.run(&run).ends(0), &["went off at 4.000 s"]);
+}
+
+#[test]
+fn backspin_is_aimed_alike_to_either_side() {
+    let folder = folder();
+    let [right, left] = [100, -100].map(|x| {
+        let report = folder.run(&format!("aim golf --target {x},0 --json")).json(0);
+        report["solutions"][0]["angle"].clone()
+    });
+    assert_near(&left, 180.0 - right.as_f64().unwrap(), 1e-3);
+}
+
+#[test]
 fn a_fuse_or_a_range_that_cannot_be_met_is_refused() {
     let folder = folder();
     for (flags, words) in [

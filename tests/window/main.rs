@@ -18,6 +18,7 @@ const SAVE_SCENARIO: &str = "1055 15";
 const THRUST_SLIDER: [&str; 2] = ["1130 330", "1152 330"];
 const THRUST_NUMBER: &str = "1230 330";
 const ENGINE_LIST: &str = "1160 70";
+const CRATE_TOOL: &str = "205 47";
 const RIGHT_OF_THE_SHIP: &str = "700 290";
 
 /// A child that does not outlive its test.
@@ -195,6 +196,20 @@ fn the_cannon_turns_fires_and_follows_a_click() {
     assert!((launch("ball#2") - angle.parse::<f64>().unwrap()).abs() < 1e-9);
     assert!((20.0..40.0).contains(&launch("ball#3")));
     assert_eq!(ran.json(0)["bodies"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn escape_leaves_the_builder_and_warns_before_it_loses_a_built_scene() {
+    let folder = with_ship();
+    let window = Window::open(&folder, "scout.toml");
+    window.press("b");
+    window.click(CRATE_TOOL);
+    window.click(RIGHT_OF_THE_SHIP);
+    // The three drop the selection, leave the builder and warn.
+    window.press("Escape Escape Escape ctrl+s");
+    window.quit();
+    assert!(folder.read("scout-tuned.toml").contains("[[crate]]"));
 }
 
 #[test]

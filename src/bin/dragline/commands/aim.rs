@@ -124,9 +124,14 @@ fn range(text: &str) -> Result<[f64; 2], String> {
 }
 
 impl AimCommand {
-    pub fn execute(self) -> Result<Answer, Failure> {
+    pub fn execute(mut self) -> Result<Answer, Failure> {
         let scenario = self.changes.load(&self.scenario)?;
         let (stage, projectile) = (scenario.setup.stage, load::projectile(&scenario, 0)?);
+        if self.must_stop() {
+            self.speed_range = self.speed_range.or(projectile.speed_range);
+            let angles = projectile.angle_range.filter(|_| self.angle.is_none());
+            self.angle_range = self.angle_range.or(angles);
+        }
         let body = stage
             .ground
             .map_or(Ok(projectile.body), |ground| projectile.body.with_ground(ground))?;

@@ -177,9 +177,10 @@ fn summary(flight: &Flight) -> String {
 }
 
 fn story(body: &BodyReport) -> String {
+    let ended = if body.has_gone_off { "went off" } else { "landed" };
     let events = [
         body.apex.as_ref().map(|apex| format!("apex {:.3} m", apex.position[1])),
-        body.landing.as_ref().map(|landing| format!("landed at {:.3} s", landing.time)),
+        body.landing.as_ref().map(|landing| format!("{ended} at {:.3} s", landing.time)),
         body.arrived_at.map(|time| format!("arrived at {time:.3} s")),
         body.impulse.map(|impulse| format!("spent {impulse:.1} N·s")),
     ];

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use dragline::{Body, BodyId, Fin};
+use dragline::{Body, BodyId, Fin, Landing};
 
 use crate::scenario::Scenario;
 use crate::scenario::schema::Section;
@@ -57,6 +57,11 @@ impl Launch {
         let fins = scenario.tables_in(Section::Fin).iter();
         let fins = fins.filter(|fin| fin.text("on") == Some(&shot.name)).cloned().collect();
         Self { shot, time, index, table, fins, air_density: scenario.setup.stage.air_density }
+    }
+
+    /// Whether `landing` is the end of its fuse, which stops it at the nearest tick of `dt` seconds.
+    pub fn has_gone_off(&self, landing: &Landing, dt: f64) -> bool {
+        self.shot.fuse.is_some_and(|fuse| landing.time - self.time + dt / 2.0 > fuse)
     }
 
     /// Its body and its fins, with the figures that it was fired with, in the scenario's present air.

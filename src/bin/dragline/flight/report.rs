@@ -27,6 +27,9 @@ pub struct BodyReport<'a> {
     pub heading: f64,
     pub spin: f64,
     pub landing: Option<Landing>,
+    /// Whether that landing is the end of its fuse.
+    #[serde(skip)]
+    pub has_gone_off: bool,
     pub apex: Option<Apex>,
     pub arrived_at: Option<f64>,
     /// What its thrusters have spent, in N·s, if it has any.
@@ -79,6 +82,9 @@ pub fn bodies(flight: &Flight) -> impl Iterator<Item = BodyReport<'_>> {
                 position: landing.position,
                 velocity: landing.velocity,
             }),
+            has_gone_off: (member.launch.as_ref().zip(outcome.landing)).is_some_and(
+                |(launch, it)| launch.has_gone_off(&it, flight.simulation.world().dt()),
+            ),
             apex: apex.map(|apex| Apex { time: apex.time, position: apex.position }),
             arrived_at: body.arrived_at(),
             impulse: body.layout().map(|_| body.impulse()),

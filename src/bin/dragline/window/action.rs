@@ -2,7 +2,7 @@
 
 use dragline::Integrator;
 
-use super::building::Edit;
+use super::building::{Building, Edit, Tool};
 use super::panels::Drawer;
 use super::{App, link, tables};
 use crate::failure::Failure;
@@ -13,6 +13,7 @@ use crate::scenario::table::{Setting, Table, Value};
 
 /// Flight seconds per real second.
 const SPEEDS: [f64; 3] = [1.0, 0.25, 0.05];
+const UNSAVED: &str = "A scene that you built is not saved. Ctrl+S saves it, and Esc again quits.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialog {
@@ -66,11 +67,12 @@ pub enum Action {
     SaveShots,
     SaveTraces,
     ClearShots,
+    RestoreShots,
     /// Opens it, or closes it if it is open.
     Dialog(Dialog),
     DismissToast,
     DismissDescription,
-    /// Closes a list, a dialog or an error; and with none of those, the window.
+    /// Closes a list, a dialog, an error or the builder; and with none of those, the window.
     Escape,
 }
 
@@ -126,7 +128,10 @@ impl App {
             Action::CopyLink => {
                 self.host.copy_link(&link::write(&self.scenes.current().name, &self.lab.tuned)?)
             }
-            Action::SaveScenario => self.save("tuned.toml", &self.lab.tuned.to_string())?,
+            Action::SaveScenario => {
+                self.save("tuned.toml", &self.lab.tuned.to_string())?;
+                self.scenes.all[self.scenes.index].is_unsaved = false;
+            }
             Action::SaveRecording => {
                 self.save("flight.toml", &self.lab.recording()?.to_string())?
             }
@@ -137,19 +142,34 @@ impl App {
                 self.save("traces.csv", &tables::traces_csv(&self.lab.notebook.shots)?)?
             }
             Action::ClearShots => {
-                self.lab.notebook.shots.clear();
+                self.lab.notebook.cleared = std::mem::take(&mut self.lab.notebook.shots);
                 self.lab.clear_finished_trails();
             }
+            Action::RestoreShots => self.lab.notebook.restore(),
             Action::Dialog(dialog) => {
                 self.panels.dialog = Some(dialog).filter(|_| self.panels.dialog != Some(dialog))
             }
             Action::DismissToast => self.toast = None,
             Action::DismissDescription => self.panels.shows_description = false,
-            Action::Escape => {
-                let has_closed =
-                    self.panels.close() || self.toast.take_if(|it| it.is_fault).is_some();
-                self.is_closing = !has_closed && !self.host.is_page();
+            Action::Escape => self.escape()?,
+        }
+        Ok(())
+    }
+
+    fn escape(&mut self) -> Result<(), Failure> {
+        if self.panels.close() || self.toast.take_if(|it| it.is_fault).is_some() {
+            return Ok(());
+        }
+        let is_warned = self.toast.as_ref().is_some_and(|toast| toast.text == UNSAVED);
+        let is_at_risk = self.scenes.all.iter().any(|it| it.is_unsaved && it.is_tuned());
+        match self.building {
+            Some(it) if it.tool == Tool::Select && it.selected.is_none() => {
+                self.toggle_building()?
             }
+            Some(_) => self.building = Some(Building::default()),
+            None if self.host.is_page() => {}
+            None if is_at_risk && !is_warned => self.tell(UNSAVED.to_owned()),
+            None => self.is_closing = true,
         }
         Ok(())
     }
@@ -172,6 +192,8 @@ impl App {
         let keys: Vec<&str> = (set.iter())
             .filter_map(|setting| Some(self.lab.scenario().resolve(&setting.path).ok()?.field.0))
             .collect();
+        // Shots from another place, such as drives beside a putt, would leave the new one a speck.
+        self.camera.fits_kept_shots &= !keys.contains(&"position");
         self.act(Input { set, ..Input::default() }).map_err(|failure| {
             let why = failure.to_string();
             let rest = keys.iter().find_map(|key| why.strip_prefix(&format!("`{key}`")));
@@ -231,7 +253,8 @@ impl App {
     fn save(&mut self, ending: &str, text: &str) -> Result<(), Failure> {
         let name = self.scenes.current().name.replace(".toml", "").replace(" (link)", "");
         let news = self.host.save(&format!("{name}-{ending}"), text)?;
-        self.panels.dialog = None;
+        // The table of shots has two files to save.
+        self.panels.dialog.take_if(|dialog| *dialog != Dialog::Shots);
         self.tell(news);
         Ok(())
     }

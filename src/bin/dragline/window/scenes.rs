@@ -23,6 +23,8 @@ pub struct Scene {
     pub tuned: Scenario,
     pub undo: Vec<Scenario>,
     pub redo: Vec<Scenario>,
+    /// Whether it has been edited in the builder since it was last saved to a file.
+    pub is_unsaved: bool,
     /// Its kept shots, while another scene is in the lab.
     notebook: Notebook,
     /// Whether its tuning is from an earlier visit, and the user has yet to be told.
@@ -49,6 +51,7 @@ impl Scene {
             original,
             undo: Vec::new(),
             redo: Vec::new(),
+            is_unsaved: false,
             stored,
             notebook: Notebook::default(),
             key,

@@ -3,7 +3,7 @@
 use super::lab::KeptShot;
 use crate::failure::Failure;
 
-pub const COLUMNS: [&str; 11] = [
+pub const COLUMNS: [&str; 16] = [
     "body",
     "integrator",
     "range (m)",
@@ -15,13 +15,18 @@ pub const COLUMNS: [&str; 11] = [
     "spin (deg/s)",
     "mass (kg)",
     "drag (kg/m)",
+    "gravity x (m/s2)",
+    "gravity y (m/s2)",
+    "wind x (m/s)",
+    "wind y (m/s)",
+    "air (kg/m3)",
 ];
 
 /// A shot's row, in the order of [`COLUMNS`], with each number as `write` gives it.
 pub fn row(shot: &KeptShot, write: impl Fn(f64) -> String) -> Vec<String> {
     let (fired, mut row) = (&shot.launch.shot, vec![shot.name(), shot.integrators()]);
     row.extend([shot.range(), shot.apex, shot.time].map(&write));
-    row.push(shot.ending.to_owned());
+    row.push(shot.ending.to_owned() + if shot.is_disturbed { "; world changed" } else { "" });
     let settings = [
         fired.speed,
         fired.angle,
@@ -29,7 +34,7 @@ pub fn row(shot: &KeptShot, write: impl Fn(f64) -> String) -> Vec<String> {
         fired.body.mass(),
         fired.body.drag().k(),
     ];
-    row.extend(settings.map(&write));
+    row.extend(settings.into_iter().chain(shot.conditions).map(&write));
     row
 }
 

@@ -157,7 +157,7 @@ impl App {
     /// Shows the start of an edited scenario, which counts as tuning.
     fn rebuild(&mut self, scenario: Scenario) -> Result<(), Failure> {
         self.replace_lab(Lab::new(scenario)?)?;
-        self.lab.is_retuned = true;
+        (self.lab.is_retuned, self.scenes.all[self.scenes.index].is_unsaved) = (true, true);
         Ok(())
     }
 

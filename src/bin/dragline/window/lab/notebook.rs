@@ -24,6 +24,16 @@ pub struct KeptShot {
     /// From launch to end, in seconds.
     pub time: f64,
     pub ending: &'static str,
+    /// The [`conditions`] at its launch, and whether they changed while it flew.
+    pub conditions: [f64; 5],
+    pub is_disturbed: bool,
+}
+
+/// Gravity's x and y, the wind's x and y, and the air's density.
+fn conditions(flight: &Flight) -> [f64; 5] {
+    let world = flight.simulation.world();
+    let ([gravity_x, gravity_y], [wind_x, wind_y]) = (world.gravity(), world.wind());
+    [gravity_x, gravity_y, wind_x, wind_y, flight.scenario.setup.stage.air_density]
 }
 
 impl KeptShot {
@@ -55,15 +65,14 @@ impl KeptShot {
     /// Takes in a tick. Returns how the shot has ended, if it has.
     fn follow(&mut self, body: &BodyRef, flight: &Flight) -> Option<&'static str> {
         let (state, outcome) = (body.state(), body.outcome());
+        self.is_disturbed |= conditions(flight) != self.conditions;
         if outcome.diverged {
             return Some("diverged");
         }
         self.apex = self.apex.max(outcome.apex.map_or(f64::MIN, |apex| apex.position[1]));
         if let Some(landing) = outcome.landing {
             (self.time, self.end) = (landing.time - self.launch.time, landing.position);
-            // A fuse stops its shot at the nearest tick, which counts as a landing there.
-            let half_tick = flight.simulation.world().dt() / 2.0;
-            let is_burnt = self.launch.shot.fuse.is_some_and(|fuse| self.time + half_tick > fuse);
+            let is_burnt = self.launch.has_gone_off(&landing, flight.simulation.world().dt());
             return Some(if is_burnt { "went off" } else { "landed" });
         }
         if state.position() == self.end && self.trace.len() > 1 {
@@ -77,6 +86,8 @@ impl KeptShot {
 #[derive(Default)]
 pub struct Notebook {
     pub shots: Vec<KeptShot>,
+    /// The shots that were last cleared, until another is kept.
+    pub cleared: Vec<KeptShot>,
     /// The shots in the air, each with whether it is the scene's own, which a restart flies again.
     flying: Vec<(BodyId, bool, KeptShot)>,
     latest_seen: Option<BodyId>,
@@ -85,7 +96,16 @@ pub struct Notebook {
 impl Notebook {
     /// Only the finished shots outlast their flight.
     pub fn for_next_flight(self) -> Self {
-        Self { shots: self.shots, ..Self::default() }
+        Self { shots: self.shots, cleared: self.cleared, ..Self::default() }
+    }
+
+    /// Brings back the shots that were cleared. Those in the air are numbered after them.
+    pub fn restore(&mut self) {
+        self.shots.append(&mut self.cleared);
+        let last = self.shots.last().map_or(0, |shot| shot.number);
+        for ((.., shot), number) in self.flying.iter_mut().zip(last + 1..) {
+            shot.number = number;
+        }
     }
 
     /// Takes in the tick that `flight` has just made.
@@ -97,8 +117,17 @@ impl Notebook {
             let others = self.shots.iter().chain(self.flying.iter().map(|(_, _, shot)| shot));
             let number = others.map(|shot| shot.number).max().unwrap_or(0) + 1;
             let (trace, end) = (Vec::new(), start.position());
-            let mut shot =
-                KeptShot { number, launch, trace, end, apex: end[1], time: 0.0, ending: "" };
+            let mut shot = KeptShot {
+                number,
+                launch,
+                trace,
+                end,
+                apex: end[1],
+                time: 0.0,
+                ending: "",
+                conditions: conditions(flight),
+                is_disturbed: false,
+            };
             shot.note(0.0, start, flight.integrator());
             self.flying.push((member.id, member.role != Role::Shot, shot));
         }
@@ -120,6 +149,7 @@ impl Notebook {
         if is_own && self.shots.iter().any(is_same) {
             return;
         }
+        self.cleared.clear();
         if self.shots.len() == MOST_SHOTS {
             self.shots.remove(0);
         }

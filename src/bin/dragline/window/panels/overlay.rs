@@ -1,11 +1,12 @@
 //! What lies over the scene: the legend, the magnifier, messages and the flight controls.
 
-use dragline::Warning;
+use dragline::{Arrival, Warning};
 use egui::{Color32, Frame, Id, Rect, Response, RichText, Sense, Ui, UiBuilder, vec2};
 
 use super::{legend, pads};
 use crate::flight::Role;
 use crate::scenario::schema::shorten;
+use crate::scenario::setup::Vessel;
 use crate::window::draw::inset;
 use crate::window::{Action, App, theme};
 
@@ -17,8 +18,6 @@ const ROOM_FOR_ONE_ROW: f32 = 660.0;
 const ROOM_FOR_CARDS: f32 = 400.0;
 /// In points. Such a scene still shows the gaps if it is this high.
 const ROOM_FOR_GAPS: f32 = 300.0;
-
-const STEER_ROUND: &str = " If something is in its way, set Obstacles to \"steer round\".";
 
 struct Message {
     text: String,
@@ -161,12 +160,12 @@ fn lasting_messages(app: &App, is_cramped: bool) -> Vec<Message> {
             || flight.bodies_of(id).any(|body| body.is_flying());
         if is_current && !shown.contains(&warning.code()) {
             shown.push(warning.code());
-            let setup = &flight.scenario.setup;
-            let ignores_obstacles = matches!(member.role, Role::Ship(ship) if setup.ships[ship].ship.avoidance().is_none());
-            let is_pushing = matches!(warning, Warning::Stalled { .. })
-                && ignores_obstacles
-                && setup.has_solids();
-            let remedy = if is_pushing { STEER_ROUND } else { "" };
+            let remedy = match (&warning, member.role) {
+                (Warning::Stalled { .. }, Role::Ship(ship)) => {
+                    remedy_for_stall(&flight.scenario.setup.ships[ship])
+                }
+                _ => "",
+            };
             say(
                 format!("Warning for {}: {warning}.{remedy}", shorten(&member.name)),
                 theme::CAUTION,
@@ -175,6 +174,16 @@ fn lasting_messages(app: &App, is_cramped: bool) -> Vec<Message> {
         }
     }
     messages
+}
+
+fn remedy_for_stall(vessel: &Vessel) -> &'static str {
+    if vessel.ship.arrival() != Arrival::Planned {
+        " This autopilot can also stop short by itself, which \"planned\" does not."
+    } else if vessel.ship.avoidance().is_none() && vessel.body.solid().is_some() {
+        " If something is in its way, set Obstacles to \"steer round\"."
+    } else {
+        ""
+    }
 }
 
 fn passing_messages(app: &App) -> Vec<Message> {

@@ -1,7 +1,9 @@
 //! The subject's figures against the time since its launch.
 
+use std::cell::Cell;
+
 use dragline::{Integrator, State};
-use egui::{RichText, Ui};
+use egui::{Align2, FontId, RichText, Ui, Vec2};
 use egui_plot::{GridInput, GridMark, Line, LineStyle, Plot};
 
 use crate::style::{self, figure};
@@ -146,7 +148,14 @@ pub fn show(ui: &mut Ui, app: &mut App) {
         return;
     }
     ui.visuals_mut().override_text_color = Some(theme::MUTED);
-    plot(quantity, &lines, ui.available_width()).show(ui, |plot| {
+    // egui_plot would put the readout above the pointer, where a low plot cuts it off.
+    let readout = Cell::new(None);
+    let plot = plot(quantity, &lines, ui.available_size()).label_formatter(|name, point| {
+        let text = format!("{name} {} at {:.2} s", quantity.text(point.y), point.x);
+        readout.set(Some(text.trim().to_owned()));
+        String::new()
+    });
+    let shown = plot.show(ui, |plot| {
         for shot in app.lab.notebook.shots.iter().filter(|_| app.panels.overlays_shots) {
             let heights = shot
                 .trace
@@ -166,9 +175,16 @@ pub fn show(ui: &mut Ui, app: &mut App) {
             );
         }
     });
+    if let Some(text) = readout.take() {
+        let galley = ui.painter().layout_no_wrap(text, FontId::proportional(12.5), theme::TEXT);
+        let place =
+            Align2::RIGHT_TOP.anchor_size(shown.transform.frame().right_top(), galley.size());
+        ui.painter().rect_filled(place.expand(2.0), 3.0, theme::PANEL);
+        ui.painter().galley(place.min, galley, theme::TEXT);
+    }
 }
 
-fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], width: f32) -> Plot<'static> {
+fn plot<'a>(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], size: Vec2) -> Plot<'a> {
     let points = || lines.iter().flat_map(|(_, points)| points);
     let start = points().map(|point| point[0]).fold(f64::MAX, f64::min);
     let top = points().map(|point| point[1]).fold(f64::MIN, f64::max);
@@ -208,10 +224,9 @@ fn plot(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], width: f32) -
         ])
         // Lines fade in over this range of spacings, so a long one keeps them all faint.
         .grid_spacing(0.0..=1500.0)
-        .x_grid_spacer(move |input| marks(input, (width / 80.0).clamp(3.0, 10.0) as u32, false))
-        .y_grid_spacer(move |input| marks(input, 5, is_logarithmic))
-        .label_formatter(move |name, point| {
-            format!("{name}\n{} at {:.2} s", quantity.text(point.y), point.x)
+        .x_grid_spacer(move |input| marks(input, (size.x / 80.0).clamp(3.0, 10.0) as u32, false))
+        .y_grid_spacer(move |input| {
+            marks(input, (size.y / 22.0).clamp(3.0, 5.0) as u32, is_logarithmic)
         })
 }
 

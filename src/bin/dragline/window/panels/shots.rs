@@ -5,10 +5,11 @@ use egui::{RichText, Ui};
 use super::button;
 use crate::style::figure;
 use crate::window::action::Dialog;
-use crate::window::lab::{KeptShot, MOST_SHOTS};
+use crate::window::lab::{KeptShot, MOST_SHOTS, Notebook};
 use crate::window::{Action, tables, theme};
 
-pub fn summary(ui: &mut Ui, shots: &[KeptShot], actions: &mut Vec<Action>) {
+pub fn summary(ui: &mut Ui, notebook: &Notebook, actions: &mut Vec<Action>) {
+    let shots = &notebook.shots;
     ui.horizontal(|ui| {
         button(
             ui,
@@ -19,6 +20,8 @@ pub fn summary(ui: &mut Ui, shots: &[KeptShot], actions: &mut Vec<Action>) {
         );
         if !shots.is_empty() {
             button(ui, "Clear", "", Action::ClearShots, actions);
+        } else if !notebook.cleared.is_empty() {
+            button(ui, "Bring back", "", Action::RestoreShots, actions);
         }
     });
 }

@@ -48,7 +48,8 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
     let selected = app.building.and_then(|building| building.selected);
     if let Some((thing, table)) = selected.and_then(|it| Some((it, it.table(app.lab.scenario())?)))
     {
-        let title = format!("SELECTED  {}", shorten(table.name()));
+        let point = thing.point.map(|index| format!(", point {}", index + 1)).unwrap_or_default();
+        let title = format!("SELECTED  {}{point}", shorten(table.name()));
         section(&title, table.name(), true, &|controls| building::selected(controls, app, thing));
         return section("WORLD", "world", true, &|controls| world(controls, app));
     }
@@ -59,7 +60,7 @@ fn sections(ui: &mut Ui, app: &App, edits: &mut Edits) {
         section("CANNON", "", true, &|controls| {
             cannon::show(controls, app, preview);
             if app.lab.keeps_shots() {
-                shots::summary(controls.ui, &app.lab.notebook.shots, &mut controls.edits.actions);
+                shots::summary(controls.ui, &app.lab.notebook, &mut controls.edits.actions);
             }
         });
     }

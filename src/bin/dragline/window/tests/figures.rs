@@ -271,3 +271,24 @@ fn a_club_that_is_aimed_left_flies_the_mirror_image_of_one_aimed_right() {
     screen.pick("Club", "wedge");
     assert!(carry(&screen) < -100.0 && screen.value_of("Club").0 == "wedge");
 }
+
+#[test]
+fn a_hit_gives_way_to_the_next_shot_s_miss() {
+    let mut screen = Screen::new("target", DESKTOP);
+    screen.ticks(300);
+    screen.must_show("Hit, ");
+    screen.tune("Angle", "5");
+    screen.send(keys(" "));
+    screen.ticks(300);
+    assert!(screen.shows("Missed by") && !screen.shows("Hit, "), "{:?}", screen.words());
+}
+
+#[test]
+fn an_apex_that_a_bounce_tops_is_called_the_first() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    let file = "[world]\nground = -3\n[[projectile]]\nspeed = 30\nangle = 15\n[[wall]]\nfrom = [40, -3]\nto = [60, 17]\nrestitution = 1\nfriction = 0\n";
+    screen.app.open_file("ramp.toml", file.as_bytes()).unwrap();
+    screen.frames(60);
+    // The height is (v·sin θ)²/2g.
+    screen.must_show("first apex 3.0");
+}

@@ -16,7 +16,6 @@ fn two_shots() -> Screen {
 }
 
 fn saved(screen: &mut Screen, button: &str) -> (String, Vec<Vec<String>>) {
-    screen.send(keys("k"));
     screen.click(button);
     let (name, text) = screen.outside.borrow_mut().saved.remove(0);
     (name, text.lines().skip(1).map(|row| row.split(',').map(str::to_owned).collect()).collect())
@@ -25,6 +24,7 @@ fn saved(screen: &mut Screen, button: &str) -> (String, Vec<Vec<String>>) {
 #[test]
 fn the_table_and_the_traces_match_the_parabola() {
     let mut screen = two_shots();
+    screen.send(keys("k"));
     let (name, rows) = saved(&mut screen, "Save table");
     assert_eq!((name.as_str(), rows.len()), ("lob-shots.csv", 2));
     for (row, degrees) in rows.iter().zip([30.0, 60.0_f64]) {
@@ -34,6 +34,7 @@ fn the_table_and_the_traces_match_the_parabola() {
             assert!((cell.parse::<f64>().unwrap() - expected).abs() < 1e-9, "{row:?}");
         }
         assert_eq!([&row[1], &row[5], &row[7]], ["rk4", "landed", &degrees.to_string()]);
+        assert_eq!(row[11..], ["0", "-10", "0", "0", "1.225"]);
     }
 
     let (_, rows) = saved(&mut screen, "Save traces");
@@ -67,6 +68,8 @@ fn shots_outlast_a_restart_and_another_scene_fit_in_view_and_are_cleared() {
     );
     screen.click("Clear");
     screen.must_show("Kept shots: 0");
+    screen.click("Bring back");
+    screen.must_show("Kept shots: 2");
 }
 
 #[test]
@@ -106,4 +109,18 @@ fn the_air_s_density_acts_on_a_shot_in_flight_and_the_cannon_s_own_figures_do_no
     let k = std::f64::consts::PI / 16.0;
     let speed = screen.app.lab.driver.subject().unwrap().state().speed();
     assert!((1.0 / speed - (0.1 + k + 3.0 * k)).abs() < 1e-6, "{speed}");
+}
+
+#[test]
+fn a_row_says_that_the_wind_changed_while_its_shot_flew() {
+    let mut screen = Screen::new("cannon", DESKTOP);
+    screen.ticks(30);
+    screen.tune("Wind x", "-5");
+    screen.ticks(400);
+    screen.send(keys(" "));
+    screen.ticks(400);
+    screen.send(keys("k"));
+    let (_, rows) = saved(&mut screen, "Save table");
+    let endings: Vec<_> = rows.iter().map(|row| [&row[5], &row[13]]).collect();
+    assert_eq!(endings, [["landed; world changed", "0"], ["landed", "-5"]]);
 }
