@@ -24,14 +24,13 @@ const STEEPEST: f64 = 20.0;
 /// In radians. A smooth crossing is located to f32's last bit.
 const NARROWEST: f64 = 1e-7;
 /// How many times likelier an interval is to hide a hit than any other of its width: if its paths
-/// pass close, if they go round the target, or if one would hit but for something in the way.
-/// Tuned for the fewest flights over random levels; a third or three times as much does nearly as
-/// well.
-const CLOSE_ODDS: f64 = 100.0;
+/// go round the target, or if one would hit but for something in the way. The third scales the odds
+/// of paths that pass close. All are tuned for the fewest flights over 2,400 random levels.
 const ENCLOSING_ODDS: f64 = 300.0;
 const BLOCKED_ODDS: f64 = 30.0;
-/// An interval is dropped if its width in radians, times its odds, is less than this. In 1,000
-/// random levels no hit lay in such a one. At 0.12, ten of 773 did.
+const CLOSE_ODDS: f64 = 0.4;
+/// An interval is dropped if its width in radians, times its odds, is less than this. A lower
+/// figure finds a few more narrow openings, and takes longer to find that there is none.
 const LEAST_PRIORITY: f64 = 0.08;
 
 #[derive(Clone, Debug)]
@@ -112,7 +111,8 @@ impl Sweep {
 
 fn priority(problem: &Problem, [a, b]: [&Trial; 2]) -> f64 {
     let (width, spread) = (b.pass.setting - a.pass.setting, a.spread(b));
-    let is_smooth = spread < STEEPEST * width * a.length.max(b.length);
+    let length = a.length.max(b.length);
+    let is_smooth = spread < STEEPEST * width * length;
     let (encloses, is_blocked) = (a.encloses_with(b), a.is_blocked || b.is_blocked);
     if encloses && is_smooth && !is_blocked && width > NARROWEST {
         // Such an interval is sure to hold a hit, so the one that was asked for goes first.
@@ -130,8 +130,11 @@ fn priority(problem: &Problem, [a, b]: [&Trial; 2]) -> f64 {
     } else {
         // To hit, a path must go from one of the two to the target, and on to the other.
         let detour = a.pass.miss + b.pass.miss - 2.0 * problem.aim.tolerance();
-        let closeness = (spread / detour.max(f64::MIN_POSITIVE)).min(1.0);
-        1.0 + CLOSE_ODDS * closeness * closeness + if encloses { ENCLOSING_ODDS } else { 0.0 }
+        // The nearer the target is to a bounce, the wider the angle that it fills from there.
+        let distance = a.nearest_bounce().min(b.nearest_bounce());
+        let closeness = spread * length / (detour * distance).max(f64::MIN_POSITIVE);
+        1.0 + (CLOSE_ODDS * closeness * closeness).min(ENCLOSING_ODDS)
+            + if encloses { ENCLOSING_ODDS } else { 0.0 }
     };
     if width * odds < LEAST_PRIORITY { 0.0 } else { width * odds }
 }

@@ -136,6 +136,12 @@ impl Trial {
         self.landmarks[index.min(self.landmarks.len() - 1)]
     }
 
+    /// The distance from the target to the nearest bounce; or to the path's end, if it has none.
+    pub fn nearest_bounce(&self) -> f64 {
+        let bounces = (self.landmarks.len() / 2 - 1).max(1);
+        (0..bounces).map(|leg| self.landmark(2 * leg + 1).norm()).fold(f64::MAX, f64::min)
+    }
+
     /// How far apart two paths get.
     pub fn spread(&self, other: &Self) -> f64 {
         let indices = 0..self.landmarks.len().max(other.landmarks.len());
