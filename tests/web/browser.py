@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Serves target/web on 127.0.0.1, and flies it in headless Chromium. Needs Selenium and ChromeDriver."""
 
+import csv
 import functools
 import gzip
 import http.server
@@ -31,11 +32,13 @@ FLAGS = (
 
 Point = tuple[int, int]
 
-# Places on a 1280×720 page, and on a 390×700 phone.
+# Places on a 1280×720 page, on a 390×700 phone and on a 768×1024 tablet.
 BUILD, CRATE_TOOL = (494, 16), (205, 47)
 OPEN, SAVE_SCENARIO, SAVE_RECORDING, COPY_LINK = (905, 15), (980, 15), (1085, 15), (1185, 15)
 SPEED_SLIDER, SPEED_NUMBER = (1130, 230), (1230, 230)
 PHONE_LEFT, PHONE_THRUST, PHONE_FIRE, PHONE_SCENES, PHONE_SECOND_SCENE = (36, 610), (293, 610), (354, 610), (60, 22), (190, 210)
+SAVE_TABLE, SAVE_TRACES = (219, 334), (307, 334)
+TABLET_ANGLE_SLIDER, TABLET_ROW = (630, 801), 41
 FALLING = "[[projectile]]\nname = 'stone'\nposition = [7, 0]\n"
 
 
@@ -106,6 +109,9 @@ class Browser(unittest.TestCase):
     def wait_frames(self, count: int = 4) -> None:
         script = "const [count, done] = arguments; (function next(n) { n ? requestAnimationFrame(() => next(n - 1)) : done() })(count)"
         self.page.execute_async_script(script, count)
+
+    def stored(self) -> str:
+        return self.page.execute_script("return JSON.stringify(localStorage)")
 
     def position(self) -> list[float]:
         return [float(part) for part in re.search(r"at (\S+), (\S+) m", self.label()).groups()]
@@ -280,14 +286,52 @@ class Browser(unittest.TestCase):
         self.wait_for(lambda: re.search(r"ball#\d at 64.1, 0.0 m", self.label()))
         self.page.save_screenshot(str(TARGET / "phone.png"))
 
-    def test_a_small_phone_shows_the_cannon_so_that_a_tap_can_point_it(self) -> None:
-        self.open("?scene=cannon", is_phone=True, phone=(320, 568, 2.0))
+    def point_the_cannon_on(self, phone: Screen) -> None:
+        self.open("?scene=cannon", is_phone=True, phone=phone)
         self.wait_for_label("Scene cannon")
         self.wait_frames(20)
-        self.page.save_screenshot(str(TARGET / "small-phone.png"))
+        self.page.save_screenshot(str(TARGET / f"phone-{phone[0]}.png"))
         self.tap((200, 330))
         # A tap is kept only if the camera can turn it into a point in the scene.
-        self.wait_for(lambda: "towards" in self.page.execute_script("return JSON.stringify(localStorage)"))
+        self.wait_for(lambda: "towards" in self.stored())
+
+    def test_a_small_phone_shows_the_cannon_so_that_a_tap_can_point_it(self) -> None:
+        self.point_the_cannon_on((320, 568, 2.0))
+
+    def test_so_does_one_whose_pixel_ratio_is_not_whole(self) -> None:
+        self.point_the_cannon_on((360, 640, 1.5))
+
+    def test_a_swipe_from_a_slider_scrolls_and_the_next_touch_finds_the_list_there(self) -> None:
+        self.open("?scene=cannon", is_phone=True, phone=(768, 1024, 1.0))
+        self.wait_for_label("Scene cannon")
+        self.page.save_screenshot(str(TARGET / "tablet.png"))
+        (x, y), row = TABLET_ANGLE_SLIDER, TABLET_ROW
+        self.touch("Start", (x, y))
+        for step in range(1, 5):
+            self.touch("Move", (x, y - step * row // 4))
+        self.touch("End")
+        self.assertNotIn("projectile", self.stored())
+        # The slider for the mass is now where that for the angle was.
+        self.tap((x, y))
+        self.wait_for(lambda: "projectile" in self.stored())
+        [ball] = tomllib.loads(*json.loads(self.stored()).values())["projectile"]
+        self.assertTrue(ball["angle"] == 50 and ball["mass"] != 0.145, ball)
+
+    def test_two_shots_are_kept_and_saved_as_a_table_and_as_traces(self) -> None:
+        self.open("?scene=cannon")
+        self.wait_for_label("ball at 64.1, 0.0 m")
+        self.type_speed("36km/h")
+        ActionChains(self.page).send_keys(" ").perform()
+        self.wait_for(lambda: re.search(r"ball#\d at \d\.\d, 0.0 m", self.label()))
+        ActionChains(self.page).send_keys("k").perform()
+        self.wait_frames(10)
+        self.page.save_screenshot(str(TARGET / "shots.png"))
+        table = list(csv.DictReader(self.saved(SAVE_TABLE, "cannon-shots.csv").splitlines()))
+        self.assertEqual([round(float(row["speed (m/s)"]), 9) for row in table], [30, 10])
+        traces = csv.DictReader(self.saved(SAVE_TRACES, "cannon-traces.csv").splitlines())
+        self.assertEqual([row["body"] for row in traces if row["t (s)"] == "0"], ["shot 1", "shot 2"])
+        ActionChains(self.page).send_keys(Keys.ESCAPE).perform()
+        self.wait_frames()
 
     def test_a_crate_is_added_in_the_builder_and_outlasts_a_reload(self) -> None:
         self.open("?scene=cannon")
