@@ -58,12 +58,12 @@ impl Relative {
             let (motion, remaining) = frame.round_to(now, &at, arm, self.angle);
             (station, motion, remaining)
         };
-        // Rockets all lag alike as a turn begins, and avoidance would only scatter them. Each swings
-        // round in its own time, though, so then they need it.
+        // Rockets all lag alike as a turn or a reversal begins, and avoidance would only scatter them.
+        let error = (goal.position - now.state.position).norm();
         self.is_in_slot = self.is_close
             && match now.holonomic_force() {
-                Some(_) => (goal.position - now.state.position).norm() < RESERVE * radius,
-                None => distance < radius / 2.0,
+                Some(_) => error < RESERVE * radius,
+                None => error < radius / 2.0 || self.swing.wait > 0.0,
             };
         let shortfall = beyond_means(now, &station, now.usable_force());
         Reference {

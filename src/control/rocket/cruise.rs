@@ -10,6 +10,9 @@ use crate::roots::zero_between;
 
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;
+/// A burn made early in a turn leaves drift, so a cruising ship spreads it over this many times
+/// what is left of the turn.
+const SPREAD: f64 = 2.0;
 
 /// Turns and burns to hold `velocity`, never burning past top speed.
 pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
@@ -33,18 +36,22 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let angle = shorter_way(heading - now.state.heading);
     let angle = if angle * side < -RIGHT_ROUND { angle + side * TAU } else { angle };
 
-    let push = closing_push(now, gap, heading, angle) - now.pull().dot(&now.nose());
+    let push = closing_push(now, gap, (heading, angle), SPREAD) - now.pull().dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::through(now, angle) }
 }
 
-/// The push that closes a `gap` in velocity, with `angle` radians still to turn to `heading`.
-pub(super) fn closing_push(now: &Situation, gap: Vector, heading: f64, angle: f64) -> f64 {
-    // A burn made early in a turn leaves drift, so it is spread over twice what is left of the
-    // turn, and fades out as the aim gets worse.
+/// The push that closes a `gap` in velocity, with `angle` radians still to turn to `heading`. It
+/// takes `spread` times as long as that turn, and fades out as the aim gets worse.
+pub(super) fn closing_push(
+    now: &Situation,
+    gap: Vector,
+    (heading, angle): (f64, f64),
+    spread: f64,
+) -> f64 {
     let aim = now.nose().dot(&unit(heading)).max(0.0);
     let left = turning::time_to_turn(now, angle.abs().max(1e-9));
-    let spread = (2.0 * (left - 3.0 * now.dt)).max(now.dt);
-    let closing = gap.dot(&now.nose()) * now.body.mass / spread;
+    let time = (spread * (left - 3.0 * now.dt)).max(now.dt);
+    let closing = gap.dot(&now.nose()) * now.body.mass / time;
     closing.min(closing * aim.powi(8))
 }
 

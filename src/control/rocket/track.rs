@@ -6,6 +6,10 @@ use crate::control::situation::Situation;
 use crate::control::{tracking, turning};
 use crate::physics::{Load, Vector, shorter_way};
 
+/// A ship falls behind a moving reference for as long as it waits, so it burns early in a turn, over
+/// this fraction of what is left of that. Wingmen stray least from 0.3 to 0.5.
+const SPREAD: f64 = 0.4;
+
 /// Leans into the wanted acceleration, and trims that to close the gap in velocity.
 pub(in crate::control) fn track(now: &Situation, wanted: &Motion) -> Load {
     let (mass, lag) = (now.body.mass, tracking::velocity_lag(now));
@@ -18,7 +22,8 @@ pub(in crate::control) fn track(now: &Situation, wanted: &Motion) -> Load {
     let swing = force.perp(&wanted.jerk) * mass / force.norm_squared().max(holding.norm_squared());
     let heading = heading_for(now, force);
     let gap = wanted.velocity - now.state.velocity;
-    let push = closing_push(now, gap, heading, shorter_way(heading - now.state.heading))
+    let turn = (heading, shorter_way(heading - now.state.heading));
+    let push = closing_push(now, gap, turn, SPREAD)
         + (wanted.acceleration * mass - now.pull()).dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::along_with(now, heading, swing) }
 }
