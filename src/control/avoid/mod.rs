@@ -62,6 +62,8 @@ pub(super) struct Avoidance {
     pub partner: Option<Vector>,
     /// See [`Plan::is_in_slot`].
     pub is_in_slot: bool,
+    /// Whether its order is a slot that turns with a leader.
+    pub is_wingman: bool,
     course: Course,
     path_length: Option<f64>,
     give_way: GiveWay,
@@ -165,12 +167,12 @@ impl Avoidance {
             .zip(view.obstacles.traffic.as_deref())
             .and_then(|(own, all)| all.leader_of(own));
         let stopping = 1.5 * (view.flip + speed / view.push);
-        // A rocket is slow to answer a leader that swerves.
+        // A rocket is slow to answer a leader that swerves. A wingman must come close all the same.
         let is_swerving = view
             .escort
             .is_some_and(|goal| goal.acceleration.norm() * view.flip.powi(2) > view.clearance);
         self.course.has_detour()
-            || (is_swerving && view.holonomic.is_none() && !self.is_in_slot)
+            || (is_swerving && view.holonomic.is_none() && !self.is_wingman)
             || leader.is_some_and(|leader| {
                 leader.plan.time_to_goal < stopping || leader.plan.is_constrained
             })

@@ -106,6 +106,7 @@ impl Pilot {
         } else {
             let avoidance = self.avoidance.get_or_insert_default();
             avoidance.partner = self.command.relative.partner;
+            avoidance.is_wingman = matches!(self.command.intent, Intent::Formation { .. });
             avoidance.is_in_slot = self.command.relative.is_in_slot;
             if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle()) {
                 // Only a rocket needs its nose to keep clear.

@@ -14,6 +14,10 @@ use crate::control::situation::{Situation, direction_of};
 use crate::control::tracking;
 use crate::physics::{Vector, angle_between, left_of};
 
+/// A ship has joined up within this fraction of its slot's distance from the leader. With less,
+/// avoidance can hold a rocket just outside for as long as the leader turns.
+const JOINED: f64 = 1.0 - RESERVE;
+
 /// The heading by which a wingman keeps its slot, which lags if the leader has turned too fast.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -40,7 +44,7 @@ impl Relative {
         // A ship that has joined up stays so for as long as a turn of its own could explain its lag.
         let lag = 2.0 * now.ship.max_speed * now.reversal_time();
         self.is_close =
-            if was_close { at.range < 2.0 * radius + lag } else { distance < radius / 2.0 };
+            if was_close { at.range < 2.0 * radius + lag } else { distance < JOINED * radius };
 
         let (goal, motion, remaining) = if self.is_close {
             if !was_close {
@@ -63,7 +67,7 @@ impl Relative {
         self.is_in_slot = self.is_close
             && match now.holonomic_force() {
                 Some(_) => error < RESERVE * radius,
-                None => error < radius / 2.0 || self.swing.wait > 0.0,
+                None => error < JOINED * radius || self.swing.wait > 0.0,
             };
         let shortfall = beyond_means(now, &station, now.usable_force());
         Reference {
