@@ -14,10 +14,6 @@ use crate::control::situation::{Situation, direction_of};
 use crate::control::tracking;
 use crate::physics::{Vector, angle_between, left_of};
 
-/// A ship has joined up within this fraction of its slot's distance from the leader. With less,
-/// avoidance can hold a rocket just outside for as long as the leader turns.
-const JOINED: f64 = 1.0 - RESERVE;
-
 /// The heading by which a wingman keeps its slot, which lags if the leader has turned too fast.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -31,6 +27,8 @@ pub(super) struct Swing {
     wait: f64,
     /// The leader's spin in the latest tick, in rad/s.
     spin: f64,
+    /// Whether the ship was holding its slot, beside a leader under way, when it last turned with it.
+    was_in_shape: bool,
 }
 
 impl Relative {
@@ -41,10 +39,10 @@ impl Relative {
         let distance = (station.position - now.state.position).norm();
         self.note_station(now, frame, station.position);
         self.heading = Some(self.frame);
+        let is_near = distance < radius * joining_range(now, &station, radius);
         // A ship that has joined up stays so for as long as a turn of its own could explain its lag.
         let lag = 2.0 * now.ship.max_speed * now.reversal_time();
-        self.is_close =
-            if was_close { at.range < 2.0 * radius + lag } else { distance < JOINED * radius };
+        self.is_close = if was_close { at.range < 2.0 * radius + lag } else { is_near };
 
         let (goal, motion, remaining) = if self.is_close {
             if !was_close {
@@ -62,12 +60,13 @@ impl Relative {
             let (motion, remaining) = frame.round_to(now, &at, arm, self.angle);
             (station, motion, remaining)
         };
-        // Rockets all lag alike as a turn or a reversal begins, and avoidance would only scatter them.
-        let error = (goal.position - now.state.position).norm();
+        // Rockets that were in shape all lag alike as a turn or a reversal begins, and avoidance would
+        // only scatter them. Each swings round in its own time, though, so then they need it.
+        let lags_alike = self.is_in_slot && self.swing.was_in_shape && self.swing.wait > 0.0;
         self.is_in_slot = self.is_close
             && match now.holonomic_force() {
-                Some(_) => error < RESERVE * radius,
-                None => error < JOINED * radius || self.swing.wait > 0.0,
+                Some(_) => (goal.position - now.state.position).norm() < RESERVE * radius,
+                None => is_near || lags_alike,
             };
         let shortfall = beyond_means(now, &station, now.usable_force());
         Reference {
@@ -79,6 +78,17 @@ impl Relative {
             remaining,
             shortfall: shortfall.filter(|_| distance > tolerance),
         }
+    }
+}
+
+/// How near its `station` a ship joins up, as a fraction of the slot's `radius`. Avoidance can hold a
+/// rocket off for as long as the leader turns, so one that keeps pace joins from further out.
+fn joining_range(now: &Situation, station: &Goal, radius: f64) -> f64 {
+    let drift = (station.velocity - now.state.velocity).norm() * now.reversal_time();
+    match now.holonomic_force() {
+        Some(_) => 0.5,
+        None if drift < RESERVE * radius => 0.75,
+        None => 0.6,
     }
 }
 
@@ -98,9 +108,14 @@ impl Swing {
         let can_follow = is_within_means || (is_steady && is_slight);
         let behind = continued(self.behind, frame.heading - self.heading);
         if can_follow && (self.behind == 0.0 || behind.abs() * radius < now.ship.tolerance()) {
-            let heading = frame.heading + frame.spin * dt;
-            *self = Self { heading, spin: frame.spin, ..Self::default() };
-            return frame.point(frame.to_world(slot));
+            let (heading, goal) =
+                (frame.heading + frame.spin * dt, frame.point(frame.to_world(slot)));
+            let stray = (goal.position - now.state.position).norm()
+                + (goal.velocity - now.state.velocity).norm() * lag;
+            let is_under_way = centre.velocity.norm() > RESERVE / 2.0 * now.ship.max_speed;
+            let was_in_shape = is_under_way && stray < RESERVE * radius;
+            *self = Self { heading, spin: frame.spin, was_in_shape, ..Self::default() };
+            return goal;
         }
 
         let (last, push) = (self.gain, RESERVE * spare / radius);

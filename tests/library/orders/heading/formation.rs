@@ -108,6 +108,25 @@ fn slots_change_sides_with_no_collision_when_the_leader_reverses() {
     });
 }
 
+/// Avoidance is apt to hold off the rockets of the first seeds, and to scatter those of the second.
+#[test]
+fn avoidance_neither_keeps_rockets_from_a_turning_leader_nor_scatters_them_in_a_reversal()
+-> Result<()> {
+    for seed in [283, 343, 483, 629] {
+        let mut squadron = Squadron::new(seed, Drive::Forward, 3.0)?;
+        let rate = squadron.turn_rate();
+        squadron.fly(30.0, |time| rate * time)?;
+        let turned = rate * squadron.arena.bridge.time();
+        assert!(squadron.fly(3.0, |time| turned + rate * time)?[0] < 0.1, "seed {seed}");
+    }
+    for seed in [139, 419, 645, 935] {
+        let mut squadron = Squadron::new(seed, Drive::Forward, 0.0)?;
+        squadron.fly(3.0, |_| 0.0)?;
+        assert_eq!(squadron.fly(20.0, |_| PI)?[1], 0.0, "seed {seed}");
+    }
+    Ok(())
+}
+
 #[test]
 fn a_wingman_points_as_its_leader_does_and_a_heading_is_from_the_leaders() -> Result<()> {
     let mut squadron = Squadron::new(0, Drive::Steer, 0.0)?;
