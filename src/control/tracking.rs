@@ -9,6 +9,15 @@ use crate::physics::{Load, Vector};
 /// rest is for the other axis.
 pub(super) const PLANNED_FRACTION: f64 = 0.6;
 
+/// When in a turn a rocket burns.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Burn {
+    /// As soon as that helps, so that it falls least behind a moving reference.
+    Early,
+    /// Once it points well, which leaves the least drift.
+    Late,
+}
+
 /// The time constant with which [`track`] closes a gap in velocity, in seconds. A rocket can do so
 /// no faster than its nose follows.
 pub(super) fn velocity_lag(now: &Situation) -> f64 {
@@ -24,13 +33,13 @@ pub(super) fn position_lag(now: &Situation) -> f64 {
 }
 
 /// The load that gives the ship the `wanted` motion, or brings it nearer.
-pub(super) fn track(now: &Situation, wanted: &Motion) -> Load {
+pub(super) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
     // A force is held for the whole tick, so it is the one for the middle of that.
     let acceleration = wanted.acceleration + wanted.jerk * (now.dt / 2.0);
     let top = now.ship.max_speed;
     let Some(limit) = now.holonomic_force() else {
         let velocity = wanted.velocity.cap_magnitude(top);
-        return rocket::track(now, &Motion { velocity, acceleration, ..*wanted });
+        return rocket::track(now, &Motion { velocity, acceleration, ..*wanted }, burn);
     };
     let velocity = (wanted.velocity + acceleration * now.dt).cap_magnitude(top);
     let holding = acceleration * now.body.mass - now.pull();

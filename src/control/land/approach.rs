@@ -160,7 +160,11 @@ impl<'a> Approach<'a> {
         let curving = across.drift * across.drift / site.radius;
         if may_dive {
             let (acceleration, jerk) = (-up * curving, Vector::zeros());
-            return tracking::track(now, &Motion { velocity: wanted, acceleration, jerk });
+            return tracking::track(
+                now,
+                &Motion { velocity: wanted, acceleration, jerk },
+                tracking::Burn::Late,
+            );
         }
 
         let limit = now.usable_force();

@@ -13,8 +13,9 @@ pub(crate) use dock::Port;
 use super::goal::{Goal, Motion, Objective};
 use super::situation::Situation;
 use super::target::{Target, Tracker};
+use super::tracking::{self, Burn};
 use super::turning::{self, Bearing};
-use super::{Intent, rocket, tracking};
+use super::{Intent, rocket};
 use crate::physics::{Load, State, Vector};
 use crate::warning::Warning;
 use formation::Swing;
@@ -129,7 +130,8 @@ impl Relative {
             }
             Some(motion) => {
                 *memory = rocket::Memory::default();
-                tracking::track(now, &motion)
+                let is_wingman = matches!(intent, Intent::Formation { .. });
+                tracking::track(now, &motion, if is_wingman { Burn::Early } else { Burn::Late })
             }
         };
         (load, reference.objective)

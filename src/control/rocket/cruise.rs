@@ -4,15 +4,13 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use crate::control::scales::{PRECISION, RESERVE};
 use crate::control::situation::{Situation, direction_of};
+use crate::control::tracking::Burn;
 use crate::control::turning;
 use crate::physics::{Load, Vector, angle_of, shorter_way, unit};
 use crate::roots::zero_between;
 
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;
-/// A burn made early in a turn leaves drift, so a cruising ship spreads it over this many times
-/// what is left of the turn.
-const SPREAD: f64 = 2.0;
 
 /// Turns and burns to hold `velocity`, never burning past top speed.
 pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
@@ -36,18 +34,20 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let angle = shorter_way(heading - now.state.heading);
     let angle = if angle * side < -RIGHT_ROUND { angle + side * TAU } else { angle };
 
-    let push = closing_push(now, gap, (heading, angle), SPREAD) - now.pull().dot(&now.nose());
+    let push = closing_push(now, gap, (heading, angle), Burn::Late) - now.pull().dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::through(now, angle) }
 }
 
-/// The push that closes a `gap` in velocity, with `angle` radians still to turn to `heading`. It
-/// takes `spread` times as long as that turn, and fades out as the aim gets worse.
+/// The push that closes a `gap` in velocity, with `angle` radians still to turn to `heading`.
 pub(super) fn closing_push(
     now: &Situation,
     gap: Vector,
     (heading, angle): (f64, f64),
-    spread: f64,
+    burn: Burn,
 ) -> f64 {
+    // A burn is spread over this many times what is left of the turn, and fades out as the aim gets
+    // worse. Wingmen stray least with a figure from 0.3 to 0.5.
+    let spread = if burn == Burn::Early { 0.4 } else { 2.0 };
     let aim = now.nose().dot(&unit(heading)).max(0.0);
     let left = turning::time_to_turn(now, angle.abs().max(1e-9));
     let time = (spread * (left - 3.0 * now.dt)).max(now.dt);

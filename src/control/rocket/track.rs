@@ -3,15 +3,12 @@
 use super::cruise::{closing_push, force_for, heading_for};
 use crate::control::goal::Motion;
 use crate::control::situation::Situation;
-use crate::control::{tracking, turning};
+use crate::control::tracking::{self, Burn};
+use crate::control::turning;
 use crate::physics::{Load, Vector, shorter_way};
 
-/// A ship falls behind a moving reference for as long as it waits, so it burns early in a turn, over
-/// this fraction of what is left of that. Wingmen stray least from 0.3 to 0.5.
-const SPREAD: f64 = 0.4;
-
 /// Leans into the wanted acceleration, and trims that to close the gap in velocity.
-pub(in crate::control) fn track(now: &Situation, wanted: &Motion) -> Load {
+pub(in crate::control) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
     let (mass, lag) = (now.body.mass, tracking::velocity_lag(now));
     let holding = wanted.acceleration * mass - now.hull_pull_at(wanted.velocity);
     let force = force_for(now, holding, wanted.velocity - now.state.velocity, lag);
@@ -23,7 +20,7 @@ pub(in crate::control) fn track(now: &Situation, wanted: &Motion) -> Load {
     let heading = heading_for(now, force);
     let gap = wanted.velocity - now.state.velocity;
     let turn = (heading, shorter_way(heading - now.state.heading));
-    let push = closing_push(now, gap, turn, SPREAD)
+    let push = closing_push(now, gap, turn, burn)
         + (wanted.acceleration * mass - now.pull()).dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::along_with(now, heading, swing) }
 }
