@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 use dragline::{LevelSolution, Result, TargetPath, Trajectory};
 
-use crate::{Hit, Motion, Preview, narrow, widen};
+use crate::{Hit, Motion, Preview, widen};
 
 /// A gun and its target. A figure that is out of range is refused when you aim with it.
 #[derive(Clone, Debug, PartialEq)]
