@@ -115,7 +115,8 @@ fn a_search_that_is_restored_in_every_frame_gives_the_same_shots() -> Result<(),
     world.insert_collider(wall(Vector::new(0.5, 9.0), Vector::new(15.0, 12.0)), None);
     let shot = Shot::new(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.1).restitution(0.9));
     let aim = Aim::new(State::at([0.0, 6.0]), 20.0, [25.0, 4.0])?.with_hit_radius(0.3)?;
-    for aim in [aim, aim.with_fuse(2.0)?] {
+    // A shot that bounces after 1 s clears the wall's foot, and is back down to 4 m at 2.4 s.
+    for aim in [aim, aim.with_fuse(2.4)?] {
         let mut straight = AimSearch::new(1).with_budget(200);
         straight.set_target_path(TargetPath::new([[25.0, 4.0], [26.0, 4.0]], 5.0)?);
         let (mut rolled, mut hits) = (straight.clone(), Vec::new());
