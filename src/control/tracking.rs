@@ -9,7 +9,7 @@ use crate::physics::{Load, Vector};
 /// rest is for the other axis.
 pub(super) const PLANNED_FRACTION: f64 = 0.6;
 
-/// When in a turn a rocket burns.
+/// How soon a rocket fires its engine while it is still turning toward the wanted direction.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Burn {
     /// As soon as that helps, so that it falls least behind a moving reference.

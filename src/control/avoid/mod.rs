@@ -167,7 +167,8 @@ impl Avoidance {
             .zip(view.obstacles.traffic.as_deref())
             .and_then(|(own, all)| all.leader_of(own));
         let stopping = 1.5 * (view.flip + speed / view.push);
-        // A rocket is slow to answer a leader that swerves. A wingman must come close all the same.
+        // A rocket is slow to answer a leader that swerves, so it keeps room to stop. A wingman does not,
+        // because that room would keep it out of its slot for as long as the leader turns.
         let is_swerving = view
             .escort
             .is_some_and(|goal| goal.acceleration.norm() * view.flip.powi(2) > view.clearance);

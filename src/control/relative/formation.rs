@@ -27,7 +27,7 @@ pub(super) struct Swing {
     wait: f64,
     /// The leader's spin in the latest tick, in rad/s.
     spin: f64,
-    /// Whether the ship was holding its slot, beside a leader under way, when it last turned with it.
+    /// Whether the ship was on its slot, beside a moving leader, just before it began to lag a turn.
     was_in_shape: bool,
 }
 
@@ -83,6 +83,9 @@ impl Relative {
 
 /// How near its `station` a ship joins up, as a fraction of the slot's `radius`. Avoidance can hold a
 /// rocket off for as long as the leader turns, so one that keeps pace joins from further out.
+///
+/// A rocket's fractions are empirical, from the seeded tests of formations and the heading campaign.
+/// Smaller ones left more wingmen held off, and larger ones let more of them touch.
 fn joining_range(now: &Situation, station: &Goal, radius: f64) -> f64 {
     let drift = (station.velocity - now.state.velocity).norm() * now.reversal_time();
     match now.holonomic_force() {
@@ -112,6 +115,7 @@ impl Swing {
                 (frame.heading + frame.spin * dt, frame.point(frame.to_world(slot)));
             let stray = (goal.position - now.state.position).norm()
                 + (goal.velocity - now.state.velocity).norm() * lag;
+            // A leader counts as moving above an eighth of the wingman's top speed, an empirical figure.
             let is_under_way = centre.velocity.norm() > RESERVE / 2.0 * now.ship.max_speed;
             let was_in_shape = is_under_way && stray < RESERVE * radius;
             *self = Self { heading, spin: frame.spin, was_in_shape, ..Self::default() };

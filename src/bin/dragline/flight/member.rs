@@ -45,9 +45,10 @@ pub struct Launch {
     pub time: f64,
     /// Its index among the scenario's projectiles.
     index: usize,
-    /// What the scenario said then of it, of its fins and of the air, in kg/m³.
+    /// The projectile's table and its fins' tables, as they were at the launch.
     table: Table,
     fins: Vec<Table>,
+    /// The air's density at the launch, in kg/m³.
     air_density: f64,
 }
 
@@ -67,7 +68,8 @@ impl Launch {
     /// Its body and its fins, with the figures that it was fired with, in the scenario's present air.
     pub(super) fn in_air_of(&self, scenario: &Scenario) -> Checked<(Body, Vec<Fin>)> {
         let (mut table, mut stage) = (self.table.clone(), scenario.setup.stage);
-        // A `drag` takes no notice of the air, unless the scenario has since made it a coefficient.
+        // A `drag` key does not depend on the air's density. If the scenario has since replaced that key
+        // with `drag_coefficient`, the shot in flight is converted too.
         let present = &scenario.tables_in(Section::Projectile)[self.index];
         if table.get("drag").is_some() && present.get("drag").is_none() && self.air_density > 0.0 {
             let coefficient = self.shot.drag_coefficient(self.air_density);

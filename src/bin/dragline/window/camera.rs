@@ -40,7 +40,7 @@ pub struct Camera {
     pub covered_bottom: f32,
     /// Every card and button that lies over it.
     pub covered: Vec<Rect>,
-    /// Those of them that stay, and that a fitted scene therefore keeps clear of.
+    /// The legend, the magnifier and the flight buttons, which a fitted scene keeps clear of.
     pub cards: Vec<Rect>,
     centre: [f64; 2],
     /// Points per metre.
@@ -151,7 +151,8 @@ impl Camera {
         let room = Rect::from_center_size(room.center(), room.size().max(Vec2::splat(LEAST_ROOM)));
         let view_in = |room: Rect| self.view_in(room, bounds, has_ground);
         let whole = view_in(room);
-        // A scene that is half hidden is better than one that is too small to read.
+        // A scene that is partly hidden is better than one that is too small to read. The least scales
+        // here and below are a matter of taste.
         let clear = self.clear_view(room, points, &view_in).filter(|it| it.1 > 0.4 * whole.1);
         let best = clear.unwrap_or(whole);
         let still_fits = |&view: &View| {

@@ -22,7 +22,7 @@ pub const COLUMNS: [&str; 16] = [
     "air (kg/m3)",
 ];
 
-/// A shot's row, in the order of [`COLUMNS`], with each number as `write` gives it.
+/// A shot's cells, in the order of [`COLUMNS`]. `write` formats each number.
 pub fn row(shot: &KeptShot, write: impl Fn(f64) -> String) -> Vec<String> {
     let (fired, mut row) = (&shot.launch.shot, vec![shot.name(), shot.integrators()]);
     row.extend([shot.range(), shot.apex, shot.time].map(&write));

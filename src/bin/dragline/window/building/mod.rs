@@ -43,7 +43,7 @@ pub enum Edit {
 pub struct Building {
     pub tool: Tool,
     pub selected: Option<Thing>,
-    /// What is being dragged, and from the pointer to its place, in metres.
+    /// The thing that is being dragged, and its offset from the pointer in metres.
     dragged: Option<(Thing, Vector2<f64>)>,
 }
 
@@ -205,7 +205,8 @@ impl App {
         self.set_points(thing, points)
     }
 
-    /// A wall goes with the last corner that it can spare.
+    /// Deletes a thing or one of its points. Deleting a corner of a wall that has only two deletes
+    /// the wall.
     fn delete(&mut self, thing: Thing) -> Result<(), Failure> {
         let mut points = thing.points(&self.lab);
         if let Some(index) =

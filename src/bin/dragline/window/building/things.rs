@@ -36,7 +36,7 @@ impl Thing {
         scenario.tables_in(self.section).get(self.index)
     }
 
-    /// In metres. A wall's is the middle of its first stretch.
+    /// The thing's position, in metres. For a whole wall, that is the middle of its first segment.
     pub fn place(self, lab: &Lab) -> Option<[f64; 2]> {
         let table = self.table(&lab.tuned)?;
         match (self.section, self.point) {

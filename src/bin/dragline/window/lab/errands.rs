@@ -57,7 +57,8 @@ impl Lab {
         Ok(self.ordering(ship, order))
     }
 
-    /// The orders for `ship` that name `other`. Each starts gently, from where the ship is now.
+    /// The orders that `ship` can be given about `other`. Their offsets and ranges are the ship's
+    /// present ones, so that picking one does not send it elsewhere.
     pub fn orders_about(&self, ship: usize, other: &Member) -> [(Errand, Order); 5] {
         let body = self.driver.flight.bodies_of(other.id).next();
         let (name, state) = (|| other.name.clone(), body.map(|it| it.state()).unwrap_or_default());

@@ -101,7 +101,8 @@ fn is_kept_whole(flight: &Flight, body: &BodyRef) -> bool {
     body.intent().is_none() && flight.simulation.attractors().is_empty()
 }
 
-/// Adds `latest` to a past. A full one loses its start; or, if it is kept whole, half of its detail.
+/// Appends `latest` to a history. A full one drops its oldest entries or, if it must cover the whole
+/// flight, about half of them, spread evenly in time.
 fn remember<T>(past: &mut VecDeque<T>, latest: T, is_whole: bool, point: fn(&T) -> &TrailPoint) {
     let is_still = |it: &T| point(it).state.position() == point(&latest).state.position();
     if is_whole && past.back().is_some_and(is_still) {

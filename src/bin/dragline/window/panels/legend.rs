@@ -29,7 +29,7 @@ pub fn toggle(ui: &mut Ui, lab: &Lab, actions: &mut Vec<Action>) {
     });
 }
 
-/// Each lane's gap and nothing else, for a small scene.
+/// A short legend for a small window: only each integrator's distance from the reference.
 pub fn gaps(ui: &mut Ui, lab: &Lab) {
     ui.spacing_mut().item_spacing.y = 1.0;
     for lane in lab.lanes().filter(|lane| !lab.ghosts.is_empty() && !lane.is_reference()) {

@@ -28,7 +28,7 @@ fn a_click_is_saved_flown_again_after_a_restart_and_undone() {
     let firing = recording.replay().filter(|cue| cue.is_firing("scout").unwrap());
     assert_eq!(firing.map(|cue| cue.tick()).collect::<Vec<_>>(), [200]);
 
-    // An arrow takes over for this flight alone.
+    // An arrow key cancels the order for this flight, and a restart gives the order again.
     screen.send([key_down(KeyCode::Up, None, false), Event::KeyUp(KeyCode::Up)]);
     assert!(matches!(screen.app.lab.order_of(0), Some(Order::Keys(_))));
     screen.send(keys(".r"));

@@ -94,7 +94,7 @@ fn a_pinch_zooms_about_its_middle_and_points_nothing() {
 fn a_tap_can_turn_the_ship_as_a_right_click_does() {
     let mut screen = Screen::new("ship", PHONE);
     screen.click("to go");
-    // The camera is still gliding clear of the cards, which would move the point under the finger.
+    // The test waits for the camera to stop moving, so that the tap lands on the intended point.
     screen.frames(120);
     screen.click_at(screen.app.camera.screen([-4.0, 0.0]));
     let intent = screen.app.lab.driver.subject().unwrap().intent();
