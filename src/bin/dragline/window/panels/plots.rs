@@ -225,8 +225,9 @@ fn plot<'a>(quantity: Quantity, lines: &[(Integrator, Vec<[f64; 2]>)], size: Vec
         // Lines fade in over this range of spacings, so a long one keeps them all faint.
         .grid_spacing(0.0..=1500.0)
         .x_grid_spacer(move |input| marks(input, (size.x / 80.0).clamp(3.0, 10.0) as u32, false))
+        // egui_plot drops every label if the marks are closer than a line of text is high.
         .y_grid_spacer(move |input| {
-            marks(input, (size.y / 22.0).clamp(3.0, 5.0) as u32, is_logarithmic)
+            marks(input, (size.y / 30.0).clamp(2.0, 5.0) as u32, is_logarithmic)
         })
 }
 

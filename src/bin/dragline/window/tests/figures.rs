@@ -227,6 +227,10 @@ fn a_small_window_shows_the_gaps_and_a_large_one_says_whose_they_are() {
     let mut small = Screen::new("ship", vec2(900.0, 560.0));
     small.ticks(5);
     small.must_show("m off");
+    let mut race = Screen::new("race", vec2(900.0, 560.0));
+    race.ticks(420);
+    race.frames(2);
+    assert!(race.words().iter().any(|it| it.starts_with("1e") && it.ends_with(" m ")));
     Screen::new("ship", DESKTOP).must_show("Gaps are for scout.");
 }
 
