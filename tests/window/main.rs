@@ -159,7 +159,9 @@ fn a_flight_in_real_time_replays_exactly_in_run_and_in_play_and_an_interrupt_kee
     let window = Window::open(&folder, "ship");
     window.xdotool("keydown Up keydown Right sleep 0.5 keyup Right key m keydown space sleep 1 key s key e sleep 0.5");
     let lab = window.lab.0.as_ref().unwrap().id().to_string();
-    assert!(Command::new("sh").args(["-c", "kill -INT $0", &lab]).status().unwrap().success());
+    // `timeout` sends its signal twice in a row, like this.
+    let twice = "kill -INT $0; sleep 0.002; kill -INT $0";
+    assert!(Command::new("sh").args(["-c", twice, &lab]).status().unwrap().success());
     let (ran, trace) = window.closed();
     assert!(ran.json(0)["bodies"][0]["position"][0].as_f64().unwrap() > 0.1);
     assert!(column(&trace, "body").contains(&"scout#1".to_owned()));

@@ -1,19 +1,26 @@
 //! Ctrl-C, and requests to terminate.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+/// A second interrupt within this time is the same request. `timeout`, for one, signals both the
+/// program and its process group.
+const SAME_REQUEST: Duration = Duration::from_secs(1);
 
 static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
-static IS_PENDING: AtomicBool = AtomicBool::new(false);
+static PENDING_SINCE: OnceLock<Instant> = OnceLock::new();
 
 /// From now on an interrupt removes half-written outputs, and exits as a shell expects.
 pub fn install() {
     let is_under_nohup = ignore_hangups();
     // Without a handler an interrupt still ends the program, and the old files still stand.
     let _ = ctrlc::set_handler(|| {
-        if IS_DEFERRED.load(Ordering::Relaxed) && !IS_PENDING.swap(true, Ordering::Relaxed) {
+        if IS_DEFERRED.load(Ordering::Relaxed)
+            && PENDING_SINCE.get_or_init(Instant::now).elapsed() < SAME_REQUEST
+        {
             return;
         }
         for path in SCRATCH_FILES.lock().iter().flat_map(|paths| paths.iter()) {
@@ -52,5 +59,5 @@ pub fn remove_if_interrupted(path: &Path) {
 #[cfg(feature = "window")]
 pub fn is_pending() -> bool {
     IS_DEFERRED.store(true, Ordering::Relaxed);
-    IS_PENDING.load(Ordering::Relaxed)
+    PENDING_SINCE.get().is_some()
 }
