@@ -13,8 +13,15 @@ use crate::physics::{Load, Vector};
 /// A controller's decision for one tick, and all that it remembers. Start from the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Command {
-    pub(super) load: Load,
-    pub(super) intent: Intent,
+    pub(crate) load: Load,
+    pub(crate) intent: Intent,
+    pub(crate) memory: Option<Memory>,
+}
+
+/// What the orders remember between ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Memory {
     pub(super) rocket: rocket::Memory,
     pub(super) pursuit: Pursuit,
     pub(super) relative: Relative,
@@ -22,31 +29,14 @@ pub struct Command {
     drift: Drift,
 }
 
-/// What a [`Command`] holds apart from its load and its intent.
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(crate) struct CommandMemory(rocket::Memory, Pursuit, Relative, Descent, Drift);
-
-#[cfg(feature = "serde")]
-impl Command {
-    /// A command that carries on with `intent`, and has yet to plan.
-    pub(crate) fn resumed(load: Load, intent: Intent) -> Self {
-        let mut command = Self { load, ..Self::default() };
-        command.adopt(intent);
-        command
-    }
-
-    pub(crate) fn parts(&self) -> (Load, Intent, CommandMemory) {
-        let Self { load, intent, rocket, pursuit, relative, descent, drift } = *self;
-        (load, intent, CommandMemory(rocket, pursuit, relative, descent, drift))
-    }
-
-    pub(crate) fn with_memory(
-        self,
-        CommandMemory(rocket, pursuit, relative, descent, drift): CommandMemory,
-    ) -> Self {
-        Self { rocket, pursuit, relative, descent, drift, ..self }
-    }
+/// A [`Command`] whose memory is allocated when an order first needs it. That is most of its size,
+/// and a fleet is stepped much faster without it in the processor's cache.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Controller {
+    pub load: Load,
+    intent: Intent,
+    pub memory: Option<Box<Memory>>,
 }
 
 impl Command {
@@ -55,8 +45,28 @@ impl Command {
         self.load
     }
 
+    /// The command that follows this one under `intent`, with the load that `decide` gives.
+    pub(super) fn then(self, intent: Intent, decide: impl FnOnce(&mut Controller) -> Load) -> Self {
+        let memory = self.memory.map(Box::new);
+        let mut controller = Controller { load: self.load, intent: self.intent, memory };
+        controller.adopt(intent);
+        Self { load: decide(&mut controller), intent, memory: controller.memory.map(|it| *it) }
+    }
+
+    /// A command that carries on with `intent`, and has yet to plan.
+    #[cfg(feature = "serde")]
+    pub(crate) fn resumed(load: Load, intent: Intent) -> Self {
+        Self::default().then(intent, |_| load)
+    }
+}
+
+impl Controller {
+    pub fn memory(&mut self) -> &mut Memory {
+        self.memory.get_or_insert_default()
+    }
+
     /// Takes up `intent`, and returns whether it is a new order. News of the same target is not.
-    pub(super) fn adopt(&mut self, intent: Intent) -> bool {
+    pub fn adopt(&mut self, intent: Intent) -> bool {
         if self.intent == intent {
             return false;
         }
@@ -64,28 +74,30 @@ impl Command {
             self.forget();
         }
         let former = std::mem::replace(&mut self.intent, intent);
-        self.descent = Descent::default();
+        self.memory.iter_mut().for_each(|memory| memory.descent = Descent::default());
         if let Some((body, figures)) = intent.relative() {
             let is_changed = former.relative().is_none_or(|(_, old)| old != figures);
             if is_changed {
-                self.relative.restart();
+                self.memory().relative.restart();
             }
-            return self.relative.sight(body) || is_changed;
+            return self.memory().relative.sight(body) || is_changed;
         }
         match intent {
-            Intent::Follow(target) | Intent::Intercept(target) => self.pursuit.sight(target),
+            Intent::Follow(target) | Intent::Intercept(target) => {
+                self.memory().pursuit.sight(target)
+            }
             _ => true,
         }
     }
 
     /// Forgets all but the load, from which the next one may be eased.
-    pub(super) fn forget(&mut self) {
+    pub fn forget(&mut self) {
         *self = Self { load: self.load, ..Self::default() };
     }
 
     /// The load for the coming tick, and what the ship is trying to do with it.
     #[inline]
-    pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
+    pub fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
         let is_planned = now.ship.arrival == Arrival::Planned;
         let by_hand = |levers: Levers| Load {
             force: drive::for_levers(now, levers, self.load.force),
@@ -110,24 +122,28 @@ impl Command {
                     holonomic::goto(now, goal.position, limit)
                 } else {
                     // A rocket must swing round to stop, so it cannot chase a point stop by stop.
-                    goal = self.drift.goal(goal.position, now.ship.max_speed, now.dt);
-                    rocket::reach(now, &goal, &mut self.rocket)
+                    let Memory { drift, rocket, .. } = self.memory();
+                    goal = drift.goal(goal.position, now.ship.max_speed, now.dt);
+                    rocket::reach(now, &goal, rocket)
                 };
                 (load, Some(Objective::Reach(goal)))
             }
             Intent::Follow(_) => {
-                let (load, objective) = self.pursuit.follow(now, &mut self.rocket);
+                let Memory { pursuit, rocket, .. } = self.memory();
+                let (load, objective) = pursuit.follow(now, rocket);
                 (load, Some(objective))
             }
-            Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
-                let (load, objective) = self.relative.fly(now, self.intent, &mut self.rocket);
+            intent @ (Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. }) => {
+                let Memory { relative, rocket, .. } = self.memory();
+                let (load, objective) = relative.fly(now, intent, rocket);
                 (load, Some(objective))
             }
             Intent::Land { point, touchdown_speed } => {
-                self.descent.fly(now, point.into(), touchdown_speed, &mut self.rocket)
+                let Memory { descent, rocket, .. } = self.memory();
+                descent.fly(now, point.into(), touchdown_speed, rocket)
             }
             Intent::Intercept(target) => {
-                let (load, objective) = self.pursuit.intercept(now, target.radius);
+                let (load, objective) = self.memory().pursuit.intercept(now, target.radius);
                 (load, Some(objective))
             }
         }

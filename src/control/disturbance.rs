@@ -17,6 +17,13 @@ const MEMORY: f64 = 30.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Disturbance {
     expected: Option<Expected>,
+    /// It is absent while the model has been right for as long as the ship remembers.
+    errors: Option<Errors>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Errors {
     /// In m/s².
     linear: Estimate,
     /// In rad/s², along x.
@@ -39,7 +46,7 @@ struct Expected {
     slack: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Estimate {
     value: Vector,
@@ -67,16 +74,37 @@ impl Estimate {
             self.value = Vector::zeros();
         }
     }
+}
 
-    fn is_active(&self) -> bool {
-        self.value != Vector::zeros() || self.last_error != Vector::zeros()
+impl Errors {
+    fn update(&mut self, model: &Situation, expected: Expected) {
+        let (ship, world, state, body) = (model.ship, model.world, model.state, model.body);
+        let Expected { velocity, spin, dt, pull, torque, slack } = expected;
+        // An integrator may follow the forces through the tick, and an engine rounds to f32.
+        let rounding = |speed: f64| 16.0 * f64::from(f32::EPSILON) * speed / dt;
+        let most = ship.thrust / body.mass;
+        let noise = ((model.pull() - pull).norm() + slack) / body.mass
+            + world.linear_damping * dt * most
+            + rounding(state.speed());
+        let limits = [most, model.spare_acceleration(0.0)];
+        self.linear.update((state.velocity - velocity) / dt, noise, limits, dt);
+        let faded = Some(self.peak * MEMORY / (MEMORY + dt)).filter(|&peak| peak > NEGLIGIBLE);
+        self.peak = faded.unwrap_or(0.0).max(self.linear.value.norm() / limits[1]);
+
+        let most = ship.torque / body.inertia;
+        let noise = (world.torque - torque).abs() / body.inertia
+            + world.angular_damping * dt * most
+            + rounding(state.spin.abs());
+        let limits = [most, most - world.torque.abs() / body.inertia];
+        self.angular.update(Vector::x() * ((state.spin - spin) / dt), noise, limits, dt);
     }
 }
 
 impl Disturbance {
     /// Whether the model has been wrong lately. Only then does it matter what the ship touches.
+    #[inline]
     pub fn is_active(&self) -> bool {
-        self.linear.is_active() || self.angular.is_active()
+        self.errors.as_ref().is_some_and(|it| [it.linear, it.angular] != [Estimate::default(); 2])
     }
 
     /// Discards the latest tick, in which a contact pushed the ship.
@@ -86,40 +114,35 @@ impl Disturbance {
 
     /// Compares the present state with what was expected. Returns the conditions with the estimate
     /// added, unless that is zero.
+    #[inline]
     pub fn observe(&mut self, model: &Situation) -> Option<Conditions> {
         let (ship, world, state, body) = (model.ship, model.world, model.state, model.body);
-        if let Some(Expected { velocity, spin, dt, pull, torque, slack }) = self.expected.take() {
-            // An integrator may follow the forces through the tick, and an engine rounds to f32.
-            let rounding = |speed: f64| 16.0 * f64::from(f32::EPSILON) * speed / dt;
-            let most = ship.thrust / body.mass;
-            let noise = ((model.pull() - pull).norm() + slack) / body.mass
-                + world.linear_damping * dt * most
-                + rounding(state.speed());
-            let limits = [most, model.spare_acceleration(0.0)];
-            self.linear.update((state.velocity - velocity) / dt, noise, limits, dt);
-            let faded = Some(self.peak * MEMORY / (MEMORY + dt)).filter(|&peak| peak > NEGLIGIBLE);
-            self.peak = faded.unwrap_or(0.0).max(self.linear.value.norm() / limits[1]);
-
-            let most = ship.torque / body.inertia;
-            let noise = (world.torque - torque).abs() / body.inertia
-                + world.angular_damping * dt * most
-                + rounding(state.spin.abs());
-            let limits = [most, most - world.torque.abs() / body.inertia];
-            self.angular.update(Vector::x() * ((state.spin - spin) / dt), noise, limits, dt);
+        if let Some(expected) = self.expected.take() {
+            let impulse = (state.velocity - expected.velocity).abs().sum() * body.mass;
+            let twist = (state.spin - expected.spin).abs() * body.inertia;
+            let is_right = impulse <= NEGLIGIBLE * ship.thrust * expected.dt
+                && twist <= NEGLIGIBLE * ship.torque * expected.dt;
+            if !is_right || self.errors.is_some() {
+                self.errors.get_or_insert_default().update(model, expected);
+                self.errors.take_if(|errors| *errors == Errors::default());
+            }
         }
-        let is_felt = self.linear.value.norm() * body.mass > NEGLIGIBLE * ship.thrust;
-        let unexplained = if is_felt { self.linear.value } else { Vector::zeros() };
-        (self.is_active() || self.peak > 0.0).then(|| Conditions {
-            model_error: 2.0 * self.peak,
-            unexplained,
-            gravity: world.gravity + unexplained,
-            torque: world.torque + self.angular.value.x * body.inertia,
-            ..*world
+        self.errors.as_ref().map(|Errors { linear, angular, peak }| {
+            let is_felt = linear.value.norm() * body.mass > NEGLIGIBLE * ship.thrust;
+            let unexplained = if is_felt { linear.value } else { Vector::zeros() };
+            Conditions {
+                model_error: 2.0 * peak,
+                unexplained,
+                gravity: world.gravity + unexplained,
+                torque: world.torque + angular.value.x * body.inertia,
+                ..*world
+            }
         })
     }
 
     /// Notes what `load` should do in the coming tick. Drag acts on the ship's `own` body, which
     /// swings round the centre of an assembly as that turns.
+    #[inline]
     pub fn expect(&mut self, model: &Situation, own: &State, load: Load) {
         let (world, state, body, dt) = (model.world, model.state, model.body, model.dt);
         let (pull, torque) = (model.pull(), world.torque);

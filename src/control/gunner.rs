@@ -55,8 +55,8 @@ impl Gunner {
     }
 
     /// Takes back the promise of a hit if something has knocked the ship since it was made.
-    pub fn confirm(&mut self, state: &State) {
-        self.hit = self.hit.filter(|(velocity, slack)| (state.velocity - velocity).norm() < *slack);
+    pub fn confirm(&mut self, velocity: Vector) {
+        self.hit = self.hit.filter(|(expected, slack)| (velocity - expected).norm() < *slack);
     }
 
     /// Aims for the end of the tick in which the ship holds `load`, which is when a game can fire.

@@ -50,7 +50,7 @@ pub(crate) use avoid::Surroundings;
 pub use avoid::{Obstacle, Obstacles};
 pub use command::Command;
 #[cfg(feature = "serde")]
-pub(crate) use command::CommandMemory;
+pub(crate) use command::Memory as CommandMemory;
 pub(crate) use conditions::Conditions;
 pub use facing::Facing;
 pub use intent::{Intent, Keys};
@@ -64,7 +64,7 @@ pub(crate) use thrusters::Rig;
 pub use thrusters::{Thruster, ThrusterLayout};
 pub use weapon::Weapon;
 
-use crate::physics::{Body, State, World, shorter_way};
+use crate::physics::{Body, State, Vector, World, shorter_way};
 use situation::Situation;
 
 /// How near a heading counts as on it, in radians; and how slow a spin as none, in rad/s.
@@ -98,10 +98,8 @@ impl Ship {
         previous: Command,
     ) -> Command {
         let conditions = Conditions::new(world, body);
-        let mut command = previous;
-        command.adopt(intent);
-        command.load = command.decide(&Situation::new(self, &conditions, state)).0;
-        command
+        let now = Situation::new(self, &conditions, state);
+        previous.then(intent, |controller| controller.decide(&now).0)
     }
 
     /// Whether `state` is within [`Self::tolerance`] of the point and moves less than that per
@@ -128,17 +126,19 @@ impl Ship {
             Intent::Intercept(target) => {
                 (state.position - target.position).norm() <= target.radius + self.tolerance()
             }
-            Intent::Goto(point) => {
-                // The first test is quick, and rules out most ticks.
-                state.velocity.amax() < self.tolerance()
-                    && state.distance_to(&State::at(point)) <= self.tolerance()
-                    && state.speed() < self.tolerance()
-            }
+            Intent::Goto(point) => self.rests_on(point, [state.position, state.velocity]),
             Intent::Face(heading) => {
                 shorter_way(heading - state.heading).abs() <= HEADING_TOLERANCE
                     && state.spin.abs() < HEADING_TOLERANCE
             }
         }
+    }
+
+    fn rests_on(&self, point: [f64; 2], [position, velocity]: [Vector; 2]) -> bool {
+        // The first test is quick, and rules out most ticks.
+        velocity.amax() < self.tolerance()
+            && (position - Vector::from(point)).norm() <= self.tolerance()
+            && velocity.norm() < self.tolerance()
     }
 
     /// The force that it takes to stay still against gravity and wind, in newtons, if that is not

@@ -6,7 +6,7 @@ use super::scales::REACTION_TIME;
 use super::situation::Situation;
 use super::target::{Target, Tracker};
 use super::{follow, intercept, rocket};
-use crate::physics::{Load, State, Vector};
+use crate::physics::{Load, Vector};
 use crate::warning::Warning;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,14 +74,14 @@ impl Pursuit {
         self.tracker.pass_time(now.dt);
     }
 
-    /// Whether a follower in `state` has come to rest on its point, and not left it since.
-    pub fn note_station(&mut self, state: &State, tolerance: f64) -> bool {
+    /// Whether a follower has come to rest on its point, and not left it since.
+    pub fn note_station(&mut self, [position, velocity]: [Vector; 2], tolerance: f64) -> bool {
         let goal = self.tracker.goal();
         // An engine's damping makes a body's velocity read lower than its position moves, so a
         // steady offset counts as well as equal velocities.
-        let is_matched = self.is_steady || (goal.velocity - state.velocity).norm() < tolerance;
+        let is_matched = self.is_steady || (goal.velocity - velocity).norm() < tolerance;
         self.is_done =
-            (goal.position - state.position).norm() <= tolerance && (self.is_done || is_matched);
+            (goal.position - position).norm() <= tolerance && (self.is_done || is_matched);
         self.is_done
     }
 

@@ -16,14 +16,33 @@ pub(super) struct Situation<'a> {
     pub attractors: &'a [Attractor],
 
     nose: OnceCell<Vector>,
+    pull: Vector,
     at_rest: Vector,
+    /// The size of that pull, in newtons.
+    holding: f64,
+    holonomic_force: Option<f64>,
 }
 
 impl<'a> Situation<'a> {
     #[inline]
     pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
-        let (nose, at_rest) = (OnceCell::new(), world.pull_at_rest());
-        Self { ship, world, body: &world.body, state, dt: world.dt, attractors: &[], nose, at_rest }
+        let (body, dt, at_rest) = (&world.body, world.dt, world.pull_at_rest());
+        let (nose, pull) = (OnceCell::new(), world.pull(&body.drag, state.velocity, state.heading));
+        let (holding, attractors) = (at_rest.norm(), &[]);
+        let holonomic_force = ship.holonomic_force(holding);
+        Self {
+            ship,
+            world,
+            body,
+            state,
+            dt,
+            attractors,
+            nose,
+            pull,
+            at_rest,
+            holding,
+            holonomic_force,
+        }
     }
 
     pub fn among(self, attractors: &'a [Attractor]) -> Self {
@@ -31,6 +50,7 @@ impl<'a> Situation<'a> {
     }
 
     /// How much more the attractors pull at `offset` metres from the ship than here, in newtons.
+    #[inline]
     pub fn pull_change(&self, offset: Vector) -> Vector {
         let here = self.state.position;
         let change = |planet: &Attractor| planet.pull(here + offset) - planet.pull(here);
@@ -39,6 +59,7 @@ impl<'a> Situation<'a> {
 
     /// The mean of [`Self::pull_change`] along the line to `offset`, in that direction. It is the work
     /// that the attractors do, over the distance.
+    #[inline]
     pub fn mean_pull_change(&self, offset: Vector) -> f64 {
         let here = self.state.position;
         let work = |planet: &Attractor| {
@@ -59,7 +80,7 @@ impl<'a> Situation<'a> {
     /// `growth`, in m/s². A ship that is too weak to stop is given a little, to make what way it can.
     pub fn spare_acceleration(&self, growth: f64) -> f64 {
         let force = self.usable_force();
-        (force - self.at_rest.norm() - growth * self.body.mass).max(0.02 * force) / self.body.mass
+        (force - self.holding - growth * self.body.mass).max(0.02 * force) / self.body.mass
     }
 
     /// The unit vector along the heading. Only some drives need it.
@@ -82,7 +103,7 @@ impl<'a> Situation<'a> {
     /// Weight and drag now, in newtons.
     #[inline]
     pub fn pull(&self) -> Vector {
-        self.pull_at(self.state.velocity, self.state.heading)
+        self.pull
     }
 
     /// Weight and the wind's drag on the hull of a ship at rest, in newtons.
@@ -92,7 +113,7 @@ impl<'a> Situation<'a> {
 
     /// See [`Ship::holonomic_force`].
     pub fn holonomic_force(&self) -> Option<f64> {
-        self.ship.holonomic_force(self.at_rest.norm())
+        self.holonomic_force
     }
 
     /// The force that the ship plans with, in newtons: a rocket's thrust, or what any other has
@@ -129,7 +150,7 @@ impl<'a> Situation<'a> {
         let (way, top) = (direction_of(way), self.ship.max_speed);
         let excess = |speed: f64| self.hull_pull_at(way * speed).norm() - limit;
         // A ship too weak to stay still has no such speed.
-        if excess(top) <= 0.0 || self.at_rest.norm() >= limit {
+        if excess(top) <= 0.0 || self.holding >= limit {
             return top;
         }
         zero_between(0.0, top, 1e-6 * top, excess)
@@ -188,6 +209,7 @@ impl<'a> Situation<'a> {
 }
 
 /// The unit vector along `vector`, or zero.
+#[inline]
 pub(super) fn direction_of(vector: Vector) -> Vector {
     vector.try_normalize(0.0).unwrap_or_default()
 }

@@ -111,6 +111,7 @@ pub(super) fn lean_lag(now: &Situation) -> f64 {
 
 impl Situation<'_> {
     /// Seconds before the ship can push the opposite way.
+    #[inline]
     pub fn reversal_time(&self) -> f64 {
         match self.holonomic_force() {
             Some(_) => self.dt,

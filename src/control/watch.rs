@@ -27,6 +27,7 @@ pub(super) struct Watch {
 
 impl Watch {
     /// Allows for a goal that the game has moved, which is neither progress nor the lack of it.
+    #[inline]
     pub fn aim_at(&mut self, point: Vector, position: Vector) {
         let Some(last) = self.point.replace(point).filter(|&last| last != point) else { return };
         let (before, after) = ((last - position).norm(), (point - position).norm());
@@ -48,6 +49,7 @@ impl Watch {
     }
 
     /// Counts `elapsed` seconds in which `remaining` is left to go, at up to `top_speed`.
+    #[inline]
     pub fn update(&mut self, remaining: f64, top_speed: f64, response: f64, elapsed: f64) {
         let (mut path, any) = self.least.unwrap_or((remaining, remaining));
         let is_rerouted =
@@ -83,6 +85,7 @@ impl Watch {
 
 /// Roughly how long the ship takes to shed `speed`, turn back, and get going toward a point that is
 /// `distance` metres away, in seconds.
+#[inline]
 pub(super) fn response_time(now: &Situation, speed: f64, distance: f64) -> f64 {
     let spare = now.spare_acceleration(0.0);
     if spare == 0.0 {

@@ -150,9 +150,12 @@ impl Attachment {
         state: &State,
         field: FieldAt,
     ) {
-        let of_spin = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..conditions.body.drag };
-        let Body { mass, inertia, .. } = conditions.body;
-        let forces = Forces::new(of_spin, conditions.wind, field, mass, inertia);
+        let Body { mass, inertia, drag, .. } = conditions.body;
+        let mut forces = Forces::new(drag, conditions.wind, field, mass, inertia);
+        if forces.dependence().is_empty() {
+            return;
+        }
+        forces.drag = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..drag };
         let load = forces.add_to(Load::default(), state, 0.0);
         conditions.gravity += load.force / mass;
         conditions.torque += load.torque;
@@ -170,7 +173,7 @@ impl Attachment {
         &mut self,
         conditions: &Conditions,
         state: &State,
-        around: Surroundings,
+        around: &Surroundings,
     ) {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         let sum = conditions.gravity.sum() + conditions.wind.sum() + conditions.torque;

@@ -167,6 +167,7 @@ impl Attachment {
     }
 
     /// Tells an autopilot which part of the custom force acts as drag does.
+    #[inline]
     pub(crate) fn fit_drag(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
         let is_needed = |pilot: &&Pilot| field.custom.is_some() && pilot.is_automatic();
         let Some(pilot) = self.pilot.as_deref().filter(is_needed) else { return };

@@ -137,7 +137,7 @@ impl Reading {
         Conditions {
             turn_substep: plain.turn_substep.filter(|_| self.solver == Solver::Rapier),
             // To a controller, the game's own force counts as more gravity.
-            gravity: plain.gravity + widen(self.force.into()) / plain.body.mass,
+            gravity: plain.gravity + widen(self.force.into()) * f64::from(self.inverse_mass),
             torque: self.torque.into(),
             linear_damping: self.linear_damping.into(),
             angular_damping: self.angular_damping.into(),

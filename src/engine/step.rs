@@ -104,7 +104,11 @@ impl Attachment {
         if let Some(rig) = &mut self.rig {
             rig.centre = widen(reading.centre_of_mass.into());
         }
-        self.run_pilot(&conditions, state, environment.surroundings(widen(reading.gravity.into())));
+        self.run_pilot(
+            &conditions,
+            state,
+            &environment.surroundings(widen(reading.gravity.into())),
+        );
         if let Some(pilot) = &self.pilot {
             pilot.warn_with(self.rig.as_deref(), &conditions, &mut self.step_warnings);
         }
@@ -180,7 +184,8 @@ impl Attachment {
         environment: &Environment,
     ) -> Option<Finish> {
         if let Some(pilot) = &mut self.pilot {
-            pilot.note_arrival(&state.state(), environment.time());
+            let motion = [state.position, state.velocity].map(widen);
+            pilot.note_arrival(motion, || state.state(), environment.time());
         }
         let Some(Coupling::Stepping(correction, model)) = self.coupling.as_deref() else {
             return None;

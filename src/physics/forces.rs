@@ -104,16 +104,14 @@ impl<'a> Forces<'a> {
         let Self { drag, wind: _, field, scale: _ } = self;
         let Drag { k: _, linear: _, side_drag, law, spin, spin_decay } = drag;
         let FieldAt { attractors, wind, fins, custom, time: _ } = field;
-        let terms = [
-            (*side_drag != 0.0, Dependence::HEADING),
-            (*law != DragLaw::Quadratic, Dependence::AXES),
-            (spin.is_some() || *spin_decay != 0.0, Dependence::SPIN),
-            (!attractors.is_empty(), Dependence::POSITION),
-            (wind.is_some(), Dependence::POSITION | Dependence::TIME),
-            (!fins.is_empty(), Dependence::HEADING | Dependence::SPIN),
-            (custom.is_some(), Dependence::all()),
-        ];
-        terms.into_iter().filter(|(acts, _)| *acts).map(|(_, inputs)| inputs).collect()
+        let when = |acts: bool, inputs| if acts { inputs } else { Dependence::empty() };
+        when(*side_drag != 0.0, Dependence::HEADING)
+            | when(*law != DragLaw::Quadratic, Dependence::AXES)
+            | when(spin.is_some() || *spin_decay != 0.0, Dependence::SPIN)
+            | when(!attractors.is_empty(), Dependence::POSITION)
+            | when(wind.is_some(), Dependence::POSITION | Dependence::TIME)
+            | when(!fins.is_empty(), Dependence::HEADING | Dependence::SPIN)
+            | when(custom.is_some(), Dependence::all())
     }
 
     /// The same forces, where [`Self::dependence`] is empty. What is absent becomes a constant,

@@ -155,9 +155,12 @@ impl Bridge {
     /// Tells each ship what is jointed to it, and where the body that it pursues is now. It comes
     /// before any body is set up for the step, because the corrected coupling changes velocities.
     pub(super) fn brief_pilots(&mut self, sets: &Sets, active: &[usize]) {
+        let has_joints =
+            !sets.impulse_joints.is_empty() || sets.multibody_joints.multibodies().next().is_some();
         for &place in active {
             let slot = &self.attachments.slots[place];
-            if slot.attachment.pilot.is_none() {
+            let Some(pilot) = &slot.attachment.pilot else { continue };
+            if !has_joints && !pilot.depends_on_others() {
                 continue;
             }
             let handle = slot.handle();

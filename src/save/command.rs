@@ -17,12 +17,11 @@ versioned!(Command);
 impl Save for Command {
     const NAME: &'static str = "Command";
     type Setting = CommandSetting;
-    type Memory = CommandMemory;
+    type Memory = Option<CommandMemory>;
     type Format1 = format_1::Command;
 
     fn settings(&self) -> Vec<CommandSetting> {
-        let (load, intent, _) = self.parts();
-        vec![CommandSetting::Order { load, intent }]
+        vec![CommandSetting::Order { load: self.load, intent: self.intent }]
     }
 
     fn migrate(old: format_1::Command) -> Vec<CommandSetting> {
@@ -34,11 +33,11 @@ impl Save for Command {
         Ok(())
     }
 
-    fn memory(&self) -> CommandMemory {
-        self.parts().2
+    fn memory(&self) -> Self::Memory {
+        self.memory
     }
 
-    fn recall(&mut self, memory: CommandMemory) {
-        *self = self.with_memory(memory);
+    fn recall(&mut self, memory: Self::Memory) {
+        self.memory = memory;
     }
 }

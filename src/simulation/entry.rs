@@ -118,13 +118,13 @@ impl Entry {
             return Cow::Borrowed(&self.attachment);
         };
         let mut copy = self.attachment.clone();
-        copy.run_pilot(&conditions, &state, tick.surroundings(obstacles));
+        copy.run_pilot(&conditions, &state, &tick.surroundings(obstacles));
         Cow::Owned(copy)
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {
         if let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
-            self.attachment.run_pilot(&conditions, &state, tick.surroundings(obstacles));
+            self.attachment.run_pilot(&conditions, &state, &tick.surroundings(obstacles));
         }
     }
 
@@ -164,7 +164,8 @@ impl Entry {
         let result =
             if self.batch.candidates.is_empty() { Ok(()) } else { self.examine(tick, end) };
         if let Some(pilot) = self.attachment.pilot.as_mut().filter(|_| self.batch.flying > 0) {
-            pilot.note_arrival(&self.batch.states.get(0), end);
+            let state = self.batch.states.get(0);
+            pilot.note_arrival([state.position, state.velocity], || state, end);
         }
         result
     }

@@ -276,7 +276,7 @@ impl Simulation {
         let (intent, time, state) = (intent.checked()?, self.time(), self.body(id)?.state());
         let pilot = self.pilot_mut(id)?;
         if pilot.set_intent(intent) {
-            pilot.note_arrival(&state, time);
+            pilot.note_arrival([state.position, state.velocity], || state, time);
         }
         Ok(())
     }

@@ -102,7 +102,7 @@ impl Avoidance {
     pub fn amend(
         &mut self,
         now: &Situation,
-        around: Surroundings,
+        around: &Surroundings,
         objective: Option<Objective>,
         load: Load,
         idle: f64,

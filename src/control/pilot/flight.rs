@@ -44,7 +44,12 @@ impl Pilot {
     }
 
     /// The load to hold for the coming tick.
-    pub fn decide(&mut self, conditions: &Conditions, state: &State, around: Surroundings) -> Load {
+    pub fn decide(
+        &mut self,
+        conditions: &Conditions,
+        state: &State,
+        around: &Surroundings,
+    ) -> Load {
         self.equivalent = None;
         self.decide_through(conditions, state, around, |load| [load; 2])
     }
@@ -56,7 +61,7 @@ impl Pilot {
         &mut self,
         conditions: &Conditions,
         state: &State,
-        around: Surroundings,
+        around: &Surroundings,
         output: impl FnOnce(Load) -> [Load; 2],
     ) -> Load {
         let ship = *self.limits();
@@ -70,8 +75,10 @@ impl Pilot {
             return whole.map_or(load, |assembly| assembly.own_load(load));
         }
         let own = state;
-        let whole = self.assembly.map(|it| (it.conditions(conditions), it.state(state)));
-        let (conditions, state) = whole.as_ref().map_or((conditions, state), |(a, b)| (a, b));
+        let (conditions, state) = match &self.assembly {
+            Some(whole) => (&whole.conditions(conditions), &whole.state(state)),
+            None => (conditions, state),
+        };
         if self.assembly.is_some_and(|assembly| assembly.is_touching) {
             self.disturbance.ignore_tick();
         }
@@ -89,15 +96,16 @@ impl Pilot {
     }
 
     /// Runs the order, the facing, avoidance, and then the watch.
-    fn fly(&mut self, now: &Situation, around: Surroundings) -> Load {
+    fn fly(&mut self, now: &Situation, around: &Surroundings) -> Load {
         let (mut load, objective) = match &mut self.progress {
             Some(progress) => {
-                let (load, objective) = progress.fly(now, &mut self.command.rocket);
+                let (load, objective) = progress.fly(now, &mut self.controller.memory().rocket);
                 (load, Some(objective))
             }
-            None => self.command.decide(now),
+            None => self.controller.decide(now),
         };
-        let has_heading = self.helm.is_some() || self.command.relative.heading.is_some();
+        let has_heading =
+            self.helm.is_some() || self.memory().is_some_and(|it| it.relative.heading.is_some());
         let torque = has_heading.then(|| self.facing_torque(now, load, objective)).flatten();
         let is_free = has_heading && self.facing() == Facing::Free;
         load.torque = torque.unwrap_or(load.torque);
@@ -105,14 +113,15 @@ impl Pilot {
             self.avoidance = None;
         } else {
             let avoidance = self.avoidance.get_or_insert_default();
-            avoidance.partner = self.command.relative.partner;
-            avoidance.is_wingman = matches!(self.command.intent, Intent::Formation { .. });
-            avoidance.is_in_slot = self.command.relative.is_in_slot;
+            let relative = self.controller.memory.as_ref().map(|it| &it.relative);
+            avoidance.partner = relative.and_then(|it| it.partner);
+            avoidance.is_wingman = matches!(self.intent, Intent::Formation { .. });
+            avoidance.is_in_slot = relative.is_some_and(|it| it.is_in_slot);
             if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle()) {
                 // Only a rocket needs its nose to keep clear.
                 let kept = torque.filter(|_| is_free || now.holonomic_force().is_some());
                 load = Load { torque: kept.unwrap_or(other.torque), ..other };
-                self.command.rocket.interrupt();
+                self.controller.memory().rocket.interrupt();
                 self.progress.iter_mut().for_each(|progress| progress.interrupt());
             }
             if avoidance.is_blocked()
@@ -122,8 +131,8 @@ impl Pilot {
             }
         }
         self.watch_progress(now, objective);
-        self.aim_weapon(now, load, &around);
-        self.command.load = load;
+        self.aim_weapon(now, load, around);
+        self.controller.load = load;
         load
     }
 }

@@ -73,12 +73,12 @@ impl Pilot {
             return Some(0.0);
         }
         let asked = self.asked_heading(now);
-        let mut wanted = asked.or(self.command.relative.heading)?;
+        let mut wanted = asked.or(self.memory().and_then(|it| it.relative.heading))?;
         wanted.angle += self.nose_offset();
         let is_rocket = now.holonomic_force().is_none();
         let (is_taken, is_by_hand) = match self.intent {
             Intent::Face(_) => (true, false),
-            Intent::Land { .. } => (self.command.descent.is_lined_up, false),
+            Intent::Land { .. } => (self.memory().is_some_and(|it| it.descent.is_lined_up), false),
             Intent::Keys(keys) => (keys.left != keys.right, true),
             Intent::Throttle { turn, .. } => (turn != 0.0, true),
             _ => (false, false),
@@ -115,7 +115,7 @@ impl Pilot {
             Facing::Auto | Facing::Free => None,
             Facing::Heading(angle) => Some(match self.intent {
                 Intent::Formation { .. } | Intent::Dock { .. } => {
-                    let frame = self.command.relative.frame;
+                    let frame = self.memory()?.relative.frame;
                     Bearing { angle: frame.angle + angle, ..frame }
                 }
                 _ => Bearing { angle, rate: 0.0 },
@@ -143,8 +143,8 @@ impl Pilot {
 }
 
 impl Helm {
-    pub fn confirm(&mut self, state: &State) {
-        self.gunner.confirm(state);
+    pub fn confirm(&mut self, velocity: Vector) {
+        self.gunner.confirm(velocity);
     }
 
     /// Whether it needs the ship to turn.

@@ -9,12 +9,13 @@ mod thrusters;
 pub(crate) use station::Hull;
 
 use super::avoid::Avoidance;
+use super::command::{Controller, Memory};
 use super::disturbance::Disturbance;
 use super::relative::Port;
 use super::route::Progress;
 use super::thrusters::Equivalent;
 use super::watch::Watch;
-use super::{Assembly, Command, Intent, Route, Ship, Target};
+use super::{Assembly, Intent, Route, Ship, Target};
 use crate::error::{Result, finite_vector, non_negative};
 use crate::physics::{State, Vector};
 use heading::Helm;
@@ -27,17 +28,12 @@ pub(crate) struct Pilot {
     pub intent: Intent,
     /// When its present unbroken stay at its goal began, or when it first hit, in seconds.
     pub arrived_at: Option<f64>,
-    command: Command,
+    controller: Controller,
     progress: Option<Box<Progress>>,
     avoidance: Option<Box<Avoidance>>,
-    /// The body that it pursues, by its engine's key.
-    target: Option<(u64, TargetOrder)>,
+    target: Option<Box<Named>>,
     /// Whether its last order ended because the target was gone.
     has_lost_target: bool,
-    /// Where it keeps station, from its leader, if the offset that it was given is inside that.
-    station: Option<Vector>,
-    /// The port that it docks at, once it has seen the hull.
-    port: Option<Port>,
     helm: Option<Box<Helm>>,
     /// Itself and what is jointed to it, as the engine last found them.
     pub assembly: Option<Assembly>,
@@ -45,6 +41,19 @@ pub(crate) struct Pilot {
     equivalent: Option<Box<Equivalent>>,
     disturbance: Disturbance,
     watch: Watch,
+}
+
+/// The body that a ship's order names.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Named {
+    /// Its engine's name for it.
+    key: u64,
+    order: TargetOrder,
+    /// Where the ship keeps station, if the offset that it was given is inside that body.
+    station: Option<Vector>,
+    /// The port that it docks at, once it has seen the hull.
+    port: Option<Port>,
 }
 
 /// What a ship does about a body that it has been given by name.
@@ -104,17 +113,17 @@ impl Pilot {
     /// Returns whether the order is a new one. News of the same target is not.
     pub fn set_intent(&mut self, intent: Intent) -> bool {
         self.target = None;
-        self.command.relative.port = None;
+        self.controller.memory.iter_mut().for_each(|memory| memory.relative.port = None);
         self.take_up(intent)
     }
 
     fn take_up(&mut self, intent: Intent) -> bool {
         if self.progress.take().is_some() {
-            self.command.forget();
+            self.controller.forget();
             self.arrived_at = None;
         }
         let is_moved_point = matches!((self.intent, intent), (Intent::Goto(_), Intent::Goto(_)));
-        let is_new = self.command.adopt(intent);
+        let is_new = self.controller.adopt(intent);
         (self.intent, self.has_lost_target) = (intent, false);
         if is_new {
             self.arrived_at = None;
@@ -130,7 +139,7 @@ impl Pilot {
     pub fn set_route(&mut self, route: &Route) {
         if !self.progress.as_mut().is_some_and(|progress| progress.carry_on_with(route)) {
             let progress = Progress::new(route);
-            self.command.forget();
+            self.controller.forget();
             self.intent = Intent::Goto(progress.next_point());
             (self.arrived_at, self.target, self.has_lost_target) = (None, None, false);
             (self.progress, self.watch) = (Some(Box::new(progress)), Watch::default());
@@ -145,38 +154,54 @@ impl Pilot {
         // A missile from a pool is fired at the same body again, and has yet to hit it.
         if self.target.is_none() || matches!(order, TargetOrder::Intercept { .. }) {
             self.arrived_at = None;
-            self.command.pursuit.set_hit(false);
+            self.controller.memory().pursuit.set_hit(false);
         }
-        if self.target.replace((key, order)) != Some((key, order)) {
-            (self.station, self.port) = (None, None);
+        if self.named_target() != Some((key, order)) {
+            self.target = Some(Box::new(Named { key, order, station: None, port: None }));
         }
     }
 
     pub fn target(&self) -> Option<u64> {
-        self.target.map(|(key, _)| key)
+        self.target.as_ref().map(|named| named.key)
+    }
+
+    pub fn named_target(&self) -> Option<(u64, TargetOrder)> {
+        self.target.as_ref().map(|named| (named.key, named.order))
+    }
+
+    /// Whether its order or its facing may name a body, or it was jointed to one.
+    #[inline]
+    pub fn depends_on_others(&self) -> bool {
+        self.target.is_some() || self.helm.is_some() || self.assembly.is_some()
+    }
+
+    /// What the order remembers, if it has had anything to remember.
+    fn memory(&self) -> Option<&Memory> {
+        self.controller.memory.as_deref()
     }
 
     /// Says where the named body is now, or that it is gone.
     pub fn see_target(&mut self, seen: Option<State>) {
-        let Some((_, order)) = self.target else { return };
+        let Some(&Named { order, station, port, .. }) = self.target.as_deref() else { return };
         let Some(seen) = seen.filter(|seen| seen.checked().is_ok()) else {
             return self.lose_target(order);
         };
-        let intent = order.about(seen, self.station);
+        let intent = order.about(seen, station);
         self.take_up(intent);
         // Even a sighting that is the same as the last is true now.
         if let Intent::Follow(target) | Intent::Intercept(target) = intent {
-            self.command.pursuit.sight(target);
+            self.controller.memory().pursuit.sight(target);
         } else {
-            self.command.relative.port = self.port;
-            self.command.relative.sight(seen);
+            self.controller.memory().relative.port = port;
+            self.controller.memory().relative.sight(seen);
         }
     }
 
     /// Says that the ship has run into the body with this key.
     pub fn note_contact(&mut self, key: u64) {
-        if matches!(self.target, Some((target, TargetOrder::Intercept { .. })) if target == key) {
-            self.command.pursuit.set_hit(true);
+        if matches!(self.named_target(), Some((target, TargetOrder::Intercept { .. })) if target == key)
+        {
+            self.controller.memory().pursuit.set_hit(true);
         }
     }
 
@@ -204,10 +229,6 @@ impl Pilot {
 /// What a save reads and restores, for a release that cannot use the controller's memory.
 #[cfg(feature = "serde")]
 impl Pilot {
-    pub fn named_target(&self) -> Option<(u64, TargetOrder)> {
-        self.target
-    }
-
     pub fn route_progress(&self) -> Option<(&Route, usize)> {
         self.progress.as_deref().map(|progress| (progress.route(), progress.next()))
     }
@@ -231,10 +252,10 @@ impl Pilot {
         has_lost_target: bool,
     ) {
         if self.progress.is_none() {
-            self.command.adopt(intent);
+            self.controller.adopt(intent);
         }
-        self.command.load = load;
-        self.command.pursuit.set_hit(arrived_at.is_some());
+        self.controller.load = load;
+        self.controller.memory().pursuit.set_hit(arrived_at.is_some());
         (self.intent, self.arrived_at, self.has_lost_target) =
             (intent, arrived_at, has_lost_target);
     }

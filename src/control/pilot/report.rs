@@ -10,10 +10,11 @@ use crate::control::scales::REACTION_TIME;
 use crate::control::situation::Situation;
 use crate::control::watch::{self, Watch};
 use crate::control::{Conditions, HEADING_TOLERANCE, Intent, turning};
-use crate::physics::{State, shorter_way};
+use crate::physics::{State, Vector, shorter_way};
 use crate::warning::Warning;
 
 impl Pilot {
+    #[inline]
     pub(super) fn watch_progress(&mut self, now: &Situation, objective: Option<Objective>) {
         let (ship, state) = (now.ship, now.state);
         let has_hit = self.arrived_at.is_some() && matches!(self.intent, Intent::Intercept(_));
@@ -33,9 +34,13 @@ impl Pilot {
                     + state.spin.abs() * now.body.inertia / ship.torque;
                 self.watch.update(angle, ship.max_turn_rate, response, now.dt);
             }
-            (Intent::Land { .. }, _) => self.watch_way(now, self.command.descent.remaining),
+            (Intent::Land { .. }, _) => {
+                let remaining = self.controller.memory().descent.remaining;
+                self.watch_way(now, remaining);
+            }
             (intent, _) if intent.relative().is_some() => {
-                self.watch_way(now, self.command.relative.remaining);
+                let remaining = self.controller.memory().relative.remaining;
+                self.watch_way(now, remaining);
             }
             (intent, Some(goal)) if !has_hit => {
                 if let Intent::Goto(_) = intent {
@@ -79,34 +84,49 @@ impl Pilot {
         self.watch.update(way, now.ship.max_speed, response / pace, now.dt);
     }
 
-    /// Given the state after a tick that ended at `time`.
-    pub fn note_arrival(&mut self, state: &State, time: f64) {
-        let state =
-            &self.assembly.filter(|_| self.is_automatic()).map_or(*state, |it| it.state(state));
+    /// Given the position and the velocity after a tick that ended at `time`. `state` gives the rest,
+    /// which only a turn needs, since an engine's heading costs an arctangent.
+    #[inline]
+    pub fn note_arrival(
+        &mut self,
+        [mut position, mut velocity]: [Vector; 2],
+        state: impl FnOnce() -> State,
+        time: f64,
+    ) {
+        if let Some(whole) = self.assembly.as_ref().filter(|_| self.is_automatic()) {
+            (position, velocity) = (position + whole.offset, velocity + whole.relative_velocity);
+        }
         if let Some(progress) = &mut self.progress {
-            progress.move_to(state.position);
+            progress.move_to(position);
             self.intent = Intent::Goto(progress.next_point());
         }
-        // On-off jets change the spin in steps of this size, so they cannot hold a heading more finely.
-        let spin_step = self.equivalent.as_ref().map_or(0.0, |it| it.spin_step);
-        self.helm.iter_mut().for_each(|helm| helm.confirm(state));
+        self.helm.iter_mut().for_each(|helm| helm.confirm(velocity));
         let is_there = match self.intent {
             Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
-                self.command.relative.is_done
+                self.controller.memory().relative.is_done
             }
-            Intent::Land { .. } => self.command.descent.is_down(),
+            Intent::Land { .. } => self.controller.memory().descent.is_down(),
             Intent::Follow(_) => {
-                self.command.pursuit.note_station(state, self.limits().tolerance())
+                let tolerance = self.limits().tolerance();
+                self.controller.memory().pursuit.note_station([position, velocity], tolerance)
             }
-            Intent::Intercept(_) => self.command.pursuit.has_hit(),
+            Intent::Intercept(_) => self.controller.memory().pursuit.has_hit(),
             // Only a hit on a target that has since gone leaves a time here.
             Intent::Keys(_) => self.arrived_at.is_some(),
             _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
-            Intent::Face(heading) if spin_step > HEADING_TOLERANCE => {
-                shorter_way(heading - state.heading).abs() <= REACTION_TIME * spin_step
-                    && state.spin.abs() < spin_step
+            Intent::Goto(point) => self.limits().rests_on(point, [position, velocity]),
+            Intent::Face(heading) => {
+                // On-off jets change the spin in steps, so they cannot hold a heading more finely.
+                let (state, step) =
+                    (state(), self.equivalent.as_ref().map_or(0.0, |it| it.spin_step));
+                if step > HEADING_TOLERANCE {
+                    shorter_way(heading - state.heading).abs() <= REACTION_TIME * step
+                        && state.spin.abs() < step
+                } else {
+                    self.limits().has_arrived(&state, self.intent)
+                }
             }
-            _ => self.limits().has_arrived(state, self.intent),
+            Intent::Stick(_) | Intent::Throttle { .. } => false,
         };
         self.arrived_at = is_there.then(|| self.arrived_at.unwrap_or(time));
     }
@@ -139,10 +159,12 @@ impl Pilot {
         let is_closing = !holds_station && self.watch.idle() < 0.5;
         if holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust {
             warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
-        } else if let Some(warning) = self.command.pursuit.warning().filter(|_| !is_closing) {
+        } else if let Some(warning) =
+            self.memory().and_then(|it| it.pursuit.warning()).filter(|_| !is_closing)
+        {
             warnings.push(warning);
         }
-        warnings.extend(self.command.relative.warning().or(self.command.descent.warning));
+        warnings.extend(self.memory().and_then(|it| it.relative.warning().or(it.descent.warning)));
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
         let must_face = self.helm.as_ref().is_some_and(|helm| helm.must_turn());
         if is_stuck && (self.arrived_at.is_none() || must_face) {

@@ -1,8 +1,8 @@
 //! Where a ship keeps station, given the hull of the body that its order names.
 
 use super::{Pilot, TargetOrder};
+use crate::control::Ship;
 use crate::control::relative::Port;
-use crate::control::situation::direction_of;
 use crate::physics::{Vector, from_body, unit};
 
 /// The sizes of a ship and of the body that its order names, in metres.
@@ -20,71 +20,72 @@ pub(crate) struct Hull {
 impl Pilot {
     /// Whether it has a use for [`Self::see_hull`] before the coming tick.
     pub fn needs_hull(&self) -> bool {
-        matches!(self.target, Some((_, TargetOrder::Follow { .. }))) || self.needs_fixed_hull()
+        matches!(self.named_target(), Some((_, TargetOrder::Follow { .. })))
+            || self.needs_fixed_hull()
     }
 
     /// The same, for a station that is fixed in the other body's axes. One look is enough for that,
     /// unless a port is blocked, since a hatch may yet open.
     pub fn needs_fixed_hull(&self) -> bool {
-        match self.target {
-            Some((_, TargetOrder::Formation { .. })) => self.station.is_none(),
-            Some((_, TargetOrder::Dock { .. })) => self.port.is_none_or(|port| port.is_blocked()),
+        self.target.as_ref().is_some_and(|named| match named.order {
+            TargetOrder::Formation { .. } => named.station.is_none(),
+            TargetOrder::Dock { .. } => named.port.is_none_or(|port| port.is_blocked()),
             _ => false,
-        }
+        })
     }
 
     /// Shows it the shape of the body that its order names. `distance` gives how far a point is from
     /// that hull, or less than zero inside it. The point is from the body's centre, in world axes.
     pub fn see_hull(&mut self, hull: &Hull, distance: impl Fn(Vector) -> f64) {
         let in_own_axes = |point: Vector| distance(from_body(point, unit(hull.heading)));
-        match self.target.map(|(_, order)| order) {
-            Some(TargetOrder::Follow { offset }) => {
-                self.clear_station(offset, hull.bearing, hull.ship_radii, &distance);
+        let ship = *self.limits();
+        let Some(named) = &mut self.target else { return };
+        match named.order {
+            TargetOrder::Follow { offset } => {
+                let side = named.station.unwrap_or(hull.bearing);
+                named.station = clear_station(&ship, offset, side, hull, &distance);
             }
-            Some(TargetOrder::Formation { offset }) => {
-                self.clear_station(offset, -Vector::x(), hull.ship_radii, in_own_axes);
-                self.station.get_or_insert(offset.into());
+            TargetOrder::Formation { offset } => {
+                let side = named.station.unwrap_or(-Vector::x());
+                let moved = clear_station(&ship, offset, side, hull, in_own_axes);
+                named.station = moved.or(Some(offset.into()));
             }
-            Some(TargetOrder::Dock { offset, .. }) => {
-                self.port = Some(Port::new(self.limits(), offset.into(), hull, in_own_axes));
+            TargetOrder::Dock { offset, .. } => {
+                named.port = Some(Port::new(&ship, offset.into(), hull, in_own_axes));
             }
-            _ => {}
+            TargetOrder::Intercept { .. } | TargetOrder::Circle { .. } => {}
         }
-    }
-
-    /// Moves a follower's station to just clear of its leader, if it is inside that. With no offset,
-    /// it goes along `bearing`.
-    fn clear_station(
-        &mut self,
-        offset: [f64; 2],
-        bearing: Vector,
-        [inner, outer]: [f64; 2],
-        distance: impl Fn(Vector) -> f64,
-    ) {
-        let (mut station, tolerance) = (Vector::from(offset), self.limits().tolerance());
-        if distance(station) >= inner - tolerance {
-            self.station = None;
-            return;
-        }
-        let sides = [station, self.station.unwrap_or(bearing), Vector::x()];
-        let outward = direction_of(
-            sides.into_iter().find(|side| *side != Vector::zeros()).unwrap_or_default(),
-        );
-        let wanted = 1.2 * outer.max(self.ship.avoidance.unwrap_or(0.0)) + 3.0 * tolerance;
-        // This is sphere tracing: a step as long as the shortfall never goes too far.
-        for _ in 0..32 {
-            let shortfall = wanted - distance(station);
-            if shortfall < tolerance / 100.0 {
-                break;
-            }
-            station += outward * shortfall;
-        }
-        self.station = Some(station);
     }
 
     /// Whether it keeps station on a named body.
     pub fn is_following(&self) -> bool {
         use TargetOrder::{Dock, Follow, Formation};
-        matches!(self.target, Some((_, Follow { .. } | Formation { .. } | Dock { .. })))
+        matches!(self.named_target(), Some((_, Follow { .. } | Formation { .. } | Dock { .. })))
     }
+}
+
+/// A station just clear of a leader, if the one at `offset` is inside that. With no offset, it lies
+/// toward `side`.
+fn clear_station(
+    ship: &Ship,
+    offset: [f64; 2],
+    side: Vector,
+    &Hull { ship_radii: [inner, outer], .. }: &Hull,
+    distance: impl Fn(Vector) -> f64,
+) -> Option<Vector> {
+    let (mut station, tolerance) = (Vector::from(offset), ship.tolerance());
+    if distance(station) >= inner - tolerance {
+        return None;
+    }
+    let outward = [station, side].into_iter().find_map(|side| side.try_normalize(0.0));
+    let wanted = 1.2 * outer.max(ship.avoidance.unwrap_or(0.0)) + 3.0 * tolerance;
+    // This is sphere tracing: a step as long as the shortfall never goes too far.
+    for _ in 0..32 {
+        let shortfall = wanted - distance(station);
+        if shortfall < tolerance / 100.0 {
+            break;
+        }
+        station += outward.unwrap_or(Vector::x()) * shortfall;
+    }
+    Some(station)
 }

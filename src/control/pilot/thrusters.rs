@@ -58,7 +58,7 @@ impl Pilot {
         rig: &mut Rig,
         conditions: &Conditions,
         state: &State,
-        around: Surroundings,
+        around: &Surroundings,
     ) -> Load {
         let whole = self.fit_to(rig, conditions, state);
         let Some(&equivalent) = self.equivalent.as_deref() else { return Load::default() };
