@@ -90,7 +90,7 @@ impl Course {
         }
 
         let is_near = (goal.position - position).norm() < view.lookahead(goal.velocity.norm());
-        if view.escort.is_some() {
+        if view.escort.is_some() && !(view.is_turning && self.detour.is_none()) {
             let mut relative = View { is_relative: true, ..*view };
             if let Some(velocity) =
                 follow(&mut self.relative_detour, &mut relative, goal.position, true)

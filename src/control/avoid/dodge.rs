@@ -67,13 +67,17 @@ impl<'a> Dodge<'a> {
             }
         }
         let mut least_spare = view.clearance;
+        // A rocket that is turning the wrong way must first stop that turn, and then undo it.
+        let unwinding =
+            2.0 * view.now.state.spin.abs() * view.now.body.inertia / view.now.ship.torque;
+        let braking = view.braking().after(view.flip + unwinding.min(view.flip));
         for obstacle in neighbours {
             let (role, offset) = (view.role(obstacle), obstacle.offset_from(position));
             let (velocity, gap) =
                 (obstacle.velocity_at(position + offset), view.gap(obstacle, position));
             if !matches!(role, Role::Ignored | Role::Peer(_)) && velocity.norm() < top {
                 let closing = view.now.state.velocity - velocity;
-                let distance = view.braking().distance(closing.norm() + view.push * view.now.dt);
+                let distance = braking.distance(closing.norm() + view.push * view.now.dt);
                 let end = position + direction_of(closing) * distance;
                 let spare = obstacle.distance_to_path(position, end) - view.contact(obstacle);
                 // Of two that it would run into, the nearer counts.
@@ -92,6 +96,12 @@ impl<'a> Dodge<'a> {
                         >= gap - view.clearance / 4.0 =>
                 {
                     horizon
+                }
+                Role::Peer(peer)
+                    if view.is_turning
+                        && view.own.is_some_and(|it| it.is_in_formation_with(peer)) =>
+                {
+                    continue;
                 }
                 // A ship goes no further than its destination.
                 Role::Peer(peer) if heeds_peers && !view.bars_path(obstacle) => {

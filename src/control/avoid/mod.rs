@@ -30,7 +30,7 @@ pub(crate) use traffic::Signal;
 
 use super::goal::{Goal, Objective};
 use super::situation::{Situation, direction_of};
-use super::{rocket, tracking};
+use super::{Conditions, rocket, tracking};
 use crate::control::scales::UNCERTAINTY;
 use crate::physics::{FieldAt, Load, Vector};
 use course::{Course, Guidance, Steering};
@@ -118,21 +118,29 @@ impl Avoidance {
         let wells = wells::find(&cautious, radius, objective.point());
         let mut view = View::new(&cautious, (around.obstacles, &wells), radius, &objective);
         view.target = view.target.or(self.partner);
+        view.is_turning = self.is_wingman && view.goal_turns();
         let (guidance, mut plan) = self.guide(&mut view, &objective, idle);
         plan.is_in_slot = self.is_in_slot && !plan.is_constrained;
         plan.is_rocket = view.holonomic.is_none();
+
+        // In a turning formation a velocity is held in the leader's frame, where its turn is more gravity.
+        view.is_turning &= !plan.is_constrained;
+        let turn = view.escort.filter(|_| view.is_turning).unwrap_or_default().acceleration;
+        let in_turn = Conditions { gravity: now.world.gravity - turn, ..*now.world };
+        let in_turn = Situation::new(now.ship, &in_turn, now.state).among(now.attractors);
 
         // Ships that have come to terms with each other, or are where they belong, do not swerve.
         let has_terms = plan.request.is_some() || view.width == Width::Crowded;
         let dodge = Dodge::new(&view, !(has_terms || plan.is_parked));
         let end = guidance.destination.filter(|_| !matches!(guidance.steering, Steering::Velocity));
-        self.dodging = dodge.instead_of(guidance.velocity, end, self.dodging);
+        let last = self.dodging.map(|velocity| velocity + turn * now.dt);
+        self.dodging = dodge.instead_of(guidance.velocity, end, last);
         let queueing = has_terms.then(|| behind_peers(&view, guidance.velocity)).flatten();
         let guidance = self.dodging.or(queueing).map_or(guidance, Guidance::at);
         let mut amended = match guidance.steering {
             Steering::Order => None,
             Steering::Reach(goal) => Some(tracking::reach(now, &goal, &mut self.rocket)),
-            Steering::Velocity => Some(tracking::fly_at(now, guidance.velocity)),
+            Steering::Velocity => Some(tracking::fly_at(&in_turn, guidance.velocity)),
         };
 
         // The guards run from the least sure to the surest, which has the last word.

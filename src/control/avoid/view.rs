@@ -8,7 +8,7 @@ use super::{Obstacle, Obstacles};
 use crate::control::braking::Braking;
 use crate::control::goal::{Goal, Objective};
 use crate::control::scales::{DIRECTIONS, RESERVE, UNCERTAINTY};
-use crate::control::situation::Situation;
+use crate::control::situation::{Situation, direction_of};
 use crate::physics::{Vector, unit};
 use crate::spatial::Bounds;
 
@@ -68,6 +68,9 @@ pub(super) struct View<'a> {
     pub escort: Option<Goal>,
     /// Whether paths go round what moves with that goal, and not round what is still.
     pub is_relative: bool,
+    /// Whether the ship is a wingman whose leader turns so hard that nothing in the formation flies
+    /// straight for long enough to be steered round. Its order and the guards then keep it clear.
+    pub is_turning: bool,
     /// Where the body that it is intercepting is.
     pub target: Option<Vector>,
 }
@@ -116,6 +119,7 @@ impl<'a> View<'a> {
             goal: objective.point(),
             escort: objective.goal().filter(is_moving),
             is_relative: false,
+            is_turning: false,
             target: if let Objective::Hit { target, .. } = *objective {
                 Some(target)
             } else {
@@ -292,6 +296,14 @@ impl<'a> View<'a> {
     /// Roughly how long the ship takes to step aside by its own width, in seconds.
     pub fn sidestep_time(&self) -> f64 {
         self.flip + (8.0 * self.radius / self.push).sqrt()
+    }
+
+    /// Whether the goal leaves its line by more than the ship's clearance during a sidestep.
+    pub fn goal_turns(&self) -> bool {
+        self.escort.is_some_and(|goal| {
+            let across = goal.acceleration.perp(&direction_of(goal.velocity)).abs();
+            across * self.sidestep_time().powi(2) / 2.0 > self.clearance
+        })
     }
 
     /// `velocity`, slowed until the ship could stop with ease short of whatever bars its path.

@@ -67,6 +67,12 @@ pub(super) fn flare(now: &Situation, touchdown: f64) -> f64 {
     touchdown * (0.1 + 2.0 * now.dt)
 }
 
+/// By how much each radian of tilt lowers a foot, in metres. A hull is about twice its radius of
+/// gyration wide on each side.
+fn half_width(now: &Situation) -> f64 {
+    2.0 * (now.body.inertia / now.body.mass).sqrt()
+}
+
 impl<'a> Approach<'a> {
     pub fn new(now: &'a Situation<'a>, site: &'a Site, touchdown: f64) -> Self {
         let (upright, least) = (angle_of(site.up), 0.01 * now.ship.thrust);
@@ -74,8 +80,7 @@ impl<'a> Approach<'a> {
         let weight = (-at_rest.dot(&site.up)).max(least);
         let gravity = -(now.world.gravity - now.world.unexplained).dot(&site.up);
         let tilt = shorter_way(now.state.heading - upright);
-        // A tilt lowers one foot. A hull is about twice its radius of gyration wide on each side.
-        let dip = 2.0 * (now.body.inertia / now.body.mass).sqrt() * tilt.abs().min(1.0);
+        let dip = half_width(now) * tilt.abs().min(1.0);
         Self {
             now,
             site,
@@ -227,7 +232,9 @@ impl<'a> Approach<'a> {
         let time = (time_left - lag / 2.0).max(0.0);
         let straightened = (self.turning() * time / 4.0).min(now.ship.max_turn_rate / 2.0) * time;
         let kept = UPRIGHT + now.world.model_error.min(1.0) * STEEPEST / 2.0;
-        let steepest = (kept + straightened).min(STEEPEST);
+        // Nor does it lean so far as to put a foot on the ground.
+        let clear = (self.site.height - flare(now, self.touchdown) / 2.0) / half_width(now);
+        let steepest = (kept + straightened).min(clear.max(kept)).min(STEEPEST);
         let lean = math::atan2(sideways, (self.weight + lift.max(self.weight)) / 2.0);
 
         // The quickest turn would answer every jolt with full torque, and waste fuel.

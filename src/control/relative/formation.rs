@@ -39,16 +39,18 @@ impl Relative {
         let distance = (station.position - now.state.position).norm();
         self.note_station(now, frame, station.position);
         self.heading = Some(self.frame);
-        let is_near = distance < radius * joining_range(now, &station, radius);
+        let last_spin = std::mem::replace(&mut self.swing.spin, frame.spin);
+        let is_steady = (frame.spin - last_spin).abs() <= PRECISION * frame.spin.abs();
+        let is_near = distance < radius / 2.0;
         // A ship that has joined up stays so for as long as a turn of its own could explain its lag.
         let lag = 2.0 * now.ship.max_speed * now.reversal_time();
         self.is_close = if was_close { at.range < 2.0 * radius + lag } else { is_near };
 
         let (goal, motion, remaining) = if self.is_close {
             if !was_close {
-                self.swing = Swing { heading: frame.heading, ..Swing::default() };
+                self.swing = Swing { heading: frame.heading, spin: frame.spin, ..Swing::default() };
             }
-            let goal = self.swing.advance(now, frame, slot);
+            let goal = self.swing.advance(now, frame, slot, is_steady);
             let error = goal.position - now.state.position;
             let closing = direction_of(error) * closing_curve(now, &goal).speed(error.norm());
             let lead = now.integrator_lead(goal.acceleration - frame.centre.acceleration);
@@ -68,7 +70,9 @@ impl Relative {
                 Some(_) => (goal.position - now.state.position).norm() < RESERVE * radius,
                 None => is_near || lags_alike,
             };
-        let shortfall = beyond_means(now, &station, now.usable_force());
+        // A leader that swings its nose to and fro is waited for, and only a lasting turn is too much.
+        let lasting = if is_steady { &station } else { &frame.centre };
+        let shortfall = beyond_means(now, lasting, now.usable_force());
         Reference {
             goal,
             motion: Some(motion),
@@ -81,31 +85,16 @@ impl Relative {
     }
 }
 
-/// How near its `station` a ship joins up, as a fraction of the slot's `radius`. Avoidance can hold a
-/// rocket off for as long as the leader turns, so one that keeps pace joins from further out.
-///
-/// A rocket's fractions are empirical, from the seeded tests of formations and the heading campaign.
-/// Smaller ones left more wingmen held off, and larger ones let more of them touch.
-fn joining_range(now: &Situation, station: &Goal, radius: f64) -> f64 {
-    let drift = (station.velocity - now.state.velocity).norm() * now.reversal_time();
-    match now.holonomic_force() {
-        Some(_) => 0.5,
-        None if drift < RESERVE * radius => 0.75,
-        None => 0.6,
-    }
-}
-
 impl Swing {
-    /// Where the ship belongs in this tick.
-    fn advance(&mut self, now: &Situation, frame: &Frame, slot: Vector) -> Goal {
+    /// Where the ship belongs in this tick. `is_steady` says whether the leader has kept its spin.
+    fn advance(&mut self, now: &Situation, frame: &Frame, slot: Vector, is_steady: bool) -> Goal {
         let (radius, dt, lag) = (slot.norm(), now.dt, tracking::position_lag(now));
         // Only the slot's distance counts here, so that ships on the two wings agree.
         let (centre, spare) = (&frame.centre, now.spare_acceleration(0.0));
         let needed = frame.spin * frame.spin * radius + centre.acceleration.norm();
         let speed = frame.spin.abs() * radius + centre.velocity.norm();
-        // A spin that is still growing may soon be too much, so it must leave half of the force spare.
-        let is_steady = (frame.spin - self.spin).abs() <= PRECISION * frame.spin.abs();
         let is_slight = frame.spin.abs() * radius < now.ship.tolerance();
+        // A spin that is still growing may soon be too much, so it must leave half of the force spare.
         let is_within_means =
             speed <= now.ship.max_speed && needed < if is_steady { spare } else { spare / 2.0 };
         let can_follow = is_within_means || (is_steady && is_slight);
@@ -133,8 +122,7 @@ impl Swing {
         let own = Frame::new(frame.centre, self.heading, carried + gain);
         // `behind == 0.0` marks a wingman that turns with its leader, so one that lags must not reach zero.
         let behind = behind.abs().max(f64::MIN_POSITIVE).copysign(behind);
-        *self =
-            Self { heading: own.heading + own.spin * dt, behind, gain, spin: frame.spin, ..*self };
+        *self = Self { heading: own.heading + own.spin * dt, behind, gain, ..*self };
         let (arm, goal) = (own.to_world(slot), own.point(own.to_world(slot)));
         Goal { acceleration: goal.acceleration + left_of(arm) * (change / dt), ..goal }
     }

@@ -53,6 +53,8 @@ pub(super) struct Relative {
     /// The angle that the ship has yet to go round that body, in radians.
     angle: f64,
     swing: Swing,
+    /// What a circling ship adds to the range that it steers for, in metres.
+    trim: f64,
     /// Whether it is in formation, which then keeps it apart from the others.
     pub is_in_slot: bool,
     /// From the ship to its station in the latest tick, in that body's axes.
@@ -129,7 +131,7 @@ impl Relative {
                 rocket::reach(now, &coasting, memory)
             }
             Some(motion) => {
-                *memory = rocket::Memory::default();
+                *memory = rocket::Memory::closing();
                 let is_wingman = matches!(intent, Intent::Formation { .. });
                 tracking::track(now, &motion, if is_wingman { Burn::Early } else { Burn::Late })
             }
@@ -153,7 +155,7 @@ impl Relative {
 /// Whether the ship is a rocket that would stay on `goal` with its engine off. Tracking never quite
 /// settles then, and a flip and burn does.
 fn is_coasting_rocket(now: &Situation, goal: &Goal) -> bool {
+    let needed = goal.acceleration - now.hull_pull_at(goal.velocity) / now.body.mass;
     now.holonomic_force().is_none()
-        && now.hull_pull_at(goal.velocity) == Vector::zeros()
-        && goal.acceleration.norm() * now.reversal_time().powi(2) < now.ship.tolerance() / 10.0
+        && needed.norm() * now.reversal_time().powi(2) < now.ship.tolerance() / 10.0
 }

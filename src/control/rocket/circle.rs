@@ -6,6 +6,7 @@ use super::cruise::{force_for, heading_for};
 use crate::control::braking::Braking;
 use crate::control::scales::UNCERTAINTY;
 use crate::control::situation::direction_of;
+use crate::control::tracking::Burn;
 use crate::control::turning;
 use crate::physics::Load;
 
@@ -36,7 +37,7 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
     let closing = Braking::at(braking).after((2.5 * velocity_lag).max(chase.flip)).speed(distance);
     let wanted =
         (goal.velocity + direction_of(chase.remaining) * closing).cap_magnitude(ship.max_speed);
-    let force = force_for(now, holding, wanted - now.state.velocity, velocity_lag);
+    let force = force_for(now, holding, wanted - now.state.velocity, velocity_lag, Burn::Late);
 
     // The force swings only as far as the lean is a part of it.
     let swing = rate * lean.dot(&force) / force.norm_squared().max(lean.norm_squared());

@@ -11,6 +11,8 @@ use crate::roots::zero_between;
 
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;
+/// The most that a ship leans against its own keel, in radians. It then keeps 88% of its push.
+const STEEPEST_TRIM: f64 = 0.5;
 
 /// Turns and burns to hold `velocity`, never burning past top speed.
 pub(in crate::control) fn fly_at(now: &Situation, velocity: Vector) -> Load {
@@ -24,7 +26,7 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let holding = -now.hull_pull_at(velocity);
     let is_idle = holding == Vector::zeros() && gap.norm() < close_enough(now, velocity);
     let heading = if !is_idle {
-        heading_for(now, force_for(now, holding, gap, lag))
+        heading_for(now, force_for(now, holding, gap, lag, Burn::Late))
     } else if velocity == Vector::zeros() {
         now.state.heading + now.state.spin * now.run_on_time()
     } else {
@@ -61,12 +63,20 @@ pub(super) fn close_enough(now: &Situation, velocity: Vector) -> f64 {
 }
 
 /// The force that holds the ship up and closes `gap` over `lag` seconds, as far as it has thrust.
-pub(super) fn force_for(now: &Situation, holding: Vector, gap: Vector, lag: f64) -> Vector {
+pub(super) fn force_for(
+    now: &Situation,
+    holding: Vector,
+    gap: Vector,
+    lag: f64,
+    burn: Burn,
+) -> Vector {
     let (mass, thrust) = (now.body.mass, now.ship.thrust);
     let (weight, up) = (holding.norm(), direction_of(holding));
     let mut extra = gap * (mass / lag);
-    // It dives only for the speed that the pull would not give it anyway during two half turns.
-    let free = 2.0 * weight * turning::time_to_turn(now, PI) / lag;
+    // It dives only for the speed that the pull would not give it anyway during two half turns. A
+    // wingman that waited for more than one would overshoot its slot.
+    let half_turns = if burn == Burn::Early { 1.0 } else { 2.0 };
+    let free = half_turns * weight * turning::time_to_turn(now, PI) / lag;
     // While it sinks it carries some of its weight, which keeps the nose up to stop the fall.
     let sinking = -extra.dot(&up) - (1.0 - RESERVE) * weight;
     extra += up * sinking.clamp(0.0, free);
@@ -91,5 +101,8 @@ pub(super) fn heading_for(now: &Situation, force: Vector) -> f64 {
     let hull = now.hull_pull_at(velocity);
     let across =
         |heading: f64| (force + hull - now.pull_at(velocity, heading)).perp(&unit(heading));
-    zero_between(streamlined, wanted, 1e-6, across)
+    // When the ship must push against its own motion the keel only hinders, so it leans against that.
+    let leaning = wanted + STEEPEST_TRIM.copysign(off);
+    let can_lean = off.abs() > FRAC_PI_2 && across(leaning) * across(wanted) < 0.0;
+    zero_between(if can_lean { leaning } else { streamlined }, wanted, 1e-6, across)
 }

@@ -45,6 +45,12 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// For a ship that has been brought near its goal by other means. It brakes before it tries to
+    /// come any faster, since its nose may already be turned for that.
+    pub fn closing() -> Self {
+        Self { phase: flip::Phase::Brake, ..Self::default() }
+    }
+
     /// Says that the last load was not applied, so that any plan is void.
     pub fn interrupt(&mut self) {
         (self.navigator, self.is_interrupted) = (Navigator::default(), true);
@@ -102,8 +108,11 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
         memory.navigator = Navigator::default();
         return cruise();
     }
+    // With nothing pulling, a plan can be corrected for ever, so it ends once the ship is at rest.
+    let rests = upright.is_none() && chase.velocity.norm() < ship.tolerance() / 10.0;
+    let is_free = rests || !memory.navigator.is_busy();
     // Planning is expensive, so it waits until the ship has been left alone for a tick.
-    if was_interrupted || !memory.navigator.is_busy() && hover::will_stay(&chase, upright) {
+    if was_interrupted || is_free && hover::will_stay(&chase, upright) {
         memory.navigator = Navigator::default();
         return without_a_plan();
     }

@@ -11,7 +11,7 @@ use crate::physics::{Load, Vector, shorter_way};
 pub(in crate::control) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
     let (mass, lag) = (now.body.mass, tracking::velocity_lag(now));
     let holding = wanted.acceleration * mass - now.hull_pull_at(wanted.velocity);
-    let force = force_for(now, holding, wanted.velocity - now.state.velocity, lag);
+    let force = force_for(now, holding, wanted.velocity - now.state.velocity, lag, burn);
     // A force that stands for an error well inside the tolerance is not worth a turn.
     if force.norm() / mass * lag * tracking::position_lag(now) < now.ship.tolerance() / 4.0 {
         return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };

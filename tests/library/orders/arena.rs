@@ -162,13 +162,26 @@ pub fn assert_worst<const N: usize>(
     bounds: [(&str, f64); N],
     fly: impl Fn(u64) -> Result<[f64; N]>,
 ) {
+    assert_worst_with(count, &[], bounds, fly);
+}
+
+/// The same, with further seeds that are known to be `hard`.
+#[track_caller]
+pub fn assert_worst_with<const N: usize>(
+    count: u64,
+    hard: &[u64],
+    bounds: [(&str, f64); N],
+    fly: impl Fn(u64) -> Result<[f64; N]>,
+) {
     let count = std::env::var("AUTOPILOT_FLIGHTS").map_or(count, |more| more.parse().unwrap());
-    let all: Vec<_> = (0..count).map(|seed| fly(seed).unwrap()).collect();
+    let seeds = (0..count).chain(hard.iter().copied().filter(|&seed| seed >= count));
+    let all: Vec<_> = seeds.map(|seed| (seed, fly(seed).unwrap())).collect();
     let mut failures = Vec::new();
     for (index, (name, bound)) in bounds.into_iter().enumerate() {
-        let figures = all.iter().map(|figures| figures[index]);
-        println!("{name}: worst {:.4}, of {count}", figures.clone().fold(f64::MIN, f64::max));
-        let over: Vec<_> = figures.enumerate().filter(|it| it.1 > bound || it.1.is_nan()).collect();
+        let figures = all.iter().map(|(seed, figures)| (seed, figures[index]));
+        let worst = figures.clone().map(|it| it.1).fold(f64::MIN, f64::max);
+        println!("{name}: worst {worst:.4}, of {}", all.len());
+        let over: Vec<_> = figures.filter(|it| it.1 > bound || it.1.is_nan()).collect();
         let first = &over[..over.len().min(12)];
         failures.extend(
             (!over.is_empty())

@@ -23,6 +23,18 @@ fn a_way_that_no_tangent_leads_to_is_found() -> dragline::Result<()> {
     Ok(())
 }
 
+/// In the first scene a boat leads a formation to rest. In the second, rockets circle with loads in
+/// tow, and in the others boats hover at a port.
+#[test]
+fn rockets_with_keels_or_loads_settle_and_touch_nothing() -> dragline::Result<()> {
+    for seed in [325, 383, 1702, 3317, 4777] {
+        let flights = judge::fly(&mut Scene::new(seed, true)?, |_, _| {})?;
+        let is_well = |it: &Flight| it.has_arrived && it.touched_at.is_none();
+        assert!(flights.iter().all(is_well), "seed {seed}: {flights:?}");
+    }
+    Ok(())
+}
+
 #[test]
 fn every_flight_arrives_or_says_why_and_touches_nothing() -> dragline::Result<()> {
     fly_all(300, false)

@@ -41,7 +41,9 @@ fn every_ship_meets_its_port_gently_and_touches_nothing_else() {
         ("ticks with a warning", 0.0),
         ("throttle", 1.0 + 1e-9),
     ];
-    assert_worst(200, bounds, |seed| {
+    // In one hard seed a rocket is turning the wrong way when it must brake. In the other it has
+    // already turned to brake as it nears the port.
+    assert_worst_with(200, &[903, 1194], bounds, |seed| {
         let mut arena = Arena::new(seed);
         let (push, top) = (arena.between(4.0, 25.0), arena.between(6.0, 14.0));
         let (size, place) = (arena.between(2.0, 10.0), arena.vector(25.0, 60.0));

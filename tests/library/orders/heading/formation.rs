@@ -77,15 +77,35 @@ impl Squadron {
 
 #[test]
 fn wingmen_form_up_and_hold_their_slots_within_10_cm_in_a_steady_turn() {
-    assert_worst(30, [("metres off", 0.1), ("not on station", 0.0)], |seed| {
+    let bounds = [("metres off", 0.1), ("not on station", 0.0), ("touches with avoidance", 0.0)];
+    // The hard seeds have rockets that avoid, behind a leader that turns at its limit.
+    assert_worst_with(30, &[63, 179, 193, 283, 343, 483, 629, 869], bounds, |seed| {
         let mut squadron = Squadron::new(seed, DRIVES[seed as usize % 5], 3.0)?;
         let rate = squadron.turn_rate();
-        squadron.fly(30.0, |time| rate * time)?;
+        let [_, touches] = squadron.fly(30.0, |time| rate * time)?;
         let turned = rate * squadron.arena.bridge.time();
         let [error, _] = squadron.fly(10.0, |time| turned + rate * time)?;
         let astray =
             squadron.wingmen.iter().filter(|it| !squadron.arena.bridge.has_arrived(it.body));
-        Ok([error, astray.count() as f64])
+        Ok([error, astray.count() as f64, touches * (seed % 2) as f64])
+    });
+}
+
+#[test]
+fn with_avoidance_they_join_a_turning_leader_from_any_side_and_touch_nothing() {
+    // In the hard seeds, rockets come in from the outside of the turn, or pass ahead of the leader.
+    let bounds = [("metres off", 0.1), ("ticks in contact", 0.0)];
+    assert_worst_with(30, &[109, 233, 278, 329, 569], bounds, |seed| {
+        let mut squadron = Squadron::new(2 * seed + 1, DRIVES[seed as usize % 5], 0.0)?;
+        let (rate, Squadron { arena, wingmen, .. }) = (squadron.turn_rate(), &mut squadron);
+        let first = arena.between(-PI, PI);
+        for (wingman, quarter) in wingmen.iter().zip([0.0, 2.0, 1.0, 3.0]) {
+            let place = polar(arena.between(8.0, 20.0), first + quarter * PI / 2.0);
+            arena.world.bodies[wingman.body].set_translation(narrow(place), true);
+        }
+        let [_, touches] = squadron.fly(40.0, |time| rate * time)?;
+        let turned = rate * squadron.arena.bridge.time();
+        Ok([squadron.fly(3.0, |time| turned + rate * time)?[0], touches])
     });
 }
 
@@ -100,31 +120,14 @@ fn rockets_with_twice_the_leaders_means_stray_under_2_m_into_a_turn_and_out_of_i
 
 #[test]
 fn slots_change_sides_with_no_collision_when_the_leader_reverses() {
-    assert_worst(40, [("ticks in contact", 0.0), ("metres off at the end", 0.1)], |seed| {
+    // Avoidance is apt to scatter the rockets of the hard seeds.
+    let bounds = [("ticks in contact", 0.0), ("metres off at the end", 0.1)];
+    assert_worst_with(40, &[139, 419, 645, 935], bounds, |seed| {
         let mut squadron = Squadron::new(seed, DRIVES[seed as usize % 5], 0.0)?;
         squadron.fly(3.0, |_| 0.0)?;
         let [_, touches] = squadron.fly(25.0, |_| PI)?;
         Ok([touches, squadron.fly(1.0, |_| PI)?[0]])
     });
-}
-
-/// Avoidance is apt to hold off the rockets of the first seeds, and to scatter those of the second.
-#[test]
-fn avoidance_neither_keeps_rockets_from_a_turning_leader_nor_scatters_them_in_a_reversal()
--> Result<()> {
-    for seed in [283, 343, 483, 629] {
-        let mut squadron = Squadron::new(seed, Drive::Forward, 3.0)?;
-        let rate = squadron.turn_rate();
-        squadron.fly(30.0, |time| rate * time)?;
-        let turned = rate * squadron.arena.bridge.time();
-        assert!(squadron.fly(3.0, |time| turned + rate * time)?[0] < 0.1, "seed {seed}");
-    }
-    for seed in [139, 419, 645, 935] {
-        let mut squadron = Squadron::new(seed, Drive::Forward, 0.0)?;
-        squadron.fly(3.0, |_| 0.0)?;
-        assert_eq!(squadron.fly(20.0, |_| PI)?[1], 0.0, "seed {seed}");
-    }
-    Ok(())
 }
 
 #[test]

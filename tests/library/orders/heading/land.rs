@@ -58,7 +58,8 @@ fn every_ship_lands_gently_and_upright_cuts_its_engines_and_takes_off_again() {
         ("not at rest with its engines off", 0.0),
         ("did not take off", 0.0),
     ];
-    assert_worst(200, bounds, |seed| {
+    // In the hard seeds a rocket drifts off the middle of the pad just above the ground.
+    assert_worst_with(200, &[1134, 2838, 5664, 9483], bounds, |seed| {
         let mut arena = Arena::new(seed);
         let (gravity, top) = (arena.between(1.5, 10.0), arena.between(8.0, 25.0));
         let (push, height) = (gravity * arena.between(1.5, 4.0), arena.between(40.0, 90.0));
