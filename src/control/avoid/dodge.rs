@@ -97,8 +97,10 @@ impl<'a> Dodge<'a> {
                 {
                     horizon
                 }
+                // A rocket swerves too slowly to get round a fellow wingman while they turn.
                 Role::Peer(peer)
                     if view.is_turning
+                        && view.holonomic.is_none()
                         && view.own.is_some_and(|it| it.is_in_formation_with(peer)) =>
                 {
                     continue;

@@ -68,8 +68,8 @@ pub(super) struct View<'a> {
     pub escort: Option<Goal>,
     /// Whether paths go round what moves with that goal, and not round what is still.
     pub is_relative: bool,
-    /// Whether the ship is a wingman whose leader turns so hard that nothing in the formation flies
-    /// straight for long enough to be steered round. Its order and the guards then keep it clear.
+    /// Whether the ship is a wingman whose leader turns so hard that a straight path round the
+    /// leader would be out of date before it was flown. Its order then takes it round.
     pub is_turning: bool,
     /// Where the body that it is intercepting is.
     pub target: Option<Vector>,
