@@ -97,7 +97,9 @@ impl<'a> Dodge<'a> {
                 {
                     horizon
                 }
-                // A rocket swerves too slowly to get round a fellow wingman while they turn.
+                // No path leads round a turning leader, so it is dodged. A rocket swerves too slowly to get
+                // round it, or round a fellow wingman.
+                Role::Escorted if view.is_turning && view.holonomic.is_some() => horizon,
                 Role::Peer(peer)
                     if view.is_turning
                         && view.holonomic.is_none()

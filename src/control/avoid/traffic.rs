@@ -2,7 +2,8 @@
 //!
 //! Each publishes the path on which it would stop. For each span of time, two neighbours take the
 //! line halfway between their paths, and each accepts a load only if its new path keeps to its own
-//! side. To carry on with the old stop is always allowed, so the two can never touch.
+//! side. To carry on with the old stop is always allowed, so the two keep apart for as long as the
+//! published paths are true.
 
 use std::collections::BTreeMap;
 

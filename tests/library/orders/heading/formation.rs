@@ -94,9 +94,9 @@ fn wingmen_form_up_and_hold_their_slots_within_10_cm_in_a_steady_turn() {
 #[test]
 fn with_avoidance_they_join_a_turning_leader_from_any_side_and_touch_nothing() {
     // In the hard seeds, rockets come in from the outside of the turn, or pass ahead of the leader.
-    // In the last, two ships that push any way meet head on.
+    // In the last two, ships that push any way head for the leader, and for each other.
     let bounds = [("metres off", 0.1), ("ticks in contact", 0.0)];
-    assert_worst_with(30, &[109, 233, 278, 329, 569, 20672], bounds, |seed| {
+    assert_worst_with(30, &[109, 233, 278, 329, 569, 130, 20672], bounds, |seed| {
         let mut squadron = Squadron::new(2 * seed + 1, DRIVES[seed as usize % 5], 0.0)?;
         let (rate, Squadron { arena, wingmen, .. }) = (squadron.turn_rate(), &mut squadron);
         let first = arena.between(-PI, PI);
