@@ -8,7 +8,8 @@ use super::goal::Goal;
 use super::situation::Situation;
 use super::turning::Bearing;
 use super::{Surroundings, Weapon};
-use crate::physics::{Forces, Load, State, Vector, angle_of, left_of, shorter_way, unit};
+use crate::integrate::schemes::rk4;
+use crate::physics::{Forces, Load, Motion, State, Vector, angle_of, left_of, shorter_way, unit};
 
 /// The longest flight that is considered, in seconds, as for [`Aim`](crate::Aim).
 const LONGEST_FLIGHT: f64 = 10.0;
@@ -166,12 +167,6 @@ fn fly(
     time: f64,
 ) -> Pass {
     let forces = Forces::new(weapon.drag, around.wind, around.field, weapon.mass, 1.0).per_mass();
-    let weight = Load { force: around.gravity, torque: 0.0 };
-    let heading = angle_of(launch.velocity);
-    let acceleration = |position: Vector, velocity: Vector, elapsed: f64| {
-        let state = State { position, velocity, heading, spin: 0.0 };
-        forces.add_to(weight, &state, now.dt + elapsed).force
-    };
     let slowing =
         |velocity: Vector| forces.drag.k * (velocity - around.wind).norm() + forces.drag.linear;
     // Drag takes at most a third of the speed in a step. Planets and gusts get ten steps a second.
@@ -179,23 +174,17 @@ fn fly(
     let rate = 3.0 * slowing(launch.velocity) + if is_uniform { 0.0 } else { 10.0 };
     let steps = (time * rate).ceil().clamp(1.0, 100.0);
     let step = time / steps;
-    let (mut position, mut velocity) = (launch.position, launch.velocity);
+    let mut motion = Motion { held: around.gravity, angular: 0.0, forces };
+    let mut shot = launch.with_heading(angle_of(launch.velocity)).with_spin(0.0);
     let (mut sensitivity, mut kept) = (0.0, 1.0);
     for index in 0..steps as u32 {
-        let (start, half) = (f64::from(index) * step, step / 2.0);
-        let first = acceleration(position, velocity, start);
-        let second =
-            acceleration(position + velocity * half, velocity + first * half, start + half);
-        let middle = position + (velocity + first * half) * half;
-        let third = acceleration(middle, velocity + second * half, start + half);
-        let end = position + (velocity + second * half) * step;
-        let fourth = acceleration(end, velocity + third * step, start + step);
-        let lost = slowing(velocity) * half;
+        let lost = slowing(shot.velocity) * (step / 2.0);
         sensitivity += kept * step / (1.0 + lost);
         kept /= 1.0 + 2.0 * lost;
-        position += (velocity + (first + second + third) * (step / 6.0)) * step;
-        velocity += (first + (second + third) * 2.0 + fourth) * (step / 6.0);
+        motion.forces.field.time = around.field.time + now.dt + f64::from(index) * step;
+        shot = rk4(&motion, &shot, step);
     }
+    let State { position, velocity, .. } = shot;
     let gained = target.acceleration * time;
     // The world's integrator runs ahead of the true path, or behind it, by this.
     let bias = -now.integrator_lead(velocity - launch.velocity - gained);

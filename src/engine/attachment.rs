@@ -94,9 +94,7 @@ impl Attachment {
     /// Has `ship`'s controller set the body's load in every step, until the next call.
     pub fn steer(&mut self, ship: Ship, intent: Intent) -> Result<()> {
         let intent = intent.checked()?;
-        let pilot = self.pilot.get_or_insert_default();
-        pilot.ship = ship;
-        pilot.set_intent(intent);
+        self.pilot_of(ship).set_intent(intent);
         Ok(())
     }
 

@@ -24,17 +24,13 @@ impl Attachment {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn follow(&mut self, ship: Ship, key: u64, offset: impl Into<[f64; 2]>) -> Result<()> {
-        let order = TargetOrder::follow(offset)?;
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        self.pursue(ship, key, TargetOrder::follow(offset)?)
     }
 
     /// Has `ship` fly into the body that `key` names, as [`Intent::Intercept`] does. It has hit
     /// once their centres come within `radius` metres; each call starts a new wait for that.
     pub fn intercept(&mut self, ship: Ship, key: u64, radius: f64) -> Result<()> {
-        let order = TargetOrder::intercept(radius)?;
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        self.pursue(ship, key, TargetOrder::intercept(radius)?)
     }
 
     /// Has `ship` hold a slot that turns with the body that `key` names, as [`Intent::Formation`]
@@ -45,16 +41,12 @@ impl Attachment {
         key: u64,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        let order = TargetOrder::formation(offset)?;
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        self.pursue(ship, key, TargetOrder::formation(offset)?)
     }
 
     /// Has `ship` go round the body that `key` names, as [`Intent::Circle`] does.
     pub fn circle(&mut self, ship: Ship, key: u64, range: f64, speed: f64) -> Result<()> {
-        let order = TargetOrder::circle(range, speed)?;
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        self.pursue(ship, key, TargetOrder::circle(range, speed)?)
     }
 
     /// Has `ship` dock at the body that `key` names, as [`Intent::Dock`] does.
@@ -66,9 +58,7 @@ impl Attachment {
         offset: impl Into<[f64; 2]>,
         touchdown_speed: f64,
     ) -> Result<()> {
-        let order = TargetOrder::dock(offset, touchdown_speed)?;
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        self.pursue(ship, key, TargetOrder::dock(offset, touchdown_speed)?)
     }
 
     /// Says which way the ship points, under this order and later ones. A body with no controller
@@ -177,6 +167,11 @@ impl Attachment {
             self.add_unmodelled(&mut sampled, sample, FieldAt { attractors: &[], ..field });
             sampled.gravity * sampled.body.mass
         });
+    }
+
+    pub(crate) fn pursue(&mut self, ship: Ship, key: u64, order: TargetOrder) -> Result<()> {
+        self.pilot_of(ship).pursue(key, order);
+        Ok(())
     }
 
     pub(crate) fn pilot_of(&mut self, ship: Ship) -> &mut Pilot {

@@ -44,9 +44,7 @@ impl Sets<'_> {
             let own = mass::in_world(rigid, self.colliders);
             total += MassProperties { local_com: own.world_com(rigid.position()) - origin, ..own };
             momentum += (rigid.linvel() - hull.linvel()) * own.mass();
-            let pairs =
-                rigid.colliders().iter().flat_map(|&it| self.narrow_phase.contact_pairs_with(it));
-            is_touching |= pairs.into_iter().any(|pair| pair.total_impulse_magnitude() > 0.0);
+            is_touching |= self.is_pushed(rigid);
         }
         (total.mass() > 0.0 && total.principal_inertia() > 0.0).then(|| Assembly {
             mass: total.mass().into(),

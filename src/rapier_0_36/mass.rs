@@ -5,7 +5,7 @@
 //! made here, in Rapier's order and so to the same bits.
 
 use rapier2d::prelude::{
-    Collider, ColliderSet, MassProperties, Pose, RigidBody, RigidBodyAdditionalMassProps,
+    Collider, ColliderSet, MassProperties, Pose, RigidBody, RigidBodyAdditionalMassProps, Vector,
 };
 
 /// The mass of a body in a world.
@@ -70,6 +70,22 @@ fn sum<'a>(
 #[inline]
 pub(super) fn offset_of(collider: &Collider) -> &Pose {
     collider.position_wrt_parent().unwrap_or(collider.position())
+}
+
+/// Where the next step will find a collider. It follows its body only in a step, so after a teleport
+/// its own position is old.
+#[inline]
+pub(super) fn pose_of(collider: &Collider, parent: Option<&RigidBody>) -> Pose {
+    match (parent, collider.position_wrt_parent()) {
+        (Some(body), Some(offset)) => body.position() * offset,
+        _ => *collider.position(),
+    }
+}
+
+/// The radius of a circle round `centre`, in its body's axes, that holds a collider.
+pub(super) fn reach(collider: &Collider, centre: Vector) -> f32 {
+    let sphere = collider.shape().compute_bounding_sphere(offset_of(collider));
+    sphere.center.distance(centre) + sphere.radius
 }
 
 /// Whether a disabled collider is so only because its body is, or was in the latest step. Rapier

@@ -123,11 +123,7 @@ fn outline(
     if !collider.is_enabled() || parent.is_some_and(|body| !body.is_enabled()) {
         return;
     }
-    // Rapier moves a collider to where the game has put its body only in the step.
-    let pose = match (parent, collider.position_wrt_parent()) {
-        (Some(body), Some(local)) => body.position() * local,
-        _ => *collider.position(),
-    };
+    let pose = super::mass::pose_of(collider, parent);
     let mover = parent.filter(|body| !body.is_fixed());
     // A ship can fly through the centre of fixed terrain, and must not then take it for itself.
     let owner = match mover {

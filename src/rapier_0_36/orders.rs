@@ -78,13 +78,8 @@ impl Bridge {
         offset: impl Into<[f64; 2]>,
         touchdown_speed: f64,
     ) -> Result<()> {
-        self.pursue(
-            &sets.into(),
-            handle,
-            ship,
-            station,
-            TargetOrder::dock(offset, touchdown_speed)?,
-        )
+        let order = TargetOrder::dock(offset, touchdown_speed)?;
+        self.pursue(&sets.into(), handle, ship, station, order)
     }
 
     /// Says which way a ship points, under this order and later ones. If the game removes or disables
@@ -148,8 +143,7 @@ impl Bridge {
     ) -> Result<()> {
         check_ship(sets, handle)?;
         check_target(sets, handle, target)?;
-        self.attachments.entry(handle).pilot_of(ship).pursue(key_of(target), order);
-        Ok(())
+        self.attachments.entry(handle).pursue(ship, key_of(target), order)
     }
 
     /// Tells each ship what is jointed to it, and where the body that it pursues is now. It comes
@@ -218,10 +212,7 @@ fn show_hull(
         let attached = rigid.colliders().iter().filter_map(|&handle| colliders.get(handle));
         attached.filter(|collider| collider.is_enabled() && !collider.is_sensor())
     });
-    let reach = |rigid: &RigidBody, collider: &Collider| {
-        let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
-        sphere.center.distance(rigid.local_center_of_mass()) + sphere.radius
-    };
+    let reach = |rigid: &RigidBody, collider| mass::reach(collider, rigid.local_center_of_mass());
     let radii = own.clone().fold([0.0_f32; 2], |[inner, outer], collider| {
         [inner.max(collider.shape().ccd_thickness()), outer.max(reach(ship, collider))]
     });

@@ -166,13 +166,8 @@ impl Bridge {
         let centre = body.mass.local_com;
         predictor.caveats.add_if(centre.length_squared() > 0.0, Caveat::OffCentreMass);
         predictor.caveats.add_if(sets.shares_steps(), Caveat::SharedStep);
-        let reach = |collider: &Collider| {
-            let shape = collider.shape();
-            let sphere = shape.compute_bounding_sphere(mass::offset_of(collider));
-            f64::from((sphere.center - centre).length() + sphere.radius)
-        };
-        predictor.radius =
-            colliders.filter(|collider| !collider.is_sensor()).map(reach).fold(0.0, f64::max);
+        let solid = colliders.filter(|collider| !collider.is_sensor());
+        predictor.radius = solid.map(|it| mass::reach(it, centre)).fold(0.0, f32::max).into();
         Ok(predictor)
     }
 }

@@ -105,8 +105,11 @@ impl Sets<'_> {
 
     /// Whether a contact pushed a body in the latest step, or it hangs from a joint.
     pub(super) fn is_held(&self, handle: RigidBodyHandle, rigid: &RigidBody) -> bool {
+        self.is_pushed(rigid) || self.is_jointed(handle)
+    }
+
+    pub(super) fn is_pushed(&self, rigid: &RigidBody) -> bool {
         self.contacts(rigid).any(|pair| pair.total_impulse_magnitude() > 0.0)
-            || self.is_jointed(handle)
     }
 
     /// The contact that pressed hardest on a body in the latest step, if any did.

@@ -120,10 +120,8 @@ impl Shot {
         let own = || self.colliders.iter().filter(is_solid);
         let hull = shooter.colliders().iter().filter_map(|&handle| colliders.get(handle));
         let hull = || hull.clone().filter(is_solid).filter(|collider| collider.is_enabled());
-        let radius = |collider: &Collider| {
-            let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
-            f64::from(sphere.center.length() + sphere.radius + collider.contact_skin())
-        };
+        let radius =
+            |it: &Collider| f64::from(mass::reach(it, Default::default()) + it.contact_skin());
         let (size, hull_size) =
             (own().map(radius).fold(0.0, f64::max), hull().map(radius).fold(0.0, f64::max));
         let gap = |state: &State| {

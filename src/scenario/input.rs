@@ -1,10 +1,9 @@
 //! What happens during a flight: keys, orders, toggles and changes of figures.
 
 use super::Scenario;
-use super::order::SHIP_ORDERS;
 pub use super::order::{Held, Order, TOUCHDOWN_SPEED};
 pub use super::pointing::Pointing;
-use super::schema::{Section, shorten, suggest};
+use super::schema::{ORDER_KEYS, Section};
 use super::table::{Checked, Setting, Table, Value, fault};
 use crate::Integrator;
 
@@ -31,28 +30,15 @@ impl Input {
             return fault("at", "an [[input]] needs `at`, its time in seconds");
         };
         let index_of = |key: &'static str, section: Section| {
-            let Some(name) = table.text(key) else { return Ok(None) };
-            scenario.index_in(section, name).map(Some).map_or_else(
-                || {
-                    let names: Vec<&str> =
-                        scenario.tables_in(section).iter().map(Table::name).collect();
-                    fault(
-                        key,
-                        format!(
-                            "there is no {key} \"{}\"; {}",
-                            shorten(name),
-                            suggest(name, &names)
-                        ),
-                    )
-                },
-                Ok,
-            )
+            let found = table.text(key).map(|name| scenario.find(name, &[section]));
+            found
+                .transpose()
+                .map(|it| it.map(|it| it.1))
+                .or_else(|error| fault(key, error.to_string()))
         };
         if scenario.setup.ships.is_empty() {
-            let needs_ship = SHIP_ORDERS
-                .into_iter()
-                .chain(["engine", "fire"])
-                .find(|key| table.get(key).is_some());
+            let keys = ORDER_KEYS.iter().copied().chain(["facing", "attack", "engine", "fire"]);
+            let needs_ship = keys.filter(|&key| key != "keys").find(|key| table.get(key).is_some());
             if let Some(key) = needs_ship {
                 return fault(
                     key,
@@ -66,10 +52,9 @@ impl Input {
         let input = Self {
             at: at.abs(),
             ship,
-            set: if let Some(Value::Settings(set)) = table.get("set") {
-                set.clone()
-            } else {
-                Vec::new()
+            set: match table.get("set") {
+                Some(Value::Settings(set)) => set.clone(),
+                _ => Vec::new(),
             },
             integrator: table.choice("integrator"),
             engine: index_of("engine", Section::Engine)?,

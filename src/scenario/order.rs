@@ -6,22 +6,6 @@ use super::table::{Checked, Table, Value, fault};
 use crate::error::positive;
 use crate::{BodyId, Intent, Keys, Result, Route, Simulation};
 
-/// The keys of an `[[input]]` that give an order which only a ship can follow.
-pub(super) const SHIP_ORDERS: [&str; 13] = [
-    "goto",
-    "face",
-    "follow",
-    "intercept",
-    "route",
-    "stick",
-    "throttle",
-    "turn",
-    "circle",
-    "dock",
-    "land",
-    "facing",
-    "attack",
-];
 /// Each key that is a figure of an order, and the orders that have it.
 const FIGURES: [(&str, &[&str]); 6] = [
     ("offset", &["follow", "dock"]),

@@ -25,6 +25,24 @@ pub type Field = (&'static str, Kind);
 
 pub const KEY_NAMES: &[&str] = &["up", "down", "left", "right", "fire"];
 
+/// The keys of an `[[input]]` that give an order. Only the first and the last go together.
+pub(super) const ORDER_KEYS: &[&str] = &[
+    "throttle",
+    "keys",
+    "goto",
+    "face",
+    "follow",
+    "intercept",
+    "route",
+    "stick",
+    "circle",
+    "dock",
+    "land",
+    "turn",
+];
+const ALL_BUT_TURN: &[&str] = ORDER_KEYS.split_at(ORDER_KEYS.len() - 1).0;
+const ALL_BUT_THROTTLE: &[&str] = ORDER_KEYS.split_at(1).1;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
     World,
@@ -107,35 +125,7 @@ impl Section {
             ],
             Self::Ship => &[&["drag", "drag_coefficient"]],
             Self::Wall => &[&["from", "points"], &["to", "points"]],
-            Self::Input => &[
-                &[
-                    "keys",
-                    "goto",
-                    "face",
-                    "follow",
-                    "intercept",
-                    "route",
-                    "stick",
-                    "circle",
-                    "dock",
-                    "land",
-                    "throttle",
-                ],
-                &[
-                    "keys",
-                    "goto",
-                    "face",
-                    "follow",
-                    "intercept",
-                    "route",
-                    "stick",
-                    "circle",
-                    "dock",
-                    "land",
-                    "turn",
-                ],
-                &["face", "facing", "attack"],
-            ],
+            Self::Input => &[ALL_BUT_TURN, ALL_BUT_THROTTLE, &["face", "facing", "attack"]],
             _ => &[],
         }
     }

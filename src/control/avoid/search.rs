@@ -6,8 +6,7 @@
 //! algorithms do, and so finds the way out of a maze. A line that follows one wall and is stopped by
 //! the next also leaves a corner there, since the far end of that wall may be out of sight.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::FRAC_PI_2;
 
 use super::Obstacle;
@@ -53,35 +52,12 @@ type Viewpoint = (Width, Option<bool>, [u64; 3]);
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Line {
-    /// The estimated length of the whole path, and a serial number to settle ties. The bits of a
-    /// positive float sort as it does.
-    priority: (u64, u32),
     from: usize,
     to: Vector,
     cost: f64,
     /// The obstacle that it passes and the cell that it ends in, unless it goes to the goal.
     passes: Option<(Obstacle, Cell)>,
 }
-
-impl Ord for Line {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.priority.cmp(&self.priority)
-    }
-}
-
-impl PartialOrd for Line {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Line {
-    fn eq(&self, other: &Self) -> bool {
-        self.priority == other.priority
-    }
-}
-
-impl Eq for Line {}
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -92,7 +68,9 @@ pub(super) struct Search {
     offered: u32,
     /// The first ones are the start, once for each width.
     corners: Vec<Corner>,
-    open: BinaryHeap<Line>,
+    /// By the estimated length of the whole path, and a serial number to settle ties. The bits of a
+    /// positive float sort as it does.
+    open: BTreeMap<(u64, u32), Line>,
     reached: BTreeSet<Cell>,
     /// Each obstacle that has stopped a line, by the bits of its ends, and where that line was from.
     blocked: BTreeSet<([u64; 4], Viewpoint)>,
@@ -109,7 +87,7 @@ impl Search {
             work: 0,
             offered: 0,
             corners: Vec::new(),
-            open: BinaryHeap::new(),
+            open: BTreeMap::new(),
             reached: BTreeSet::new(),
             blocked: BTreeSet::new(),
             nearest: (view.position(), 0),
@@ -130,7 +108,7 @@ impl Search {
     pub fn advance(&mut self, view: &View, lines: u32) -> Option<Path> {
         let limit = self.work + lines;
         while self.work < limit {
-            let Some(line) = self.open.pop().filter(|_| self.work < MOST_LINES) else {
+            let Some((_, line)) = self.open.pop_first().filter(|_| self.work < MOST_LINES) else {
                 let (point, corner) = self.nearest;
                 return Some(Path { dead_end: Some(point), ..self.path_to(corner) });
             };
@@ -146,7 +124,7 @@ impl Search {
     }
 
     /// Returns whether the line reaches the goal.
-    fn try_line(&mut self, view: &View, Line { from, to, cost, passes, .. }: Line) -> bool {
+    fn try_line(&mut self, view: &View, Line { from, to, cost, passes }: Line) -> bool {
         let origin = self.corners[from].point;
         let Some(block) = view.block_between(origin, to) else {
             let Some((obstacle, cell)) = passes else { return true };
@@ -217,13 +195,8 @@ impl Search {
             let penalty = WORTH_A_CHANGE * WORTH_A_CHANGE;
             let estimate = (0..corner.width as u8).fold(length, |length, _| length / penalty);
             self.offered += 1;
-            self.open.push(Line {
-                priority: ((handicap * estimate).to_bits(), self.offered),
-                from,
-                to,
-                cost,
-                passes,
-            });
+            let priority = ((handicap * estimate).to_bits(), self.offered);
+            self.open.insert(priority, Line { from, to, cost, passes });
         }
     }
 

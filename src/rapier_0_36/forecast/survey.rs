@@ -7,7 +7,7 @@ use rapier2d::prelude::{
     Collider, ColliderHandle, InteractionGroups, Pose, RigidBody, RigidBodyHandle, Vector,
 };
 
-use super::super::mass::{self, awaits_parent};
+use super::super::mass::{self, awaits_parent, pose_of};
 use super::super::{Bridge, Sets};
 use super::energy::{Energy, least_potential};
 use super::level::Level;
@@ -174,16 +174,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// A collider follows its body only in a step, so after a teleport its own position is old.
-#[inline]
-fn pose_of(collider: &Collider, parent: Option<&RigidBody>) -> Pose {
-    match (parent, collider.position_wrt_parent()) {
-        (Some(body), Some(offset)) => body.position() * offset,
-        _ => *collider.position(),
-    }
-}
-
-/// A collider likewise learns only in a step that its body was enabled or disabled.
+/// A collider learns only in a step that its body was enabled or disabled.
 #[inline]
 fn will_be_enabled(collider: &Collider, parent: Option<&RigidBody>) -> bool {
     parent.is_none_or(RigidBody::is_enabled) && (collider.is_enabled() || awaits_parent(collider))
