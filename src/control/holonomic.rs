@@ -65,19 +65,15 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
 
 /// The deceleration that the ship can plan on, in m/s², as it slows to the velocity `end` over the
 /// straight line `remaining`. Gravity and wind have their part of `limit` first.
-#[inline]
 pub(super) fn braking(now: &Situation, limit: f64, end: Vector, remaining: Vector) -> f64 {
     let course = direction_of(remaining);
+    let speed = (now.state.velocity - end).dot(&course).max(0.0);
     let at_end = if end == Vector::zeros() { now.pull_at_rest() } else { now.hull_pull_at(end) };
     let along = at_end.dot(&course) + now.mean_pull_change(remaining);
     let left = |across: f64| (limit * limit - across * across).max(0.0).sqrt() - along;
     let slow = left((at_end + now.pull_change(remaining)).perp(&course));
-    // A crosswind pushes harder on a moving ship, and so does a keel.
-    let speed = (now.state.velocity - end).dot(&course).max(0.0);
-    let is_pushed_aside = end != now.world.wind || !now.body.drag.opposes_airflow();
-    let at_speed =
-        if is_pushed_aside { now.pull_at(end + course * speed, now.state.heading) } else { at_end };
-    let fast = left(at_speed.perp(&course));
+    // A crosswind pushes harder on a moving ship.
+    let fast = left(now.pull_at(end + course * speed, now.state.heading).perp(&course));
     // A ship too weak to hold has no plan; it still makes for the point as best it can.
     (1.0 - PRECISION) * slow.min(fast).max(0.1 * slow).max(1e-3 * limit) / now.body.mass
 }

@@ -128,7 +128,7 @@ impl Drag {
     /// What `spin` adds to the force.
     #[inline(always)]
     pub(crate) fn of_spin(&self, airspeed: Vector, spin: f64) -> Vector {
-        match self.spin {
+        match &self.spin {
             Some(force) => force.on(airspeed, squared_length(airspeed).sqrt(), spin),
             None => Vector::zeros(),
         }
@@ -169,12 +169,6 @@ impl Drag {
     #[inline]
     pub(crate) fn largest_k(&self) -> f64 {
         self.k + self.side_drag + self.spin.map_or(0.0, |force| force.air)
-    }
-
-    /// Whether [`Self::against`] is directly against the airflow, with no part across it.
-    #[inline]
-    pub(crate) fn opposes_airflow(&self) -> bool {
-        self.side_drag == 0.0 && self.law == DragLaw::Quadratic
     }
 }
 

@@ -31,10 +31,8 @@ impl Input {
         };
         let index_of = |key: &'static str, section: Section| {
             let found = table.text(key).map(|name| scenario.find(name, &[section]));
-            found
-                .transpose()
-                .map(|it| it.map(|it| it.1))
-                .or_else(|error| fault(key, error.to_string()))
+            let found = found.transpose().or_else(|error| fault(key, error.to_string()))?;
+            Ok(found.map(|(_, index)| index))
         };
         if scenario.setup.ships.is_empty() {
             let keys = ORDER_KEYS.iter().copied().chain(["facing", "attack", "engine", "fire"]);
