@@ -123,11 +123,8 @@ impl Avoidance {
         plan.is_in_slot = self.is_in_slot && !plan.is_constrained;
         plan.is_rocket = view.holonomic.is_none();
 
-        // In a turning formation a velocity is held in the leader's frame, where its turn is more gravity.
         view.is_turning &= !plan.is_constrained;
         let turn = view.escort.filter(|_| view.is_turning).unwrap_or_default().acceleration;
-        let in_turn = Conditions { gravity: now.world.gravity - turn, ..*now.world };
-        let in_turn = Situation::new(now.ship, &in_turn, now.state).among(now.attractors);
 
         // Ships that have come to terms with each other, or are where they belong, do not swerve.
         let has_terms = plan.request.is_some() || view.width == Width::Crowded;
@@ -140,7 +137,13 @@ impl Avoidance {
         let mut amended = match guidance.steering {
             Steering::Order => None,
             Steering::Reach(goal) => Some(tracking::reach(now, &goal, &mut self.rocket)),
-            Steering::Velocity => Some(tracking::fly_at(&in_turn, guidance.velocity)),
+            Steering::Velocity => {
+                // A wingman must also match its leader's turn. Subtracting that acceleration from gravity
+                // makes the controller add the thrust for it.
+                let world = Conditions { gravity: now.world.gravity - turn, ..*now.world };
+                let now = Situation::new(now.ship, &world, now.state).among(now.attractors);
+                Some(tracking::fly_at(&now, guidance.velocity))
+            }
         };
 
         // The guards run from the least sure to the surest, which has the last word.

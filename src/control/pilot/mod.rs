@@ -255,7 +255,9 @@ impl Pilot {
             self.controller.adopt(intent);
         }
         self.controller.load = load;
-        self.controller.memory().pursuit.set_hit(arrived_at.is_some());
+        if let Some(memory) = &mut self.controller.memory {
+            memory.pursuit.set_hit(arrived_at.is_some());
+        }
         (self.intent, self.arrived_at, self.has_lost_target) =
             (intent, arrived_at, has_lost_target);
     }

@@ -46,8 +46,7 @@ impl Pilot {
                 named.station = clear_station(&ship, offset, side, hull, &distance);
             }
             TargetOrder::Formation { offset } => {
-                let side = named.station.unwrap_or(-Vector::x());
-                let moved = clear_station(&ship, offset, side, hull, in_own_axes);
+                let moved = clear_station(&ship, offset, -Vector::x(), hull, in_own_axes);
                 named.station = moved.or(Some(offset.into()));
             }
             TargetOrder::Dock { offset, .. } => {
