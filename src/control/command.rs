@@ -29,8 +29,8 @@ pub(crate) struct Memory {
     drift: Drift,
 }
 
-/// A [`Command`] whose memory is allocated when an order first needs it. That is most of its size,
-/// and a fleet is stepped much faster without it in the processor's cache.
+/// The form of [`Command`] that a pilot keeps. [`Memory`] is large and many orders never use it, so
+/// it is allocated on first use. That keeps more of a fleet in the processor's cache.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Controller {

@@ -17,7 +17,8 @@ const MEMORY: f64 = 30.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Disturbance {
     expected: Option<Expected>,
-    /// It is absent while the model has been right for as long as the ship remembers.
+    /// The estimates of what the model misses. They are `None` while all are zero, which skips
+    /// their update in most ticks.
     errors: Option<Errors>,
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Situation<'a> {
     nose: OnceCell<Vector>,
     pull: Vector,
     at_rest: Vector,
-    /// The size of that pull, in newtons.
+    /// The size of `at_rest`: the force that it takes to stay still, in newtons.
     holding: f64,
     holonomic_force: Option<f64>,
 }

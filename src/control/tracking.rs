@@ -12,9 +12,11 @@ pub(super) const PLANNED_FRACTION: f64 = 0.6;
 /// How soon a rocket fires its engine while it is still turning toward the wanted direction.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Burn {
-    /// As soon as that helps, so that it falls least behind a moving reference.
+    /// The engine fires before the turn is over, so the ship lags a moving goal as little as it
+    /// can.
     Early,
-    /// Once it points well, which leaves the least drift.
+    /// The engine waits until the nose is nearly on its heading, which causes the least sideways
+    /// drift.
     Late,
 }
 

@@ -97,8 +97,9 @@ impl<'a> Dodge<'a> {
                 {
                     horizon
                 }
-                // No path leads round a turning leader, so it is dodged. A rocket swerves too slowly to get
-                // round it, or round a fellow wingman.
+                // Path finding is off while the leader turns, so a holonomic wingman dodges the
+                // leader here. A rocket swerves too slowly to dodge its leader or, in the next arm,
+                // another wingman.
                 Role::Escorted if view.is_turning && view.holonomic.is_some() => horizon,
                 Role::Peer(peer)
                     if view.is_turning

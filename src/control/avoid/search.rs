@@ -68,8 +68,8 @@ pub(super) struct Search {
     offered: u32,
     /// The first ones are the start, once for each width.
     corners: Vec<Corner>,
-    /// By the estimated length of the whole path, and a serial number to settle ties. The bits of a
-    /// positive float sort as it does.
+    /// The lines to try, keyed by the estimated length of the whole path and a serial number for
+    /// ties. The length is stored as its bits, which sort as a positive float does.
     open: BTreeMap<(u64, u32), Line>,
     reached: BTreeSet<Cell>,
     /// Each obstacle that has stopped a line, by the bits of its ends, and where that line was from.

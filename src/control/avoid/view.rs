@@ -68,8 +68,8 @@ pub(super) struct View<'a> {
     pub escort: Option<Goal>,
     /// Whether paths go round what moves with that goal, and not round what is still.
     pub is_relative: bool,
-    /// Whether the ship is a wingman whose leader turns so hard that a straight path round the
-    /// leader would be out of date before it was flown. Its order then takes it round.
+    /// Whether the ship is a wingman whose leader is turning hard. A path planned round the leader
+    /// would soon be out of date, so the formation order steers round the leader instead.
     pub is_turning: bool,
     /// Where the body that it is intercepting is.
     pub target: Option<Vector>,
@@ -298,7 +298,8 @@ impl<'a> View<'a> {
         self.flip + (8.0 * self.radius / self.push).sqrt()
     }
 
-    /// Whether the goal leaves its line by more than the ship's clearance during a sidestep.
+    /// Whether the goal's path curves by more than the ship's clearance within
+    /// [`Self::sidestep_time`].
     pub fn goal_turns(&self) -> bool {
         self.escort.is_some_and(|goal| {
             let across = goal.acceleration.perp(&direction_of(goal.velocity)).abs();

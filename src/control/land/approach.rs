@@ -67,8 +67,8 @@ pub(super) fn flare(now: &Situation, touchdown: f64) -> f64 {
     touchdown * (0.1 + 2.0 * now.dt)
 }
 
-/// By how much each radian of tilt lowers a foot, in metres. A hull is about twice its radius of
-/// gyration wide on each side.
+/// An estimate of half the hull's width, in metres: twice its radius of gyration. Each radian of
+/// tilt lowers a foot by this much.
 fn half_width(now: &Situation) -> f64 {
     2.0 * (now.body.inertia / now.body.mass).sqrt()
 }
@@ -232,7 +232,7 @@ impl<'a> Approach<'a> {
         let time = (time_left - lag / 2.0).max(0.0);
         let straightened = (self.turning() * time / 4.0).min(now.ship.max_turn_rate / 2.0) * time;
         let kept = UPRIGHT + now.world.model_error.min(1.0) * STEEPEST / 2.0;
-        // Nor does it lean so far as to put a foot on the ground.
+        // The lean is also limited by the height, so that the lower foot stays off the ground.
         let clear = (self.site.height - flare(now, self.touchdown) / 2.0) / half_width(now);
         let steepest = (kept + straightened).min(clear.max(kept)).min(STEEPEST);
         let lean = math::atan2(sideways, (self.weight + lift.max(self.weight)) / 2.0);

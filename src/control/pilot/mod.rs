@@ -47,12 +47,12 @@ pub(crate) struct Pilot {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Named {
-    /// Its engine's name for it.
+    /// The physics engine's identifier for the body.
     key: u64,
     order: TargetOrder,
     /// Where the ship keeps station, if the offset that it was given is inside that body.
     station: Option<Vector>,
-    /// The port that it docks at, once it has seen the hull.
+    /// The port that the ship docks at. It is `None` until the ship has been shown the body's hull.
     port: Option<Port>,
 }
 
@@ -169,13 +169,14 @@ impl Pilot {
         self.target.as_ref().map(|named| (named.key, named.order))
     }
 
-    /// Whether its order or its facing may name a body, or it was jointed to one.
+    /// Whether the pilot needs to be told about other bodies before a step: it has a target or a
+    /// facing, or had jointed parts in the last step.
     #[inline]
     pub fn depends_on_others(&self) -> bool {
         self.target.is_some() || self.helm.is_some() || self.assembly.is_some()
     }
 
-    /// What the order remembers, if it has had anything to remember.
+    /// The controller's state between ticks. It is `None` until an order needs any.
     fn memory(&self) -> Option<&Memory> {
         self.controller.memory.as_deref()
     }

@@ -84,8 +84,8 @@ impl Pilot {
         self.watch.update(way, now.ship.max_speed, response / pace, now.dt);
     }
 
-    /// Given the position and the velocity after a tick that ended at `time`. `state` gives the rest,
-    /// which only a turn needs, since an engine's heading costs an arctangent.
+    /// Notes whether the ship has arrived, after a tick that ended at `time`. `state` is called
+    /// only for a `Face` order, since finding an engine body's heading costs an arctangent.
     #[inline]
     pub fn note_arrival(
         &mut self,

@@ -63,8 +63,8 @@ impl Pilot {
     }
 }
 
-/// A station just clear of a leader, if the one at `offset` is inside that. With no offset, it lies
-/// toward `side`.
+/// If `offset` would put the ship inside its leader's hull, returns a point just outside it. That
+/// point lies along `offset`, or along `side` if `offset` is zero.
 fn clear_station(
     ship: &Ship,
     offset: [f64; 2],

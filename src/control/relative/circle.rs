@@ -42,8 +42,8 @@ impl Relative {
         let is_leaning =
             speed != 0.0 && remaining < goal.acceleration.norm() * curve.delay.powi(2) / 8.0;
         let curve = if is_leaning { curve.after(3.0 * tracking::velocity_lag(now)) } else { curve };
-        // A towed load pulls from a side that turns with the ship, so the estimate of it lags. An integral
-        // term makes up for that, with the time constant that gives a damping ratio of 1/√2.
+        // A towed load's pull rotates as the ship circles, so the estimate of that pull lags and
+        // leaves an error in the range. An integral term removes it, with a damping ratio of 1/√2.
         let is_trimming = is_leaning && now.world.model_error > 0.0;
         self.trim = if is_trimming { self.trim + gap * now.dt / (2.0 * curve.delay) } else { 0.0 };
         let radial = curve.speed((gap + self.trim).abs()).copysign(gap + self.trim);

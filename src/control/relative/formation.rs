@@ -27,7 +27,8 @@ pub(super) struct Swing {
     wait: f64,
     /// The leader's spin in the latest tick, in rad/s.
     spin: f64,
-    /// Whether the ship was on its slot, beside a moving leader, just before it began to lag a turn.
+    /// Whether the wingman was in its slot, and the leader moving, when the present sharp turn
+    /// began.
     was_in_shape: bool,
 }
 
@@ -70,7 +71,8 @@ impl Relative {
                 Some(_) => (goal.position - now.state.position).norm() < RESERVE * radius,
                 None => is_near || lags_alike,
             };
-        // A leader that swings its nose to and fro is waited for, and only a lasting turn is too much.
+        // The warning counts the slot's motion round the leader only while the leader's spin is
+        // steady. A leader that turns back and forth is no reason to warn.
         let lasting = if is_steady { &station } else { &frame.centre };
         let shortfall = beyond_means(now, lasting, now.usable_force());
         Reference {
@@ -86,7 +88,9 @@ impl Relative {
 }
 
 impl Swing {
-    /// Where the ship belongs in this tick. `is_steady` says whether the leader has kept its spin.
+    /// Returns the point that the wingman should track in this tick: its slot, or a point that lags
+    /// the slot while the leader turns too fast. `is_steady` is true if the leader's spin is the
+    /// same as in the last tick.
     fn advance(&mut self, now: &Situation, frame: &Frame, slot: Vector, is_steady: bool) -> Goal {
         let (radius, dt, lag) = (slot.norm(), now.dt, tracking::position_lag(now));
         // Only the slot's distance counts here, so that ships on the two wings agree.
@@ -94,7 +98,8 @@ impl Swing {
         let needed = frame.spin * frame.spin * radius + centre.acceleration.norm();
         let speed = frame.spin.abs() * radius + centre.velocity.norm();
         let is_slight = frame.spin.abs() * radius < now.ship.tolerance();
-        // A spin that is still growing may soon be too much, so it must leave half of the force spare.
+        // While the leader's spin is changing, the wingman follows only if that takes under half of
+        // its spare acceleration, since the spin may grow further.
         let is_within_means =
             speed <= now.ship.max_speed && needed < if is_steady { spare } else { spare / 2.0 };
         let can_follow = is_within_means || (is_steady && is_slight);

@@ -11,7 +11,8 @@ use crate::roots::zero_between;
 
 /// A turn of more than this many radians takes about as long either way.
 const RIGHT_ROUND: f64 = 2.4;
-/// The most that a ship leans against its own keel, in radians. It then keeps 88% of its push.
+/// The furthest that a rocket turns its nose from the wanted force to cancel its keel's side force,
+/// in radians. At this angle 88% of the thrust is still along the wanted force.
 const STEEPEST_TRIM: f64 = 0.5;
 
 /// Turns and burns to hold `velocity`, never burning past top speed.
@@ -47,8 +48,8 @@ pub(super) fn closing_push(
     (heading, angle): (f64, f64),
     burn: Burn,
 ) -> f64 {
-    // A burn is spread over this many times what is left of the turn, and fades out as the aim gets
-    // worse. Wingmen stray least with a figure from 0.3 to 0.5.
+    // The gap is closed over `spread` times the time left in the turn, and the push fades as the
+    // nose points further off. Wingmen stray least with a `spread` from 0.3 to 0.5.
     let spread = if burn == Burn::Early { 0.4 } else { 2.0 };
     let aim = now.nose().dot(&unit(heading)).max(0.0);
     let left = turning::time_to_turn(now, angle.abs().max(1e-9));
@@ -73,8 +74,9 @@ pub(super) fn force_for(
     let (mass, thrust) = (now.body.mass, now.ship.thrust);
     let (weight, up) = (holding.norm(), direction_of(holding));
     let mut extra = gap * (mass / lag);
-    // It dives only for the speed that the pull would not give it anyway during two half turns. A
-    // wingman that waited for more than one would overshoot its slot.
+    // Pointing the engine down costs two half turns, so a rocket does not do it for speed that
+    // falling would give in that time. A wingman waits for only one half turn, or it would
+    // overshoot its slot.
     let half_turns = if burn == Burn::Early { 1.0 } else { 2.0 };
     let free = half_turns * weight * turning::time_to_turn(now, PI) / lag;
     // While it sinks it carries some of its weight, which keeps the nose up to stop the fall.
@@ -101,7 +103,9 @@ pub(super) fn heading_for(now: &Situation, force: Vector) -> f64 {
     let hull = now.hull_pull_at(velocity);
     let across =
         |heading: f64| (force + hull - now.pull_at(velocity, heading)).perp(&unit(heading));
-    // When the ship must push against its own motion the keel only hinders, so it leans against that.
+    // If the wanted force points against the ship's motion, the keel's side force spoils it. The
+    // nose then turns a little toward the direction of motion, so that the engine cancels that
+    // force.
     let leaning = wanted + STEEPEST_TRIM.copysign(off);
     let can_lean = off.abs() > FRAC_PI_2 && across(leaning) * across(wanted) < 0.0;
     zero_between(if can_lean { leaning } else { streamlined }, wanted, 1e-6, across)

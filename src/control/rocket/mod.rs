@@ -45,8 +45,8 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    /// For a ship that has been brought near its goal by other means. It brakes before it tries to
-    /// come any faster, since its nose may already be turned for that.
+    /// The memory to start from when another controller has brought the ship near its goal. It
+    /// starts in the braking phase, since the nose may already point backward.
     pub fn closing() -> Self {
         Self { phase: flip::Phase::Brake, ..Self::default() }
     }
@@ -108,7 +108,8 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
         memory.navigator = Navigator::default();
         return cruise();
     }
-    // With nothing pulling, a plan can be corrected for ever, so it ends once the ship is at rest.
+    // With no gravity or current, the planner could refine a finished plan for ever and make the
+    // ship twitch. So the plan is dropped once the ship is at rest.
     let rests = upright.is_none() && chase.velocity.norm() < ship.tolerance() / 10.0;
     let is_free = rests || !memory.navigator.is_busy();
     // Planning is expensive, so it waits until the ship has been left alone for a tick.
