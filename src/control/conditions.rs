@@ -36,7 +36,7 @@ pub(crate) struct Conditions {
 
 impl Conditions {
     /// In a world with nothing but gravity and wind.
-    #[inline]
+    #[inline(always)]
     pub fn new(world: &World, body: &Body) -> Self {
         let substep = world.dt() / f64::from(world.substeps);
         Self {
@@ -92,7 +92,7 @@ impl Conditions {
         self.pull(&Drag { side_drag: 0.0, ..self.body.drag }, velocity, 0.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pull_at_rest(&self) -> Vector {
         if self.wind == Vector::zeros() {
             return self.gravity * self.body.mass;

@@ -78,6 +78,7 @@ impl Estimate {
 }
 
 impl Errors {
+    #[inline(never)]
     fn update(&mut self, model: &Situation, expected: Expected) {
         let (ship, world, state, body) = (model.ship, model.world, model.state, model.body);
         let Expected { velocity, spin, dt, pull, torque, slack } = expected;
@@ -115,7 +116,7 @@ impl Disturbance {
 
     /// Compares the present state with what was expected. Returns the conditions with the estimate
     /// added, unless that is zero.
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, model: &Situation) -> Option<Conditions> {
         let (ship, world, state, body) = (model.ship, model.world, model.state, model.body);
         if let Some(expected) = self.expected.take() {
@@ -143,7 +144,7 @@ impl Disturbance {
 
     /// Notes what `load` should do in the coming tick. Drag acts on the ship's `own` body, which
     /// swings round the centre of an assembly as that turns.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, model: &Situation, own: &State, load: Load) {
         let (world, state, body, dt) = (model.world, model.state, model.body, model.dt);
         let (pull, torque) = (model.pull(), world.torque);

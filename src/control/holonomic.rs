@@ -65,6 +65,7 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
 
 /// The deceleration that the ship can plan on, in m/s², as it slows to the velocity `end` over the
 /// straight line `remaining`. Gravity and wind have their part of `limit` first.
+#[inline(always)]
 pub(super) fn braking(now: &Situation, limit: f64, end: Vector, remaining: Vector) -> f64 {
     let course = direction_of(remaining);
     let speed = (now.state.velocity - end).dot(&course).max(0.0);

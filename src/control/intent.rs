@@ -134,6 +134,7 @@ impl Intent {
     }
 
     /// For an order that is flown about another body: that body, and the order's own figures.
+    #[inline]
     pub(super) fn relative(&self) -> Option<(State, [f64; 3])> {
         match *self {
             Self::Formation { leader, offset: [x, y] } => Some((leader, [x, y, 0.0])),

@@ -98,7 +98,7 @@ impl Ship {
         previous: Command,
     ) -> Command {
         let conditions = Conditions::new(world, body);
-        let now = Situation::new(self, &conditions, state);
+        let now = Situation::new(self, &conditions, state, &[]);
         previous.then(intent, |controller| controller.decide(&now).0)
     }
 

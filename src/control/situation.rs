@@ -24,29 +24,32 @@ pub(super) struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    #[inline]
-    pub fn new(ship: &'a Ship, world: &'a Conditions, state: &'a State) -> Self {
-        let (body, dt, at_rest) = (&world.body, world.dt, world.pull_at_rest());
-        let (nose, pull) = (OnceCell::new(), world.pull(&body.drag, state.velocity, state.heading));
-        let (holding, attractors) = (at_rest.norm(), &[]);
-        let holonomic_force = ship.holonomic_force(holding);
+    #[inline(always)]
+    pub fn new(
+        ship: &'a Ship,
+        world: &'a Conditions,
+        state: &'a State,
+        attractors: &'a [Attractor],
+    ) -> Self {
+        let at_rest = world.pull_at_rest();
         Self {
             ship,
             world,
-            body,
+            body: &world.body,
             state,
-            dt,
+            dt: world.dt,
             attractors,
-            nose,
-            pull,
+            nose: OnceCell::new(),
+            pull: world.pull(&world.body.drag, state.velocity, state.heading),
             at_rest,
-            holding,
-            holonomic_force,
+            holding: at_rest.norm(),
+            holonomic_force: ship.holonomic_force(at_rest.norm()),
         }
     }
 
-    pub fn among(self, attractors: &'a [Attractor]) -> Self {
-        Self { attractors, ..self }
+    /// The same ship in the same state, under other conditions.
+    pub fn under(&self, world: &'a Conditions) -> Self {
+        Self::new(self.ship, world, self.state, self.attractors)
     }
 
     /// How much more the attractors pull at `offset` metres from the ship than here, in newtons.
@@ -189,6 +192,7 @@ impl<'a> Situation<'a> {
 
     /// c, in 1/m, such that drag adds at least c·v² to the braking that it gives at rest. In a
     /// tailwind w, it adds w² + (v - w)·|v - w|, which is never less than v²/2.
+    #[inline]
     pub fn drag_factor(&self) -> f64 {
         self.drag_factor_with(self.world.wind != Vector::zeros())
     }

@@ -27,8 +27,7 @@ impl Attachment {
         caveats.add_if(dt == reading.dt && environment.step_varies(), Caveat::VaryingStep);
 
         let reading = Reading { dt, ..*reading };
-        let (world, body) = (reading.world(environment), reading.body(self.drag));
-        let stepper = reading.stepper(&world, &body, &self.load);
+        let stepper = reading.stepper(environment, &self.drag, &self.load);
         let field = Field {
             attractors: shared(&environment.attractors),
             wind: environment.wind_field.clone(),
@@ -43,7 +42,7 @@ impl Attachment {
             stepper,
             field,
             ground: Ground::new(None, widen(reading.gravity.into())),
-            clock: environment.clock.at_rate(world.tick_rate),
+            clock: environment.clock.at_rate(1.0 / dt),
             radius: 0.0,
             is_elongated: false,
             is_held: reading.is_held,

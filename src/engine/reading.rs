@@ -107,7 +107,7 @@ impl Reading {
 
     /// The world as this body feels it.
     #[inline]
-    pub(super) fn world(&self, environment: &Environment) -> World {
+    fn world(&self, environment: &Environment) -> World {
         // The correction moves a body by its velocity, which a locked axis would not hold back. In
         // a tiny step it would need a huge one, and the plain coupling has no error to speak of.
         let is_plain = self.locked_axes != [false; 2] || self.dt < SHORTEST_STEP;
@@ -121,7 +121,7 @@ impl Reading {
     }
 
     #[inline]
-    pub(super) fn body(&self, drag: Drag) -> Body {
+    fn body(&self, drag: Drag) -> Body {
         Body {
             mass: 1.0 / f64::from(self.inverse_mass),
             // A body that cannot turn takes no notice of torque.
@@ -147,13 +147,13 @@ impl Reading {
     }
 
     /// The stepper for a body that holds `ours` as well as the game's own load.
-    #[inline]
-    pub(super) fn stepper(&self, world: &World, body: &Body, ours: &Load) -> Stepper {
+    #[inline(always)]
+    pub(super) fn stepper(&self, environment: &Environment, drag: &Drag, ours: &Load) -> Stepper {
         let load = Load {
             force: widen(self.force.into()) + ours.force,
             torque: f64::from(self.torque) + ours.torque,
         };
-        Stepper::with_model(world, body, &load, Some(self.model()))
+        Stepper::with_model(&self.world(environment), &self.body(*drag), &load, Some(self.model()))
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::{Attachment, Environment, Reading};
 use crate::error::Result;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::step_model::{EngineState, StepModel, narrow, widen};
+use crate::integrate::stepper::{Handover, Stepper};
 use crate::physics::{Dependence, FieldAt, Forces, Integrator, Load, State, Vector};
 use crate::warning::Warning;
 
@@ -85,7 +86,7 @@ impl Attachment {
         if reading.is_asleep && !self.is_driven() {
             return Ok(None);
         }
-        self.push(reading, environment, &state).map(Some)
+        self.push(Step { reading, environment, state: &state, held: self.load }).map(Some)
     }
 
     /// Sets a ship's load for the step, and adds its warnings.
@@ -116,53 +117,52 @@ impl Attachment {
 
     /// Works out the force and torque for the step, and notes what is wrong with it.
     #[inline]
-    fn push(
-        &mut self,
-        reading: &Reading,
-        environment: &Environment,
-        state: &State,
-    ) -> Result<Push> {
-        let (world, body) = (reading.world(environment), reading.body(self.drag));
-        let is_corrected = world.integrator == Integrator::RapierCorrected;
-        let (model, field) = (reading.model(), self.field(environment.field()));
-        let mut stepper = reading.stepper(&world, &body, &self.load);
+    fn push(&mut self, mut step: Step) -> Result<Push> {
+        let Step { reading, state, .. } = step;
         if let Some(support) = reading.support.filter(|_| self.rolling_resistance > 0.0) {
+            let (stepper, field) = step.stepper(self);
             let others = stepper.plain_load(state, field);
-            stepper.load.torque += support.resistance(self.rolling_resistance, reading, &others);
+            step.held.torque += support.resistance(self.rolling_resistance, reading, &others);
         }
-        let hand_over = |field: FieldAt| {
-            stepper.hand_over(&reading.state, state.heading, self.carry(), reading.is_held, field)
+        let (stepper, field) = step.stepper(self);
+        let is_corrected = stepper.integrator == Integrator::RapierCorrected;
+        let may_be_stiff = self.stiffness.is_none() && stepper.may_be_stiff(state, field);
+        let (mut load, mut launch) = match is_corrected {
+            true => self.correct(&step),
+            false => (stepper.plain_load(state, field), None),
         };
-        let is_finite = |load: Load| (narrow(load.force).sum() + load.torque as f32).is_finite();
-        let handover = hand_over(field).filter(|handover| is_finite(handover.load));
-        if handover.is_none()
-            && let Some(error) = field.fault_in(state, |field| _ = hand_over(field))
-        {
-            return Err(error);
+        if !(narrow(load.force).sum() + load.torque as f32).is_finite() {
+            step.check_functions(self)?;
+            // A flight that has run off to infinity is left to the engine, which disables the body.
+            (load, launch) = (Load::DIVERGED, None);
         }
-        let stiffness = self.stiffness.or_else(|| stepper.stiffness(state, field));
-        let wakes = self.is_driven()
-            || (reading.sleep.is_due(reading.dt as f32)
-                && is_accelerating(reading, &stepper.forces(field), state));
-        // A flight that has run off to infinity is left to the engine, which disables the body.
-        let (load, correction) = match handover {
-            Some(handover) => (handover.load, handover.correction),
-            None => (Load { force: Vector::repeat(f64::NAN), torque: 0.0 }, None),
-        };
-
-        let launch = correction.as_ref().map_or(&reading.state, |correction| &correction.launch);
-        self.note_limits(&model, launch, &load, is_corrected);
-        self.stiffness = stiffness;
-        match correction {
-            Some(correction) => self.set_coupling(Coupling::Stepping(correction, model)),
-            None => self.coupling = None,
+        if launch.is_none() {
+            self.coupling = None;
         }
+        if may_be_stiff {
+            self.stiffness = step.stiffness(self);
+        }
+        self.note_limits(reading, launch.as_ref().unwrap_or(&reading.state), &load, is_corrected);
         Ok(Push {
             force: narrow(load.force).into(),
             torque: load.torque as f32,
-            velocities: correction.map(|correction| Velocities::of(&correction.launch)),
-            wakes,
+            velocities: launch.as_ref().map(Velocities::of),
+            wakes: self.is_driven()
+                || (reading.sleep.is_due(reading.dt as f32) && step.is_accelerating(self)),
         })
+    }
+
+    /// The load of a corrected step, and the state to start it in if the body is in free flight.
+    #[inline(never)]
+    fn correct(&mut self, step: &Step) -> (Load, Option<EngineState>) {
+        let (stepper, field) = step.stepper(self);
+        let Some(Handover { load, correction, .. }) = step.hand_over(self, &stepper, field) else {
+            return (Load::DIVERGED, None);
+        };
+        if let Some(correction) = correction {
+            self.set_coupling(Coupling::Stepping(correction, step.reading.model()));
+        }
+        (load, correction.map(|correction| correction.launch))
     }
 
     /// [`Self::finish_step`] without its rotation, which is enough for any solver but Rapier's.
@@ -222,17 +222,18 @@ impl Attachment {
     #[inline]
     fn note_limits(
         &mut self,
-        model: &StepModel,
+        reading: &Reading,
         launch: &EngineState,
         load: &Load,
         is_corrected: bool,
     ) {
-        let caps = model.caps_in(launch, load);
-        if let Some(cap) = model.speed_cap.filter(|_| caps.speed) {
-            self.step_warnings.push(Warning::SpeedCap { cap: cap.into() });
-        }
-        if let Some(cap) = model.spin_cap.filter(|_| caps.spin) {
-            self.step_warnings.push(Warning::SpinCap { cap: cap.into() });
+        let model = &reading.model();
+        if model.nears_cap(launch, load) {
+            let caps = reading.model().step(&mut { *launch }, load);
+            let [speed, spin] = [(caps.speed, reading.speed_cap), (caps.spin, reading.spin_cap)]
+                .map(|(acts, cap)| cap.filter(|_| acts).map(f64::from));
+            self.step_warnings.extend(speed.map(|cap| Warning::SpeedCap { cap }));
+            self.step_warnings.extend(spin.map(|cap| Warning::SpinCap { cap }));
         }
         if let Some(spacing) = self.rounding.note(model, launch, is_corrected) {
             self.step_warnings.push(Warning::Coarse { spacing: spacing.into(), is_corrected });
@@ -248,12 +249,54 @@ pub(super) fn can_move_from_rest(forces: &Forces) -> bool {
         || forces.add_to(Load::default(), &State::default(), 0.0) != Load::default()
 }
 
-/// Whether the wind or a field is accelerating this body. If so, it must be kept awake, or the
-/// engine would put it to sleep while it is still slow.
-fn is_accelerating(reading: &Reading, forces: &Forces, state: &State) -> bool {
-    if !reading.is_held {
-        return can_move_from_rest(forces);
+/// One body's coming step.
+///
+/// What few steps need is kept out of line, and builds a stepper of its own. To share one would
+/// force it into memory in every step, which costs the bridge an eighth of its time.
+struct Step<'a> {
+    reading: &'a Reading,
+    environment: &'a Environment,
+    state: &'a State,
+    /// The load that the attachment holds, with any rolling resistance.
+    held: Load,
+}
+
+impl<'a> Step<'a> {
+    #[inline(always)]
+    fn stepper(&self, body: &'a Attachment) -> (Stepper, FieldAt<'a>) {
+        let stepper = self.reading.stepper(self.environment, &body.drag, &self.held);
+        (stepper, body.field(self.environment.field()))
     }
-    let force = forces.add_to(Load::default(), &state.with_velocity([0.0; 2]), 0.0).force;
-    state.velocity.dot(&force) > CREEP_FRACTION * f64::from(reading.sleep.speed) * force.norm()
+
+    fn hand_over(&self, body: &Attachment, stepper: &Stepper, field: FieldAt) -> Option<Handover> {
+        let Reading { state, is_held, .. } = self.reading;
+        stepper.hand_over(state, self.state.heading, body.carry(), *is_held, field)
+    }
+
+    /// Refuses a custom force or a wind that is not finite in this step.
+    #[inline(never)]
+    fn check_functions(&self, body: &'a Attachment) -> Result<()> {
+        let (stepper, field) = self.stepper(body);
+        let fault = field.fault_in(self.state, |field| _ = self.hand_over(body, &stepper, field));
+        fault.map_or(Ok(()), Err)
+    }
+
+    #[inline(never)]
+    fn stiffness(&self, body: &'a Attachment) -> Option<Warning> {
+        let (stepper, field) = self.stepper(body);
+        stepper.stiffness(self.state, field)
+    }
+
+    /// Whether the wind or a field is accelerating the body. If so, it must be kept awake, or the
+    /// engine would put it to sleep while it is still slow.
+    #[inline(never)]
+    fn is_accelerating(&self, body: &'a Attachment) -> bool {
+        let (stepper, field) = self.stepper(body);
+        let (forces, Self { reading, state, .. }) = (stepper.forces(field), self);
+        if !reading.is_held {
+            return can_move_from_rest(&forces);
+        }
+        let force = forces.add_to(Load::default(), &state.with_velocity([0.0; 2]), 0.0).force;
+        state.velocity.dot(&force) > CREEP_FRACTION * f64::from(reading.sleep.speed) * force.norm()
+    }
 }

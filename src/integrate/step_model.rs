@@ -161,18 +161,14 @@ impl StepModel {
         Caps { spin: self.rotate(state, load.torque as f32), ..caps }
     }
 
-    /// The caps that act in that step. It is quick where none comes near.
+    /// Whether a cap could act in that step. This is far cheaper than taking it.
     #[inline]
-    pub fn caps_in(&self, state: &EngineState, load: &Load) -> Caps {
+    pub fn nears_cap(&self, state: &EngineState, load: &Load) -> bool {
         let gain = (narrow(load.force) + self.weight).component_mul(&self.inverse_mass) * self.dt;
         let speed = state.velocity.abs().sum() + gain.abs().sum();
         let spin = state.spin.abs() + (self.inverse_inertia * load.torque as f32 * self.dt).abs();
         let is_near = |bound: f32, cap: Option<f32>| cap.is_some_and(|cap| bound > 0.99 * cap);
-        if is_near(speed, self.speed_cap) || is_near(spin, self.spin_cap) {
-            self.step(&mut { *state }, load)
-        } else {
-            Caps::default()
-        }
+        is_near(speed, self.speed_cap) || is_near(spin, self.spin_cap)
     }
 
     /// What the engine's own `damping` leaves of a velocity after one step.

@@ -37,10 +37,16 @@ impl Stepper {
         }
     }
 
+    /// Whether the body is fast enough for [`Self::stiffness`] to find anything.
+    #[inline]
+    pub fn may_be_stiff(&self, state: &State, field: FieldAt) -> bool {
+        squared_length(state.velocity - self.wind) > self.stiffness_threshold(field)
+    }
+
     /// A warning, if the tick from `state` is too long for this integrator.
     #[inline]
     pub fn stiffness(&self, state: &State, field: FieldAt) -> Option<Warning> {
-        if squared_length(state.velocity - self.wind) <= self.stiffness_threshold(field) {
+        if !self.may_be_stiff(state, field) {
             return None;
         }
         let motion = self.motion(field);

@@ -70,6 +70,9 @@ pub struct Load {
 }
 
 impl Load {
+    /// What stands for the load on a body whose motion has grown without bound.
+    pub(crate) const DIVERGED: Self = Self { force: Vector::new(f64::NAN, f64::NAN), torque: 0.0 };
+
     /// A `force` in newtons through the centre of mass, and a `torque` in N·m, anticlockwise.
     pub fn new(force: impl Into<[f64; 2]>, torque: f64) -> Result<Self> {
         Ok(Self { force: finite_vector("force", force)?, torque: finite("torque", torque)? })

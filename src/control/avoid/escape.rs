@@ -115,7 +115,7 @@ impl Escape {
         conditions.gravity +=
             view.now.pull_change(state.position - view.position()) / conditions.body.mass;
         let velocity = if self.decisions > 0 { self.velocity } else { frame.velocity() };
-        let now = Situation::new(view.now.ship, &conditions, state);
+        let now = Situation::new(view.now.ship, &conditions, state, &[]);
         self.held = match view.holonomic {
             Some(_) => tracking::fly_at(&now, velocity),
             None => rocket::fly_at_turning(&now, velocity, self.side),

@@ -114,7 +114,7 @@ impl Avoidance {
             return None;
         };
         let conditions = now.world.without_unexplained_help(now.state.velocity, now.ship.max_speed);
-        let cautious = Situation::new(now.ship, &conditions, now.state).among(now.attractors);
+        let cautious = now.under(&conditions);
         let wells = wells::find(&cautious, radius, objective.point());
         let mut view = View::new(&cautious, (around.obstacles, &wells), radius, &objective);
         view.target = view.target.or(self.partner);
@@ -141,8 +141,7 @@ impl Avoidance {
                 // A wingman must also match its leader's turn. Subtracting that acceleration from gravity
                 // makes the controller add the thrust for it.
                 let world = Conditions { gravity: now.world.gravity - turn, ..*now.world };
-                let now = Situation::new(now.ship, &world, now.state).among(now.attractors);
-                Some(tracking::fly_at(&now, guidance.velocity))
+                Some(tracking::fly_at(&now.under(&world), guidance.velocity))
             }
         };
 

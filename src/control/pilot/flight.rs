@@ -67,7 +67,7 @@ impl Pilot {
         let ship = *self.limits();
         if !self.is_automatic() {
             self.disturbance = Disturbance::default();
-            let now = Situation::new(&ship, conditions, state).among(around.field.attractors);
+            let now = Situation::new(&ship, conditions, state, around.field.attractors);
             let [_, load] = output(self.fly(&now, around));
             // Thrusters give their load about the centre of all jointed bodies, so it is moved to the ship's
             // own. An ideal ship's keys already push its own body.
@@ -82,12 +82,9 @@ impl Pilot {
         if self.assembly.is_some_and(|assembly| assembly.is_touching) {
             self.disturbance.ignore_tick();
         }
-        let model = Situation::new(&ship, conditions, state).among(around.field.attractors);
+        let model = Situation::new(&ship, conditions, state, around.field.attractors);
         let load = match &self.disturbance.observe(&model) {
-            Some(corrected) => self.fly(
-                &Situation::new(&ship, corrected, state).among(around.field.attractors),
-                around,
-            ),
+            Some(corrected) => self.fly(&model.under(corrected), around),
             None => self.fly(&model, around),
         };
         let [mean, load] = output(load);

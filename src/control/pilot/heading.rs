@@ -131,7 +131,7 @@ impl Pilot {
         let Some(helm) = &mut self.helm else { return };
         if let Facing::Attack { weapon, radius, .. } = helm.facing {
             let real = State { heading: now.state.heading - nose_offset, ..*now.state };
-            let now = &Situation::new(now.ship, now.world, &real).among(now.attractors);
+            let now = &Situation::new(now.ship, now.world, &real, now.attractors);
             // The muzzle is measured from the ship's own body, and `now` is about the whole.
             let offset = self.assembly.map_or(Vector::zeros(), |it| it.offset);
             let shift = to_body(offset, now.nose());

@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 use super::Pilot;
 use crate::control::avoid::Avoidance;
 use crate::control::goal::Objective;
-use crate::control::route::Progress;
 use crate::control::scales::REACTION_TIME;
 use crate::control::situation::Situation;
 use crate::control::watch::{self, Watch};
@@ -137,9 +136,13 @@ impl Pilot {
         if self.has_lost_target {
             warnings.push(Warning::TargetLost);
         }
-        warnings.extend(self.progress.as_deref().and_then(Progress::warning));
-        let of_facing = self.helm.as_ref().and_then(|helm| helm.warning());
-        warnings.extend(of_facing.filter(|&it| it != Warning::TargetLost || !self.has_lost_target));
+        if let Some(progress) = &self.progress {
+            warnings.extend(progress.warning());
+        }
+        if let Some(helm) = &self.helm {
+            let is_news = |it: &Warning| *it != Warning::TargetLost || !self.has_lost_target;
+            warnings.extend(helm.warning().filter(is_news));
+        }
         let explained = warnings.len();
         // A slot or a port that sweeps past something is not blocked by it.
         let is_passing = self.intent.relative().is_some() && !self.watch.has_stalled();
@@ -157,14 +160,14 @@ impl Pilot {
         let pull = conditions.pull_at_rest();
         // An interceptor that is still gaining on a fast target may yet hit it.
         let is_closing = !holds_station && self.watch.idle() < 0.5;
-        if holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust {
+        let is_weak = holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust;
+        if is_weak {
             warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
-        } else if let Some(warning) =
-            self.memory().and_then(|it| it.pursuit.warning()).filter(|_| !is_closing)
-        {
-            warnings.push(warning);
         }
-        warnings.extend(self.memory().and_then(|it| it.relative.warning().or(it.descent.warning)));
+        if let Some(memory) = self.memory() {
+            warnings.extend(memory.pursuit.warning().filter(|_| !is_weak && !is_closing));
+            warnings.extend(memory.relative.warning().or(memory.descent.warning));
+        }
         let is_stuck = !conditions.can_turn || ship.torque <= conditions.torque.abs();
         let must_face = self.helm.as_ref().is_some_and(|helm| helm.must_turn());
         if is_stuck && (self.arrived_at.is_none() || must_face) {
