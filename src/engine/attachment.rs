@@ -6,7 +6,9 @@ use super::step::Coupling;
 use crate::control::{Conditions, Intent, Pilot, Rig, Ship, Surroundings};
 use crate::error::{Error, Result, non_negative};
 use crate::integrate::rounding::RoundingLoss;
-use crate::physics::{Body, CustomForce, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, shared};
+use crate::physics::{
+    Body, CustomForce, Dependence, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, Vector, shared,
+};
 use crate::warning::Warning;
 
 /// What Dragline adds to one body: drag, fins, a custom force, and a held load or a ship's
@@ -158,6 +160,13 @@ impl Attachment {
         conditions.gravity += load.force / mass;
         conditions.torque += load.torque;
         conditions.wind = forces.wind_at(state.position, 0.0);
+    }
+
+    /// Whether it adds nothing but drag, and lift from spin, which does no work. Any other force
+    /// may give the body energy.
+    pub(crate) fn is_passive(&self, shared: FieldAt) -> bool {
+        let forces = Forces::new(self.drag, Vector::zeros(), self.field(shared), 1.0, 1.0);
+        self.pilot.is_none() && !self.is_driven() && Dependence::SPIN.contains(forces.dependence())
     }
 
     /// Whether it is a ship that steers round obstacles.

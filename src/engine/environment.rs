@@ -11,7 +11,7 @@ pub(super) const SHORTEST_STEP: f64 = 0.999e-5;
 const STEADY_RUN: u32 = 3;
 
 /// The wind, the attractors, the coupling and the time, which all of a game's bodies share.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Environment {
     pub(crate) wind: Vector,
     pub(crate) wind_field: Option<WindField>,
@@ -25,22 +25,6 @@ pub struct Environment {
     pub(crate) latest: (f64, u32),
     /// What a paused game is expected to go on with, in seconds.
     pub(crate) steady: Option<f64>,
-}
-
-impl Default for Environment {
-    fn default() -> Self {
-        Self {
-            wind: Vector::zeros(),
-            wind_field: None,
-            has_wind_field: false,
-            attractors: Vec::new(),
-            obstacles: Obstacles::default(),
-            integrator: Integrator::Rapier,
-            clock: Clock::starting_at(0.0, 60.0),
-            latest: (0.0, 0),
-            steady: None,
-        }
-    }
 }
 
 impl Environment {

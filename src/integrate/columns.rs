@@ -83,6 +83,13 @@ impl StateColumns {
         (self.heading[member], self.spin[member]) = (state.heading, state.spin);
     }
 
+    /// Each body that is still flying, with its state.
+    pub fn in_flight(&self) -> impl Iterator<Item = (usize, State)> {
+        (0..self.len())
+            .filter(|&member| self.flying[member])
+            .map(|member| (member, self.get(member)))
+    }
+
     /// Steps the flying bodies one at a time, and notes those that `filter` picks out.
     #[inline]
     pub fn advance_each(

@@ -10,6 +10,12 @@ pub(crate) struct Clock {
     pub tick_rate: f64,
 }
 
+impl Default for Clock {
+    fn default() -> Self {
+        Self::starting_at(0.0, 60.0)
+    }
+}
+
 impl Clock {
     pub fn starting_at(time: f64, tick_rate: f64) -> Self {
         Self { epoch: time, ticks: 0, tick_rate }

@@ -9,7 +9,9 @@ use super::proxies::ProxyWorld;
 use crate::body_id::BodyId;
 use crate::physics::Wall;
 
+#[derive(Clone, Default)]
 pub(super) enum Backend {
+    #[default]
     Manual,
     Engine(Box<ProxyWorld>),
     /// The engine, with its own contacts. The simulation steps this one itself.
@@ -19,16 +21,6 @@ pub(super) enum Backend {
 }
 
 impl Backend {
-    /// A copy that gives bit-identical results from here on.
-    pub fn fork(&self) -> Self {
-        match self {
-            Self::Manual => Self::Manual,
-            Self::Model => Self::Model,
-            Self::Plain(world) => Self::Plain(world.clone()),
-            Self::Engine(engine) => Self::Engine(Box::new(engine.fork())),
-        }
-    }
-
     /// Calls `steer` on each entry and moves its flying bodies. Returns the force evaluations that
     /// it took. When `may_collide`, every solid body is reported, for the contacts to look at.
     pub fn advance(
@@ -72,7 +64,7 @@ impl Backend {
     /// The plain Rapier world, which is made from the present states if there is none for this
     /// integrator.
     pub fn plain_world(&mut self, tick: &Tick, walls: &[Wall]) -> &mut PlainWorld {
-        if !matches!(self, Self::Plain(world) if world.serves(tick.world.integrator)) {
+        if !matches!(self, Self::Plain(world) if world.integrator == tick.world.integrator) {
             *self = Self::Plain(Box::new(PlainWorld::new(tick, walls)));
         }
         let Self::Plain(world) = self else { unreachable!("it was made just above") };

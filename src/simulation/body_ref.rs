@@ -82,11 +82,11 @@ impl BodyRef<'_> {
 
     /// What it has been told to do, if it is a ship.
     pub fn intent(&self) -> Option<Intent> {
-        self.entry.attachment.pilot.as_ref().map(|pilot| pilot.intent)
+        self.entry.attachment.intent()
     }
 
     /// When its present unbroken stay at its order's point or heading began, in seconds.
     pub fn arrived_at(&self) -> Option<f64> {
-        self.entry.attachment.pilot.as_ref()?.arrived_at
+        self.entry.attachment.arrived_at()
     }
 }

@@ -45,16 +45,9 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn new(id: BodyId, body: Body, states: &[State]) -> Self {
-        let mut attachment = Attachment::default();
-        attachment.set_drag(body.drag);
-        Self {
-            id,
-            body,
-            attachment,
-            batch: Batch::new(states),
-            noted: Vec::new(),
-            is_displaced: false,
-        }
+        let attachment = Attachment { drag: body.drag, ..Attachment::default() };
+        let batch = Batch::new(states);
+        Self { id, body, attachment, batch, noted: Vec::new(), is_displaced: false }
     }
 
     pub fn stepper(&self, world: &World) -> Stepper {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::forecast::{End, Forecast, Impact, Recorder, Until};
 use crate::physics::{Body, Field, Fin, Landing, State, Vector, left_of};
 use crate::predict::Predictor;
-use crate::simulation::contacts::{Contact, Touched, gap_between};
+use crate::simulation::contacts::{Contact, Outline, Touched};
 
 impl Simulation {
     /// Where `body` would go if it were added now at `launch`, through bounces, and what it would
@@ -96,8 +96,7 @@ impl Simulation {
         Self {
             entries: places.iter().map(|&place| self.entries[place].clone()).collect(),
             walls: self.walls.clone(),
-            attractors: self.attractors.clone(),
-            wind_field: self.wind_field.clone(),
+            field: self.field.clone(),
             backend: Backend::Manual,
             contacts: self.contacts.terrain_only(),
             solids: Default::default(),
@@ -155,7 +154,7 @@ impl ShotForecaster for Firing<'_> {
         };
         let at = shooter.state();
         let velocity = at.velocity + left_of(launch.position - at.position) * at.spin;
-        let gap = |state: &State| gap_between((&hull, &at), (&shot, state));
+        let gap = |state: &State| Outline::at(&hull, &at).gap_to(&Outline::at(&shot, state)).width;
         Ok(clear_of_shooter(launch, velocity.into(), [shot.radius(), hull.radius()], gap))
     }
 }

@@ -22,12 +22,12 @@ use crate::engine::Attachment;
 use crate::error::{Error, Result};
 use crate::integrate::batch::Batch;
 use crate::physics::{
-    Attractor, Body, Clock, CustomForce, Field, FieldAt, Fin, Load, State, Wall, WindField, World,
+    Attractor, Body, Clock, CustomForce, Field, Fin, Load, State, Wall, WindField, World, shared,
 };
 use crate::predict::Predictor;
 use crate::warning::Warning;
 use backend::Backend;
-use contacts::Contacts;
+use contacts::{Contacts, solid_planets};
 use entry::{Entry, Tick};
 
 /// Bodies in flight under one integrator, which can be changed between any two ticks.
@@ -48,22 +48,19 @@ use entry::{Entry, Tick};
 /// assert!((landing.position[0] - 4.723).abs() < 0.01);
 /// # Ok::<(), dragline::Error>(())
 /// ```
+#[derive(Clone, Default)]
 pub struct Simulation {
     world: World,
     /// The bodies and swarms, in order of id.
     entries: Vec<Entry>,
     next_key: u64,
     walls: Arc<[Wall]>,
-    attractors: Vec<Attractor>,
-    wind_field: Option<WindField>,
+    /// The attractors and the wind field.
+    field: Field,
     backend: Backend,
     contacts: Contacts,
     contact_model: ContactModel,
     solids: obstacles::Solids,
-    /// Whether any ship has ever had avoidance, or a body to pursue. Until then, a tick need not
-    /// look through them all for one.
-    has_avoided: bool,
-    has_targeted: bool,
     tick: u64,
     clock: Clock,
     last_contact: Option<f64>,
@@ -74,41 +71,14 @@ pub struct Simulation {
 impl Simulation {
     /// An empty simulation at tick 0.
     pub fn new(world: World) -> Self {
-        Self {
-            world,
-            entries: Vec::new(),
-            next_key: 0,
-            walls: Arc::default(),
-            attractors: Vec::new(),
-            wind_field: None,
-            backend: Backend::Manual,
-            contacts: Contacts::default(),
-            contact_model: ContactModel::default(),
-            solids: Default::default(),
-            has_avoided: false,
-            has_targeted: false,
-            tick: 0,
-            clock: Clock::starting_at(0.0, world.tick_rate),
-            last_contact: None,
-            evaluations: 0,
-            body_ticks: 0,
-        }
+        Self { world, clock: Clock::starting_at(0.0, world.tick_rate), ..Self::default() }
     }
 
     /// A second simulation that goes on from here, with the same ids. Given the same calls, it
     /// gives bit-identical results, through contacts too.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self {
-            entries: self.entries.clone(),
-            walls: self.walls.clone(),
-            attractors: self.attractors.clone(),
-            wind_field: self.wind_field.clone(),
-            backend: self.backend.fork(),
-            contacts: self.contacts.clone(),
-            solids: self.solids.clone(),
-            ..*self
-        }
+        self.clone()
     }
 
     /// Gravity, wind, and how time is stepped.
@@ -180,10 +150,8 @@ impl Simulation {
     #[doc(hidden)]
     pub fn stop(&mut self, id: BodyId) -> Result<()> {
         let (time, entry) = (self.time(), self.entry_mut(id)?);
-        for member in 0..entry.batch.states.len() {
-            if entry.batch.states.flying[member] {
-                entry.batch.land(member, time, &entry.batch.states.get(member));
-            }
+        for (member, state) in Vec::from_iter(entry.batch.states.in_flight()) {
+            entry.batch.land(member, time, &state);
         }
         entry.is_displaced = true;
         self.solids.forget_bodies();
@@ -192,20 +160,20 @@ impl Simulation {
 
     /// The attractors, which pull every body.
     pub fn attractors(&self) -> &[Attractor] {
-        &self.attractors
+        self.field.attractors()
     }
 
     /// Replaces the attractors.
     pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
-        let former = std::mem::replace(&mut self.attractors, attractors.into_iter().collect());
-        let surfaces = |attractors: &[Attractor]| -> Vec<_> {
-            let solid = attractors.iter().enumerate().filter(|(_, planet)| planet.radius > 0.0);
-            solid.map(|(index, planet)| (index, planet.position, planet.radius)).collect()
-        };
-        if surfaces(&former) != surfaces(&self.attractors) {
-            self.contacts.set_terrain(&self.walls, &self.attractors);
+        let attractors = Vec::from_iter(attractors);
+        let surface =
+            |(index, planet): (usize, &Attractor)| (index, planet.position, planet.radius);
+        if solid_planets(&attractors).map(surface).ne(solid_planets(self.attractors()).map(surface))
+        {
+            self.contacts.set_terrain(&self.walls, &attractors);
             self.backend.forget_terrain();
         }
+        self.field.attractors = shared(&attractors);
     }
 
     /// Gives a body or a swarm a force of your own, or takes it away.
@@ -235,15 +203,16 @@ impl Simulation {
 
     /// Adds a wind that varies with place and time to the world's steady one, or takes it away.
     pub fn set_wind_field(&mut self, wind: impl Into<Option<WindField>>) {
-        self.wind_field = wind.into();
+        self.field.wind = wind.into();
     }
 
     /// Predicts and aims for a `body` that is added now, with these attractors and winds, and at
     /// this time.
     pub fn predictor(&self, body: &Body) -> Predictor<Field> {
-        let predictor = Predictor::new(&self.world, body).with_attractors(&self.attractors);
-        let field = Field { wind: self.wind_field.clone(), ..predictor.field };
-        Predictor { clock: self.clock, field, ..predictor }
+        Predictor {
+            clock: self.clock,
+            ..Predictor::new(&self.world, body).holding(self.field.clone())
+        }
     }
 
     /// Changes a body's mass, drag or shape in flight.
@@ -266,7 +235,7 @@ impl Simulation {
     /// Gives a body a controller, or changes its limits in flight. An order stays in force.
     pub fn set_ship(&mut self, id: BodyId, ship: Ship) -> Result<()> {
         self.pilot_mut(id)?.ship = ship;
-        self.has_avoided |= ship.avoidance().is_some();
+
         Ok(())
     }
 
@@ -318,12 +287,10 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         self.sight_targets();
         let (start, is_plain) = (self.time(), self.uses_engine_contacts());
-        let any_avoids =
-            self.has_avoided && self.entries.iter().any(|entry| entry.attachment.avoids());
+        let any_avoids = self.entries.iter().any(|entry| entry.attachment.avoids());
         let obstacles = if any_avoids { self.obstacles().clone() } else { Obstacles::default() };
         self.solids.forget_bodies();
-        let field = FieldAt::new(&self.attractors, self.wind_field.as_ref(), start);
-        let tick = Tick { world: &self.world, field, time: start };
+        let tick = Tick { world: &self.world, field: self.field.at(start), time: start };
         let mut steer = |entry: &mut Entry| {
             entry.run_pilot(&tick, &obstacles);
             self.body_ticks += entry.batch.flying as u64;
@@ -332,7 +299,7 @@ impl Simulation {
         let has_touched = if is_plain {
             self.entries.iter_mut().for_each(&mut steer);
             self.evaluations += self.entries.iter().map(|it| it.batch.flying as u64).sum::<u64>();
-            let (wind, log) = (self.wind_field.as_ref(), &mut self.contacts.log);
+            let (wind, log) = (self.field.wind.as_ref(), &mut self.contacts.log);
             let world = self.backend.plain_world(&tick, &self.walls);
             world.advance((&tick, self.tick), wind, &mut self.entries, log)
         } else {
@@ -342,9 +309,7 @@ impl Simulation {
         };
         if has_touched {
             self.last_contact = Some(start);
-            if self.has_targeted {
-                orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
-            }
+            orders::report_collisions(&self.contacts.log.hits, &mut self.entries);
         }
         self.tick += 1;
         self.clock.ticks += 1;
@@ -361,8 +326,7 @@ impl Simulation {
     }
 
     fn next_tick(&self) -> Tick<'_> {
-        let field = FieldAt::new(&self.attractors, self.wind_field.as_ref(), self.time());
-        Tick { world: &self.world, field, time: self.time() }
+        Tick { world: &self.world, field: self.field.at(self.time()), time: self.time() }
     }
 
     fn index_of(&self, id: BodyId) -> Result<usize> {

@@ -31,11 +31,8 @@ impl Simulation {
             let ships = self.entries.iter().filter(|entry| entry.attachment.pilot.is_some());
             let least = HARMLESS * ships.map(|ship| ship.body.mass).reduce(f64::min).unwrap_or(0.0);
             for entry in self.entries.iter().filter(|entry| entry.body.mass >= least) {
-                let (Some(solid), states) = (entry.body.solid, &entry.batch.states) else {
-                    continue;
-                };
-                for member in (0..states.len()).filter(|&member| states.flying[member]) {
-                    let state = states.get(member);
+                let Some(solid) = entry.body.solid else { continue };
+                for (member, state) in entry.batch.states.in_flight() {
                     let pilot = entry.attachment.pilot.as_ref().filter(|_| member == 0);
                     let signal =
                         pilot.and_then(|it| it.signal(entry.id.0, state.position, solid.team));

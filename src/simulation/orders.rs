@@ -5,8 +5,8 @@ use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
 use crate::control::{Facing, Hull, Route, TargetOrder};
 use crate::error::{Error, Result};
-use crate::physics::{Shape, Solid, Vector, to_body, unit};
-use crate::simulation::contacts::{Hit, Touched};
+use crate::physics::Vector;
+use crate::simulation::contacts::{Hit, Outline, Touched};
 
 impl Simulation {
     /// Has a ship keep station at `offset` metres from `leader`, in world axes, as
@@ -64,7 +64,7 @@ impl Simulation {
         facing.checked()?.body().into_iter().try_for_each(|body| self.check_target(id, body))?;
         self.pilot_mut(id)?.set_facing(facing.map(|body| body.0));
         self.sight_faced(self.index_of(id)?);
-        self.has_targeted |= facing.body().is_some();
+
         Ok(())
     }
 
@@ -83,17 +83,15 @@ impl Simulation {
         self.check_target(id, target)?;
         self.pilot_mut(id)?.pursue(target.0, order);
         self.sight_target(self.index_of(id)?);
-        self.has_targeted = true;
+
         Ok(())
     }
 
     /// Tells each ship that pursues or faces a body where that is now.
     pub(super) fn sight_targets(&mut self) {
-        if self.has_targeted {
-            for index in 0..self.entries.len() {
-                self.sight_target(index);
-                self.sight_faced(index);
-            }
+        for index in 0..self.entries.len() {
+            self.sight_target(index);
+            self.sight_faced(index);
         }
     }
 
@@ -104,8 +102,7 @@ impl Simulation {
     }
 
     fn sight_target(&mut self, index: usize) {
-        let pilot = self.entries[index].attachment.pilot.as_ref();
-        let Some(key) = pilot.and_then(|pilot| pilot.target()) else { return };
+        let Some(key) = self.entries[index].attachment.target() else { return };
         let target = self.body(BodyId(key)).ok().map(|it| (it.state(), it.entry.body.solid));
         let entry = &mut self.entries[index];
         let Some(pilot) = &mut entry.attachment.pilot else { return };
@@ -117,17 +114,11 @@ impl Simulation {
             let bearing = entry.batch.states.get(0).position - leader.position;
             let (ship_radii, heading) = ([own.inner_radius(), own.radius()], leader.heading);
             let sizes = Hull { ship_radii, radius: hull.radius(), heading, bearing };
-            pilot.see_hull(&sizes, |offset| distance_from(&hull, heading, offset));
+            let outline = Outline::of(&hull, Vector::zeros(), heading);
+            pilot.see_hull(&sizes, |offset| outline.gap_to_point(offset).width);
         }
         pilot.see_target(target.map(|(state, _)| state));
     }
-}
-
-/// How far a point is from a solid at the origin, in metres. It is negative inside.
-fn distance_from(solid: &Solid, heading: f64, point: Vector) -> f64 {
-    let Shape::Box { half_size } = solid.shape else { return point.norm() - solid.radius() };
-    let excess = to_body(point, unit(heading)).abs() - half_size;
-    excess.sup(&Vector::zeros()).norm() + excess.max().min(0.0)
 }
 
 /// Tells each ship what it has run into, since that may be its target.
@@ -156,16 +147,16 @@ impl<'a> BodyRef<'a> {
 
     /// The body that its order names, if it was given one by id.
     pub fn target(&self) -> Option<BodyId> {
-        self.entry.attachment.pilot.as_ref()?.target().map(BodyId)
+        self.entry.attachment.target().map(BodyId)
     }
 
     /// The route that it is on.
     pub fn route(&self) -> Option<&'a Route> {
-        self.entry.attachment.pilot.as_ref()?.route()
+        self.entry.attachment.route()
     }
 
     /// The index of the first waypoint that it has yet to pass, until it has stopped on the last.
     pub fn next_waypoint(&self) -> Option<usize> {
-        self.entry.attachment.pilot.as_ref()?.next_waypoint()
+        self.entry.attachment.next_waypoint()
     }
 }

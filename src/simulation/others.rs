@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use super::entry::Entry;
-use crate::physics::{Dependence, Drag, Forces, Solid, State, Vector};
+use crate::physics::{Drag, Solid, State, Vector};
 use crate::spatial::Bounds;
 
 /// A path is tested in boxes of this many ticks.
@@ -26,12 +26,6 @@ pub(super) struct Others<'a> {
     radius: f64,
 }
 
-/// The states of an entry's bodies that are still in flight.
-fn flying(entry: &Entry) -> impl Iterator<Item = State> {
-    let states = &entry.batch.states;
-    (0..states.len()).filter(|&member| states.flying[member]).map(|member| states.get(member))
-}
-
 impl<'a> Others<'a> {
     pub fn new(simulation: &'a Simulation, shot: Option<Solid>) -> Self {
         let mut hulls = Vec::new();
@@ -39,7 +33,7 @@ impl<'a> Others<'a> {
             let can_hit = |solid: &Solid| shot.is_some_and(|shot| shot.can_hit(solid));
             let Some(solid) = entry.body.solid.filter(can_hit) else { continue };
             let is_driven = !is_passive(simulation, entry);
-            hulls.extend(flying(entry).map(|state| {
+            hulls.extend(entry.batch.states.in_flight().map(|(_, state)| {
                 let bounds = Bounds::at(state.position).grown(solid.radius());
                 Hull { place, bounds, velocity: state.velocity, is_driven }
             }));
@@ -74,7 +68,9 @@ impl<'a> Others<'a> {
             return true;
         }
         let (mut mass, mut twice_energy, mut blown, mut area) = (0.0, 0.0, 0.0, 0.0);
-        for (body, state) in solids().flat_map(|it| flying(it).map(|state| (it.body, state))) {
+        for (body, state) in
+            solids().flat_map(|it| it.batch.states.in_flight().map(|(_, state)| (it.body, state)))
+        {
             mass += body.mass;
             twice_energy += body.mass * state.speed().powi(2) + body.inertia * state.spin.powi(2);
             blown += if body.drag == Drag::default() { 0.0 } else { body.mass };
@@ -128,10 +124,5 @@ impl<'a> Others<'a> {
 
 /// Whether nothing but gravity, contacts, drag and lift acts on an entry's bodies.
 fn is_passive(simulation: &Simulation, entry: &Entry) -> bool {
-    let (tick, attachment) = (simulation.next_tick(), &entry.attachment);
-    let forces = Forces::new(attachment.drag, tick.world.wind, entry.field(&tick), 1.0, 1.0);
-    attachment.pilot.is_none()
-        && !attachment.is_driven()
-        && entry.batch.stiffness.is_none()
-        && Dependence::SPIN.contains(forces.dependence())
+    entry.batch.stiffness.is_none() && entry.attachment.is_passive(simulation.next_tick().field)
 }

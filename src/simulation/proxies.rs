@@ -8,7 +8,7 @@ use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
-use crate::physics::{Body, Dependence, Forces, Integrator, Load, State, World};
+use crate::physics::{Dependence, Forces, Integrator, Load, State, World};
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
@@ -82,9 +82,19 @@ impl ProxyWorld {
         evaluations
     }
 
-    /// A copy that gives bit-identical results from here on. It keeps only what the states do not
-    /// hold, and makes its Rapier bodies in its first step.
-    pub fn fork(&self) -> Self {
+    /// Drops the proxies of a body that has gone or changed.
+    pub fn forget(&mut self, id: BodyId) {
+        if let Ok(index) = self.proxies.binary_search_by_key(&id, |(id, _)| *id) {
+            for handle in self.proxies.remove(index).1.handles {
+                self.physics.remove_body(handle);
+            }
+        }
+    }
+}
+
+impl Clone for ProxyWorld {
+    /// The copy keeps only what the states do not hold, and makes its Rapier bodies in its first step.
+    fn clone(&self) -> Self {
         let nose = |&handle: &RigidBodyHandle| {
             self.physics.bodies.get(handle).map_or(Vector32::x(), |rigid| bodies::read(rigid).nose)
         };
@@ -97,21 +107,11 @@ impl ProxyWorld {
         let proxies = self.proxies.iter().map(|(id, proxies)| (*id, fork(proxies))).collect();
         Self { proxies, ..Self::default() }
     }
-
-    /// Drops the proxies of a body that has gone or changed.
-    pub fn forget(&mut self, id: BodyId) {
-        if let Ok(index) = self.proxies.binary_search_by_key(&id, |(id, _)| *id) {
-            for handle in self.proxies.remove(index).1.handles {
-                self.physics.remove_body(handle);
-            }
-        }
-    }
 }
 
 /// Whether an entry's forces are the same everywhere and always, so that they can be set early.
 fn is_uniform(entry: &Entry, tick: &Tick) -> bool {
-    let Body { drag, mass, inertia, .. } = entry.body;
-    let forces = Forces::new(drag, tick.world.wind, entry.field(tick), mass, inertia);
+    let forces = Forces::new(entry.body.drag, tick.world.wind, entry.field(tick), 1.0, 1.0);
     !forces.dependence().intersects(Dependence::POSITION | Dependence::TIME)
 }
 

@@ -16,7 +16,7 @@ impl Simulation {
         let walls: Vec<Wall> = walls.into_iter().collect();
         if *walls != *self.walls {
             (self.walls, self.solids) = (walls.into(), Default::default());
-            self.contacts.set_terrain(&self.walls, &self.attractors);
+            self.contacts.set_terrain(&self.walls, self.field.attractors());
             self.backend.forget_terrain();
         }
     }
@@ -84,10 +84,7 @@ impl BodyRef<'_> {
 
     /// How many separate [`Hit`]s it has had.
     pub fn hits(&self) -> u32 {
-        self.simulation
-            .contacts
-            .log
-            .history(self.entry.id, self.member)
-            .map_or(0, |history| history.hits)
+        let history = self.simulation.contacts.log.history(self.entry.id, self.member);
+        history.map_or(0, |history| history.hits)
     }
 }

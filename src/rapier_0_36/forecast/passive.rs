@@ -9,8 +9,6 @@ use rapier2d::prelude::{
 
 use super::super::Bridge;
 use super::level::Level;
-use crate::engine::Attachment;
-use crate::physics::{Dependence, Forces};
 
 /// Whether contacts with a collider only ever take energy away.
 #[inline]
@@ -28,15 +26,6 @@ pub(super) fn is_passive_body(
     handle: RigidBodyHandle,
     body: &RigidBody,
 ) -> bool {
-    // Lift from spin does no work. Any other force that depends on more than airspeed may.
-    let only_drags = |attachment: &Attachment| {
-        let environment = &bridge.environment;
-        let field = attachment.field(environment.field());
-        let forces = Forces::new(attachment.drag, environment.wind, field, 1.0, 1.0);
-        attachment.pilot.is_none()
-            && !attachment.is_driven()
-            && Dependence::SPIN.contains(forces.dependence())
-    };
     body.body_type() == RigidBodyType::Dynamic
         && body.gravity_scale() == 1.0
         && body.dominance_group() == 0
@@ -45,7 +34,7 @@ pub(super) fn is_passive_body(
         // A locked axis keeps whatever velocity it has, as a motor would.
         && (body.locked_axes().is_empty()
             || (body.locked_axes() == LockedAxes::ROTATION_LOCKED && body.angvel() == 0.0))
-        && bridge.attachment(handle).is_none_or(only_drags)
+        && bridge.attachment(handle).is_none_or(|it| it.is_passive(bridge.environment.field()))
         && !level.is_constrained(handle)
 }
 

@@ -7,7 +7,6 @@ use rapier2d::prelude::{
     Pose as RapierPose, RigidBodyHandle, Rotation,
 };
 
-use super::copy::copy;
 use super::hooks::{Hooks, hooks_for};
 use super::impulses::{ImpulseReader, slot_of};
 use super::mover::{Impulse, Mover};
@@ -17,6 +16,7 @@ use super::terrain::{Surface, Terrain};
 use crate::integrate::step_model::EngineState;
 use crate::physics::{Shape, Solid, State, World};
 use crate::rapier_0_36::bodies::{self, rounded};
+use crate::rapier_0_36::copy_world;
 
 /// Terrain of up to this many pieces goes in whole, before any body, as in a game. The order of
 /// two colliders decides the order in which Rapier solves their points, and so the last digits.
@@ -51,7 +51,7 @@ pub(super) struct ColliderWorld {
 impl Clone for ColliderWorld {
     fn clone(&self) -> Self {
         Self {
-            physics: Box::new(copy(&self.physics)),
+            physics: Box::new(copy_world(&*self.physics)),
             proxies: self.proxies.clone(),
             movers: self.movers.clone(),
             pieces: self.pieces.clone(),

@@ -10,14 +10,11 @@ use super::outline::Outline;
 use super::seams::{self, seams_near};
 use super::terrain::Terrain;
 use crate::integrate::step_model::{EngineState, widen};
-use crate::physics::{Shape, Vector};
+
 use crate::rapier_0_36::bodies;
 
 fn outline_of(mover: &Mover, state: &EngineState) -> Outline {
-    let half_size =
-        if let Shape::Box { half_size } = mover.solid.shape { half_size } else { Vector::zeros() };
-    let radius = if half_size.x > 0.0 { 0.0 } else { mover.solid.radius() };
-    Outline { centre: widen(state.position), nose: widen(state.nose), half_size, radius }
+    Outline { nose: widen(state.nose), ..Outline::of(&mover.solid, widen(state.position), 0.0) }
 }
 
 /// Only the hooks that a body needs now. Rapier does not reuse the contacts of a body that has

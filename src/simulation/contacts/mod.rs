@@ -6,7 +6,7 @@
 
 mod bounce;
 mod collider_world;
-mod copy;
+
 mod hooks;
 mod hulls;
 mod impulses;
@@ -24,9 +24,11 @@ mod terrain;
 mod tick;
 mod wheel;
 
+pub(crate) use outline::Outline;
 pub(crate) use plain_world::PlainWorld;
 pub(crate) use report::ContactLog;
 pub use report::{Contact, Hit, Touched};
+pub(crate) use terrain::solid_planets;
 
 use std::sync::Arc;
 
@@ -34,8 +36,7 @@ use crate::physics::{Attractor, Solid, State, Vector, Wall};
 use crate::simulation::entry::{Entry, Tick};
 use crate::warning::Warning;
 use hulls::Hulls;
-use outline::Outline;
-use report::Touch;
+
 use shot::SEARCH_MARGIN;
 use sweep::{Ballistic, Obstacle};
 use terrain::Terrain;
@@ -72,7 +73,7 @@ impl Contacts {
     /// Whether any flying body has something that it could hit.
     pub fn are_possible(&self, entries: &[Entry]) -> bool {
         let solids = || solids(entries).filter(|(_, entry, _)| entry.batch.flying > 0);
-        if !self.terrain.is_empty() {
+        if !self.terrain.pieces.is_empty() {
             return solids().next().is_some();
         }
         solids().filter(|(.., solid)| !solid.is_shot()).any(|(_, hull, solid)| {
@@ -87,14 +88,11 @@ impl Contacts {
     pub fn settle(&mut self, tick: &Tick, count: u64, entries: &mut [Entry]) -> bool {
         let tick::Outcome { changes, mut touches, jammed } =
             tick::fly(tick, &self.terrain, &mut self.hulls, entries);
-        touches.extend(touches.iter().filter_map(Touch::mirrored).collect::<Vec<_>>());
+
         self.log.record(count, &mut touches);
         for ((entry, candidate), flown) in changes {
-            entries[entry].displace(
-                candidate,
-                &flown.state,
-                flown.landed.map(|elapsed| tick.time + elapsed),
-            );
+            let landed = flown.landed.map(|elapsed| tick.time + elapsed);
+            entries[entry].displace(candidate, &flown.state, landed);
         }
         for entry in jammed {
             entries[entry].note(Warning::Jammed { time: tick.time });
@@ -115,13 +113,8 @@ impl Contacts {
         let fixed = pieces.map(|piece| Obstacle::fixed(piece, &self.terrain.pieces[piece]));
         let hulls = solids(entries).filter(|(.., hull)| !hull.is_shot() && hull.can_hit(solid));
         let hulls = hulls.flat_map(|(index, entry, hull)| {
-            let states = &entry.batch.states;
-            let flying = (0..states.len())
-                .filter(|&member| states.flying[member])
-                .map(|member| states.get(member));
-            flying.map(move |state| {
-                Obstacle::still(index, &hull, Outline::of(&hull, state.position, state.heading))
-            })
+            let still = move |(_, state)| Obstacle::still(index, &hull, Outline::at(&hull, &state));
+            entry.batch.states.in_flight().map(still)
         });
         let fraction = fixed
             .chain(hulls)
@@ -132,13 +125,6 @@ impl Contacts {
             ..launch
         })
     }
-}
-
-/// How far apart two solids are in these states, in metres. It is negative where they overlap.
-pub(crate) fn gap_between(first: (&Solid, &State), second: (&Solid, &State)) -> f64 {
-    let [first, second] =
-        [first, second].map(|(solid, at)| Outline::of(solid, at.position, at.heading));
-    first.gap_to(&second).width
 }
 
 fn solids(entries: &[Entry]) -> impl Iterator<Item = (usize, &Entry, Solid)> {

@@ -1,11 +1,11 @@
 //! Shapes in place, and the gaps between them, in f64.
 
-use crate::physics::{Shape, Solid, Vector, left_of, unit};
+use crate::physics::{Shape, Solid, State, Vector, from_body, left_of, to_body, unit};
 use crate::spatial::Bounds;
 
 /// A rectangle or a disc. A wall is a rectangle with no width.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     pub centre: Vector,
     /// The unit vector along its length.
     pub nose: Vector,
@@ -17,7 +17,7 @@ pub(super) struct Outline {
 
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     /// Along the normal, in metres. It is negative where they overlap.
     pub width: f64,
     /// A unit vector from the first shape towards the second.
@@ -44,6 +44,10 @@ impl Outline {
         }
     }
 
+    pub fn at(solid: &Solid, state: &State) -> Self {
+        Self::of(solid, state.position, state.heading)
+    }
+
     pub fn is_disc(&self) -> bool {
         self.half_size.x == 0.0
     }
@@ -67,12 +71,12 @@ impl Outline {
     /// A vector's parts along and across the nose.
     #[inline]
     pub fn to_local(self, vector: Vector) -> Vector {
-        Vector::new(vector.dot(&self.nose), self.nose.perp(&vector))
+        to_body(vector, self.nose)
     }
 
     #[inline]
     pub fn to_world(self, local: Vector) -> Vector {
-        self.nose * local.x + left_of(self.nose) * local.y
+        from_body(local, self.nose)
     }
 
     /// The exact distance to `point`.

@@ -12,21 +12,22 @@ use rapier2d::prelude::{
 };
 
 use super::collider_world::{collider_of, with_surface};
-use super::copy::copy;
+
 use super::report::{Contact, ContactLog, Key, Onset, Touch, Touched};
-use super::terrain::{PLANET_SURFACE, Surface};
+use super::terrain::{PLANET_SURFACE, Surface, solid_planets};
 use crate::body_id::BodyId;
 use crate::integrate::step_model::{EngineState, widen};
-use crate::physics::{Attractor, Body, Integrator, State, Wall, WindField};
-use crate::rapier_0_36::Bridge;
+use crate::physics::{Body, Integrator, State, Wall, WindField};
 use crate::rapier_0_36::bodies::{self, from_rapier, rounded};
+use crate::rapier_0_36::{Bridge, copy_world};
 use crate::simulation::entry::{Entry, Tick};
 use crate::warning::Warning;
 
 pub(crate) struct PlainWorld {
     physics: PhysicsWorld,
     bridge: Bridge,
-    integrator: Integrator,
+    /// Which coupling the bridge has.
+    pub integrator: Integrator,
     /// Each entry's bodies, by member. One that has stopped flying has none.
     handles: BTreeMap<BodyId, Vec<Option<RigidBodyHandle>>>,
     /// What each collider stands for, by the index in its handle.
@@ -37,7 +38,7 @@ impl Clone for PlainWorld {
     fn clone(&self) -> Self {
         let Self { physics, bridge, integrator, handles, things } = self;
         let (bridge, handles, things) = (bridge.clone(), handles.clone(), things.clone());
-        Self { physics: copy(physics), bridge, integrator: *integrator, handles, things }
+        Self { physics: copy_world(physics), bridge, integrator: *integrator, handles, things }
     }
 }
 
@@ -68,29 +69,15 @@ impl PlainWorld {
         };
         for (index, wall) in walls.iter().enumerate() {
             let segment = ColliderBuilder::segment(rounded(wall.from), rounded(wall.to));
-            world.add_collider(
-                with_surface(segment, Surface::of_wall(wall)),
-                None,
-                Touched::Wall(index),
-            );
+            let segment = with_surface(segment, Surface::of_wall(wall));
+            world.add_collider(segment, None, Touched::Wall(index));
         }
-        for (index, &Attractor { position, radius, .. }) in tick.field.attractors.iter().enumerate()
-        {
-            if radius > 0.0 {
-                let disc = ColliderBuilder::ball(radius as f32).translation(rounded(position));
-                world.add_collider(
-                    with_surface(disc, PLANET_SURFACE),
-                    None,
-                    Touched::Attractor(index),
-                );
-            }
+        for (index, planet) in solid_planets(tick.field.attractors) {
+            let disc =
+                ColliderBuilder::ball(planet.radius as f32).translation(rounded(planet.position));
+            world.add_collider(with_surface(disc, PLANET_SURFACE), None, Touched::Attractor(index));
         }
         world
-    }
-
-    /// Whether it has the coupling of `integrator`.
-    pub fn serves(&self, integrator: Integrator) -> bool {
-        self.integrator == integrator
     }
 
     /// Removes the bodies of an entry that has gone or changed.
@@ -125,8 +112,7 @@ impl PlainWorld {
             }
         }
         let pairs = self.physics.contact_pairs();
-        let mut touches: Vec<_> = pairs.filter_map(|it| self.touch(it, tick, entries)).collect();
-        touches.extend(touches.iter().filter_map(Touch::mirrored).collect::<Vec<_>>());
+        let mut touches = pairs.filter_map(|it| self.touch(it, tick, entries)).collect();
         log.record(count, &mut touches);
         entries.iter_mut().for_each(|entry| self.read_back(tick, entry, &touches));
         !touches.is_empty()

@@ -76,7 +76,7 @@ pub(super) struct Touch {
 
 impl Touch {
     /// The same touch, as the other body felt it.
-    pub fn mirrored(&self) -> Option<Self> {
+    fn mirrored(&self) -> Option<Self> {
         let Touched::Body(id, member) = self.contact.with else { return None };
         let with = Touched::Body(self.key.0, self.key.1);
         let contact =
@@ -113,9 +113,11 @@ impl ContactLog {
         self.histories.remove(&id);
     }
 
-    /// Takes in the touches of tick number `tick`.
-    pub(super) fn record(&mut self, tick: u64, touches: &mut [Touch]) {
+    /// Takes in the touches of tick number `tick`. It adds to the list how the other bodies felt
+    /// them, and sorts it by key.
+    pub(super) fn record(&mut self, tick: u64, touches: &mut Vec<Touch>) {
         self.hits.clear();
+        touches.extend(touches.iter().filter_map(Touch::mirrored).collect::<Vec<_>>());
         touches.sort_by(|a, b| a.key.cmp(&b.key).then(a.contact.time.total_cmp(&b.contact.time)));
         for of_swarm in touches.chunk_by(|a, b| a.key.0 == b.key.0) {
             let histories = self.histories.entry(of_swarm[0].key.0).or_default();

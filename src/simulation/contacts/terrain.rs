@@ -87,8 +87,7 @@ impl Terrain {
     pub fn new(walls: &[Wall], attractors: &[Attractor]) -> Self {
         let mut pieces = straight_runs(walls);
         let lines = pieces.len();
-        let planets = attractors.iter().enumerate().filter(|(_, planet)| planet.radius > 0.0);
-        pieces.extend(planets.map(|(index, planet)| Piece {
+        pieces.extend(solid_planets(attractors).map(|(index, planet)| Piece {
             outline: Outline::disc(planet.position, planet.radius),
             surface: PLANET_SURFACE,
             seams: Vec::new(),
@@ -100,10 +99,6 @@ impl Terrain {
             terrain.pieces[index].seams = terrain.seams_of(index);
         }
         terrain
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.pieces.is_empty()
     }
 
     /// The pieces that may reach into `bounds`, in no particular order.
@@ -128,6 +123,11 @@ impl Terrain {
         });
         seams.filter(|seam| !seam.branches.is_empty()).collect()
     }
+}
+
+/// The attractors that have a surface, each with its place in the list.
+pub(crate) fn solid_planets(attractors: &[Attractor]) -> impl Iterator<Item = (usize, &Attractor)> {
+    attractors.iter().enumerate().filter(|(_, planet)| planet.radius > 0.0)
 }
 
 fn runs_along(direction: Vector, unit: Vector) -> bool {

@@ -74,7 +74,7 @@ impl Tick<'_> {
         self.impulses.sort_by_key(|push| push.pair);
 
         // A shot that only the terrain pushed is better flown by itself.
-        let mut is_pushed: Vec<bool> = vec![false; all.len()];
+        let mut is_pushed = vec![false; all.len()];
         for &Impulse { pair: (mover, other), .. } in &self.impulses {
             is_pushed[mover] |= !self.movers[mover].solid.is_shot() || other.mover().is_some();
             other.mover().into_iter().for_each(|other| is_pushed[other] = true);
@@ -113,10 +113,8 @@ impl Tick<'_> {
     fn was_stopped(&self, world: &ColliderWorld, (index, other): Pair) -> bool {
         let (Other::Piece(piece), true) = (other, world.was_swept(index)) else { return false };
         let (mover, Some(after)) = (&self.movers[index], world.state(index)) else { return false };
-        let gap = |state: &State| {
-            let outline = Outline::of(&mover.solid, state.position, state.heading);
-            self.scene.terrain.pieces[piece].outline.gap_to(&outline).width
-        };
+        let piece = &self.scene.terrain.pieces[piece].outline;
+        let gap = |state: &State| piece.gap_to(&Outline::at(&mover.solid, state)).width;
         let has_landed = mover.ground.is_reached(&mover.before, &after);
         gap(&after) < SWEEP_GAP && gap(&mover.before) > SWEEP_GAP && !has_landed
     }
