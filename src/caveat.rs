@@ -92,33 +92,19 @@ impl std::fmt::Display for Caveat {
     }
 }
 
-/// The caveats that are known before a path is flown. They are bits, so that this is `Copy`.
+/// The caveats that are known before a path is flown, each in the place of its number.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Caveats(u32);
+pub(crate) struct Caveats([Option<Caveat>; 32]);
 
 impl Caveats {
-    const ALL: [Caveat; 13] = [
-        Caveat::Capped,
-        Caveat::OffCentreMass,
-        Caveat::Coarse,
-        Caveat::Touching,
-        Caveat::Jointed,
-        Caveat::Asleep,
-        Caveat::Piloted,
-        Caveat::Paused,
-        Caveat::VaryingStep,
-        Caveat::SharedStep,
-        Caveat::NotAttached,
-        Caveat::ForceNotFinite,
-        Caveat::SearchCutShort,
-    ];
-
     #[inline]
     pub fn add_if(&mut self, applies: bool, caveat: Caveat) {
-        self.0 |= u32::from(applies) << caveat as u32;
+        if applies {
+            self.0[caveat as usize] = Some(caveat);
+        }
     }
 
-    pub fn list(self) -> Vec<Caveat> {
-        Self::ALL.into_iter().filter(|&caveat| self.0 >> caveat as u32 & 1 == 1).collect()
+    pub fn iter(self) -> impl Iterator<Item = Caveat> {
+        self.0.into_iter().flatten()
     }
 }

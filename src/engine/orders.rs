@@ -1,7 +1,8 @@
 //! Orders that name another body, or own a list of waypoints.
 
 use super::Attachment;
-use crate::control::{Conditions, Facing, Hull, Intent, Pilot, Route, Ship, Target, TargetOrder};
+use crate::control::TargetOrder::{self, Circle, Dock, Follow, Formation, Intercept};
+use crate::control::{Conditions, Facing, Hull, Intent, Pilot, Route, Ship, Target};
 use crate::error::Result;
 use crate::physics::{FieldAt, State, Vector};
 
@@ -24,13 +25,13 @@ impl Attachment {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn follow(&mut self, ship: Ship, key: u64, offset: impl Into<[f64; 2]>) -> Result<()> {
-        self.pursue(ship, key, TargetOrder::follow(offset)?)
+        self.pursue(ship, key, Follow { offset: offset.into() })
     }
 
     /// Has `ship` fly into the body that `key` names, as [`Intent::Intercept`] does. It has hit
     /// once their centres come within `radius` metres; each call starts a new wait for that.
     pub fn intercept(&mut self, ship: Ship, key: u64, radius: f64) -> Result<()> {
-        self.pursue(ship, key, TargetOrder::intercept(radius)?)
+        self.pursue(ship, key, Intercept { radius })
     }
 
     /// Has `ship` hold a slot that turns with the body that `key` names, as [`Intent::Formation`]
@@ -41,12 +42,12 @@ impl Attachment {
         key: u64,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.pursue(ship, key, TargetOrder::formation(offset)?)
+        self.pursue(ship, key, Formation { offset: offset.into() })
     }
 
     /// Has `ship` go round the body that `key` names, as [`Intent::Circle`] does.
     pub fn circle(&mut self, ship: Ship, key: u64, range: f64, speed: f64) -> Result<()> {
-        self.pursue(ship, key, TargetOrder::circle(range, speed)?)
+        self.pursue(ship, key, Circle { range, speed })
     }
 
     /// Has `ship` dock at the body that `key` names, as [`Intent::Dock`] does.
@@ -58,7 +59,7 @@ impl Attachment {
         offset: impl Into<[f64; 2]>,
         touchdown_speed: f64,
     ) -> Result<()> {
-        self.pursue(ship, key, TargetOrder::dock(offset, touchdown_speed)?)
+        self.pursue(ship, key, Dock { offset: offset.into(), touchdown_speed })
     }
 
     /// Says which way the ship points, under this order and later ones. A body with no controller
@@ -170,8 +171,7 @@ impl Attachment {
     }
 
     pub(crate) fn pursue(&mut self, ship: Ship, key: u64, order: TargetOrder) -> Result<()> {
-        self.pilot_of(ship).pursue(key, order);
-        Ok(())
+        order.check().map(|()| self.pilot_of(ship).pursue(key, order))
     }
 
     pub(crate) fn pilot_of(&mut self, ship: Ship) -> &mut Pilot {

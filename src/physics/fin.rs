@@ -24,7 +24,9 @@ use crate::error::{Result, finite, finite_vector, non_negative};
 /// ```
 #[doc(alias("wing", "rudder", "fletching", "aerofoil", "airfoil"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fin {
+    // Saves hold this, so the layout is fixed.
     at: Vector,
     angle: f64,
     /// The unit vector at `angle`.

@@ -99,3 +99,22 @@ pub(crate) fn nearest_on_segment(start: Vector, end: Vector) -> (Vector, f64) {
     let fraction = (-(start.x * along.x + start.y * along.y) / length).clamp(0.0, 1.0);
     (start + along * fraction, fraction)
 }
+
+/// The least distance between two segments, each given by its ends.
+#[inline]
+pub(crate) fn distance_between_segments(first: [Vector; 2], second: [Vector; 2]) -> f64 {
+    let to_ends = |[start, end]: [Vector; 2], points: [Vector; 2]| {
+        points.map(|point| nearest_on_segment(start - point, end - point).0.norm_squared())
+    };
+    if first[0] == first[1] {
+        return nearest_on_segment(second[0] - first[0], second[1] - first[0]).0.norm();
+    }
+    let straddles = |[start, end]: [Vector; 2], points: [Vector; 2]| {
+        points.iter().map(|point| (end - start).perp(&(point - start))).product::<f64>() < 0.0
+    };
+    if straddles(first, second) && straddles(second, first) {
+        return 0.0;
+    }
+    let ([a, b], [c, d]) = (to_ends(second, first), to_ends(first, second));
+    a.min(b).min(c).min(d).sqrt()
+}

@@ -100,7 +100,7 @@ impl Path {
     pub fn caveats(&self) -> Vec<Caveat> {
         let mut caveats = self.caveats;
         caveats.add_if(self.steps.memory.capped, Caveat::Capped);
-        caveats.list()
+        caveats.iter().collect()
     }
 
     #[inline(never)]

@@ -4,10 +4,9 @@ use rapier2d::prelude::{
     GenericJoint, JointAxesMask, JointEnabled, MassProperties, RigidBodyHandle, Vector,
 };
 
-use super::bodies::from_rapier;
+use super::bodies::widened;
 use super::{Sets, mass};
 use crate::control::Assembly;
-use crate::integrate::step_model::widen;
 
 impl Sets<'_> {
     /// The assembly of a ship that has any joint. Bodies for which `is_ship` holds are left out,
@@ -49,8 +48,8 @@ impl Sets<'_> {
         (total.mass() > 0.0 && total.principal_inertia() > 0.0).then(|| Assembly {
             mass: total.mass().into(),
             inertia: total.principal_inertia().into(),
-            offset: widen(from_rapier(total.local_com)),
-            relative_velocity: widen(from_rapier(momentum / total.mass())),
+            offset: widened(total.local_com),
+            relative_velocity: widened(momentum / total.mass()),
             is_touching,
         })
     }

@@ -13,19 +13,13 @@ pub(super) struct Attachments {
 
 #[derive(Clone, Debug)]
 pub(super) struct Slot {
-    /// The handle's raw parts, which can be ordered.
-    key: (u32, u32),
+    pub handle: RigidBodyHandle,
     /// True only if nothing in the attachment could wake its body.
     pub is_passive: bool,
     pub attachment: Box<Attachment>,
 }
 
 impl Slot {
-    #[inline]
-    pub fn handle(&self) -> RigidBodyHandle {
-        RigidBodyHandle::from_raw_parts(self.key.0, self.key.1)
-    }
-
     #[inline]
     pub fn update_passive(&mut self) {
         self.is_passive = self.attachment.pilot.is_none() && !self.attachment.is_driven();
@@ -34,7 +28,8 @@ impl Slot {
 
 impl Attachments {
     fn find(&self, handle: RigidBodyHandle) -> Result<usize, usize> {
-        self.slots.binary_search_by_key(&handle.into_raw_parts(), |slot| slot.key)
+        self.slots
+            .binary_search_by_key(&handle.into_raw_parts(), |slot| slot.handle.into_raw_parts())
     }
 
     pub fn get(&self, handle: RigidBodyHandle) -> Option<&Attachment> {
@@ -44,8 +39,8 @@ impl Attachments {
     /// A body's attachment, which is made if it has none.
     pub fn entry(&mut self, handle: RigidBodyHandle) -> &mut Attachment {
         let index = self.find(handle).unwrap_or_else(|index| {
-            let key = handle.into_raw_parts();
-            self.slots.insert(index, Slot { key, is_passive: false, attachment: Box::default() });
+            self.slots
+                .insert(index, Slot { handle, is_passive: false, attachment: Box::default() });
             index
         });
         let slot = &mut self.slots[index];
@@ -60,7 +55,7 @@ impl Attachments {
         handle: RigidBodyHandle,
         guess: usize,
     ) -> Option<&mut Attachment> {
-        let is_right = self.slots.get(guess).is_some_and(|slot| slot.handle() == handle);
+        let is_right = self.slots.get(guess).is_some_and(|slot| slot.handle == handle);
         let index = if is_right { guess } else { self.find(handle).ok()? };
         Some(&mut self.slots[index].attachment)
     }
@@ -72,7 +67,7 @@ impl Attachments {
     pub fn find_active(&mut self, bodies: &RigidBodySet) -> Vec<usize> {
         let (mut active, mut place) = (Vec::with_capacity(self.slots.len()), 0);
         self.slots.retain(|slot| {
-            let Some(rigid) = bodies.get(slot.handle()) else { return false };
+            let Some(rigid) = bodies.get(slot.handle) else { return false };
             if !(slot.is_passive && rigid.is_sleeping()) && rigid.is_enabled() {
                 active.push(place);
             }

@@ -24,6 +24,11 @@ pub(crate) fn rounded(vector: Vector) -> RapierVector {
     to_rapier(narrow(vector))
 }
 
+#[inline]
+pub(crate) fn widened(vector: RapierVector) -> Vector {
+    Vector::new(vector.x.into(), vector.y.into())
+}
+
 pub(crate) fn configure(physics: &mut PhysicsWorld, world: &World) {
     physics.gravity = rounded(world.gravity);
     let parameters = &mut physics.integration_parameters;

@@ -98,13 +98,13 @@ impl Bridge {
     /// should move what lies at rest. A body that friction still holds goes back to sleep.
     pub fn wake_in_wind(&self, bodies: &mut RigidBodySet) {
         for slot in &self.attachments.slots {
-            let sleeper = bodies.get(slot.handle()).filter(|rigid| rigid.is_sleeping());
+            let sleeper = bodies.get(slot.handle).filter(|rigid| rigid.is_sleeping());
             let Some(state) = sleeper.map(|rigid| bodies::read(rigid).state()) else { continue };
             let air = FieldAt { attractors: &[], ..self.environment.field() };
             let (drag, air) = (slot.attachment.drag, air.on(slot.attachment.fins(), None));
             let forces = Forces::new(drag, self.environment.wind, air, 1.0, 1.0);
             if forces.add_to(Load::default(), &state, 0.0) != Load::default() {
-                bodies[slot.handle()].wake_up(true);
+                bodies[slot.handle].wake_up(true);
             }
         }
     }
@@ -219,7 +219,7 @@ impl Bridge {
     /// until they are changed.
     pub fn warnings(&self) -> impl Iterator<Item = (RigidBodyHandle, Warning)> {
         let slots = self.attachments.slots.iter();
-        slots.flat_map(|slot| slot.attachment.warnings().map(|warning| (slot.handle(), warning)))
+        slots.flat_map(|slot| slot.attachment.warnings().map(|warning| (slot.handle, warning)))
     }
 
     /// Stops adding anything to a body.

@@ -1,6 +1,6 @@
 //! What a game's ships steer round: obstacles that it describes, and colliders that it names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rapier2d::parry::shape::{Cuboid, Shape, TypedShape};
 use rapier2d::prelude::{
@@ -8,11 +8,9 @@ use rapier2d::prelude::{
 };
 
 use super::Bridge;
-use super::bodies::from_rapier;
-use super::orders::key_of;
+use super::bodies::widened;
+use super::orders::{centre_of, key_of};
 use crate::control::{Obstacle, Obstacles};
-use crate::integrate::step_model;
-use crate::physics::Vector;
 
 /// Half the length of the wall that stands for a half-space, in metres. f32 is of no use past it.
 const ENDLESS: f32 = 1e6;
@@ -20,7 +18,7 @@ const ENDLESS: f32 = 1e6;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Named {
     pub described: Obstacles,
-    pub colliders: Vec<(u32, u32)>,
+    pub colliders: BTreeSet<(u32, u32)>,
     /// The outline of what is fixed, and its index, which is kept for as long as that is the same.
     fixed: (Vec<Obstacle>, Obstacles),
 }
@@ -58,14 +56,12 @@ impl Bridge {
     /// # Ok::<(), dragline::Error>(())
     /// ```
     pub fn avoid_collider(&mut self, handle: ColliderHandle) {
-        if let Err(place) = self.named.colliders.binary_search(&handle.into_raw_parts()) {
-            self.named.colliders.insert(place, handle.into_raw_parts());
-        }
+        self.named.colliders.insert(handle.into_raw_parts());
     }
 
     /// Undoes [`Self::avoid_collider`].
     pub fn ignore_collider(&mut self, handle: ColliderHandle) {
-        self.named.colliders.retain(|&named| named != handle.into_raw_parts());
+        self.named.colliders.remove(&handle.into_raw_parts());
     }
 
     /// Shows the ships what is where, before a step.
@@ -87,12 +83,9 @@ impl Bridge {
                 let pilot = self.attachments.get(handle)?.pilot.as_ref()?;
                 *places.entry(key_of(handle)).or_insert_with(|| {
                     let rigid = bodies.get(handle).filter(|rigid| rigid.is_enabled())?;
-                    let centre = widen(rigid.position() * rigid.local_center_of_mass());
-                    signals.push(
-                        pilot
-                            .signal(key_of(handle), centre, 0)
-                            .filter(|_| centre.sum().is_finite())?,
-                    );
+                    let centre = widened(centre_of(rigid));
+                    let signal = pilot.signal(key_of(handle), centre, 0)?;
+                    signals.push(centre.sum().is_finite().then_some(signal)?);
                     Some(signals.len() - 1)
                 })
             });
@@ -105,10 +98,6 @@ impl Bridge {
         let all = named.described.joined(&named.fixed.1).and(moving);
         self.environment.set_obstacles(all.with_signals(signals));
     }
-}
-
-fn widen(vector: RapierVector) -> Vector {
-    step_model::widen(from_rapier(vector))
 }
 
 /// Adds a collider's discs and edges to one list or the other. `signal` is the place of its ship's.
@@ -137,14 +126,14 @@ fn outline(
     edges(collider.shape(), &pose, &mut |from, to, radius| {
         let velocity =
             mover.map_or(RapierVector::ZERO, |body| body.velocity_at_point((from + to) / 2.0));
-        let edge = Obstacle::capsule(widen(from), widen(to), radius.into())
+        let edge = Obstacle::capsule(widened(from), widened(to), radius.into())
             .with_signal(signal)
             .with_spin(mover.map_or(0.0, |body| body.angvel().into()));
-        let edge = owner.map_or(edge, |centre| edge.part_of(widen(centre)));
+        let edge = owner.map_or(edge, |centre| edge.part_of(widened(centre)));
         // An engine that has blown up is not ours to report.
         if (from + to).is_finite()
             && radius.is_finite()
-            && let Ok(edge) = edge.with_velocity(widen(velocity))
+            && let Ok(edge) = edge.with_velocity(widened(velocity))
         {
             if mover.is_some() { &mut *moving } else { &mut *fixed }.push(edge);
         }

@@ -2,12 +2,12 @@
 
 use rapier2d::prelude::{Collider, ColliderSet, RigidBody, RigidBodyHandle, Vector};
 
-use super::bodies::{self, from_rapier};
+use super::bodies::{self, widened};
 use super::reading::Massive;
 use super::{Bridge, Sets, mass};
-use crate::control::{Facing, Hull, Pilot, Route, Ship, TargetOrder};
+use crate::control::TargetOrder::{self, Circle, Dock, Follow, Formation, Intercept};
+use crate::control::{Facing, Hull, Pilot, Route, Ship};
 use crate::error::{Error, Result};
-use crate::integrate::step_model::widen;
 use crate::physics::State;
 
 impl Bridge {
@@ -22,7 +22,7 @@ impl Bridge {
         leader: RigidBodyHandle,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.pursue(&sets.into(), handle, ship, leader, TargetOrder::follow(offset)?)
+        self.pursue(&sets.into(), handle, ship, leader, Follow { offset: offset.into() })
     }
 
     /// Has `ship` fly into `target` without braking. It has hit once their centres come within
@@ -36,7 +36,7 @@ impl Bridge {
         target: RigidBodyHandle,
         radius: f64,
     ) -> Result<()> {
-        self.pursue(&sets.into(), handle, ship, target, TargetOrder::intercept(radius)?)
+        self.pursue(&sets.into(), handle, ship, target, Intercept { radius })
     }
 
     /// Has `ship` hold a slot at `[forward, left]` metres from `leader`, which turns with that body,
@@ -49,7 +49,7 @@ impl Bridge {
         leader: RigidBodyHandle,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.pursue(&sets.into(), handle, ship, leader, TargetOrder::formation(offset)?)
+        self.pursue(&sets.into(), handle, ship, leader, Formation { offset: offset.into() })
     }
 
     /// Has `ship` keep `range` metres from `centre`, and go round it anticlockwise at `speed` m/s,
@@ -63,7 +63,7 @@ impl Bridge {
         range: f64,
         speed: f64,
     ) -> Result<()> {
-        self.pursue(&sets.into(), handle, ship, centre, TargetOrder::circle(range, speed)?)
+        self.pursue(&sets.into(), handle, ship, centre, Circle { range, speed })
     }
 
     /// Has `ship` go round the colliders of `station`, and close at `touchdown_speed` m/s until its
@@ -78,7 +78,7 @@ impl Bridge {
         offset: impl Into<[f64; 2]>,
         touchdown_speed: f64,
     ) -> Result<()> {
-        let order = TargetOrder::dock(offset, touchdown_speed)?;
+        let order = Dock { offset: offset.into(), touchdown_speed };
         self.pursue(&sets.into(), handle, ship, station, order)
     }
 
@@ -141,6 +141,7 @@ impl Bridge {
         target: RigidBodyHandle,
         order: TargetOrder,
     ) -> Result<()> {
+        order.check()?;
         check_ship(sets, handle)?;
         check_target(sets, handle, target)?;
         self.attachments.entry(handle).pursue(ship, key_of(target), order)
@@ -157,7 +158,7 @@ impl Bridge {
             if !has_joints && !pilot.depends_on_others() {
                 continue;
             }
-            let handle = slot.handle();
+            let handle = slot.handle;
             let is_ship = |other| self.attachment(other).is_some_and(|it| it.pilot.is_some());
             let assembly = sets.assembly(handle, is_ship);
             let find = |key: u64| {
@@ -167,8 +168,8 @@ impl Bridge {
                 let [offset, velocity] =
                     whole.flatten().map(|it| [it.offset, it.relative_velocity]).unwrap_or_default();
                 let state = State {
-                    position: widen(from_rapier(centre_of(rigid))) + offset,
-                    velocity: widen(from_rapier(rigid.linvel())) + velocity,
+                    position: widened(centre_of(rigid)) + offset,
+                    velocity: widened(rigid.linvel()) + velocity,
                     ..bodies::read(rigid).state()
                 };
                 Some((rigid, state))
@@ -196,7 +197,7 @@ fn check_target(sets: &Sets, handle: RigidBodyHandle, target: RigidBodyHandle) -
     }
 }
 
-fn centre_of(rigid: &RigidBody) -> Vector {
+pub(super) fn centre_of(rigid: &RigidBody) -> Vector {
     rigid.position() * rigid.local_center_of_mass()
 }
 
@@ -218,7 +219,7 @@ fn show_hull(
     });
     let hull = theirs
         .filter(|it| own.clone().any(|own| own.collision_groups().test(it.collision_groups())));
-    let bearing = widen(from_rapier(centre_of(ship) - centre_of(leader)));
+    let bearing = widened(centre_of(ship) - centre_of(leader));
     let radius = hull.clone().map(|it| reach(leader, it)).fold(0.0, f32::max).into();
     pilot.see_hull(
         &Hull { ship_radii: radii.map(f64::from), radius, heading, bearing },

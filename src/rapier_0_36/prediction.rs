@@ -84,10 +84,8 @@ impl Bridge {
         shot: &Shot,
     ) -> Result<Predictor<Field>> {
         let (sets, body) = (sets.into(), shot.massive()?);
-        let reading = self.reading_to_predict(&sets, &body, &shot.attachment)?;
-        let colliders = shot.colliders.iter();
-        let predictor =
-            self.build_predictor(&sets, &body, colliders, &shot.attachment, &reading)?;
+        let (predictor, _) =
+            self.build_predictor(&sets, &body, shot.colliders.iter(), &shot.attachment, false)?;
         Ok(Predictor { is_elongated: shot.is_elongated(), ..predictor })
     }
 
@@ -128,10 +126,10 @@ impl Bridge {
     ) -> Result<(Predictor<Field>, Reading)> {
         let body = Massive::find(sets.bodies, sets.colliders, handle)?;
         let attachment = self.attachment_or_none(handle);
-        let mut reading = self.reading_to_predict(sets, &body, &attachment)?;
-        reading.is_held = sets.is_held(handle, body.rigid);
+        let is_held = sets.is_held(handle, body.rigid);
         let colliders = body.rigid.colliders().iter().filter_map(|&each| sets.colliders.get(each));
-        let mut predictor = self.build_predictor(sets, &body, colliders, &attachment, &reading)?;
+        let (mut predictor, reading) =
+            self.build_predictor(sets, &body, colliders, &attachment, is_held)?;
         let is_left_out = self.attachments.get(handle).is_none() && self.environment.acts_on_all();
         predictor.caveats.add_if(is_left_out, Caveat::NotAttached);
         predictor.caveats.add_if(sets.is_touching(body.rigid), Caveat::Touching);
@@ -140,34 +138,26 @@ impl Bridge {
         Ok((predictor, reading))
     }
 
-    fn reading_to_predict(
-        &self,
-        sets: &Sets,
-        body: &Massive,
-        attachment: &Attachment,
-    ) -> Result<Reading> {
-        self.check_between_steps()?;
-        sets.check()?;
-        let dt = f64::from(sets.integration_parameters.dt);
-        // The cap on spin depends on the step that will really be taken.
-        let predicted = self.environment.predicted_step(dt) as f32;
-        Ok(Reading { dt, ..body.reading(&sets.reading(predicted), attachment) })
-    }
-
     fn build_predictor<'a>(
         &self,
         sets: &Sets,
         body: &Massive,
         colliders: impl Iterator<Item = &'a Collider>,
         attachment: &Attachment,
-        reading: &Reading,
-    ) -> Result<Predictor<Field>> {
-        let mut predictor = attachment.predictor(reading, &self.environment)?;
+        is_held: bool,
+    ) -> Result<(Predictor<Field>, Reading)> {
+        self.check_between_steps()?;
+        sets.check()?;
+        let dt = f64::from(sets.integration_parameters.dt);
+        // The cap on spin depends on the step that will really be taken.
+        let world = sets.reading(self.environment.predicted_step(dt) as f32);
+        let reading = Reading { dt, is_held, ..body.reading(&world, attachment) };
+        let mut predictor = attachment.predictor(&reading, &self.environment)?;
         let centre = body.mass.local_com;
         predictor.caveats.add_if(centre.length_squared() > 0.0, Caveat::OffCentreMass);
         predictor.caveats.add_if(sets.shares_steps(), Caveat::SharedStep);
         let solid = colliders.filter(|collider| !collider.is_sensor());
         predictor.radius = solid.map(|it| mass::reach(it, centre)).fold(0.0, f32::max).into();
-        Ok(predictor)
+        Ok((predictor, reading))
     }
 }

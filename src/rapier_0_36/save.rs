@@ -49,10 +49,10 @@ impl Save for Bridge {
         let mut settings = vec![
             BridgeSetting::World(without_obstacles(environment.settings())),
             BridgeSetting::Obstacles(named.described.clone()),
-            BridgeSetting::AvoidedColliders(named.colliders.clone()),
+            BridgeSetting::AvoidedColliders(named.colliders.iter().copied().collect()),
         ];
         settings.extend(attachments.slots.iter().map(|slot| {
-            BridgeSetting::Body(slot.handle().into_raw_parts(), slot.attachment.settings())
+            BridgeSetting::Body(slot.handle.into_raw_parts(), slot.attachment.settings())
         }));
         settings
     }
@@ -92,7 +92,7 @@ impl Save for Bridge {
 
     fn memory(&self) -> Self::Memory {
         let slots = self.attachments.slots.iter();
-        slots.map(|slot| (slot.handle().into_raw_parts(), slot.attachment.memory())).collect()
+        slots.map(|slot| (slot.handle.into_raw_parts(), slot.attachment.memory())).collect()
     }
 
     fn recall(&mut self, memory: Self::Memory) {

@@ -26,12 +26,11 @@ pub struct Shot {
 impl Shot {
     /// Takes Rapier's builders. The body's position and velocity are set when it is fired.
     pub fn new(body: impl Into<RigidBody>, collider: impl Into<Collider>) -> Self {
-        Self {
-            rigid: body.into(),
-            colliders: vec![collider.into()],
-            attachment: Attachment::default(),
-            shooter: None,
-        }
+        Self::of(body.into(), vec![collider.into()])
+    }
+
+    fn of(rigid: RigidBody, colliders: Vec<Collider>) -> Self {
+        Self { rigid, colliders, attachment: Attachment::default(), shooter: None }
     }
 
     /// One like a body that is in the world, such as a disabled one from a pool. It has no drag
@@ -48,14 +47,8 @@ impl Shot {
         let own = rigid.colliders().iter().filter_map(|&each| colliders.get(each));
         let acts = |collider: &&Collider| collider.is_enabled() || mass::awaits_parent(collider);
         let are_all_off = !own.clone().any(|collider| acts(&collider));
-        let colliders =
-            own.filter(|collider| are_all_off || acts(collider)).map(detached).collect();
-        let shot = Self {
-            rigid: rigid.clone(),
-            colliders,
-            attachment: Attachment::default(),
-            shooter: None,
-        };
+        let kept = own.filter(|collider| are_all_off || acts(collider));
+        let shot = Self::of(rigid.clone(), kept.map(detached).collect());
         shot.massive()?;
         Ok(shot)
     }

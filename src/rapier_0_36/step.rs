@@ -127,7 +127,7 @@ impl Bridge {
         place: usize,
     ) -> Result<()> {
         let slot = &mut self.attachments.slots[place];
-        let (handle, attachment) = (slot.handle(), &mut *slot.attachment);
+        let (handle, attachment) = (slot.handle, &mut *slot.attachment);
         let rigid = &sets.bodies[handle];
         let Ok(body) = Massive::new(rigid, mass::in_world(rigid, sets.colliders)) else {
             return Ok(());

@@ -20,14 +20,7 @@ pub(crate) enum BodySetting {
     /// The body has a custom force, which the game must give it again.
     CustomForce,
     Ship(Ship),
-    Follow {
-        key: u64,
-        offset: [f64; 2],
-    },
-    Intercept {
-        key: u64,
-        radius: f64,
-    },
+    Target(u64, TargetOrder),
     Route {
         route: Route,
         next: usize,
@@ -38,39 +31,10 @@ pub(crate) enum BodySetting {
         arrived_at: Option<f64>,
         has_lost_target: bool,
     },
-    Fin {
-        at: [f64; 2],
-        angle: f64,
-        area: f64,
-        air_density: f64,
-        lift_slope: f64,
-        drag_coefficient: f64,
-    },
+    Fins(Vec<Fin>),
     RollingResistance(f64),
-    Formation {
-        key: u64,
-        offset: [f64; 2],
-    },
-    Circle {
-        key: u64,
-        range: f64,
-        speed: f64,
-    },
-    Dock {
-        key: u64,
-        offset: [f64; 2],
-        touchdown_speed: f64,
-    },
     Facing(Facing<u64>),
-    Thrusters(Vec<SavedThruster>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SavedThruster {
-    at: [f64; 2],
-    angle: f64,
-    thrust: f64,
-    least: f64,
+    Thrusters(Vec<Thruster>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,50 +56,22 @@ impl Save for Attachment {
     type Format1 = format_1::Attachment;
 
     fn settings(&self) -> Vec<BodySetting> {
-        let mut settings = vec![BodySetting::Drag(self.drag), BodySetting::Load(self.load)];
+        let mut settings = vec![
+            BodySetting::Drag(self.drag),
+            BodySetting::Load(self.load),
+            BodySetting::Fins(self.fins().to_vec()),
+            BodySetting::RollingResistance(self.rolling_resistance),
+        ];
         settings.extend(self.has_custom.then_some(BodySetting::CustomForce));
-        settings.extend(self.fins().iter().map(|fin| BodySetting::Fin {
-            at: fin.at(),
-            angle: fin.angle(),
-            area: fin.area(),
-            air_density: fin.air_density(),
-            lift_slope: fin.lift_slope(),
-            drag_coefficient: fin.drag_coefficient(),
-        }));
-        settings.extend(
-            (self.rolling_resistance > 0.0)
-                .then_some(BodySetting::RollingResistance(self.rolling_resistance)),
-        );
-        settings.extend(self.rig.as_ref().map(|rig| {
-            let saved = |it: &Thruster| SavedThruster {
-                at: it.at(),
-                angle: it.angle(),
-                thrust: it.thrust(),
-                least: it.least(),
-            };
-            BodySetting::Thrusters(rig.thrusters().iter().map(saved).collect())
-        }));
+        settings.extend(self.rig.as_ref().map(|_| BodySetting::Thrusters(self.thrusters().into())));
         let Some(pilot) = &self.pilot else { return settings };
-        settings.push(BodySetting::Ship(pilot.ship));
-        settings.extend(pilot.named_target().map(|(key, order)| match order {
-            TargetOrder::Follow { offset } => BodySetting::Follow { key, offset },
-            TargetOrder::Intercept { radius } => BodySetting::Intercept { key, radius },
-            TargetOrder::Formation { offset } => BodySetting::Formation { key, offset },
-            TargetOrder::Circle { range, speed } => BodySetting::Circle { key, range, speed },
-            TargetOrder::Dock { offset, touchdown_speed } => {
-                BodySetting::Dock { key, offset, touchdown_speed }
-            }
-        }));
+        let Pilot { ship, intent, arrived_at, has_lost_target, .. } = **pilot;
+        settings.push(BodySetting::Ship(ship));
+        settings.extend(pilot.named_target().map(|(key, order)| BodySetting::Target(key, order)));
         let route = pilot.route_progress();
-        settings
-            .extend(route.map(|(route, next)| BodySetting::Route { route: route.clone(), next }));
-        settings.push(BodySetting::Progress {
-            intent: pilot.intent,
-            arrived_at: pilot.arrived_at,
-            has_lost_target: pilot.has_lost_target(),
-        });
-        settings
-            .extend((pilot.facing() != Facing::Auto).then(|| BodySetting::Facing(pilot.facing())));
+        settings.extend(route.map(|(route, next)| BodySetting::Route { route, next }));
+        settings.push(BodySetting::Progress { intent, arrived_at, has_lost_target });
+        settings.push(BodySetting::Facing(pilot.facing()));
         settings
     }
 
@@ -144,10 +80,7 @@ impl Save for Attachment {
         settings.extend(old.has_custom.then_some(BodySetting::CustomForce));
         let Some(pilot) = old.pilot else { return settings };
         settings.push(BodySetting::Ship(pilot.ship));
-        settings.extend(pilot.quarry.map(|(key, order)| match order {
-            format_1::Hunt::Follow { offset } => BodySetting::Follow { key, offset },
-            format_1::Hunt::Intercept { radius } => BodySetting::Intercept { key, radius },
-        }));
+        settings.extend(pilot.quarry.map(|(key, order)| BodySetting::Target(key, order)));
         settings
             .extend(pilot.passage.map(|it| BodySetting::Route { route: it.route, next: it.next }));
         let format_1::Pilot { intent, arrived_at, has_lost_target, .. } = pilot;
@@ -161,30 +94,21 @@ impl Save for Attachment {
             BodySetting::Drag(drag) => self.set_drag(checked_drag(drag)?),
             BodySetting::Load(load) => self.load = Load::new(load.force, load.torque)?,
             BodySetting::CustomForce => self.has_custom = true,
-            BodySetting::Fin { at, angle, area, air_density, lift_slope, drag_coefficient } => {
-                let fin = Fin::new(at, area, air_density)?.with_angle(angle)?;
-                let fin =
-                    fin.with_lift_slope(lift_slope)?.with_drag_coefficient(drag_coefficient)?;
-                self.set_fins(&[self.fins(), &[fin]].concat());
+            BodySetting::Fins(fins) => {
+                self.set_fins(&fins.into_iter().map(checked_fin).collect::<Result<Vec<_>>>()?)
             }
             BodySetting::RollingResistance(coefficient) => {
                 self.set_rolling_resistance(coefficient)?
             }
-            BodySetting::Thrusters(saved) => {
-                let checked = |it: SavedThruster| {
-                    Thruster::new(it.at, it.angle, it.thrust)?.with_least(it.least)
-                };
+            BodySetting::Thrusters(thrusters) => {
+                for it in &thrusters {
+                    Thruster::new(it.at(), it.angle(), it.thrust())?.with_least(it.least())?;
+                }
                 self.rig = Some(Box::new(Rig::empty()));
-                self.set_thrusters(&saved.into_iter().map(checked).collect::<Result<Vec<_>>>()?)?
+                self.set_thrusters(&thrusters)?
             }
             BodySetting::Ship(ship) => self.set_ship(checked_ship(ship)?),
-            BodySetting::Follow { key, offset } => self.follow(ship, key, offset)?,
-            BodySetting::Intercept { key, radius } => self.intercept(ship, key, radius)?,
-            BodySetting::Formation { key, offset } => self.join_formation(ship, key, offset)?,
-            BodySetting::Circle { key, range, speed } => self.circle(ship, key, range, speed)?,
-            BodySetting::Dock { key, offset, touchdown_speed } => {
-                self.dock(ship, key, offset, touchdown_speed)?
-            }
+            BodySetting::Target(key, order) => self.pursue(ship, key, order)?,
             BodySetting::Facing(facing) => {
                 if let Facing::Attack { weapon: Weapon { mass, drag, speed, muzzle }, .. } = facing
                 {
@@ -249,6 +173,11 @@ fn checked_drag(drag: Drag) -> Result<Drag> {
         }
     }
     Ok(drag)
+}
+
+fn checked_fin(saved: Fin) -> Result<Fin> {
+    let fin = Fin::new(saved.at(), saved.area(), saved.air_density())?.with_angle(saved.angle())?;
+    fin.with_lift_slope(saved.lift_slope())?.with_drag_coefficient(saved.drag_coefficient())
 }
 
 fn checked_ship(ship: Ship) -> Result<Ship> {

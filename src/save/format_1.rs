@@ -8,7 +8,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::control::{Intent, Obstacles, Route, Ship, Target};
+use crate::control::{Intent, Obstacles, Route, Ship, Target, TargetOrder};
 use crate::physics::{Attractor, Drag, Integrator, Load, State, Vector};
 use crate::warning::Warning;
 
@@ -93,10 +93,10 @@ frozen! {
     struct Named { described: Obstacles, colliders: Vec<(u32, u32)> }
     struct Pilot {
         ship: Ship, intent: Intent, arrived_at: Option<f64>, command: Command,
-        passage: Option<Passage>, avoidance: Option<Avoidance>, quarry: Option<(u64, Hunt)>,
+        passage: Option<Passage>, avoidance: Option<Avoidance>, quarry: Option<(u64, TargetOrder)>,
         has_lost_target: bool
     }
-    enum Hunt { Follow { offset: [f64; 2] }, Intercept { radius: f64 } }
+
 
     struct Passage {
         route: Route, next: usize, legs: Option<Legs>, position: Option<Vector>,

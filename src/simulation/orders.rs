@@ -3,7 +3,8 @@
 use super::entry::Entry;
 use super::{BodyRef, Simulation};
 use crate::body_id::BodyId;
-use crate::control::{Facing, Hull, Route, TargetOrder};
+use crate::control::TargetOrder::{self, Circle, Dock, Follow, Formation, Intercept};
+use crate::control::{Facing, Hull, Route};
 use crate::error::{Error, Result};
 use crate::physics::Vector;
 use crate::simulation::contacts::{Hit, Outline, Touched};
@@ -18,7 +19,7 @@ impl Simulation {
         leader: BodyId,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.pursue(id, leader, TargetOrder::follow(offset)?)
+        self.pursue(id, leader, Follow { offset: offset.into() })
     }
 
     /// Has a ship fly into `target`, as [`Intent::Intercept`](crate::Intent::Intercept) does. It
@@ -26,7 +27,7 @@ impl Simulation {
     /// removed, the ship coasts on; and warns, unless it had hit. Each call starts a new wait for a
     /// hit.
     pub fn intercept(&mut self, id: BodyId, target: BodyId, radius: f64) -> Result<()> {
-        self.pursue(id, target, TargetOrder::intercept(radius)?)
+        self.pursue(id, target, Intercept { radius })
     }
 
     /// Has a ship hold a slot at `[forward, left]` metres from `leader`, which turns with that body,
@@ -37,13 +38,13 @@ impl Simulation {
         leader: BodyId,
         offset: impl Into<[f64; 2]>,
     ) -> Result<()> {
-        self.pursue(id, leader, TargetOrder::formation(offset)?)
+        self.pursue(id, leader, Formation { offset: offset.into() })
     }
 
     /// Has a ship keep `range` metres from `centre`, and go round it anticlockwise at `speed` m/s,
     /// as [`Intent::Circle`](crate::Intent::Circle) does.
     pub fn circle(&mut self, id: BodyId, centre: BodyId, range: f64, speed: f64) -> Result<()> {
-        self.pursue(id, centre, TargetOrder::circle(range, speed)?)
+        self.pursue(id, centre, Circle { range, speed })
     }
 
     /// Has a ship go round `station`, and close at `touchdown_speed` m/s until its centre is
@@ -55,7 +56,7 @@ impl Simulation {
         offset: impl Into<[f64; 2]>,
         touchdown_speed: f64,
     ) -> Result<()> {
-        self.pursue(id, station, TargetOrder::dock(offset, touchdown_speed)?)
+        self.pursue(id, station, Dock { offset: offset.into(), touchdown_speed })
     }
 
     /// Says which way a ship points, under this order and later ones. If the body that it names is
@@ -79,7 +80,8 @@ impl Simulation {
         if id == target { Err(Error::OwnTarget) } else { self.body(target).map(|_| ()) }
     }
 
-    fn pursue(&mut self, id: BodyId, target: BodyId, order: TargetOrder) -> Result<()> {
+    pub(crate) fn pursue(&mut self, id: BodyId, target: BodyId, order: TargetOrder) -> Result<()> {
+        order.check()?;
         self.check_target(id, target)?;
         self.pilot_mut(id)?.pursue(target.0, order);
         self.sight_target(self.index_of(id)?);

@@ -1,7 +1,9 @@
 //! One thing to steer round, and its geometry.
 
 use crate::error::{Result, finite_vector, non_negative};
-use crate::physics::{Shape, Solid, State, Vector, Wall, left_of, nearest_on_segment, unit};
+use crate::physics::{
+    Shape, Solid, State, Vector, Wall, distance_between_segments, left_of, nearest_on_segment, unit,
+};
 
 /// A disc or a wall that ships steer round, still or moving. Collect them into
 /// [`Obstacles`](crate::Obstacles).
@@ -113,21 +115,7 @@ impl Obstacle {
 
     /// The least distance between the segment and the path from `start` to `end`.
     pub(super) fn distance_to_path(&self, start: Vector, end: Vector) -> f64 {
-        let to_path =
-            |point: Vector| nearest_on_segment(start - point, end - point).0.norm_squared();
-        if self.from == self.to {
-            return to_path(self.from).sqrt();
-        }
-        let straddles = |line: [Vector; 2], points: [Vector; 2]| {
-            let [first, second] = points.map(|point| (line[1] - line[0]).perp(&(point - line[0])));
-            first * second < 0.0
-        };
-        let (wall, path) = ([self.from, self.to], [start, end]);
-        if straddles(wall, path) && straddles(path, wall) {
-            return 0.0;
-        }
-        let from_path = path.map(|point| self.offset_from(point).norm_squared());
-        to_path(self.from).min(to_path(self.to)).min(from_path[0]).min(from_path[1]).sqrt()
+        distance_between_segments([self.from, self.to], [start, end])
     }
 
     /// How far a ray goes along the unit vector `way` before it comes within `distance` of the

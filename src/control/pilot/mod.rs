@@ -33,7 +33,7 @@ pub(crate) struct Pilot {
     avoidance: Option<Box<Avoidance>>,
     target: Option<Box<Named>>,
     /// Whether its last order ended because the target was gone.
-    has_lost_target: bool,
+    pub has_lost_target: bool,
     helm: Option<Box<Helm>>,
     /// Itself and what is jointed to it, as the engine last found them.
     pub assembly: Option<Assembly>,
@@ -56,7 +56,8 @@ struct Named {
     port: Option<Port>,
 }
 
-/// What a ship does about a body that it has been given by name.
+/// What a ship does about a body that it has been given by name. Saves hold this, so variants may
+/// only be appended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum TargetOrder {
@@ -68,32 +69,17 @@ pub(crate) enum TargetOrder {
 }
 
 impl TargetOrder {
-    pub fn follow(offset: impl Into<[f64; 2]>) -> Result<Self> {
-        Ok(Self::Follow { offset: finite_vector("offset", offset)?.into() })
-    }
-
-    pub fn intercept(radius: f64) -> Result<Self> {
-        Ok(Self::Intercept { radius: non_negative("radius", radius)? })
-    }
-
-    pub fn formation(offset: impl Into<[f64; 2]>) -> Result<Self> {
-        Self::Formation { offset: offset.into() }.checked()
-    }
-
-    pub fn circle(range: f64, speed: f64) -> Result<Self> {
-        Self::Circle { range, speed }.checked()
-    }
-
-    pub fn dock(offset: impl Into<[f64; 2]>, touchdown_speed: f64) -> Result<Self> {
-        Self::Dock { offset: offset.into(), touchdown_speed }.checked()
-    }
-
-    fn checked(self) -> Result<Self> {
-        self.about(State::default(), None).checked().map(|_| self)
+    /// Refuses figures that are out of range.
+    pub fn check(self) -> Result<()> {
+        match self {
+            Self::Follow { offset } => finite_vector("offset", offset).map(drop),
+            Self::Intercept { radius } => non_negative("radius", radius).map(drop),
+            _ => self.about(State::default(), None).checked().map(drop),
+        }
     }
 
     /// The intent for a tick in which the body is in `state`. A `station` replaces the offset.
-    fn about(self, state: State, station: Option<Vector>) -> Intent {
+    pub fn about(self, state: State, station: Option<Vector>) -> Intent {
         let (seen, moved) = (Target::from(state), |offset| station.map_or(offset, Into::into));
         match self {
             Self::Follow { offset } => Intent::Follow(seen.offset_by(moved(offset))),
@@ -218,30 +204,26 @@ impl Pilot {
     }
 
     pub fn route(&self) -> Option<&Route> {
-        self.progress.as_deref().map(Progress::route)
+        self.progress.as_deref().map(|progress| &progress.route)
     }
 
     /// Unless it has no route, or has stopped on the end of it.
     pub fn next_waypoint(&self) -> Option<usize> {
-        self.progress.as_deref().filter(|_| self.arrived_at.is_none()).map(Progress::next)
+        self.progress.as_deref().filter(|_| self.arrived_at.is_none()).map(|it| it.next)
     }
 }
 
 /// What a save reads and restores, for a release that cannot use the controller's memory.
 #[cfg(feature = "serde")]
 impl Pilot {
-    pub fn route_progress(&self) -> Option<(&Route, usize)> {
-        self.progress.as_deref().map(|progress| (progress.route(), progress.next()))
-    }
-
-    pub fn has_lost_target(&self) -> bool {
-        self.has_lost_target
+    pub fn route_progress(&self) -> Option<(Route, usize)> {
+        self.progress.as_deref().map(|progress| (progress.route.clone(), progress.next))
     }
 
     /// Takes up `route`, with the waypoints before `next` already passed.
     pub fn resume_route(&mut self, route: &Route, next: usize) {
         self.set_route(route);
-        self.progress.iter_mut().for_each(|progress| progress.skip_to(next));
+        self.progress.iter_mut().for_each(|progress| progress.next = next);
     }
 
     /// Goes on with `intent`, which may stand for a route or a named target, from `load`.

@@ -81,8 +81,9 @@ impl Route {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Progress {
-    route: Route,
-    next: usize,
+    pub route: Route,
+    /// The first waypoint that has not been passed, or the last of a route that ends.
+    pub next: usize,
     /// Made in the first tick, when the ship's position is known.
     legs: Option<Legs>,
     /// Where the ship was when the waypoints were last checked.
@@ -109,10 +110,6 @@ impl Progress {
         }
     }
 
-    pub fn route(&self) -> &Route {
-        &self.route
-    }
-
     /// Goes on from the same waypoint if `route` has the same ones, and says whether it has.
     pub fn carry_on_with(&mut self, route: &Route) -> bool {
         let is_same = self.route.waypoints == route.waypoints;
@@ -120,16 +117,6 @@ impl Progress {
             *self = Self { next: self.next, ..Self::new(route) };
         }
         is_same
-    }
-
-    /// The first waypoint that has not been passed, or the last of a route that ends.
-    pub fn next(&self) -> usize {
-        self.next
-    }
-
-    #[cfg(feature = "serde")]
-    pub fn skip_to(&mut self, next: usize) {
-        self.next = next;
     }
 
     pub fn next_point(&self) -> [f64; 2] {
@@ -191,14 +178,9 @@ impl Progress {
             Some(limit) => powered::fly(&course, limit, &mut self.turning_at),
             None => rocket::fly(&course, &mut self.approach, &mut self.timetable, memory),
         };
-        let point = course.point;
-        (
-            load,
-            if course.onward.is_some() {
-                Objective::Pass(point)
-            } else {
-                Objective::Reach(Goal::still(point))
-            },
-        )
+        match course.onward {
+            Some(_) => (load, Objective::Pass(course.point)),
+            None => (load, Objective::Reach(Goal::still(course.point))),
+        }
     }
 }

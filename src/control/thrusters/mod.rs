@@ -46,7 +46,9 @@ use crate::physics::Vector;
 /// ```
 #[doc(alias("jet", "rcs", "nozzle"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Thruster {
+    // Saves hold this, so the layout is fixed.
     at: Vector,
     angle: f64,
     thrust: f64,

@@ -118,9 +118,8 @@ impl Run<'_> {
         let mut sweep = Sweep { from, to: from, radius };
         while self.recorder.goes_on() {
             let Some(state) = steps.next(&subject.predictor.field) else {
-                subject
-                    .predictor
-                    .check_force(&self.recorder.state(), self.recorder.tick() as u64)?;
+                let (state, tick) = (self.recorder.state(), self.recorder.tick() as u64);
+                subject.predictor.check_force(&state, tick)?;
                 self.recorder.end(End::Diverged);
                 break;
             };
@@ -200,10 +199,8 @@ impl Run<'_> {
                 && step.pairs == 0
                 && !forecaster.sweeps_of(&step).any(|sweep| self.is_near(sweep))
             {
-                let progress = Some(progress_of(
-                    bodies::read(stage.rigid()),
-                    stage.bridge.attachment(stage.shot),
-                ));
+                let attachment = stage.bridge.attachment(stage.shot);
+                let progress = Some(progress_of(bodies::read(stage.rigid()), attachment));
                 return Ok(Exit::Clear(Checkpoint { tick: tick + 1, history, progress }));
             }
         }

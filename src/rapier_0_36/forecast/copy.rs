@@ -91,7 +91,7 @@ impl Forecaster<'_> {
         let mut ships = bridge.attachments.slots.iter().filter(|it| it.attachment.pilot.is_some());
         let sleeps =
             |ship| world.bodies.get(ship).is_some_and(|it| it.is_enabled() && it.is_sleeping());
-        if ships.any(|ship| sleeps(ship.handle())) {
+        if ships.any(|ship| sleeps(ship.handle)) {
             return None;
         }
         self.subject.handle.inspect(|own| _ = awake.remove(own));

@@ -39,11 +39,8 @@ impl Forecaster<'_> {
     /// collision detection had not stopped it.
     pub(super) fn sweeps_of(&self, step: &Step) -> impl Iterator<Item = Sweep> + Clone + use<> {
         let (from, radius) = (step.from, self.radius);
-        [Some(step.to), step.swept_to].into_iter().flatten().map(move |to| Sweep {
-            from,
-            to,
-            radius,
-        })
+        let ends = [step.to].into_iter().chain(step.swept_to);
+        ends.map(move |to| Sweep { from, to, radius })
     }
 
     /// Adds the doubts that arise in the step that followed `tick` ticks.
@@ -75,12 +72,11 @@ impl Forecaster<'_> {
             swept += usize::from(order_of_sweep_counts && !collider.is_sensor() && *touches);
         }
         // The survey has each body where it is now, and the shot may meet one elsewhere.
-        for (meets, doubt) in
-            [(step.meets_dynamic, &mut doubts.dynamic), (step.meets_hooks, &mut doubts.hooks)]
-        {
-            if meets {
-                earliest(doubt, tick);
-            }
+        if step.meets_dynamic {
+            earliest(&mut doubts.dynamic, tick);
+        }
+        if step.meets_hooks {
+            earliest(&mut doubts.hooks, tick);
         }
         // Rapier solves a crowd's contacts first, and packs all pairs' extra manifolds together.
         let others_reorder =
@@ -99,10 +95,8 @@ impl Forecaster<'_> {
     /// Why something far away could change every step, if it could: as a pilot's target, by a
     /// joint's place in the solver's order, or by how the step is divided into substeps.
     pub(super) fn global_coupling(&self) -> Option<Caveat> {
-        let is_global = |caveat: &Caveat| {
-            matches!(caveat, Caveat::Piloted | Caveat::Jointed | Caveat::SharedStep)
-        };
-        self.subject.predictor.caveats.list().into_iter().find(is_global)
+        let mut caveats = self.subject.predictor.caveats.iter();
+        caveats.find(|it| matches!(it, Caveat::Piloted | Caveat::Jointed | Caveat::SharedStep))
     }
 
     /// Whether other bodies could put off the shot's sleep. Rapier may leave it in one island with

@@ -69,7 +69,11 @@ impl<'a> Forecaster<'a> {
         Recorder::new(self.subject.state(), self.dt().into(), until)
     }
 
-    pub fn forecast(
+    pub fn forecast_once(&self, until: Until) -> Result<Forecast<ColliderHandle>> {
+        self.forecast(until, Accuracy::Full, &mut Excerpt::default())
+    }
+
+    fn forecast(
         &self,
         until: Until,
         accuracy: Accuracy,
@@ -98,7 +102,7 @@ impl<'a> Forecaster<'a> {
             tick.inspect(|&tick| forecast.doubt(caveat, tick));
         }
         let of_the_step = |caveat: &Caveat| matches!(caveat, Caveat::Paused | Caveat::VaryingStep);
-        for caveat in self.subject.predictor.caveats.list().into_iter().filter(of_the_step) {
+        for caveat in self.subject.predictor.caveats.iter().filter(of_the_step) {
             forecast.doubt(caveat, 0);
         }
         Ok(forecast)

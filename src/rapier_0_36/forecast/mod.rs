@@ -37,7 +37,7 @@ use crate::forecast::{Forecast, Until};
 use crate::physics::{Field, State};
 use crate::predict::Predictor;
 use excerpt::Excerpt;
-use forecaster::{Accuracy, Forecaster, Launcher};
+use forecaster::{Forecaster, Launcher};
 use subject::Subject;
 
 impl Bridge {
@@ -58,9 +58,7 @@ impl Bridge {
     ) -> Result<Forecast<ColliderHandle>> {
         let level = level.into();
         let subject = Subject::of_body(self, &level, body)?;
-        self.with_forecaster(level, subject, |it| {
-            it.forecast(until, Accuracy::Full, &mut Excerpt::default())
-        })
+        self.with_forecaster(level, subject, |it| it.forecast_once(until))
     }
 
     /// The same, for a shot that is not yet fired. It is exact if the game then calls
@@ -75,9 +73,7 @@ impl Bridge {
         let level = level.into();
         let launch = shot.start(level.sets.bodies, level.sets.colliders, launch)?;
         let subject = Subject::of_shot(self, level.sets, shot, launch)?;
-        self.with_forecaster(level, subject, |it| {
-            it.forecast(until, Accuracy::Full, &mut Excerpt::default())
-        })
+        self.with_forecaster(level, subject, |it| it.forecast_once(until))
     }
 
     /// Aims `shot` through the level, with up to `bounces` bounces on the way; 0 asks for a clear

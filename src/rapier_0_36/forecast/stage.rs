@@ -1,11 +1,10 @@
 //! A private Rapier world with the shot in it, stepped through a bridge as the game's own is.
 
-use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, channel};
 
 use rapier2d::prelude::{
-    ActiveEvents, ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler,
-    PhysicsHooks, PhysicsWorld, RigidBody, RigidBodyHandle, RigidBodySet, SoftBodySet,
-    SoftBodyTearEvent, SolverFlags, Vector,
+    ActiveEvents, ChannelEventCollector, ColliderHandle, CollisionEvent, ContactPair, PhysicsHooks,
+    PhysicsWorld, RigidBody, RigidBodyHandle, SolverFlags, Vector,
 };
 
 use super::super::bodies::{self, from_rapier};
@@ -31,6 +30,8 @@ pub(super) struct Stage {
     /// The colliders that pushed the shot in the latest step, and their normals.
     pushing: Vec<(ColliderHandle, Vector)>,
     has_stepped: bool,
+    /// Only an event tells of a sensor that the shot crosses whole within a step.
+    events: (ChannelEventCollector, Receiver<CollisionEvent>),
 }
 
 /// What the shot did in one step.
@@ -62,6 +63,7 @@ impl Stage {
             let collider = &mut world.colliders[handle];
             collider.set_active_events(collider.active_events() | ActiveEvents::COLLISION_EVENTS);
         }
+        let (sender, receiver) = channel();
         let mut stage = Self {
             world,
             bridge,
@@ -70,6 +72,7 @@ impl Stage {
             touching: Vec::new(),
             pushing: Vec::new(),
             has_stepped: false,
+            events: (ChannelEventCollector::new(sender, channel().0, channel().0), receiver),
         };
         // A contact that the body already has is not a hit.
         stage.read_contacts(&mut Step::default(), |_, _, _| {});
@@ -94,6 +97,7 @@ impl Stage {
         world.integration_parameters.dt = dt;
         enable(world, true);
         world.bodies[self.shot].recompute_mass_properties_from_colliders(&world.colliders);
+        self.events.1.try_iter().for_each(drop);
         self.touching.clear();
         self.pushing.clear();
     }
@@ -120,8 +124,8 @@ impl Stage {
     ) -> Result<Step> {
         let (from, was_enabled) = (self.centre(), self.rigid().is_enabled());
         self.has_stepped = true;
-        let entries = Entries { shot: self.shot, entered: Mutex::default() };
-        self.bridge.step_with(&mut self.world, |world| world.step_with_events(hooks, &entries))?;
+        let events = &self.events.0;
+        self.bridge.step_with(&mut self.world, |world| world.step_with_events(hooks, events))?;
 
         let (rigid, dt) = (self.rigid(), self.world.integration_parameters.dt);
         let mut step = Step { from, to: self.centre(), ..Step::default() };
@@ -134,8 +138,13 @@ impl Stage {
         step.swept_to = rigid.is_ccd_active().then(|| from + rigid.linvel() * dt);
         let time = recorder.tick() as f64 * f64::from(dt);
         recorder.record(state);
-        for sensor in entries.entered.into_inner().unwrap_or_default() {
-            recorder.enter(self.name_of(sensor));
+        for event in self.events.1.try_iter().filter(|it| it.started() && it.sensor()) {
+            let (first, second) = (event.collider1(), event.collider2());
+            for (own, other) in [(first, second), (second, first)] {
+                if self.rigid().colliders().contains(&own) {
+                    recorder.enter(self.name_of(other));
+                }
+            }
         }
         self.read_contacts(&mut step, |what, point, normal| {
             let [point, normal, position] = [point, normal, from].map(|at| at.as_dvec2().into());
@@ -218,45 +227,4 @@ fn pushes_of(
             if is_first { (second, -data.normal) } else { (first, data.normal) }
         })
     })
-}
-
-/// Gathers the sensors that the shot enters. Only an event tells of one that it crosses whole
-/// within a step.
-struct Entries {
-    shot: RigidBodyHandle,
-    entered: Mutex<Vec<ColliderHandle>>,
-}
-
-impl EventHandler for Entries {
-    fn handle_collision_event(
-        &self,
-        _: &RigidBodySet,
-        colliders: &ColliderSet,
-        event: CollisionEvent,
-        _: Option<&ContactPair>,
-    ) {
-        if !(event.started() && event.sensor()) {
-            return;
-        }
-        let (first, second) = (event.collider1(), event.collider2());
-        for (own, other) in [(first, second), (second, first)] {
-            if colliders.get(own).is_some_and(|own| own.parent() == Some(self.shot))
-                && let Ok(mut entered) = self.entered.lock()
-            {
-                entered.push(other);
-            }
-        }
-    }
-
-    fn handle_contact_force_event(
-        &self,
-        _: f32,
-        _: &RigidBodySet,
-        _: &ColliderSet,
-        _: &ContactPair,
-        _: f32,
-    ) {
-    }
-
-    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
 }

@@ -65,19 +65,15 @@ impl Subject {
         predictor: Predictor<Field>,
     ) -> Result<Self> {
         let (rigid, centre) = (body.rigid, body.mass.local_com);
-        let reach = |collider: &Collider| {
-            let sphere = collider.shape().compute_bounding_sphere(mass::offset_of(collider));
-            sphere.center.distance(centre) + sphere.radius + collider.contact_skin()
-        };
+        let reach = |it: &Collider| mass::reach(it, centre) + it.contact_skin();
         let is_round = |only: &Collider| {
             only.shape().as_ball().is_some() && mass::offset_of(only).translation == centre
         };
         body.centre().state().checked()?;
-        let needs_level = |caveat: &Caveat| {
+        let needs_level = predictor.caveats.iter().any(|caveat| {
             use Caveat::*;
             !matches!(caveat, Capped | Coarse | OffCentreMass | Paused | VaryingStep)
-        };
-        let needs_level = predictor.caveats.list().iter().any(needs_level);
+        });
         Ok(Self {
             handle: None,
             rigid: rigid.clone(),
@@ -128,11 +124,9 @@ impl Subject {
         *rigid.activation_mut() = *self.rigid.activation();
         let state = progress.map_or(bodies::read(&self.rigid), |progress| progress.engine);
         bodies::write(rigid, &state);
+        let dt = stage.world.integration_parameters.dt;
         stage.bridge.environment.clone_from(environment);
-        stage
-            .bridge
-            .environment
-            .advance_by(stage.world.integration_parameters.dt.into(), tick as u64);
+        stage.bridge.environment.advance_by(dt.into(), tick as u64);
         self.attach(&mut stage.bridge, stage.shot);
         if let Some(progress) = progress {
             stage.world.bodies[stage.shot].wake_up(true);

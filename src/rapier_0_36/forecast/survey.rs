@@ -13,10 +13,6 @@ use super::energy::{Energy, least_potential};
 use super::level::Level;
 use super::passive::{is_passive_body, is_passive_collider};
 
-/// Colliders that are made one after another tend to lie together, so each run of this many
-/// shares a box, and a search passes over most of them.
-const BLOCK: usize = 32;
-
 /// What moves a collider.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -47,7 +43,7 @@ pub(super) struct Survey<'a> {
     pub sets: Sets<'a>,
     /// In the order of their handles' indices.
     pub items: Vec<Item>,
-    blocks: Vec<Aabb>,
+
     /// The places in `items` of those on kinematic bodies.
     pub kinematic: Vec<usize>,
     /// How many colliders are fixed, how many dynamic, and how many of the latter are awake.
@@ -75,7 +71,7 @@ impl<'a> Survey<'a> {
         let mut survey = Self {
             sets,
             items: Vec::with_capacity(sets.colliders.len()),
-            blocks: Vec::new(),
+
             kinematic: Vec::new(),
             fixed: 0,
             dynamic: 0,
@@ -96,11 +92,7 @@ impl<'a> Survey<'a> {
                 survey.add((level, bridge), handle, collider, parent);
             }
         }
-        let round = |block: &[Item]| {
-            block.iter().fold(Aabb::new_invalid(), |all, item| all.merged(&item.bounds))
-        };
-        survey.blocks = survey.items.chunks(BLOCK).map(round).collect();
-        let potentials = survey.blocks.iter().map(|block| least_potential(block, sets.gravity));
+        let potentials = survey.items.iter().map(|it| least_potential(&it.bounds, sets.gravity));
         survey.lowest = potentials.fold(f32::MAX, f32::min);
         survey
     }
@@ -159,11 +151,7 @@ impl<'a> Survey<'a> {
 
     /// The items whose boxes meet `region`, in order.
     pub fn within(&self, region: Aabb) -> impl Iterator<Item = &Item> {
-        let blocks = self.blocks.iter().zip(self.items.chunks(BLOCK));
-        blocks
-            .filter(move |(block, _)| block.intersects(&region))
-            .flat_map(|(_, items)| items)
-            .filter(move |item| item.bounds.intersects(&region))
+        self.items.iter().filter(move |item| item.bounds.intersects(&region))
     }
 
     /// An item's collider, and where the next step will find it.

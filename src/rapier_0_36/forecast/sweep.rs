@@ -5,7 +5,9 @@ use rapier2d::parry::query::intersection_test;
 use rapier2d::parry::shape::{Capsule, Segment, Shape};
 use rapier2d::prelude::{InteractionGroups, Pose, Vector};
 
+use super::super::bodies::widened;
 use super::survey::{Item, Survey, can_meet};
+use crate::physics::distance_between_segments;
 
 /// [`Nearby`] looks this many of the shot's steps ahead.
 const STEPS_AHEAD: f32 = 16.0;
@@ -37,24 +39,6 @@ impl Sweep {
         let rounding = 8.0 * f32::EPSILON * (self.from.abs() + from.abs()).max_element();
         Self { from, to, radius: self.radius + skin + rounding }
     }
-
-    fn meets_segment(&self, a: Vector, b: Vector) -> bool {
-        let is_close = |point: Vector, start: Vector, end: Vector| {
-            let along = end - start;
-            let fraction =
-                (point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE);
-            (start + along * fraction.clamp(0.0, 1.0)).distance(point) <= self.radius
-        };
-        let straddles = |start: Vector, end: Vector, one: Vector, other: Vector| {
-            (end - start).perp_dot(one - start) * (end - start).perp_dot(other - start) < 0.0
-        };
-        let (from, to) = (self.from, self.to);
-        is_close(from, a, b)
-            || is_close(to, a, b)
-            || is_close(a, from, to)
-            || is_close(b, from, to)
-            || (straddles(a, b, from, to) && straddles(from, to, a, b))
-    }
 }
 
 pub(super) fn bounds_of(sweeps: impl Iterator<Item = Sweep>) -> Aabb {
@@ -71,7 +55,10 @@ impl Survey<'_> {
             intersection_test(&Pose::IDENTITY, shape, &Pose::IDENTITY, &capsule)
                 .map_or(true, |found| found.intersecting)
         };
-        let meets_segment = |segment: &Segment| local.meets_segment(segment.a, segment.b);
+        let meets_segment = |&Segment { a, b }: &Segment| {
+            let [edge, path] = [[a, b], [local.from, local.to]].map(|ends| ends.map(widened));
+            distance_between_segments(edge, path) <= local.radius.into()
+        };
         let bounds = local.bounds();
         if let Some(line) = collider.shape().as_polyline() {
             line.bvh().intersect_aabb(&bounds).any(|index| meets_segment(&line.segment(index)))

@@ -6,9 +6,9 @@ use rapier2d::prelude::{
 };
 
 use super::mover::{Impulse, Other};
-use crate::integrate::step_model::{EngineState, widen};
+use crate::integrate::step_model::EngineState;
 use crate::physics::{State, Vector, left_of};
-use crate::rapier_0_36::bodies::from_rapier;
+use crate::rapier_0_36::bodies::widened;
 
 /// In metres: bodies that only lie side by side can overlap by this much from rounding.
 const ROUNDING: f32 = 1e-5;
@@ -55,7 +55,7 @@ impl ImpulseReader {
                 {
                     continue;
                 }
-                let normal = widen(from_rapier(manifold.data.normal));
+                let normal = widened(manifold.data.normal);
                 let [first, second] = sides(physics, pair, point, movers, starts);
                 let speed = (first.velocity - second.velocity).dot(&normal);
                 let (pushed, other, normal) = if second.which > first.which {
@@ -112,7 +112,7 @@ fn sides(
     let side = |handle: ColliderHandle, arm: RapierVector| {
         let start = physics.colliders[handle].parent().and_then(|body| starts[slot_of(body)]);
         let start = start.map_or(State::default(), |start| start.with_heading(0.0));
-        let arm = widen(from_rapier(arm));
+        let arm = widened(arm);
         let (point, velocity) = (start.position + arm, start.velocity + left_of(arm) * start.spin);
         Side { which: identify(&physics.colliders, movers, handle), point, velocity }
     };

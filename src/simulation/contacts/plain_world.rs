@@ -16,9 +16,9 @@ use super::collider_world::{collider_of, with_surface};
 use super::report::{Contact, ContactLog, Key, Onset, Touch, Touched};
 use super::terrain::{PLANET_SURFACE, Surface, solid_planets};
 use crate::body_id::BodyId;
-use crate::integrate::step_model::{EngineState, widen};
+use crate::integrate::step_model::EngineState;
 use crate::physics::{Body, Integrator, State, Wall, WindField};
-use crate::rapier_0_36::bodies::{self, from_rapier, rounded};
+use crate::rapier_0_36::bodies::{self, rounded, widened};
 use crate::rapier_0_36::{Bridge, copy_world};
 use crate::simulation::entry::{Entry, Tick};
 use crate::warning::Warning;
@@ -207,15 +207,14 @@ impl PlainWorld {
         let thing = |handle: ColliderHandle| self.things[handle.into_raw_parts().0 as usize];
         let on_first =
             manifold.subshape_pos1().map_or(deepest.local_p1, |it| it * deepest.local_p1);
-        let point =
-            widen(from_rapier(self.physics.colliders.get(pair.collider1)?.position() * on_first));
+        let point = widened(self.physics.colliders.get(pair.collider1)?.position() * on_first);
         // Rapier's normal points from the first collider to the second.
         let (key, with, normal) = match [pair.collider1, pair.collider2].map(thing) {
             [with, Touched::Body(id, member)] => ((id, member), with, normal),
             [Touched::Body(id, member), with] => ((id, member), with, -normal),
             _ => return None,
         };
-        let normal = widen(from_rapier(normal));
+        let normal = widened(normal);
         let velocity = |thing: Touched| {
             let Touched::Body(id, member) = thing else { return None };
             let entry = &entries[entries.binary_search_by_key(&id, |entry| entry.id).ok()?];

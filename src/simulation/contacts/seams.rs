@@ -8,9 +8,8 @@ use rapier2d::prelude::SolverContact;
 
 use super::outline::Outline;
 use super::terrain::{Piece, Seam};
-use crate::integrate::step_model::widen;
 use crate::physics::{Vector, left_of};
-use crate::rapier_0_36::bodies::{from_rapier, rounded};
+use crate::rapier_0_36::bodies::{rounded, widened};
 
 /// Rapier makes contacts across gaps of up to this many metres.
 pub(super) const CONTACT_DISTANCE: f64 = 0.02;
@@ -36,7 +35,7 @@ pub(super) fn smooth(
     contacts: &mut ModifiableManifold,
 ) {
     let sign = if wall_is_first { 1.0 } else { -1.0 };
-    let normal = widen(from_rapier(*contacts.normal)) * sign;
+    let normal = widened(*contacts.normal) * sign;
     for seam in seams_near(piece, body) {
         if body.is_disc() {
             if seam.hides_end_from(body.centre) {
