@@ -46,7 +46,7 @@ pub(super) struct Fan {
 impl Fan {
     pub fn new(problem: &Problem) -> Self {
         let (aim, turn) = (problem.aim, unit(CELL_ANGLE));
-        let (speed, target) = (problem.shot(0.0).0, problem.target_at(0.0));
+        let (speed, target) = (problem.shot(0.0).speed, problem.target_at(0.0));
         let mut barrel = unit(angle_of(problem, 0.0)) * speed;
         let [mut offsets, mut velocities] = [[[0.0; RAYS]; 2]; 2];
         for ray in 0..RAYS {

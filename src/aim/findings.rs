@@ -57,7 +57,7 @@ impl<'a> Findings<'a> {
 
     pub fn add(&mut self, mut hit: Hit) {
         // A shot that the barrel cannot fire never flies.
-        hit.pass.in_flight &= self.problem.aim.allows(self.problem.shot(hit.pass.setting).1);
+        hit.pass.in_flight &= self.problem.aim.allows(self.problem.shot(hit.pass.setting).angle);
         let is_outside = self.problem.aim.hit_radius.is_some_and(|radius| hit.pass.miss > radius);
         if is_outside || !hit.pass.in_flight {
             return self.rejected.push(hit);
@@ -190,7 +190,7 @@ impl Problem<'_> {
         if is_coarse && !caveats.contains(&Caveat::Coarse) {
             caveats.push(Caveat::Coarse);
         }
-        let lead = Lead::new(self, Probe::of_pass(self, self.shot_of(pass.setting), pass));
+        let lead = Lead::new(self, Probe::of_pass(self, self.shot(pass.setting), pass));
         Solution {
             caveats,
             ..self.solution(Lead { is_coarse, arc: Some(self.aim.trajectory), ..lead }, in_reach)
@@ -207,7 +207,7 @@ impl Problem<'_> {
     pub fn arc_of(&self, pass: &Pass) -> Trajectory {
         // In radians: enough to outweigh rounding, and too little to reach the other arc.
         const TURN: f64 = 1e-3;
-        let ((speed, angle), window) =
+        let (Shot { speed, angle }, window) =
             (self.shot(pass.setting), window(pass.time, self.dt, self.dt));
         let side = self.at_speed(speed).pass(angle + TURN, &window).side;
         if side < pass.side { Trajectory::High } else { Trajectory::Low }

@@ -6,7 +6,7 @@ use super::cell::window;
 use super::closest::descend;
 use super::descent::{Descent, Probe};
 use super::findings::{Findings, Wanted};
-use super::problem::{Problem, Unknown};
+use super::problem::Problem;
 use super::refine::Hit;
 use super::scan::scan;
 use super::settings::HIT;
@@ -14,15 +14,13 @@ use super::slowest::{Attempt, PRECISION, slowest_hit};
 use super::solution::Solution;
 use super::survey::survey;
 use crate::error::Result;
-use crate::math;
+
 use crate::physics::Dependence;
 
 /// The strips that a scan starts with. With the shots between them, that is one every 2.8°.
 const STRIPS: u32 = 64;
 /// The same over the angle under per-axis drag, whose paths cannot loop.
 const PER_AXIS_STRIPS: u32 = 16;
-/// The first rung of the ladder of speeds, as a fraction of the typical one. Bisection goes lower.
-pub(super) const SLOWEST: f64 = 1.0 / 16.0;
 /// The ratio between rungs. A faster shot nearly always reaches all that a slower one does, but
 /// the ground or a planet can leave only a band of speeds, and one this wide is still found.
 const RUNG: f64 = 1.2;
@@ -45,9 +43,7 @@ pub(super) fn solve(problem: &Problem, wanted: Wanted) -> Result<Vec<Solution>> 
                 return Ok(vec![problem.free_solution(&own, true).on_arc(arc)]);
             }
         }
-        let (scale, range) = (SLOWEST * problem.typical_speed(), problem.speed_range());
-        let unknown = Unknown::Speed { angle, scale, range };
-        return find(&Problem { unknown, ..*problem }, wanted).solutions();
+        return find(&problem.at_speeds(problem.speed_range()), wanted).solutions();
     }
     if !aim.least_speed {
         let findings = find(problem, wanted);
@@ -102,9 +98,7 @@ pub(super) fn find<'a>(problem: &'a Problem<'a>, wanted: Wanted) -> Findings<'a>
 /// The slowest hit, or else the closest shot.
 fn least_speed(problem: &Problem) -> Result<Solution> {
     let [slowest, fastest] = problem.speed_range();
-    let first = (SLOWEST * problem.typical_speed()).clamp(slowest, fastest);
-    let rungs = (0..).map(|rung| first * math::powf(RUNG, rung.into()));
-    let ladder = [slowest].into_iter().chain(rungs.take_while(|&speed| speed < fastest));
+    let first = problem.ladder(RUNG).next().unwrap_or(fastest);
     // While narrowing, it is enough to follow one hit, from the latest angle to the best one nearby.
     let mut angle = 0.0;
     let mut attempt = |speed: f64, is_narrowing: bool| -> Result<_> {
@@ -120,7 +114,7 @@ fn least_speed(problem: &Problem) -> Result<Solution> {
         let hit = (pass.miss <= problem.goal).then(|| problem.free_solution(&pass, true));
         Ok(hit.map_or(Attempt::Miss(Some(pass.miss)), Attempt::Hit))
     };
-    let ladder = ladder.chain([fastest]);
+    let ladder = [slowest].into_iter().chain(problem.ladder(RUNG));
     let Some(mut best) = slowest_hit(ladder, MOST_ROUNDS, problem.goal, &mut attempt)? else {
         // The fastest shot may do worse than the gun's own, if drag is too stiff for the integrator.
         let closest = |problem: &Problem| find(problem, Wanted::Earliest).solutions();
@@ -142,7 +136,7 @@ fn least_speed(problem: &Problem) -> Result<Solution> {
 
 /// The earliest hit at the problem's speed, which may be zero.
 fn any_hit(problem: &Problem) -> Result<Option<Solution>> {
-    if problem.shot(0.0).0 == 0.0 {
+    if problem.shot(0.0).speed == 0.0 {
         let dropped = problem.whole_pass(problem.aim.limited(0.0));
         return Ok((dropped.miss <= problem.goal).then(|| problem.free_solution(&dropped, true)));
     }

@@ -18,6 +18,9 @@ const CENTRED: f64 = 0.05;
 /// grows only as the logarithm of the speed, so more would gain little.
 const FASTEST: f64 = 1000.0;
 
+/// The first rung of a ladder of speeds, as a fraction of the typical one. Bisection goes lower.
+pub(super) const SLOWEST: f64 = 1.0 / 16.0;
+
 /// How a gun is set, in radians and m/s.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -115,6 +118,23 @@ impl<'a> Problem<'a> {
         Self { unknown: Unknown::Angle { speed, range: self.aim.angles() }, ..*self }
     }
 
+    /// The problem of finding the speed within `range` if the barrel is fixed, and otherwise the
+    /// angle at the first speed of it.
+    pub fn at_speeds(&self, range: [f64; 2]) -> Self {
+        let Some(angle) = self.aim.angle else { return self.at_speed(range[0]) };
+        Self {
+            unknown: Unknown::Speed { angle, scale: SLOWEST * self.typical_speed(), range },
+            ..*self
+        }
+    }
+
+    /// The acceleration of a shot that is still in the air at the muzzle, in m/s².
+    pub fn pull(&self) -> Vector {
+        let (predictor, at) = (self.predictor, State::at(self.aim.muzzle.position));
+        let motion = predictor.stepper.motion(predictor.field.at(predictor.clock.time()));
+        motion.acceleration(&at.with_velocity(motion.forces.wind), 0.0)
+    }
+
     /// Whether a [survey](super::survey) can solve it: the forces are the same everywhere, and do
     /// not turn with the shot.
     pub fn suits_survey(&self) -> bool {
@@ -142,18 +162,23 @@ impl<'a> Problem<'a> {
     /// Roughly the speed that the shot needs, in m/s: to climb the distance against the pull at the
     /// muzzle, to cover it in the time allowed, and to make up for everything that moves.
     pub fn typical_speed(&self) -> f64 {
-        let Self { predictor, aim, .. } = self;
-        let motion = predictor.stepper.motion(predictor.field.at(predictor.clock.time()));
-        let (muzzle, wind) = (aim.muzzle, motion.forces.wind);
+        let (aim, muzzle, wind) = (self.aim, self.aim.muzzle, self.predictor.stepper.wind);
         let distance = (self.target_at(0.0) - muzzle.position).norm().max(HIT);
         let moving = (self.target_velocity_at(0.0) - muzzle.velocity).norm() + wind.norm();
-        let pull = motion.acceleration(&State::at(muzzle.position).with_velocity(wind), 0.0);
-        let pull = pull.norm() + aim.target_acceleration.norm();
+        let pull = self.pull().norm() + aim.target_acceleration.norm();
         let (allowed, staying_up) = match aim.goal {
             Goal::Fuse(seconds) => (seconds, pull * seconds / 2.0),
             Goal::Pass | Goal::Rest => (aim.duration, 0.0),
         };
         (pull * distance).sqrt().max(staying_up) + distance / allowed + moving
+    }
+
+    /// Speeds that rise by `ratio` from a slow one, up to the fastest.
+    pub fn ladder(&self, ratio: f64) -> impl Iterator<Item = f64> + use<> {
+        let [slowest, fastest] = self.speed_range();
+        let first = (SLOWEST * self.typical_speed()).clamp(slowest, fastest);
+        let rungs = (0..).map(move |rung| first * math::powf(ratio, rung.into()));
+        rungs.take_while(move |&speed| speed < fastest).chain([fastest])
     }
 
     /// The slowest and fastest speeds to try.
@@ -176,24 +201,19 @@ impl<'a> Problem<'a> {
 
     /// The speed and the angle that `setting` stands for.
     #[inline]
-    pub fn shot(&self, setting: f64) -> (f64, f64) {
+    pub fn shot(&self, setting: f64) -> Shot {
         match self.unknown {
-            Unknown::Angle { speed, .. } => (speed, shorter_way(setting)),
+            Unknown::Angle { speed, .. } => Shot { speed, angle: shorter_way(setting) },
             Unknown::Speed { angle, scale, range: [slowest, fastest] } => {
-                ((scale * math::exp_m1(setting)).clamp(slowest, fastest), shorter_way(angle))
+                let speed = (scale * math::exp_m1(setting)).clamp(slowest, fastest);
+                Shot { speed, angle: shorter_way(angle) }
             }
         }
     }
 
-    /// The same as one value.
-    pub fn shot_of(&self, setting: f64) -> Shot {
-        let (speed, angle) = self.shot(setting);
-        Shot { angle, speed }
-    }
-
     #[inline]
     pub fn launch(&self, setting: f64) -> State {
-        let (speed, angle) = self.shot(setting);
+        let Shot { speed, angle } = self.shot(setting);
         self.aim.launch(speed, angle)
     }
 
@@ -203,7 +223,7 @@ impl<'a> Problem<'a> {
     pub fn rounding_gap(&self, setting: f64, time: f64) -> f64 {
         let Some(model) = self.predictor.stepper.model else { return 0.0 };
         let ends = self.target_at(time).norm().max(self.aim.muzzle.position.norm());
-        let flown = (self.shot(setting).0 + self.aim.muzzle.speed()) * time;
+        let flown = (self.shot(setting).speed + self.aim.muzzle.speed()) * time;
         let last_bit = f64::from(f32::EPSILON) * (ends + flown);
         last_bit * (time / self.dt).ceil() * f64::from(model.substeps)
     }

@@ -116,7 +116,7 @@ impl Survey<'_, '_> {
 /// every integrator is near the true path. The first is about the time of the quickest hit.
 fn step_limits(problem: &Problem) -> Option<[f64; 2]> {
     let (stepper, aim, dt) = (&problem.predictor.stepper, problem.aim, problem.dt);
-    let (motion, speed) = (stepper.motion(Default::default()), problem.shot(0.0).0);
+    let (motion, speed) = (stepper.motion(Default::default()), problem.shot(0.0).speed);
     let (pull, drag) = (motion.held.norm(), motion.forces.drag);
     let airspeed = speed + aim.muzzle.speed() + stepper.wind.norm();
     // Seconds in which the velocity could change by as much as the muzzle speed.

@@ -118,7 +118,7 @@ impl Controller {
                 let mut goal = Goal::still(point.into());
                 let load = if !is_planned {
                     recipes::goto(now, goal.position)
-                } else if let Some(limit) = now.holonomic_force() {
+                } else if let Some(limit) = now.holonomic_force {
                     holonomic::goto(now, goal.position, limit)
                 } else {
                     // A rocket must swing round to stop, so it cannot chase a point stop by stop.

@@ -85,7 +85,7 @@ impl Errors {
         // An integrator may follow the forces through the tick, and an engine rounds to f32.
         let rounding = |speed: f64| 16.0 * f64::from(f32::EPSILON) * speed / dt;
         let most = ship.thrust / body.mass;
-        let noise = ((model.pull() - pull).norm() + slack) / body.mass
+        let noise = ((model.pull - pull).norm() + slack) / body.mass
             + world.linear_damping * dt * most
             + rounding(state.speed());
         let limits = [most, model.spare_acceleration(0.0)];
@@ -147,7 +147,7 @@ impl Disturbance {
     #[inline(always)]
     pub fn expect(&mut self, model: &Situation, own: &State, load: Load) {
         let (world, state, body, dt) = (model.world, model.state, model.body, model.dt);
-        let (pull, torque) = (model.pull(), world.torque);
+        let (pull, torque) = (model.pull, world.torque);
         let swings = own.velocity != state.velocity;
         let slack =
             if swings { (model.pull_at(own.velocity, own.heading) - pull).norm() } else { 0.0 };

@@ -1,7 +1,7 @@
 //! Drives: from a wanted velocity to a force that the ship can give.
 
 use super::intent::Levers;
-use super::situation::{Situation, direction_of};
+use super::situation::{Situation, direction_of, fraction_within};
 use super::{Drive, Settle, holonomic, tracking};
 use crate::math;
 use crate::physics::{Load, Vector, left_of};
@@ -24,7 +24,7 @@ pub(super) fn for_stick(now: &Situation, velocity: Vector, previous: Vector) -> 
     let ship = now.ship;
     // The autopilot's way also holds the ship up, and swings a rocket's engine where it is needed.
     let is_exact_steer = (ship.drive, ship.settle) == (Drive::Steer, Settle::Exact);
-    let load = if is_exact_steer || now.holonomic_force().is_none() {
+    let load = if is_exact_steer || now.holonomic_force.is_none() {
         tracking::fly_at(now, velocity)
     } else {
         let force = toward(now, velocity, ship.settle, 1.0);
@@ -51,15 +51,12 @@ fn eased(now: &Situation, wanted: Vector, previous: Vector) -> Vector {
 /// or would reach anyway. An eased force lags, and would still be pushing once the ship got there.
 fn within_top_speed(now: &Situation, force: Vector) -> Vector {
     let per_newton = now.dt / now.body.mass;
-    let (coasting, gain) = (now.state.velocity + now.pull() * per_newton, force * per_newton);
+    let (coasting, gain) = (now.state.velocity + now.pull * per_newton, force * per_newton);
     let cap = now.ship.max_speed.max(now.state.speed()).max(coasting.norm());
     if (coasting + gain).norm() <= cap {
         return force;
     }
-    // The larger root of |coasting + fraction·gain| = cap.
-    let (along, size) = (coasting.dot(&gain), gain.norm_squared());
-    let spare = (cap * cap - coasting.norm_squared()).max(0.0);
-    force * (((along * along + size * spare).sqrt() - along) / size).clamp(0.0, 1.0)
+    force * fraction_within(coasting, gain, cap).clamp(0.0, 1.0)
 }
 
 /// The drive's force toward `velocity`, using at most `fraction` of each of its limits.

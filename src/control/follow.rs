@@ -7,7 +7,7 @@ use super::braking::Braking;
 use super::goal::Goal;
 use super::holonomic;
 use super::scales::NEGLIGIBLE;
-use super::situation::{Situation, direction_of};
+use super::situation::{Situation, direction_of, most_along};
 use crate::physics::{Load, Vector};
 use crate::roots::zero_between;
 
@@ -81,10 +81,7 @@ impl Approach {
         if outruns(self.matching.norm(), self.top_speed) {
             return (self.matching + course * speed).cap_magnitude(self.top_speed);
         }
-        // The larger root of |matching + s·course| = top speed.
-        let across = self.matching.perp(&course);
-        let most = (self.top_speed.powi(2) - across * across).sqrt() - self.matching.dot(&course);
-        self.matching + course * speed.min(most)
+        self.matching + course * speed.min(most_along(self.matching, course, self.top_speed))
     }
 
     /// The velocity to make for, if it takes more than this tick to reach.

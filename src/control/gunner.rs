@@ -146,7 +146,7 @@ impl Gunner {
 /// The state that the ship will have after a tick of `load`.
 fn after_tick(now: &Situation, load: Load) -> State {
     let (state, world, dt) = (now.state, now.world, now.dt);
-    let gain = (load.force + now.pull()) * (dt / now.body.mass);
+    let gain = (load.force + now.pull) * (dt / now.body.mass);
     let torque = if world.can_turn { load.torque + world.torque } else { 0.0 };
     let spin_gain = (torque / now.body.inertia - world.angular_damping * state.spin) * dt;
     State {

@@ -42,7 +42,7 @@ pub(super) fn fly_at(now: &Situation, velocity: Vector, limit: f64) -> Load {
 /// The force of at most `limit` that brings the velocity straight to `velocity`.
 #[inline]
 pub(super) fn force_toward(now: &Situation, velocity: Vector, limit: f64) -> Vector {
-    holding_up_first(now.force_to_reach(velocity), -now.pull_at_rest(), limit)
+    holding_up_first(now.force_to_reach(velocity), -now.pull_at_rest, limit)
 }
 
 /// The torque that points the nose the way that the ship is to go, or a keel along the airflow.
@@ -69,7 +69,7 @@ fn on_the_spot(now: &Situation, point: Vector) -> f64 {
 pub(super) fn braking(now: &Situation, limit: f64, end: Vector, remaining: Vector) -> f64 {
     let course = direction_of(remaining);
     let speed = (now.state.velocity - end).dot(&course).max(0.0);
-    let at_end = if end == Vector::zeros() { now.pull_at_rest() } else { now.hull_pull_at(end) };
+    let at_end = if end == Vector::zeros() { now.pull_at_rest } else { now.hull_pull_at(end) };
     let along = at_end.dot(&course) + now.mean_pull_change(remaining);
     let left = |across: f64| (limit * limit - across * across).max(0.0).sqrt() - along;
     let slow = left((at_end + now.pull_change(remaining)).perp(&course));

@@ -60,7 +60,7 @@ pub(super) fn intercept(now: &Situation, goal: &Goal, radius: f64) -> Intercepti
 /// asked before the tick, because a contact would turn both bodies aside.
 pub(super) fn touches(now: &Situation, goal: &Goal, force: Vector, distance: f64) -> bool {
     let start = goal.position - now.state.position;
-    let gain = (goal.acceleration - (force + now.pull()) / now.body.mass) * now.dt;
+    let gain = (goal.acceleration - (force + now.pull) / now.body.mass) * now.dt;
     let closing = goal.velocity - now.state.velocity + gain * now.world.acceleration_share;
     nearest_on_segment(start, start + closing * now.dt).0.norm() <= distance
 }
@@ -84,7 +84,7 @@ impl Engagement {
         let (offset, velocity) = (goal.position - now.state.position, now.state.velocity);
         let way = velocity + direction_of(offset) * (0.1 * now.ship.max_speed);
         let top_speed = now.sustained_speed(way, limit);
-        let at_rest = now.pull_at_rest();
+        let at_rest = now.pull_at_rest;
         let drag = (now.hull_pull_at(direction_of(way) * top_speed) - at_rest).norm();
         // A ramp to terminal speed v loses ln(2)·v/a seconds, and one with no drag v/2a. That is
         // as if drag took 28% of the force.

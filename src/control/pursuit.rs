@@ -18,7 +18,7 @@ pub(super) struct Pursuit {
     /// Whether that offset had moved by less than the tolerance per second.
     is_steady: bool,
     /// Whether it is on station, or has hit.
-    is_done: bool,
+    pub is_done: bool,
     /// What the target asks that the ship cannot give, and for how many seconds it has.
     shortfall: Option<(Warning, f64)>,
 }
@@ -36,7 +36,7 @@ impl Pursuit {
 
     pub fn follow(&mut self, now: &Situation, memory: &mut rocket::Memory) -> (Load, Objective) {
         let goal = self.tracker.goal();
-        let any_way = now.holonomic_force();
+        let any_way = now.holonomic_force;
         let load = match any_way {
             Some(limit) => follow::follow(now, &goal, limit, self.is_done),
             None => rocket::reach(now, &goal, memory),
@@ -61,17 +61,15 @@ impl Pursuit {
         let within = radius + now.ship.tolerance();
         self.is_done |= intercept::touches(now, &goal, plan.load.force, within);
         let speed = goal.velocity.norm();
-        self.end_tick(
-            now,
-            plan.outrun_at.map(|top_speed| Warning::TargetTooFast { speed, top_speed }),
-        );
+        let too_fast = plan.outrun_at.map(|top_speed| Warning::TargetTooFast { speed, top_speed });
+        self.end_tick(now, too_fast);
         (plan.load, Objective::Hit { meeting: plan.meeting, target: goal.position })
     }
 
     fn end_tick(&mut self, now: &Situation, shortfall: Option<Warning>) {
         let since = self.shortfall.map_or(0.0, |(_, since)| since) + now.dt;
         self.shortfall = shortfall.map(|warning| (warning, since));
-        self.tracker.pass_time(now.dt);
+        self.tracker.age += now.dt;
     }
 
     /// Whether a follower has come to rest on its point, and not left it since.
@@ -82,14 +80,6 @@ impl Pursuit {
         let is_matched = self.is_steady || (goal.velocity - velocity).norm() < tolerance;
         self.is_done =
             (goal.position - position).norm() <= tolerance && (self.is_done || is_matched);
-        self.is_done
-    }
-
-    pub fn set_hit(&mut self, has_hit: bool) {
-        self.is_done = has_hit;
-    }
-
-    pub fn has_hit(&self) -> bool {
         self.is_done
     }
 

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Conditions, Ship};
-use crate::physics::{Attractor, Body, DragLaw, State, Vector, unit};
+use crate::physics::{Attractor, Body, DragLaw, Load, State, Vector, unit};
 use crate::roots::zero_between;
 
 pub(super) struct Situation<'a> {
@@ -16,11 +16,14 @@ pub(super) struct Situation<'a> {
     pub attractors: &'a [Attractor],
 
     nose: OnceCell<Vector>,
-    pull: Vector,
-    at_rest: Vector,
-    /// The size of `at_rest`: the force that it takes to stay still, in newtons.
+    /// Weight and drag now, in newtons.
+    pub pull: Vector,
+    /// Weight and the wind's drag on the hull of a ship at rest, in newtons.
+    pub pull_at_rest: Vector,
+    /// The size of that: the force that it takes to stay still.
     holding: f64,
-    holonomic_force: Option<f64>,
+    /// See [`Ship::holonomic_force`].
+    pub holonomic_force: Option<f64>,
 }
 
 impl<'a> Situation<'a> {
@@ -41,7 +44,7 @@ impl<'a> Situation<'a> {
             attractors,
             nose: OnceCell::new(),
             pull: world.pull(&world.body.drag, state.velocity, state.heading),
-            at_rest,
+            pull_at_rest: at_rest,
             holding: at_rest.norm(),
             holonomic_force: ship.holonomic_force(at_rest.norm()),
         }
@@ -103,26 +106,10 @@ impl<'a> Situation<'a> {
         self.world.hull_pull(velocity)
     }
 
-    /// Weight and drag now, in newtons.
-    #[inline]
-    pub fn pull(&self) -> Vector {
-        self.pull
-    }
-
-    /// Weight and the wind's drag on the hull of a ship at rest, in newtons.
-    pub fn pull_at_rest(&self) -> Vector {
-        self.at_rest
-    }
-
-    /// See [`Ship::holonomic_force`].
-    pub fn holonomic_force(&self) -> Option<f64> {
-        self.holonomic_force
-    }
-
     /// The force that the ship plans with, in newtons: a rocket's thrust, or what any other has
     /// whichever way it points.
     pub fn usable_force(&self) -> f64 {
-        self.holonomic_force().unwrap_or(self.ship.thrust)
+        self.holonomic_force.unwrap_or(self.ship.thrust)
     }
 
     /// What to add to a true velocity, for the integrator to follow the true path under a steady
@@ -136,10 +123,9 @@ impl<'a> Situation<'a> {
     /// speed would be topped up while the drift was still there, and a turn would gain speed.
     pub fn add_push(&self, other: Vector, push: Vector) -> Vector {
         let (per_newton, nose) = (self.dt / self.body.mass, self.nose());
-        let unpushed = self.state.velocity + (other + self.pull()) * per_newton;
+        let unpushed = self.state.velocity + (other + self.pull) * per_newton;
         let cap = self.ship.max_speed.max(self.state.speed());
-        let fastest_ahead = (cap * cap - unpushed.perp(&nose).powi(2)).max(0.0).sqrt();
-        let allowed = ((fastest_ahead - unpushed.dot(&nose)) / per_newton).max(0.0);
+        let allowed = (most_along(unpushed, nose, cap) / per_newton).max(0.0);
         other + if push.dot(&nose) > allowed { nose * allowed } else { push }
     }
 
@@ -164,7 +150,7 @@ impl<'a> Situation<'a> {
     pub fn force_to_reach(&self, velocity: Vector) -> Vector {
         // The engine damps the velocity that the tick ends with, and the pull has the present one's.
         let per_speed = self.body.mass / self.dt + self.body.mass * self.world.linear_damping;
-        (velocity - self.state.velocity) * per_speed - self.pull()
+        (velocity - self.state.velocity) * per_speed - self.pull
     }
 
     /// The torque that ends the tick at `spin`, within the ship's limit.
@@ -176,6 +162,11 @@ impl<'a> Situation<'a> {
         let undamped = spin * (1.0 + self.world.angular_damping * self.dt);
         let wanted = self.body.inertia * (undamped - self.state.spin) / self.dt - self.world.torque;
         wanted.clamp(-self.ship.torque, self.ship.torque)
+    }
+
+    /// No force, and the torque that stops the spin.
+    pub fn coasting(&self) -> Load {
+        Load { force: Vector::zeros(), torque: self.torque_to_reach(0.0) }
     }
 
     /// For how long the present velocity would carry on if this tick brought it to zero. A tick
@@ -216,4 +207,18 @@ impl<'a> Situation<'a> {
 #[inline]
 pub(super) fn direction_of(vector: Vector) -> Vector {
     vector.try_normalize(0.0).unwrap_or_default()
+}
+
+/// The most of the unit vector `direction` that can be added to `base` within the size `limit`: the
+/// larger root of |base + s·direction| = limit.
+#[inline]
+pub(super) fn most_along(base: Vector, direction: Vector, limit: f64) -> f64 {
+    (limit * limit - base.perp(&direction).powi(2)).max(0.0).sqrt() - base.dot(&direction)
+}
+
+/// The same as a fraction of `extra`, of any length, for a `base` that is within the limit.
+pub(super) fn fraction_within(base: Vector, extra: Vector, limit: f64) -> f64 {
+    let (along, size) = (base.dot(&extra), extra.norm_squared());
+    let spare = (limit * limit - base.norm_squared()).max(0.0);
+    ((along * along + size * spare).sqrt() - along) / size
 }

@@ -74,7 +74,7 @@ impl From<State> for Target {
 pub(super) struct Tracker {
     latest: Option<Target>,
     /// Seconds from the latest sighting to the start of the coming tick.
-    age: f64,
+    pub age: f64,
     /// Between the latest two sightings, in m/s².
     acceleration: Vector,
     /// How fast that changed, in m/s³.
@@ -126,15 +126,6 @@ impl Tracker {
             acceleration: if self.age > trusted { Vector::zeros() } else { coming },
             jerk: self.jerk,
         }
-    }
-
-    /// Seconds from the latest sighting to the start of the coming tick.
-    pub fn age(&self) -> f64 {
-        self.age
-    }
-
-    pub fn pass_time(&mut self, dt: f64) {
-        self.age += dt;
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) enum Burn {
 /// The time constant with which [`track`] closes a gap in velocity, in seconds. A rocket can do so
 /// no faster than its nose follows.
 pub(super) fn velocity_lag(now: &Situation) -> f64 {
-    match now.holonomic_force() {
+    match now.holonomic_force {
         Some(_) => now.dt,
         None => turning::lean_lag(now),
     }
@@ -39,12 +39,12 @@ pub(super) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
     // A force is held for the whole tick, so it is the one for the middle of that.
     let acceleration = wanted.acceleration + wanted.jerk * (now.dt / 2.0);
     let top = now.ship.max_speed;
-    let Some(limit) = now.holonomic_force() else {
+    let Some(limit) = now.holonomic_force else {
         let velocity = wanted.velocity.cap_magnitude(top);
         return rocket::track(now, &Motion { velocity, acceleration, ..*wanted }, burn);
     };
     let velocity = (wanted.velocity + acceleration * now.dt).cap_magnitude(top);
-    let holding = acceleration * now.body.mass - now.pull();
+    let holding = acceleration * now.body.mass - now.pull;
     Load {
         force: holonomic::holding_up_first(now.force_to_reach(velocity), holding, limit),
         torque: holonomic::nose_along(now, velocity),
@@ -53,7 +53,7 @@ pub(super) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
 
 /// The load that reaches `velocity` soonest and holds it.
 pub(super) fn fly_at(now: &Situation, velocity: Vector) -> Load {
-    match now.holonomic_force() {
+    match now.holonomic_force {
         Some(limit) => holonomic::fly_at(now, velocity, limit),
         None => rocket::fly_at(now, velocity),
     }
@@ -61,7 +61,7 @@ pub(super) fn fly_at(now: &Situation, velocity: Vector) -> Load {
 
 /// The load that takes the ship to `goal`, matches its velocity, and keeps it there.
 pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut rocket::Memory) -> Load {
-    match now.holonomic_force() {
+    match now.holonomic_force {
         Some(limit) if *goal == Goal::still(goal.position) => {
             holonomic::goto(now, goal.position, limit)
         }

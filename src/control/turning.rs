@@ -113,7 +113,7 @@ impl Situation<'_> {
     /// Seconds before the ship can push the opposite way.
     #[inline]
     pub fn reversal_time(&self) -> f64 {
-        match self.holonomic_force() {
+        match self.holonomic_force {
             Some(_) => self.dt,
             None => time_to_turn(self, std::f64::consts::PI),
         }

@@ -16,7 +16,7 @@ pub(super) struct Watch {
     previous: f64,
     resets: u8,
     /// Seconds since the last progress.
-    idle: f64,
+    pub idle: f64,
     /// The longest response time since then, in seconds.
     response: f64,
     /// The point that the ship was sent to in the last tick.
@@ -71,11 +71,6 @@ impl Watch {
             self.resets = 0;
         }
         (self.least, self.previous) = (Some((path, any.min(path))), remaining);
-    }
-
-    /// Seconds since the last progress.
-    pub fn idle(&self) -> f64 {
-        self.idle
     }
 
     pub fn has_stalled(&self) -> bool {

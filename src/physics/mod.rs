@@ -17,6 +17,8 @@ mod spin;
 mod state;
 mod world;
 
+use std::f64::consts::TAU;
+
 pub use attractor::Attractor;
 pub use body::{Body, Load};
 pub(crate) use clock::Clock;
@@ -43,6 +45,11 @@ pub(crate) type Vector = nalgebra::Vector2<f64>;
 pub(crate) fn unit(angle: f64) -> Vector {
     let (sin, cos) = crate::math::sin_cos(angle);
     Vector::new(cos, sin)
+}
+
+/// `count` evenly spaced unit vectors, from the angle `first` anticlockwise.
+pub(crate) fn fan(first: f64, count: u8) -> impl Iterator<Item = Vector> {
+    (0..count).map(move |index| unit(first + TAU * f64::from(index) / f64::from(count)))
 }
 
 pub(crate) fn angle_of(vector: Vector) -> f64 {
@@ -87,7 +94,7 @@ pub(crate) fn shorter_way(angle: f64) -> f64 {
     if angle.abs() < 3.0 {
         return angle;
     }
-    angle - std::f64::consts::TAU * (angle / std::f64::consts::TAU).round()
+    angle - TAU * (angle / TAU).round()
 }
 
 /// The point of the segment from `start` to `end` that is nearest the origin, and how far along

@@ -1,6 +1,6 @@
 //! Where a body is, and the two events that a flight reports.
 
-use super::{Vector, left_of, squared_length, unit};
+use super::{Vector, from_body, left_of, squared_length, unit};
 use crate::error::{Result, finite, finite_vector};
 
 /// A speed or spin past this has diverged. No valid figure comes near it, and its square fits f32.
@@ -67,9 +67,7 @@ impl State {
     /// includes the spin, so a shot launched from it inherits both.
     #[must_use]
     pub fn anchor(self, offset: impl Into<[f64; 2]>) -> Self {
-        let [forward, left] = offset.into();
-        let nose = unit(self.heading);
-        let arm = nose * forward + left_of(nose) * left;
+        let arm = from_body(offset.into().into(), unit(self.heading));
         Self {
             position: self.position + arm,
             velocity: self.velocity + left_of(arm) * self.spin,

@@ -11,7 +11,7 @@ use crate::physics::{Clock, Field, Integrator, State};
 pub(crate) struct Steps {
     stepper: Stepper,
     state: State,
-    memory: PredictionState,
+    pub memory: PredictionState,
     clock: Clock,
     /// The engine's step, for a shot that only [translates](Stepper::translate). Its whole state
     /// is then in `memory`.
@@ -30,11 +30,6 @@ impl Steps {
         let is_flat =
             !stepper.turns(&state) && stepper.forces(field.at(0.0)).dependence().is_empty();
         Self { stepper, state, memory, clock, flat: stepper.model.filter(|_| is_flat) }
-    }
-
-    #[inline]
-    pub fn memory(&self) -> PredictionState {
-        self.memory
     }
 
     /// Makes each step span so many `ticks` under one force, if the shot only translates.

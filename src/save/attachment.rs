@@ -148,14 +148,14 @@ impl Save for Attachment {
             stiffness,
             step_warnings,
         } = self.clone();
-        let firing = rig.map(|rig| rig.memory());
+        let firing = rig.map(|rig| rig.firing);
         BodyMemory { pilot, firing, coupling, rounding, stiffness, step_warnings }
     }
 
     fn recall(&mut self, memory: BodyMemory) {
         let BodyMemory { pilot, firing, coupling, rounding, stiffness, step_warnings } = memory;
         if let Some((rig, firing)) = self.rig.as_mut().zip(firing) {
-            rig.recall(firing);
+            rig.set_firing(firing);
         }
         *self =
             Self { pilot, coupling, rounding, stiffness, step_warnings, ..std::mem::take(self) };

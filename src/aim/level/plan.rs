@@ -5,11 +5,10 @@
 //! first attempt that has none. So only the attempt under way need be kept between frames.
 
 use crate::aim::descent::Lead;
-use crate::aim::free::SLOWEST;
-use crate::aim::problem::Problem;
+
+use crate::aim::problem::{Problem, SLOWEST};
 use crate::aim::settings::Goal;
 use crate::aim::slowest::slowest_hit;
-use crate::math;
 
 /// How many speeds are tried for a clear shot: a few, and then many if none of those hits.
 const CLEAR_RUNGS: [u32; 2] = [24, 150];
@@ -60,24 +59,16 @@ pub(super) struct Outcomes {
 }
 
 pub(super) struct Plan<'a> {
-    problem: &'a Problem<'a>,
-    bounces: u32,
-    outcomes: &'a Outcomes,
+    pub problem: &'a Problem<'a>,
+    pub bounces: u32,
+    pub outcomes: &'a Outcomes,
     /// Whether an attempt at a clear shot takes only a flight or two.
-    is_clear_cheap: bool,
-    asked: usize,
+    pub is_clear_cheap: bool,
+    /// How many attempts it has asked for. It starts at 0.
+    pub asked: usize,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(
-        problem: &'a Problem,
-        bounces: u32,
-        outcomes: &'a Outcomes,
-        is_clear_cheap: bool,
-    ) -> Self {
-        Self { problem, bounces, outcomes, is_clear_cheap, asked: 0 }
-    }
-
     /// The hit that answers the problem, or none if there is none.
     pub fn answer(&mut self) -> Planned<'a> {
         let aim = self.problem.aim;
@@ -162,7 +153,7 @@ impl<'a> Plan<'a> {
 
     /// The least speed that reaches the target in free flight, if any does.
     fn least_free_speed(&mut self) -> Result<Option<f64>, Attempt> {
-        let (aim, range @ [slowest, fastest]) = (self.problem.aim, self.problem.speed_range());
+        let (aim, range) = (self.problem.aim, self.problem.speed_range());
         if let Some(known) =
             self.outcomes.free_speed.filter(|_| aim.least_speed || aim.angle.is_some())
         {
@@ -171,9 +162,7 @@ impl<'a> Plan<'a> {
         if aim.angle.is_some() {
             return Ok(self.attempt(Attempt::Reach(range))?.map(speed_of));
         }
-        let first = (SLOWEST * self.problem.typical_speed()).clamp(slowest, fastest);
-        let rungs = (0..).map(|rung| first * math::powf(REACH_RUNG, rung.into()));
-        let speeds = rungs.take_while(|&speed| speed < fastest).chain([fastest]);
+        let speeds = self.problem.ladder(REACH_RUNG);
         Ok(self.slowest(speeds, CLEAR_HALVINGS, |it| Attempt::Reach([it; 2]))?.map(speed_of))
     }
 

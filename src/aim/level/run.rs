@@ -74,10 +74,8 @@ impl Run {
     /// The best shot so far. It is never called a hit, since it may not be one any more.
     pub fn best(&self, now: &Problem) -> Solution {
         let straight = || {
-            let shot = Shot {
-                angle: now.aim.angle.unwrap_or_else(|| bearing(now)),
-                speed: now.aim.preferred_speed(),
-            };
+            let angle = now.aim.angle.unwrap_or_else(|| bearing(now));
+            let shot = Shot { angle, speed: now.aim.preferred_speed() };
             Probe::at(now, shot, now.aim.muzzle.position, 0.0)
         };
         let free = self.free_shot.map(|(lead, _)| lead.probe);
@@ -114,24 +112,22 @@ impl Run {
     }
 
     fn plan<'a>(&'a self, then: &'a Problem) -> Plan<'a> {
-        Plan::new(then, self.bounces, &self.outcomes, self.is_unlimited || then.suits_survey())
+        let (bounces, outcomes) = (self.bounces, &self.outcomes);
+        let is_clear_cheap = self.is_unlimited || then.suits_survey();
+        Plan { problem: then, bounces, outcomes, is_clear_cheap, asked: 0 }
     }
 
     fn explore<L: ShotForecaster>(&mut self, gun: &mut Gun<L>) -> Answer<L> {
         let (problem, bounces) = (gun.problem, self.bounces);
         match &mut self.stage {
-            Stage::Planning => match self
-                .plan(&problem)
-                .answer()
-                .map(|it| it.map(|(_, lead)| *lead))
-            {
+            Stage::Planning => match self.plan(&problem).answer() {
                 Err(attempt) => {
                     let (free_shot, outcomes) = (&mut self.free_shot, &mut self.outcomes);
                     let context =
                         Context { bounces, is_unlimited: self.is_unlimited, free_shot, outcomes };
                     self.stage = Stage::Trying(Task::new(attempt, gun, context)?);
                 }
-                Ok(Some(lead)) => {
+                Ok(Some((_, &lead))) => {
                     self.stage = Stage::Repeating;
                     self.start(&problem, lead, Fidelity::Exact, bounces);
                 }
@@ -163,8 +159,8 @@ impl Run {
 
     /// Makes `lead` the candidate, to be flown again more truly.
     fn start(&mut self, problem: &Problem, lead: Lead, fidelity: Fidelity, bounces: u32) {
-        let descent = Descent::resumed(problem, &Lead { kept: lead.probe.error, ..lead });
-        self.candidate = Some(Candidate { descent, fidelity, bounces });
+        let lead = Lead { kept: lead.probe.error, ..lead };
+        self.candidate = Some(Candidate::resumed(problem, &lead, fidelity, bounces));
     }
 
     /// One flight of a candidate that is not yet being confirmed.

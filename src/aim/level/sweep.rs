@@ -84,7 +84,7 @@ impl Sweep {
         let (bounces, fidelity) = (self.bounces, self.fidelity);
         let mut fly = |setting: f64, is_doubted: bool| {
             let (shot, how) =
-                (problem.shot_of(setting), if is_doubted { Fidelity::Exact } else { fidelity });
+                (problem.shot(setting), if is_doubted { Fidelity::Exact } else { fidelity });
             let trial = gun.trial(shot, setting, bounces, how)?;
             let probe = trial.probe(&problem, shot);
             let is_doubted = (is_doubted || trial.hits) && fidelity != Fidelity::Free;

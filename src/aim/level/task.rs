@@ -8,10 +8,10 @@ use crate::aim::descent::{Descent, Lead, Probe};
 use crate::aim::findings::Wanted;
 use crate::aim::forecaster::ShotForecaster;
 use crate::aim::free;
-use crate::aim::problem::{Problem, Shot, Unknown};
+use crate::aim::problem::{Problem, Shot};
 use crate::aim::settings::{Goal, Trajectory};
 use crate::error::Result;
-use crate::physics::{State, angle_of};
+use crate::physics::angle_of;
 
 /// The most splits in a sweep of free flight, which is smooth. Each hit takes under ten.
 const FREE_SPLITS: u32 = 32;
@@ -28,6 +28,13 @@ pub(super) struct Candidate {
     pub descent: Descent,
     pub fidelity: Fidelity,
     pub bounces: u32,
+}
+
+impl Candidate {
+    /// One that starts by flying `lead` again.
+    pub fn resumed(problem: &Problem, lead: &Lead, fidelity: Fidelity, bounces: u32) -> Self {
+        Self { descent: Descent::resumed(problem, lead), fidelity, bounces }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -72,34 +79,21 @@ impl Task {
     ) -> Result<Self> {
         let (problem, aim, bounces) = (gun.problem, gun.problem.aim, context.bounces);
         let first = context.free_shot.map_or_else(|| bearing(&problem), |it| it.0.probe.shot.angle);
+        let only = |source| Ok(Self { source, after_free: None });
         let (speeds, after_free) = match attempt {
             Attempt::Last => {
-                let resumed = aim.last.iter().map(|lead| Descent::resumed(&problem, lead));
-                let only = resumed.map(|descent| Candidate {
-                    descent,
-                    fidelity: Fidelity::Exact,
-                    bounces,
-                });
-                return Ok(Self { source: Source::List(only.collect()), after_free: None });
+                let resumed = |lead| Candidate::resumed(&problem, lead, Fidelity::Exact, bounces);
+                return only(Source::List(aim.last.iter().map(resumed).collect()));
             }
-            Attempt::Scatter(speeds) => {
-                return Ok(Self {
-                    source: Source::Scatter(Scatter::new(speeds)),
-                    after_free: None,
-                });
-            }
+            Attempt::Scatter(speeds) => return only(Source::Scatter(Scatter::new(speeds))),
             Attempt::Bank(speeds) => {
                 let splits = SPLITS_PER_LEG * bounces.saturating_add(1).min(MOST_LEGS);
-                let sweep = Sweep::new(
-                    unknown(&problem, speeds),
-                    first,
-                    bounces,
-                    Fidelity::Estimate,
-                    splits,
-                );
-                return Ok(Self { source: Source::Sweep(sweep), after_free: None });
+                let (unknown, how) = (problem.at_speeds(speeds).unknown, Fidelity::Estimate);
+                return only(Source::Sweep(Sweep::new(unknown, first, bounces, how, splits)));
             }
-            Attempt::Direct if aim.goal != Goal::Pass => return Self::from_parabola(gun, bounces),
+            Attempt::Direct if aim.goal != Goal::Pass => {
+                return Ok(Self::from_parabola(&problem, bounces));
+            }
             Attempt::Direct if aim.angle.is_some() => {
                 (problem.speed_range(), Some(Fidelity::Exact))
             }
@@ -107,7 +101,7 @@ impl Task {
             Attempt::Reach(speeds) => (speeds, None),
             Attempt::Clear(speeds) => (speeds, Some(Fidelity::Estimate)),
         };
-        let problem = Problem { unknown: unknown(&problem, speeds), ..problem };
+        let problem = problem.at_speeds(speeds);
         let mut hits = if context.is_unlimited && matches!(attempt, Attempt::Direct) {
             let mut best = free::solve(&gun.problem, Wanted::of(aim))?;
             let is_known = !gun.moves_launch(best[0].lead.probe.shot)?;
@@ -140,24 +134,15 @@ impl Task {
     }
 
     /// For a fuse, the shot that would be on time with no drag. It has no direct shot to rest.
-    fn from_parabola<L: ShotForecaster>(gun: &mut Gun<L>, bounces: u32) -> Result<Self> {
-        let problem @ Problem { predictor, aim, ticks, dt, .. } = gun.problem;
-        let (muzzle, time) = (aim.muzzle, ticks as f64 * dt);
-        let motion = predictor.stepper.motion(predictor.field.at(predictor.clock.time()));
-        let pull =
-            motion.acceleration(&State::at(muzzle.position).with_velocity(motion.forces.wind), 0.0);
-        let velocity = (problem.target_at(time) - muzzle.position) / time
-            - pull * time / 2.0
-            - muzzle.velocity;
+    fn from_parabola(problem: &Problem, bounces: u32) -> Self {
+        let (muzzle, time) = (problem.aim.muzzle, problem.ticks as f64 * problem.dt);
+        let mean_velocity = (problem.target_at(time) - muzzle.position) / time;
+        let velocity = mean_velocity - problem.pull() * time / 2.0 - muzzle.velocity;
         let shot = Shot { angle: angle_of(velocity), speed: velocity.norm() };
-        let guess = Lead::new(&problem, Probe::at(&problem, shot, muzzle.position, time));
-        let only = Candidate {
-            descent: Descent::resumed(&problem, &guess),
-            fidelity: Fidelity::Free,
-            bounces,
-        };
-        let list = if aim.goal == Goal::Rest { Vec::new() } else { vec![only] };
-        Ok(Self { source: Source::List(list), after_free: Some(Fidelity::Estimate) })
+        let guess = Lead::new(problem, Probe::at(problem, shot, muzzle.position, time));
+        let only = Candidate::resumed(problem, &guess, Fidelity::Free, bounces);
+        let list = if problem.aim.goal == Goal::Rest { Vec::new() } else { vec![only] };
+        Self { source: Source::List(list), after_free: Some(Fidelity::Estimate) }
     }
 
     /// Flies at most one trial. Returns none once the task has nothing left to try.
@@ -195,15 +180,4 @@ impl Task {
 /// The angle that points straight at the target, within the barrel's limits.
 pub(super) fn bearing(problem: &Problem) -> f64 {
     problem.aim.limited(angle_of(problem.target_at(0.0) - problem.aim.muzzle.position))
-}
-
-/// The speed if the barrel is fixed, and otherwise the angle at the one speed in `range`.
-fn unknown(problem: &Problem, range: [f64; 2]) -> Unknown {
-    let aim = problem.aim;
-    match aim.angle {
-        Some(angle) => {
-            Unknown::Speed { angle, scale: free::SLOWEST * problem.typical_speed(), range }
-        }
-        None => Unknown::Angle { speed: range[0], range: aim.angles() },
-    }
 }

@@ -101,27 +101,19 @@ impl Course {
         }
         // Beside a moving goal, what matters is what lies ahead of them both.
         let is_covered = || view.gap_at(goal.position, view.clearance) < 0.0;
+        let stays = view.escort.is_none() && guidance.destination.is_some();
         if view.escort.is_some() && is_near && (view.can_see(goal.position) || is_covered()) {
             guidance = self.hold(view, guidance);
             self.is_blocked = false;
-        } else if let Some(velocity) = follow(
-            &mut self.detour,
-            view,
-            goal.position,
-            view.escort.is_none() && guidance.destination.is_some(),
-        ) {
+        } else if let Some(velocity) = follow(&mut self.detour, view, goal.position, stays) {
             let dead_end = self.detour.as_ref().and_then(Detour::dead_end);
             goal = dead_end.map_or(goal, Goal::still);
-            guidance =
-                match dead_end.is_some() && self.detour.as_ref().is_some_and(Detour::is_straight) {
-                    true => Guidance::reaching(view, goal),
-                    false => Guidance {
-                        destination: guidance.destination.map(|_| goal),
-                        ..Guidance::at(velocity)
-                    },
-                };
+            let destination = guidance.destination.map(|_| goal);
+            guidance = match dead_end.and(self.detour.as_ref()).is_some_and(Detour::is_straight) {
+                true => Guidance::reaching(view, goal),
+                false => Guidance { destination, ..Guidance::at(velocity) },
+            };
         }
-
         // What is on the goal may yet leave, so a ship is not blocked until it has waited a little.
         // One on a route goes on at once.
         let is_waypoint = matches!(objective, Objective::Pass(_));
@@ -140,10 +132,7 @@ impl Course {
 
     /// The vertices of the path from the ship to the point that it is making for.
     pub fn vertices(&self, position: Vector) -> impl Iterator<Item = Vector> + Clone {
-        let path = self
-            .point
-            .zip(self.detour.as_ref())
-            .and_then(|(point, it)| it.vertices(position, point));
+        let path = self.detour.as_ref().and_then(|it| it.vertices(position, self.point?));
         let direct = path.is_none().then_some([position, self.point.unwrap_or(position)]);
         path.into_iter().flatten().chain(direct.into_iter().flatten())
     }

@@ -2,11 +2,11 @@
 //! it, and take the one that best trades keeping clear against keeping on.
 
 use super::Obstacle;
-use super::view::{Role, View, fan};
+use super::view::{Role, View};
 use crate::control::goal::Goal;
-use crate::control::scales::LOOKAHEAD;
+use crate::control::scales::{DIRECTIONS, LOOKAHEAD};
 use crate::control::situation::direction_of;
-use crate::physics::{Vector, angle_of, left_of, nearest_on_segment, unit};
+use crate::physics::{Vector, angle_of, fan, from_body, nearest_on_segment, unit};
 
 /// A path is tried as this many straight pieces.
 const PIECES: usize = 5;
@@ -171,9 +171,9 @@ impl<'a> Dodge<'a> {
         };
         let cost = |velocity: Vector| change(velocity) + self.danger(&self.path(velocity, None));
 
-        let turned = |angle: f64| ahead * unit(angle).x + left_of(ahead) * unit(angle).y;
+        let turned = |angle: f64| from_body(unit(angle), ahead);
         let slight = [-0.1, 0.1, -0.25, 0.25].map(|angle| turned(angle) * wanted.norm());
-        let fan = fan(angle_of(ahead))
+        let fan = fan(angle_of(ahead), DIRECTIONS)
             .flat_map(|way| [1.0, 0.6, 0.25].map(|fraction| way * (fraction * top)));
         let plain = [view.now.state.velocity.cap_magnitude(top), Vector::zeros()];
         let (mut best, mut least) = (None, change(wanted) + danger);

@@ -64,13 +64,11 @@ impl Escape {
             (swerve(1.0), 6, 1.0),
             (wanted, 18, -1.0),
         ];
-        choices
-            .into_iter()
-            .map(|(velocity, decisions, side)| Self {
-                side,
-                ..Self::new(view, frame, velocity, decisions)
-            })
-            .collect()
+        let escape = |(velocity, decisions, side)| Self {
+            side,
+            ..Self::new(view, frame, velocity, decisions)
+        };
+        choices.map(escape).into()
     }
 
     pub fn new(view: &View, frame: Frame, velocity: Vector, decisions: u32) -> Self {

@@ -6,9 +6,9 @@
 
 use super::Obstacle;
 use super::traffic::{Rank, Request, Signal};
-use super::view::{NARROW, View, Width, fan};
+use super::view::{NARROW, View, Width};
 use crate::control::scales::{DIRECTIONS, LOOKAHEAD};
-use crate::physics::Vector;
+use crate::physics::{Vector, fan};
 use crate::spatial::Bounds;
 
 /// The length of a lane, in the ship's radii.
@@ -170,7 +170,7 @@ fn find_refuge(view: &View, asker: &Signal, lane: &Lane) -> Vector {
     };
     let rings = [0.6, 1.1, 1.7, 2.6, 4.0, 6.0]
         .into_iter()
-        .flat_map(|size| fan(0.0).map(move |way| position + way * (size * width)));
+        .flat_map(|size| fan(0.0, DIRECTIONS).map(move |way| position + way * (size * width)));
     let refuges = rings.filter(|&point| {
         distance_to(lane, point) >= width && passes(asker, point) && view.can_see(point)
     });

@@ -40,11 +40,9 @@ impl Guard {
         let choices = Escape::choices(view, frame, wanted);
         let attempt = |escape: Escape, first: Load, enough: f64| {
             let trial = escape.try_after(view, frame, first, enough);
-            let among_ships = if trial.intrusion > enough {
-                0.0
-            } else {
-                intrusion_on_peers(view, frame, &trial)
-            };
+            let is_too_deep = trial.intrusion > enough;
+            let among_ships =
+                if is_too_deep { 0.0 } else { intrusion_on_peers(view, frame, &trial) };
             (trial.intrusion + among_ships, trial.stop)
         };
         let continued = |mut escape: Escape, enough: f64| {
@@ -74,11 +72,8 @@ impl Guard {
         // If even the last escape is not safe now, the ship takes the least bad.
         let mut best = continued(last.unwrap_or(choices[0]), f64::MAX);
         for &escape in choices.iter().filter(|_| !is_straight) {
-            if best.0 > 0.0 {
-                best = Some(continued(escape, best.0))
-                    .filter(|other| other.0 < best.0)
-                    .unwrap_or(best);
-            }
+            let other = (best.0 > 0.0).then(|| continued(escape, best.0));
+            best = other.filter(|other| other.0 < best.0).unwrap_or(best);
         }
         let (least, escape, first, stop) = best;
         self.escape = Some(escape);
@@ -116,7 +111,7 @@ fn intrusion_on_peers(view: &View, frame: Frame, trial: &Trial) -> f64 {
     let Some(old) = stop_of(&own.plan).filter(|_| !matches!(frame, Frame::Body(_))) else {
         return 0.0;
     };
-    let revision = Revision::new(old, trial.stop, trial.first_move, view.now.dt);
+    let revision = Revision { old, new: trial.stop, first_move: trial.first_move, dt: view.now.dt };
     let bounds = revision.bounds(view.position()).grown(1.5 * view.radius);
     let intrusions = view.ships(bounds, frame.relation()).filter_map(|peer| {
         let offset = peer.position - view.position();
@@ -160,9 +155,6 @@ fn is_in_open_space(view: &View, frame: Frame) -> bool {
         Frame::Formation(_) => true,
         Frame::Body(_) => false,
     };
-    is_clear
-        && view
-            .ships(Bounds::at(view.position()).grown(view.radius + reach), frame.relation())
-            .next()
-            .is_none()
+    let near = Bounds::at(view.position()).grown(view.radius + reach);
+    is_clear && view.ships(near, frame.relation()).next().is_none()
 }

@@ -65,7 +65,8 @@ pub(super) struct Avoidance {
     /// Whether its order is a slot that turns with a leader.
     pub is_wingman: bool,
     course: Course,
-    path_length: Option<f64>,
+    /// The length of the ship's path, in metres, if that is not the straight line to its goal.
+    pub path_length: Option<f64>,
     give_way: GiveWay,
     dodging: Option<Vector>,
     /// A rocket's memory of its flight to a goal that is not its order's.
@@ -83,11 +84,6 @@ impl Avoidance {
     /// Says that the ship has given up the goal that it could not reach.
     pub fn forget_goal(&mut self) {
         self.course = Course::default();
-    }
-
-    /// The length of the ship's path, in metres, if that is not the straight line to its goal.
-    pub fn path_length(&self) -> Option<f64> {
-        self.path_length
     }
 
     /// Whether other ships are making it swerve or wait.
@@ -172,10 +168,8 @@ impl Avoidance {
     /// See [`Plan::is_constrained`].
     fn is_constrained(&self, view: &View) -> bool {
         let (velocity, speed) = (view.now.state.velocity, view.now.state.speed());
-        let leader = view
-            .own
-            .zip(view.obstacles.traffic.as_deref())
-            .and_then(|(own, all)| all.leader_of(own));
+        let traffic = view.obstacles.traffic.as_deref();
+        let leader = view.own.and_then(|own| traffic?.leader_of(own));
         let stopping = 1.5 * (view.flip + speed / view.push);
         // A rocket is slow to answer a leader that swerves, so it keeps room to stop. A wingman does not,
         // because that room would keep it out of its slot for as long as the leader turns.
@@ -218,30 +212,19 @@ impl Avoidance {
             view.goal = Some(yielding.refuge);
             guidance = Guidance::reaching(view, Goal::still(yielding.refuge));
         }
-        let (is_parked, yields_to) = (is_parked && yielding.is_none(), yielding.map(|it| it.to));
-        let speed = view.now.state.speed();
-        let to_goal = self
-            .course
-            .vertices(position)
-            .nth(1)
-            .map(|next| (next - position).norm())
-            .filter(|&it| it > 0.0);
-        let time_to_goal = to_goal.map_or(f64::MAX, |distance| (distance / speed).min(f64::MAX));
-        let is_constrained = view.own.is_some() && self.is_constrained(view);
-        let is_manoeuvring = view.escort.is_some_and(|goal| !view.is_creeping(goal.velocity, 1.0));
-        (
-            guidance,
-            Plan {
-                time_to_goal,
-                is_constrained,
-                is_manoeuvring,
-                destination,
-                is_parked,
-                request,
-                yields_to,
-                ..Plan::default()
-            },
-        )
+        let to_goal = self.course.vertices(position).nth(1).map(|next| (next - position).norm());
+        let time_to_cover = |distance: f64| (distance / view.now.state.speed()).min(f64::MAX);
+        let plan = Plan {
+            time_to_goal: to_goal.filter(|&it| it > 0.0).map_or(f64::MAX, time_to_cover),
+            is_constrained: view.own.is_some() && self.is_constrained(view),
+            is_manoeuvring: view.escort.is_some_and(|goal| !view.is_creeping(goal.velocity, 1.0)),
+            destination,
+            is_parked: is_parked && yielding.is_none(),
+            request,
+            yields_to: yielding.map(|it| it.to),
+            ..Plan::default()
+        };
+        (guidance, plan)
     }
 }
 

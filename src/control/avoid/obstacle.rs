@@ -51,16 +51,8 @@ impl Obstacle {
     }
 
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
-        Self {
-            from,
-            to,
-            radius,
-            velocity: Vector::zeros(),
-            owner: None,
-            team: 0,
-            spin: 0.0,
-            signal: None,
-        }
+        let velocity = Vector::zeros();
+        Self { from, to, radius, velocity, owner: None, team: 0, spin: 0.0, signal: None }
     }
 
     pub(crate) fn with_spin(self, spin: f64) -> Self {

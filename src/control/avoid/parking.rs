@@ -1,8 +1,8 @@
 //! Where a ship goes when its goal is taken: the nearest free spot.
 
-use super::view::{View, Width, fan};
-use crate::control::scales::UNCERTAINTY;
-use crate::physics::{Vector, angle_of};
+use super::view::{View, Width};
+use crate::control::scales::{DIRECTIONS, UNCERTAINTY};
+use crate::physics::{Vector, angle_of, fan};
 use crate::spatial::Bounds;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +29,7 @@ impl Parking {
         let is_free = |offset: &Vector| gap(goal + offset) >= wanted / 4.0;
         self.offset = self.offset.filter(is_free).or_else(|| {
             let toward_ship = view.position() - goal;
-            let spots = fan(angle_of(toward_ship)).filter_map(|way| {
+            let spots = fan(angle_of(toward_ship), DIRECTIONS).filter_map(|way| {
                 // This is sphere tracing: a step as long as the shortfall never passes a free spot.
                 let step = |&offset: &Vector| Some(offset + way * (wanted - gap(goal + offset)));
                 let mut steps = std::iter::successors(Some(Vector::zeros()), step).take(32);

@@ -59,7 +59,7 @@ struct Line {
     passes: Option<(Obstacle, Cell)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Search {
     pub goal: Vector,
@@ -82,17 +82,7 @@ pub(super) struct Search {
 impl Search {
     /// A search from where the ship is.
     pub fn new(view: &View, goal: Vector) -> Self {
-        let mut search = Self {
-            goal,
-            work: 0,
-            offered: 0,
-            corners: Vec::new(),
-            open: BTreeMap::new(),
-            reached: BTreeSet::new(),
-            blocked: BTreeSet::new(),
-            nearest: (view.position(), 0),
-            has_met_parked: false,
-        };
+        let mut search = Self { goal, nearest: (view.position(), 0), ..Self::default() };
         search.start(view, view.position(), Width::Full);
         search.start(view, view.position(), Width::Narrow);
         search
@@ -154,10 +144,8 @@ impl Search {
         };
         let square = square.map(f64::to_bits);
         let viewpoint = (view.width, passes.map(|(_, cell)| cell.1), square);
-        if self
-            .blocked
-            .insert(([first.x, first.y, second.x, second.y].map(f64::to_bits), viewpoint))
-        {
+        let ends = [first.x, first.y, second.x, second.y].map(f64::to_bits);
+        if self.blocked.insert((ends, viewpoint)) {
             // The right comes first and so wins a tie, for two ships that meet to agree.
             self.offer_tangent(view, from, block.obstacle, false);
             self.offer_tangent(view, from, block.obstacle, true);

@@ -56,10 +56,8 @@ impl Straight {
         let wanted = self.frame + self.velocity + change;
         match view.holonomic {
             // It is never worth thrust to keep drag from slowing the ship sooner.
-            Some(_)
-                if now.force_to_reach(wanted).dot(&change) < -now.pull_at_rest().dot(&change) =>
-            {
-                Load { force: -now.pull_at_rest().cap_magnitude(now.ship.thrust), torque }
+            Some(_) if now.force_to_reach(wanted).dot(&change) < -now.pull_at_rest.dot(&change) => {
+                Load { force: -now.pull_at_rest.cap_magnitude(now.ship.thrust), torque }
             }
             Some(limit) => Load { force: holonomic::force_toward(now, wanted, limit), torque },
             // A creep this slow is not worth a turn.

@@ -57,18 +57,14 @@ impl Stop {
 
 /// A change from the stop that a ship has published to a new one, which starts a tick later.
 pub(super) struct Revision {
-    old: Stop,
-    new: Stop,
+    pub old: Stop,
+    pub new: Stop,
     /// How far the ship moves in that tick, and how long it is.
-    first_move: Vector,
-    dt: f64,
+    pub first_move: Vector,
+    pub dt: f64,
 }
 
 impl Revision {
-    pub fn new(old: Stop, new: Stop, first_move: Vector, dt: f64) -> Self {
-        Self { old, new, first_move, dt }
-    }
-
     fn shift_at(&self, time: f64) -> Vector {
         self.first_move + self.new.at(time - self.dt) - self.old.at(time)
     }
@@ -265,20 +261,21 @@ mod tests {
         Stop::through(&[(0.0, Vector::zeros()), (1.0, Vector::x() * distance)])
     }
 
+    fn revision(old: f64, new: f64) -> Revision {
+        Revision { old: along_x(old), new: along_x(new), first_move: Vector::zeros(), dt: 0.0 }
+    }
+
     #[test]
     fn a_ship_may_take_half_of_the_gap_and_no_more() {
         // Two ships at rest need 1.04 m of the 5.04 m between them.
-        let intrusion = |distance| {
-            let revision = Revision::new(along_x(0.0), along_x(distance), Vector::zeros(), 0.0);
-            revision.intrusion(&along_x(0.0), Vector::x() * 5.04, 1.0)
-        };
+        let intrusion =
+            |distance| revision(0.0, distance).intrusion(&along_x(0.0), Vector::x() * 5.04, 1.0);
         assert_eq!([intrusion(1.99), intrusion(-9.0)], [0.0; 2]);
         assert!((intrusion(2.5) - 0.5).abs() < 1e-12);
     }
 
     #[test]
     fn ships_in_line_may_stop_where_the_one_ahead_now_is() {
-        let revision = Revision::new(along_x(10.0), along_x(10.2), Vector::zeros(), 0.0);
-        assert_eq!(revision.intrusion(&along_x(10.0), Vector::x() * 3.0, 1.0), 0.0);
+        assert_eq!(revision(10.0, 10.2).intrusion(&along_x(10.0), Vector::x() * 3.0, 1.0), 0.0);
     }
 }

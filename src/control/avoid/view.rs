@@ -1,15 +1,13 @@
 //! The obstacles as one ship sees them in one tick: what each is to it, and its clearance from each.
 
-use std::f64::consts::TAU;
-
 use super::traffic::Signal;
 use super::wells::{self, Well};
 use super::{Obstacle, Obstacles};
 use crate::control::braking::Braking;
 use crate::control::goal::{Goal, Objective};
-use crate::control::scales::{DIRECTIONS, RESERVE, UNCERTAINTY};
+use crate::control::scales::{RESERVE, UNCERTAINTY};
 use crate::control::situation::{Situation, direction_of};
-use crate::physics::{Vector, unit};
+use crate::physics::Vector;
 use crate::spatial::Bounds;
 
 /// The fraction of its clearance that a ship keeps in a narrow gap, and that even a stop leaves.
@@ -90,7 +88,7 @@ impl<'a> View<'a> {
         objective: &Objective,
     ) -> Self {
         let (holonomic, flip, position) =
-            (now.holonomic_force(), now.reversal_time(), now.state.position);
+            (now.holonomic_force, now.reversal_time(), now.state.position);
         // A rocket follows a curve less closely, and a current sweeps its keel along in each turn.
         let (current, keel) = (now.world.wind.norm(), now.body.drag.side_drag / now.body.mass);
         let swept = (keel * current * current * flip / 2.0).min(current) * flip / 4.0;
@@ -102,6 +100,7 @@ impl<'a> View<'a> {
                 .within(Bounds::at(position))
                 .find(|it| (it.position - position).norm() < NARROW * radius)
         });
+        let is_hit = matches!(objective, Objective::Hit { .. });
         let is_moving = |goal: &Goal| goal.velocity.norm() > UNCERTAINTY * now.ship.max_speed;
         Self {
             now,
@@ -120,11 +119,7 @@ impl<'a> View<'a> {
             escort: objective.goal().filter(is_moving),
             is_relative: false,
             is_turning: false,
-            target: if let Objective::Hit { target, .. } = *objective {
-                Some(target)
-            } else {
-                None
-            },
+            target: objective.goal().filter(|_| is_hit).map(|goal| goal.position),
         }
     }
 
@@ -314,9 +309,4 @@ impl<'a> View<'a> {
         let block = self.block_between(self.position(), end);
         block.map_or(velocity, |block| direction * self.braking().speed(block.distance))
     }
-}
-
-/// Evenly spaced unit vectors, from the angle `first` anticlockwise.
-pub(super) fn fan(first: f64) -> impl Iterator<Item = Vector> {
-    (0..DIRECTIONS).map(move |index| unit(first + TAU * f64::from(index) / f64::from(DIRECTIONS)))
 }

@@ -85,7 +85,7 @@ impl<'a> Approach<'a> {
             now,
             site,
             touchdown,
-            is_rocket: now.holonomic_force().is_none(),
+            is_rocket: now.holonomic_force.is_none(),
             tilt,
             height: site.height - dip,
             weight,
@@ -177,7 +177,7 @@ impl<'a> Approach<'a> {
         let lift = now.force_to_reach(wanted).dot(&up) - mass * curving;
         let lift = lift.max(least).min(self.most_lift());
         let gap = wanted.dot(&left) - across.drift;
-        let sideways = gap * mass / self.lean_lag() - now.pull().dot(&left);
+        let sideways = gap * mass / self.lean_lag() - now.pull.dot(&left);
         if self.is_rocket {
             let mean_descent = (-climb - wanted_climb.max(-self.touchdown)) / 2.0;
             let time_left = self.height.max(0.0) / mean_descent.max(f64::EPSILON);

@@ -77,12 +77,11 @@ impl Descent {
             }
         }
         *memory = rocket::Memory::default();
-        let climb = (now.state.velocity + (load.force + now.pull()) * (now.dt / now.body.mass))
-            .dot(&site.up);
+        let climb =
+            (now.state.velocity + (load.force + now.pull) * (now.dt / now.body.mass)).dot(&site.up);
         // Touchdown is detected as an unexpected stop. That counts only while the engines lift under half
         // of the weight, or a gust or a noisy engine could be taken for the ground.
-        let is_sinking =
-            (2.0 * load.force + now.pull()).dot(&site.up) < PRECISION * now.pull().norm();
+        let is_sinking = (2.0 * load.force + now.pull).dot(&site.up) < PRECISION * now.pull.norm();
         self.expected = (self.is_lined_up && is_sinking).then_some(climb);
         // Avoidance brings the ship to just above its point, and must then let it touch.
         let radius = now.ship.avoidance.unwrap_or(0.0);

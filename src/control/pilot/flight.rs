@@ -114,9 +114,9 @@ impl Pilot {
             avoidance.partner = relative.and_then(|it| it.partner);
             avoidance.is_wingman = matches!(self.intent, Intent::Formation { .. });
             avoidance.is_in_slot = relative.is_some_and(|it| it.is_in_slot);
-            if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle()) {
+            if let Some(other) = avoidance.amend(now, around, objective, load, self.watch.idle) {
                 // Only a rocket needs its nose to keep clear.
-                let kept = torque.filter(|_| is_free || now.holonomic_force().is_some());
+                let kept = torque.filter(|_| is_free || now.holonomic_force.is_some());
                 load = Load { torque: kept.unwrap_or(other.torque), ..other };
                 self.controller.memory().rocket.interrupt();
                 self.progress.iter_mut().for_each(|progress| progress.interrupt());

@@ -21,7 +21,7 @@ const FACING_TOLERANCE: f64 = 2.0 * PI / 180.0;
 pub(super) struct Helm {
     facing: Facing<u64>,
     tracker: Tracker,
-    gunner: Gunner,
+    pub gunner: Gunner,
     has_lost_body: bool,
     /// How far off its heading the ship is in radians, and for how long, in multiples of the time that it
     /// takes to turn half round.
@@ -75,7 +75,7 @@ impl Pilot {
         let asked = self.asked_heading(now);
         let mut wanted = asked.or(self.memory().and_then(|it| it.relative.heading))?;
         wanted.angle += self.nose_offset();
-        let is_rocket = now.holonomic_force().is_none();
+        let is_rocket = now.holonomic_force.is_none();
         let (is_taken, is_by_hand) = match self.intent {
             Intent::Face(_) => (true, false),
             Intent::Land { .. } => (self.memory().is_some_and(|it| it.descent.is_lined_up), false),
@@ -94,7 +94,7 @@ impl Pilot {
             || matches!(self.intent, Intent::Intercept(_));
         let is_pulled = match objective {
             Some(Objective::Hold(velocity)) => now.hull_pull_at(velocity) != Vector::zeros(),
-            _ => now.pull_at_rest() != Vector::zeros(),
+            _ => now.pull_at_rest != Vector::zeros(),
         };
         let is_due = is_free || is_endless || is_pulled || self.arrived_at.is_some();
         if let Some(helm) = self.helm.as_mut().filter(|_| asked.is_some()) {
@@ -138,15 +138,11 @@ impl Pilot {
             let weapon = crate::Weapon { muzzle: weapon.muzzle - shift, ..weapon };
             helm.gunner.aim((now, load), around, (&weapon, radius), &helm.tracker.goal());
         }
-        helm.tracker.pass_time(now.dt);
+        helm.tracker.age += now.dt;
     }
 }
 
 impl Helm {
-    pub fn confirm(&mut self, velocity: Vector) {
-        self.gunner.confirm(velocity);
-    }
-
     /// Whether it needs the ship to turn.
     pub fn must_turn(&self) -> bool {
         self.miss.0 > 0.0

@@ -140,7 +140,7 @@ impl Pilot {
         // A missile from a pool is fired at the same body again, and has yet to hit it.
         if self.target.is_none() || matches!(order, TargetOrder::Intercept { .. }) {
             self.arrived_at = None;
-            self.controller.memory().pursuit.set_hit(false);
+            self.controller.memory().pursuit.is_done = false;
         }
         if self.named_target() != Some((key, order)) {
             self.target = Some(Box::new(Named { key, order, station: None, port: None }));
@@ -188,7 +188,7 @@ impl Pilot {
     pub fn note_contact(&mut self, key: u64) {
         if matches!(self.named_target(), Some((target, TargetOrder::Intercept { .. })) if target == key)
         {
-            self.controller.memory().pursuit.set_hit(true);
+            self.controller.memory().pursuit.is_done = true;
         }
     }
 
@@ -239,7 +239,7 @@ impl Pilot {
         }
         self.controller.load = load;
         if let Some(memory) = &mut self.controller.memory {
-            memory.pursuit.set_hit(arrived_at.is_some());
+            memory.pursuit.is_done = arrived_at.is_some();
         }
         (self.intent, self.arrived_at, self.has_lost_target) =
             (intent, arrived_at, has_lost_target);

@@ -56,7 +56,7 @@ impl Pilot {
                     self.watch = Watch::default();
                 }
                 let avoidance = self.avoidance.as_deref();
-                let remaining = avoidance.and_then(Avoidance::path_length).unwrap_or(distance);
+                let remaining = avoidance.and_then(|it| it.path_length).unwrap_or(distance);
                 // To wait for a turn among other ships is part of getting there. So is to come round again for
                 // a target that has swerved.
                 let is_pursuit = matches!(intent, Intent::Follow(_) | Intent::Intercept(_));
@@ -77,7 +77,7 @@ impl Pilot {
     /// order lines up and closes gently, so it gets more patience than a `goto`.
     fn watch_way(&mut self, now: &Situation, remaining: f64) {
         let avoidance = self.avoidance.as_deref();
-        let way = avoidance.and_then(Avoidance::path_length).unwrap_or(0.0).max(remaining);
+        let way = avoidance.and_then(|it| it.path_length).unwrap_or(0.0).max(remaining);
         let pace = if avoidance.is_some_and(Avoidance::is_in_traffic) { 0.125 } else { 0.25 };
         let response = watch::response_time(now, now.state.speed(), remaining).max(0.5);
         self.watch.update(way, now.ship.max_speed, response / pace, now.dt);
@@ -99,7 +99,7 @@ impl Pilot {
             progress.move_to(position);
             self.intent = Intent::Goto(progress.next_point());
         }
-        self.helm.iter_mut().for_each(|helm| helm.confirm(velocity));
+        self.helm.iter_mut().for_each(|helm| helm.gunner.confirm(velocity));
         let is_there = match self.intent {
             Intent::Formation { .. } | Intent::Circle { .. } | Intent::Dock { .. } => {
                 self.controller.memory().relative.is_done
@@ -109,7 +109,7 @@ impl Pilot {
                 let tolerance = self.limits().tolerance();
                 self.controller.memory().pursuit.note_station([position, velocity], tolerance)
             }
-            Intent::Intercept(_) => self.controller.memory().pursuit.has_hit(),
+            Intent::Intercept(_) => self.controller.memory().pursuit.is_done,
             // Only a hit on a target that has since gone leaves a time here.
             Intent::Keys(_) => self.arrived_at.is_some(),
             _ if self.progress.as_ref().is_some_and(|progress| !progress.is_ending()) => false,
@@ -159,7 +159,7 @@ impl Pilot {
         };
         let pull = conditions.pull_at_rest();
         // An interceptor that is still gaining on a fast target may yet hit it.
-        let is_closing = !holds_station && self.watch.idle() < 0.5;
+        let is_closing = !holds_station && self.watch.idle < 0.5;
         let is_weak = holds_station && pull.abs().sum() >= thrust && pull.norm() >= thrust;
         if is_weak {
             warnings.push(Warning::TooWeak { needed: pull.norm(), thrust });
@@ -181,7 +181,7 @@ impl Pilot {
             }));
         }
         if self.watch.has_stalled() && warnings.len() == explained {
-            warnings.push(Warning::Stalled { time: self.watch.idle() });
+            warnings.push(Warning::Stalled { time: self.watch.idle });
         }
     }
 }

@@ -29,7 +29,7 @@ impl Pilot {
         conditions: &Conditions,
         warnings: &mut Vec<Warning>,
     ) {
-        match rig.and_then(|rig| rig.layout().fault()) {
+        match rig.and_then(|rig| rig.layout.fault()) {
             Some(fault) => warnings.push(fault),
             None => self.warn(conditions, warnings),
         }

@@ -1,7 +1,5 @@
 //! Keeping a range from a body, and going round it.
 
-use std::f64::consts::TAU;
-
 use super::frame::{Frame, Polar, closing_curve};
 use super::{Reference, Relative};
 use crate::control::Ship;
@@ -9,7 +7,7 @@ use crate::control::goal::{Goal, Objective};
 use crate::control::pursuit::beyond_means;
 use crate::control::situation::Situation;
 use crate::control::tracking;
-use crate::physics::{Vector, left_of, unit};
+use crate::physics::{Vector, fan, left_of};
 use crate::roots::zero_between;
 use crate::warning::Warning;
 
@@ -17,7 +15,7 @@ use crate::warning::Warning;
 /// circle keeps the same fraction of its speed back, to steer with.
 const ON_CIRCLE: f64 = 0.01;
 /// At how many points round the circle the force is checked.
-const BEARINGS: u32 = 12;
+const BEARINGS: u8 = 12;
 
 /// Whether `ship`, at `distance` metres from the centre, keeps its `range`.
 pub(in crate::control) fn is_on_circle(ship: &Ship, range: f64, distance: f64) -> bool {
@@ -77,7 +75,7 @@ impl Relative {
 /// For a boat, the speed round the centre that keeps its speed through the water steady, and how fast
 /// that changes. To keep to `mean` round a centre that moves, it would have to turn and brake in each lap.
 fn with_keel(now: &Situation, centre: &Goal, at: &Polar, mean: f64) -> Option<(f64, f64)> {
-    if mean == 0.0 || now.body.drag.side_drag == 0.0 || now.holonomic_force().is_some() {
+    if mean == 0.0 || now.body.drag.side_drag == 0.0 || now.holonomic_force.is_some() {
         return None;
     }
     let flow = centre.velocity - now.world.wind;
@@ -109,8 +107,7 @@ fn fastest(now: &Situation, centre: &Goal, range: f64, asked: f64) -> f64 {
             (outward * (body.mass * speed * speed / range) + now.hull_pull_at(velocity) + there)
                 .norm()
         };
-        let bearings = (0..BEARINGS).map(|index| TAU * f64::from(index) / f64::from(BEARINGS));
-        bearings.map(|bearing| needed(unit(bearing))).fold(0.0, f64::max) - limit
+        fan(0.0, BEARINGS).map(needed).fold(0.0, f64::max) - limit
     };
     let speed = if excess(top) <= 0.0 { top } else { zero_between(0.0, top, 1e-6 * top, excess) };
     speed.copysign(asked)

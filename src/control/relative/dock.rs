@@ -1,19 +1,17 @@
 //! Docking: round the station to a gate outside its port, and then straight in.
 
-use std::f64::consts::TAU;
-
 use super::frame::{Frame, closing_curve, continued};
 use super::{Reference, Relative};
 use crate::control::goal::{Goal, Motion, Objective};
-use crate::control::situation::{Situation, direction_of};
+use crate::control::situation::{Situation, direction_of, most_along};
 use crate::control::turning::Bearing;
 use crate::control::{Hull, Ship, tracking};
-use crate::physics::{Vector, angle_between, angle_of, left_of, unit};
+use crate::physics::{Vector, angle_between, angle_of, fan, left_of};
 use crate::warning::Warning;
 
 /// How many directions out of a port are tried, and how many points along each. The search also tries
 /// the hull's normal, so these matter only for a port in a recess.
-const DIRECTIONS: u32 = 32;
+const DIRECTIONS: u8 = 32;
 const SAMPLES: u32 = 8;
 
 /// A port and the way in to it, in the station's axes and in metres.
@@ -42,10 +40,7 @@ impl Port {
         let care = if ship.holonomic_force(0.0).is_some() { 1.0 } else { 2.0 };
         let clearance = (care * outer.max(hull.radius / 8.0)).max(10.0 * tolerance);
         let round = hull.radius + outer + clearance;
-        let length_along = |outward: Vector| {
-            let inside = (round * round - point.perp(&outward).powi(2)).max(0.0);
-            (inside.sqrt() - point.dot(&outward)).max(clearance)
-        };
+        let length_along = |outward: Vector| most_along(point, outward, round).max(clearance);
         let gaps = |outward: Vector| {
             let (step, distance) = (length_along(outward) / f64::from(SAMPLES), &distance);
             (1..=SAMPLES).map(move |index| {
@@ -60,8 +55,9 @@ impl Port {
         let slope = |step: Vector| distance(point + step) - distance(point - step);
         let step = clearance / 100.0;
         let normal = Vector::new(slope(Vector::x() * step), slope(Vector::y() * step));
-        let fan = (0..DIRECTIONS).map(|index| unit(TAU * f64::from(index) / f64::from(DIRECTIONS)));
-        let ways = fan.chain([point, normal].into_iter().filter_map(|it| it.try_normalize(0.0)));
+
+        let ways = fan(0.0, DIRECTIONS)
+            .chain([point, normal].into_iter().filter_map(|it| it.try_normalize(0.0)));
         let outward = ways.max_by(|a, b| cone(a).total_cmp(&cone(b))).unwrap_or(Vector::x());
 
         let depth = inner - distance(point);

@@ -67,7 +67,7 @@ impl Relative {
         // only scatter them. Each swings round in its own time, though, so then they need it.
         let lags_alike = self.is_in_slot && self.swing.was_in_shape && self.swing.wait > 0.0;
         self.is_in_slot = self.is_close
-            && match now.holonomic_force() {
+            && match now.holonomic_force {
                 Some(_) => (goal.position - now.state.position).norm() < RESERVE * radius,
                 None => is_near || lags_alike,
             };

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_4, PI};
 
 use crate::control::braking::Braking;
 use crate::control::goal::{Goal, Motion};
-use crate::control::situation::{Situation, direction_of};
+use crate::control::situation::{Situation, direction_of, fraction_within};
 use crate::control::tracking::{self, PLANNED_FRACTION};
 use crate::physics::{Vector, from_body, left_of, shorter_way, to_body, unit};
 
@@ -57,12 +57,16 @@ impl Frame {
     pub fn motion(&self, now: &Situation, at: &Polar, radial: f64, tangential: f64) -> Motion {
         let (centre, along) = (&self.centre, left_of(at.outward));
         let relative = at.outward * radial + along * tangential;
-        let relative = relative * fraction_within(now.ship.max_speed, centre.velocity, relative);
+        // A ship can only give chase to a centre that is past its top speed.
+        let (top, base) = (now.ship.max_speed, centre.velocity);
+        let is_cut = base.norm_squared() < top * top && (base + relative).norm() > top;
+        let relative =
+            if is_cut { relative * fraction_within(base, relative, top) } else { relative };
         // A ship keeps its range at the speed that it has, while that changes. A rocket that is to slow
         // down must begin to ease its turn early.
         let (present, wanted) =
             ((now.state.velocity - centre.velocity).dot(&along), relative.dot(&along));
-        let is_easing = now.holonomic_force().is_none() && wanted.abs() < present.abs();
+        let is_easing = now.holonomic_force.is_none() && wanted.abs() < present.abs();
         let rate = if is_easing { wanted } else { present } / at.range;
         let inward = -at.outward * (rate * rate * at.range);
         Motion {
@@ -106,15 +110,4 @@ pub(super) fn closing_curve(now: &Situation, goal: &Goal) -> Braking {
     // A ship at its limit can still close, by easing its turn.
     let spare = spare_on(now, goal).max(now.spare_acceleration(0.0) * now.body.mass / 4.0);
     Braking::at(PLANNED_FRACTION * spare / now.body.mass).after(tracking::position_lag(now))
-}
-
-/// How much of `extra` can be added to `base` within the speed `top`, from 0 to 1. If `base` is
-/// past that already, all of it, since the ship can only give chase.
-fn fraction_within(top: f64, base: Vector, extra: Vector) -> f64 {
-    let spare = top * top - base.norm_squared();
-    if spare <= 0.0 || (base + extra).norm() <= top {
-        return 1.0;
-    }
-    let (along, size) = (base.dot(&extra), extra.norm_squared());
-    ((along * along + size * spare).sqrt() - along) / size
 }

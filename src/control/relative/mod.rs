@@ -100,7 +100,7 @@ impl Relative {
         memory: &mut rocket::Memory,
     ) -> (Load, Objective) {
         let Bearing { angle, rate } = self.seen;
-        let frame = Frame::new(self.tracker.goal(), angle + rate * self.tracker.age(), rate);
+        let frame = Frame::new(self.tracker.goal(), angle + rate * self.tracker.age, rate);
         self.frame = Bearing { angle: frame.heading, rate };
         let reference = match intent {
             Intent::Formation { offset, .. } => self.formation(now, &frame, offset.into()),
@@ -110,7 +110,7 @@ impl Relative {
             Intent::Circle { range, speed, .. } => self.circle(now, &frame, range, speed),
             _ => unreachable!("only these three orders are relative"),
         };
-        self.tracker.pass_time(now.dt);
+        self.tracker.age += now.dt;
         self.remaining = reference.remaining.max(now.ship.tolerance());
         // A body that turns round is beyond a ship's means for a moment, which is no fault.
         self.shortfall = reference.shortfall.map(|warning| {
@@ -156,6 +156,6 @@ impl Relative {
 /// settles then, and a flip and burn does.
 fn is_coasting_rocket(now: &Situation, goal: &Goal) -> bool {
     let needed = goal.acceleration - now.hull_pull_at(goal.velocity) / now.body.mass;
-    now.holonomic_force().is_none()
+    now.holonomic_force.is_none()
         && needed.norm() * now.reversal_time().powi(2) < now.ship.tolerance() / 10.0
 }

@@ -4,7 +4,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use crate::control::goal::Goal;
-use crate::control::situation::Situation;
+use crate::control::situation::{Situation, most_along};
 use crate::control::turning;
 use crate::physics::{Vector, angle_of, unit};
 use crate::roots::zero_between;
@@ -62,10 +62,9 @@ impl<'a> Chase<'a> {
     }
 
     /// The fastest that the ship may close along the unit vector `course`, within `top` m/s in
-    /// the world. It is the larger root of |goal's velocity + speed·course| = top.
+    /// the world.
     pub fn closing_speed(&self, course: Vector, top: f64) -> f64 {
-        let (along, across) = (self.goal.velocity.dot(&course), self.goal.velocity.perp(&course));
-        ((top * top - across * across).max(0.0).sqrt() - along).max(0.0)
+        most_along(self.goal.velocity, course, top).max(0.0)
     }
 
     /// The heading at which the engine alone holds the ship on the goal, if anything pulls. It

@@ -41,7 +41,7 @@ pub(super) fn fly(chase: &Chase, rate: f64) -> Load {
 
     // The force swings only as far as the lean is a part of it.
     let swing = rate * lean.dot(&force) / force.norm_squared().max(lean.norm_squared());
-    let push = (force + now.hull_pull_at(now.state.velocity) - now.pull()).dot(&now.nose());
+    let push = (force + now.hull_pull_at(now.state.velocity) - now.pull).dot(&now.nose());
     Load {
         force: now.along_nose(push),
         torque: turning::along_with(now, heading_for(now, force), swing),

@@ -37,7 +37,7 @@ pub(in crate::control) fn fly_at_turning(now: &Situation, velocity: Vector, side
     let angle = shorter_way(heading - now.state.heading);
     let angle = if angle * side < -RIGHT_ROUND { angle + side * TAU } else { angle };
 
-    let push = closing_push(now, gap, (heading, angle), Burn::Late) - now.pull().dot(&now.nose());
+    let push = closing_push(now, gap, (heading, angle), Burn::Late) - now.pull.dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::through(now, angle) }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn fly(chase: &Chase, phase: &mut Phase) -> Load {
         // A creep can be too slow to move an f32 position, so it is not waited for.
         Phase::Brake if is_there && speed < tolerance / 10.0 => brake(chase, 0.0, 0.0),
         Phase::Brake => brake(chase, remaining.dot(&chase.velocity) / speed, 0.0),
-        _ if is_there => Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) },
+        _ if is_there => now.coasting(),
         _ => run(chase, run_speed(chase), chase.tolerance / 4.0),
     }
 }

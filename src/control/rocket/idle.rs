@@ -16,7 +16,7 @@ pub(in crate::control) fn can_spare_nose(now: &Situation, load: Load, order: Obj
     match order {
         Objective::Hold(velocity) => is_coasting() && is_near(velocity),
         Objective::Reach(goal) if (goal.position - state.position).norm() < ship.tolerance() => {
-            load == Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) }
+            load == now.coasting()
         }
         Objective::Reach(goal) if is_coasting() && goal.acceleration == Vector::zeros() => {
             // It is on course at top speed, with time to turn away and back before it must brake.

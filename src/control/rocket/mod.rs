@@ -74,7 +74,7 @@ impl Memory {
 pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     let ship = now.ship;
     if ship.thrust == 0.0 {
-        return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };
+        return now.coasting();
     }
     let was_interrupted = std::mem::take(&mut memory.is_interrupted);
     memory.watch(now, goal);
@@ -86,7 +86,7 @@ pub(super) fn reach(now: &Situation, goal: &Goal, memory: &mut Memory) -> Load {
     let mut without_a_plan = || match upright {
         Some(upright) => hover::fly(&chase, upright),
         // An unplanned turn would only throw such a ship further off.
-        None if swing > 0.0 => Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) },
+        None if swing > 0.0 => now.coasting(),
         None => flip::fly(&chase, &mut memory.phase),
     };
     if goal.velocity.norm() > ship.max_speed {

@@ -5,7 +5,7 @@ use crate::control::goal::Motion;
 use crate::control::situation::Situation;
 use crate::control::tracking::{self, Burn};
 use crate::control::turning;
-use crate::physics::{Load, Vector, shorter_way};
+use crate::physics::{Load, shorter_way};
 
 /// Leans into the wanted acceleration, and trims that to close the gap in velocity.
 pub(in crate::control) fn track(now: &Situation, wanted: &Motion, burn: Burn) -> Load {
@@ -14,13 +14,13 @@ pub(in crate::control) fn track(now: &Situation, wanted: &Motion, burn: Burn) ->
     let force = force_for(now, holding, wanted.velocity - now.state.velocity, lag, burn);
     // A force that stands for an error well inside the tolerance is not worth a turn.
     if force.norm() / mass * lag * tracking::position_lag(now) < now.ship.tolerance() / 4.0 {
-        return Load { force: Vector::zeros(), torque: now.torque_to_reach(0.0) };
+        return now.coasting();
     }
     let swing = force.perp(&wanted.jerk) * mass / force.norm_squared().max(holding.norm_squared());
     let heading = heading_for(now, force);
     let gap = wanted.velocity - now.state.velocity;
     let turn = (heading, shorter_way(heading - now.state.heading));
     let push = closing_push(now, gap, turn, burn)
-        + (wanted.acceleration * mass - now.pull()).dot(&now.nose());
+        + (wanted.acceleration * mass - now.pull).dot(&now.nose());
     Load { force: now.along_nose(push), torque: turning::along_with(now, heading, swing) }
 }

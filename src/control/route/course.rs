@@ -26,8 +26,8 @@ impl<'a> Course<'a> {
         let (end, near) = (legs.of(next).end, route.point(next));
         let (gap, _) = nearest_on_segment(now.state.position - near, route.point(end) - near);
         // Nor does a rocket that falls a long way in a turn, since it would not keep to the line.
-        let fall = now.pull_at_rest().norm() / now.body.mass * now.reversal_time().powi(2) / 2.0;
-        let keeps_line = now.holonomic_force().is_some() || fall < route.pass_radius;
+        let fall = now.pull_at_rest.norm() / now.body.mass * now.reversal_time().powi(2) / 2.0;
+        let keeps_line = now.holonomic_force.is_some() || fall < route.pass_radius;
         let waypoint = if keeps_line && gap.norm() < (1.0 - UNCERTAINTY) * route.pass_radius {
             end
         } else {

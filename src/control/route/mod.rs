@@ -174,7 +174,7 @@ impl Progress {
         }
         let legs = self.legs.get_or_insert_with(|| Legs::new(&self.route, self.next, position));
         let course = course::Course::new(now, &self.route, legs, self.next);
-        let load = match now.holonomic_force() {
+        let load = match now.holonomic_force {
             Some(limit) => powered::fly(&course, limit, &mut self.turning_at),
             None => rocket::fly(&course, &mut self.approach, &mut self.timetable, memory),
         };

@@ -12,7 +12,7 @@ use crate::roots::least_between;
 /// `turning_at` is the waypoint whose turn the ship has begun.
 pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -> Load {
     let now = course.now;
-    let spare = (limit - now.pull_at_rest().norm()).max(0.1 * limit) / now.body.mass;
+    let spare = (limit - now.pull_at_rest.norm()).max(0.1 * limit) / now.body.mass;
     let corner =
         corner::plan(course, Agility { acceleration: (1.0 - UNCERTAINTY) * spare, lag: 0.0 });
     let toward = |velocity: Vector| holonomic::fly_at(now, velocity, limit);
@@ -20,30 +20,20 @@ pub(super) fn fly(course: &Course, limit: f64, turning_at: &mut Option<usize>) -
     let is_turning = turning_at.take() == Some(course.waypoint);
     if let Some(onward) = course.onward {
         let exit = exit_velocity(course, onward, corner.speed, spare);
-        if turn_passes(
-            course,
-            exit,
-            spare,
-            if is_turning { course.widest_cut() } else { course.cut() },
-        ) {
+        let within = if is_turning { course.widest_cut() } else { course.cut() };
+        if turn_passes(course, exit, spare, within) {
             *turning_at = Some(course.waypoint);
             return toward(exit);
         }
     }
 
     // Slowing to the corner's speed is the first part of a stop that lies further on.
-    let curve = Braking::at(holonomic::braking(
-        now,
-        limit,
-        Vector::zeros(),
-        course.direction * course.distance,
-    ))
-    .with_drag(now.drag_factor());
+    let braking =
+        holonomic::braking(now, limit, Vector::zeros(), course.direction * course.distance);
+    let curve = Braking::at(braking).with_drag(now.drag_factor());
     let beyond = (curve.distance(corner.speed) - corner.lead).max(0.0);
-    let speed = curve
-        .next_speed(course.distance + beyond, now.dt)
-        .max(corner.speed)
-        .min(now.ship.max_speed);
+    let speed = curve.next_speed(course.distance + beyond, now.dt);
+    let speed = speed.max(corner.speed).min(now.ship.max_speed);
     let without_swinging = speed_that_holds_the_line(course, spare);
     if course.onward.is_none() && speed <= without_swinging {
         return holonomic::goto(now, course.point, limit);
@@ -81,7 +71,7 @@ fn turn_passes(course: &Course, exit: Vector, acceleration: f64, within: f64) ->
     if !time.is_finite() || offset.norm() > velocity.norm().max(exit.norm()) * time + within {
         return false;
     }
-    let drag = (now.hull_pull_at(velocity) - now.pull_at_rest()) / now.body.mass;
+    let drag = (now.hull_pull_at(velocity) - now.pull_at_rest) / now.body.mass;
     let push = direction_of(change) * acceleration + drag;
     let miss = |after: f64| (offset - (velocity + push * (after / 2.0)) * after).norm();
     miss(least_between(0.0, time, time / 100.0, miss)) <= within

@@ -76,7 +76,7 @@ pub(super) fn fly(
     };
     // From rest, the autopilot makes a better run to a stop than a timetable does.
     let is_slow = course.now.state.speed() < course.now.ship.tolerance();
-    let is_pulled = course.now.pull_at_rest() != Vector::zeros();
+    let is_pulled = course.now.pull_at_rest != Vector::zeros();
     let only_stops = speeds.corner == 0.0 && (is_slow || is_pulled || !is_straight);
     *memory = Memory::default();
     let fresh = approach.insert(Approach {
@@ -94,7 +94,7 @@ pub(super) fn fly(
 fn coasts_straight(course: &Course) -> bool {
     let now = course.now;
     let (flip, mass, top) = (turn_time(now, PI), now.body.mass, now.ship.max_speed);
-    let drift = now.pull_at_rest().norm() / mass * flip * flip / 2.0;
+    let drift = now.pull_at_rest.norm() / mass * flip * flip / 2.0;
     let slowing = now.hull_pull_at(course.direction * top).norm() / mass * flip;
     let is_pushed_by_turns = now.body.drag.side_drag > 0.0 || now.world.turning_drift() > 0.0;
     !is_pushed_by_turns && drift < course.slack() && slowing < top / 2.0
@@ -163,7 +163,7 @@ impl Approach {
                 // What is left once the nose is past the burn's direction is corrected on the next leg.
                 let change = exit - now.state.velocity;
                 let is_crumb = change.norm() < PRECISION * exit.norm();
-                let lost_in_a_tick = now.pull().norm() * now.dt / now.body.mass;
+                let lost_in_a_tick = now.pull.norm() * now.dt / now.body.mass;
                 let is_done = change.norm() <= 2.0 * lost_in_a_tick
                     || is_crumb && change.dot(&now.nose()) <= 0.99 * change.norm() + 1e-6 * speed;
                 (!is_done && change.norm() < 3.0 * exit.norm()).then_some(self.stage)
@@ -191,7 +191,7 @@ impl Approach {
         let (speed, end, curve) =
             (now.state.speed(), self.speeds.corner, flip::curve(&self.chase(now)));
         // Drag would slow a ship that swung sooner than it must.
-        let has_drag = now.pull() != Vector::zeros();
+        let has_drag = now.pull != Vector::zeros();
         if !has_drag && speed > (1.0 - NEGLIGIBLE) * peak && miss < allowed_miss(course) {
             return true;
         }
@@ -237,7 +237,7 @@ impl Approach {
 /// The load for a ship whose path bends as it swings, unless it had better stop at the corner.
 fn carve(course: &Course) -> Option<Load> {
     let now = course.now;
-    let spare = (now.ship.thrust - now.pull_at_rest().norm()).max(0.1 * now.ship.thrust);
+    let spare = (now.ship.thrust - now.pull_at_rest.norm()).max(0.1 * now.ship.thrust);
     let (acceleration, lag) = ((1.0 - UNCERTAINTY) * spare / now.body.mass, turn_time(now, PI));
     let speed = corner::plan(course, Agility { acceleration, lag }).speed;
     let top = now.ship.max_speed;

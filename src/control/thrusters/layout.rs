@@ -107,11 +107,6 @@ impl ThrusterLayout {
         }
     }
 
-    /// The force and the torque that these throttles give.
-    pub(super) fn load(&self, throttles: &[f64]) -> Load {
-        self.allocator.load(throttles)
-    }
-
     /// The most force that it has in a direction while it does not turn, in newtons.
     pub fn reach(&self, direction: f64) -> f64 {
         reach(&self.allocator, direction)

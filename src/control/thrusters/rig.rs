@@ -15,14 +15,14 @@ use crate::physics::{Body, Load, State, Vector, from_body, to_body, unit};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rig {
-    thrusters: Arc<[Thruster]>,
+    pub thrusters: Arc<[Thruster]>,
     /// It follows from the thrusters and [`Firing::mount`] alone, so a save need not hold it.
-    layout: Arc<ThrusterLayout>,
+    pub layout: Arc<ThrusterLayout>,
     /// The largest force and torque of one pulse.
     pulse: [f64; 2],
     /// The body's own centre of mass, from its origin, in its own axes.
     pub centre: Vector,
-    firing: Firing,
+    pub firing: Firing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,21 +30,21 @@ pub(crate) struct Rig {
 pub(crate) struct Firing {
     /// The centre of mass that the layout is about, and whether the body's rotation is locked.
     mount: (Vector, bool),
-    throttles: Vec<f64>,
+    pub throttles: Vec<f64>,
     /// What each thruster has yet to give, in ticks at full throttle.
     owed: Vec<f64>,
     /// How much further the ship would lately have moved and turned, if nothing were owed.
     lag: (Vector, f64),
     basis: Basis,
     /// In N·s.
-    impulse: f64,
+    pub impulse: f64,
 }
 
 impl Rig {
     /// Gives a body `thrusters` in place of any that it has.
     pub fn replace(rig: &mut Option<Box<Self>>, thrusters: &[Thruster]) -> Result<()> {
         ThrusterLayout::check_count(thrusters.len())?;
-        if rig.as_ref().map_or(&[][..], |rig| rig.thrusters()) != thrusters {
+        if rig.as_ref().map_or(&[][..], |rig| &rig.thrusters) != thrusters {
             let (centre, firing) =
                 rig.take().map(|old| (old.centre, old.firing)).unwrap_or_default();
             *rig = Some(Box::new(Self::new(thrusters.into(), centre, firing)));
@@ -70,20 +70,9 @@ impl Rig {
         Self { thrusters, layout, pulse, centre, firing }
     }
 
-    pub fn thrusters(&self) -> &[Thruster] {
-        &self.thrusters
-    }
-
-    pub fn layout(&self) -> &ThrusterLayout {
-        &self.layout
-    }
-
-    pub fn throttles(&self) -> &[f64] {
-        &self.firing.throttles
-    }
-
-    pub fn impulse(&self) -> f64 {
-        self.firing.impulse
+    /// Takes up `firing`, and finds the layout for its centre of mass.
+    pub fn set_firing(&mut self, firing: Firing) {
+        *self = Self::new(self.thrusters.clone(), self.centre, firing);
     }
 
     /// Shuts every thruster off.
@@ -98,8 +87,7 @@ impl Rig {
         let (known, error) = (self.firing.mount.0 - self.centre, NEGLIGIBLE * offset.norm());
         if (known - offset).norm() > error || self.firing.mount.1 == can_turn {
             let firing = std::mem::take(&mut self.firing);
-            let firing = Firing { mount: (self.centre + offset, !can_turn), ..firing };
-            *self = Self::new(self.thrusters.clone(), self.centre, firing);
+            self.set_firing(Firing { mount: (self.centre + offset, !can_turn), ..firing });
         }
     }
 
@@ -120,7 +108,7 @@ impl Rig {
         if self.pulse == [0.0; 2] {
             return *state;
         }
-        let owed = self.layout.load(&self.firing.owed);
+        let owed = self.layout.allocator.load(&self.firing.owed);
         let velocity = from_body(owed.force, unit(state.heading)) * (dt / body.mass);
         let spin = owed.torque * dt / body.inertia;
         // The lag fades, so that the controllers do in the end correct a real drift.
@@ -155,21 +143,10 @@ impl Rig {
             *impulse += throttles[index] * thruster.thrust * dt;
         }
         let in_world = |throttles: &[f64], nose: Vector| {
-            let Load { force, torque } = self.layout.load(throttles);
+            let Load { force, torque } = self.layout.allocator.load(throttles);
             Load { force: from_body(force, nose), torque }
         };
         let mean = in_world(&means, nose);
         [mean, if self.pulse == [0.0; 2] { mean } else { in_world(throttles, unit(real)) }]
-    }
-}
-
-#[cfg(feature = "serde")]
-impl Rig {
-    pub fn memory(&self) -> Firing {
-        self.firing.clone()
-    }
-
-    pub fn recall(&mut self, firing: Firing) {
-        *self = Self::new(self.thrusters.clone(), self.centre, firing);
     }
 }

@@ -129,7 +129,7 @@ impl Run<'_> {
             }
             self.recorder.record(state);
             if history.advance(sweep.to - from, state.spin as f32 * dt) {
-                let progress = Some(steps.memory());
+                let progress = Some(steps.memory);
                 checkpoint = Checkpoint { tick: self.recorder.tick(), history, progress };
             }
             from = sweep.to;
