@@ -105,11 +105,8 @@ impl<'a> Comparison<'a> {
                     "the {quantity} of {name} is off by {shown} {unit} (tolerance {limit})"
                 );
                 let difference = self.difference(time, Some(name), quantity, &what);
-                return Some(Difference {
-                    size: Some(size),
-                    tolerance: Some(allowed),
-                    ..difference
-                });
+                let (size, tolerance) = (Some(size), Some(allowed));
+                return Some(Difference { size, tolerance, ..difference });
             }
         }
         let lost = expected.into_keys().next();
@@ -142,19 +139,11 @@ fn gaps(
 ) -> [(&'static str, &'static str, f64, f64); 4] {
     let allowed = |absolute: f64, size: f64| absolute + tolerance.relative * size;
     let turn = (new.5 - old.5).rem_euclid(360.0);
+    let [moved, position] = [hypot(new.1 - old.1, new.2 - old.2), hypot(old.1, old.2)];
+    let [gained, speed] = [hypot(new.3 - old.3, new.4 - old.4), hypot(old.3, old.4)];
     [
-        (
-            "position",
-            "m",
-            hypot(new.1 - old.1, new.2 - old.2),
-            allowed(tolerance.position, hypot(old.1, old.2)),
-        ),
-        (
-            "velocity",
-            "m/s",
-            hypot(new.3 - old.3, new.4 - old.4),
-            allowed(tolerance.velocity, hypot(old.3, old.4)),
-        ),
+        ("position", "m", moved, allowed(tolerance.position, position)),
+        ("velocity", "m/s", gained, allowed(tolerance.velocity, speed)),
         ("heading", "°", turn.min(360.0 - turn), tolerance.heading),
         ("spin", "°/s", (new.6 - old.6).abs(), allowed(tolerance.spin, old.6.abs())),
     ]

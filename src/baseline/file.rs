@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::{Baseline, Owner, SampledFlight, Tolerance, is_finite};
+use super::{Baseline, Owner, SampledFlight, Tolerance, Track, is_finite};
 use crate::rapier_0_36::rapier2d;
 use crate::scenario::check_format;
 use crate::scenario::schema::shorten;
@@ -64,8 +64,7 @@ pub(super) fn salvage_tolerances(bytes: &[u8]) -> Vec<Option<Tolerance>> {
     struct Head {
         tolerance: Tolerance,
     }
-    let text = Source::decode("", bytes)
-        .map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), |source| source.text);
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     let salvage = |lane: &str| {
         let head = lane.split("[[").next().unwrap_or_default().replace("[lane.", "[");
         // Line by line as well, since the damage may be in the head, as a merge conflict's is.
@@ -80,7 +79,7 @@ pub(super) fn salvage_tolerances(bytes: &[u8]) -> Vec<Option<Tolerance>> {
 impl SampledFlight {
     fn flaw(&self) -> Option<&'static str> {
         let mut samples = self.tracks.iter().flat_map(|track| &track.samples);
-        let is_ordered = |track: &super::Track| {
+        let is_ordered = |track: &Track| {
             track.samples.is_sorted_by(|a, b| a.0 < b.0)
                 && track.samples.last().is_some_and(|last| last.0 <= self.ticks)
         };
@@ -108,35 +107,25 @@ impl fmt::Display for Baseline {
         if let Some(versions) = &self.made_with {
             writeln!(formatter, "{MADE_WITH}{versions}")?;
         }
-        writeln!(
-            formatter,
-            "# A sample is [tick, x, y, vx, vy, heading, spin], in metres, degrees and seconds."
-        )?;
+        let sample = "[tick, x, y, vx, vy, heading, spin]";
+        writeln!(formatter, "# A sample is {sample}, in metres, degrees and seconds.")?;
         writeln!(formatter, "format = {}", self.format)?;
-        for lane in &self.flights {
-            let Tolerance { position, velocity, heading, spin, relative } = lane.tolerance;
-            writeln!(formatter, "\n[[lane]]\nintegrator = {}", quoted(&lane.integrator))?;
-            writeln!(
-                formatter,
-                "ticks = {}\ndiverged = {}\nbodies = {}",
-                lane.ticks, lane.diverged, lane.bodies
-            )?;
+        for SampledFlight { integrator, ticks, diverged, tolerance, bodies, tracks } in
+            &self.flights
+        {
+            let Tolerance { position, velocity, heading, spin, relative } = tolerance;
+            writeln!(formatter, "\n[[lane]]\nintegrator = {}", quoted(integrator))?;
+            writeln!(formatter, "ticks = {ticks}\ndiverged = {diverged}\nbodies = {bodies}")?;
             writeln!(
                 formatter,
                 "tolerance = {{ position = {position:e}, velocity = {velocity:e}, heading = {heading:e}, \
                  spin = {spin:e}, relative = {relative:e} }}"
             )?;
-            for track in &lane.tracks {
-                writeln!(
-                    formatter,
-                    "\n[[lane.body]]\nname = {}\nsamples = [",
-                    quoted(&track.name)
-                )?;
-                for (tick, x, y, vx, vy, heading, spin) in &track.samples {
-                    writeln!(
-                        formatter,
-                        "  [{tick}, {x:?}, {y:?}, {vx:?}, {vy:?}, {heading:?}, {spin:?}],"
-                    )?;
+            for Track { name, samples } in tracks {
+                writeln!(formatter, "\n[[lane.body]]\nname = {}\nsamples = [", quoted(name))?;
+                for (tick, x, y, vx, vy, heading, spin) in samples {
+                    let state = format!("{x:?}, {y:?}, {vx:?}, {vy:?}, {heading:?}, {spin:?}");
+                    writeln!(formatter, "  [{tick}, {state}],")?;
                 }
                 writeln!(formatter, "]")?;
             }

@@ -4,7 +4,7 @@ use super::Scenario;
 pub use super::order::{Held, Order, TOUCHDOWN_SPEED};
 pub use super::pointing::Pointing;
 use super::schema::{ORDER_KEYS, Section};
-use super::table::{Checked, Setting, Table, Value, fault};
+use super::table::{Checked, Setting, Table, Value, fault, needed};
 use crate::Integrator;
 
 /// One `[[input]]`. Its parts apply in the order of its fields.
@@ -26,9 +26,7 @@ pub struct Input {
 
 impl Input {
     pub(super) fn from_table(table: &Table, scenario: &Scenario) -> Checked<Self> {
-        let Some(at) = table.amount("at")? else {
-            return fault("at", "an [[input]] needs `at`, its time in seconds");
-        };
+        let at = needed(table.amount("at")?, "at", "an [[input]] needs `at`, its time in seconds")?;
         let index_of = |key: &'static str, section: Section| {
             let found = table.text(key).map(|name| scenario.find(name, &[section]));
             let found = found.transpose().or_else(|error| fault(key, error.to_string()))?;
@@ -38,10 +36,8 @@ impl Input {
             let keys = ORDER_KEYS.iter().copied().chain(["facing", "attack", "engine", "fire"]);
             let needs_ship = keys.filter(|&key| key != "keys").find(|key| table.get(key).is_some());
             if let Some(key) = needs_ship {
-                return fault(
-                    key,
-                    format!("`{key}` is for a ship, and the scenario has no [[ship]]"),
-                );
+                let why = format!("`{key}` is for a ship, and the scenario has no [[ship]]");
+                return fault(key, why);
             } else if table.get("keys").is_some() && scenario.setup.projectiles.is_empty() {
                 return fault("keys", "`keys` need a [[ship]] to fly, or a [[projectile]] to fire");
             }
@@ -81,15 +77,10 @@ impl Input {
             self.engine.map(|engine| ("engine", name(Section::Engine, engine))),
             self.fire.map(|is_held| ("fire", Value::Flag(is_held))),
         ];
-        let order = self
-            .order
-            .iter()
-            .flat_map(Order::entries)
-            .chain(self.pointing.iter().map(Pointing::entry));
-        Table {
-            section: Section::Input,
-            entries: entries.into_iter().flatten().chain(order).collect(),
-        }
+        let mut entries: Vec<_> = entries.into_iter().flatten().collect();
+        entries.extend(self.order.iter().flat_map(Order::entries));
+        entries.extend(self.pointing.iter().map(Pointing::entry));
+        Table { section: Section::Input, entries }
     }
 
     /// Whether it replaces the ship's pointing. An order that comes with none ends the last.

@@ -197,11 +197,8 @@ impl Scenario {
             owners.into_iter().flatten().map(|position| (position, self.tables[position].section));
         let Some((_, first)) = owners.clone().next() else {
             let names: Vec<&str> = self.tables.iter().map(Table::name).collect();
-            return Err(format!(
-                "nothing is named \"{}\"; {}",
-                shorten(owner),
-                suggest(owner, &names)
-            ));
+            let fix = suggest(owner, &names);
+            return Err(format!("nothing is named \"{}\"; {fix}", shorten(owner)));
         };
         let found =
             owners.find_map(|(position, section)| Some((position, section, section.field(key)?)));
@@ -273,12 +270,11 @@ impl Scenario {
             let refuse = |message: String| (index, Fault { key: "set", message });
             let places =
                 copy.get_or_insert_with(|| self.clone()).set(&input.set).map_err(refuse)?;
-            if let Some(place) =
-                places.iter().find(|place| place.section.is_start_only(place.field.0))
+            if let Some(Place { field: (key, _), .. }) =
+                places.iter().find(|it| it.section.is_start_only(it.field.0))
             {
                 return Err(refuse(format!(
-                    "`{}` describes the start, so an input cannot set it",
-                    place.field.0
+                    "`{key}` describes the start, so an input cannot set it"
                 )));
             }
         }

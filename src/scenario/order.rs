@@ -2,7 +2,8 @@
 
 use super::Scenario;
 use super::schema::{KEY_NAMES, Section};
-use super::table::{Checked, Table, Value, fault};
+use super::table::{Checked, Table, Value, fault, needed};
+use crate::control::TargetOrder;
 use crate::error::positive;
 use crate::{BodyId, Intent, Keys, Result, Route, Simulation};
 
@@ -103,9 +104,8 @@ impl Order {
             }
         } else if let Some(name) = table.text("circle") {
             let centre = body("circle", name)?;
-            let Some(range) = table.number("range") else {
-                return fault("circle", "`circle` needs a `range`, in metres");
-            };
+            let range =
+                needed(table.number("range"), "circle", "`circle` needs a `range`, in metres")?;
             let speed = table.number("speed").unwrap_or(0.0);
             Self::Circle { centre, range: size("range", range)?, speed }
         } else if let Some(name) = table.text("dock") {
@@ -125,10 +125,8 @@ impl Order {
             let given = |key| amount(key, table.number(key).unwrap_or(0.0));
             Self::Throttle { throttle: given("throttle")?, turn: given("turn")? }
         } else {
-            return Ok(table
-                .vector("goto")
-                .map(Self::Goto)
-                .or(table.number("face").map(Self::Face)));
+            let facing = table.number("face").map(Self::Face);
+            return Ok(table.vector("goto").map(Self::Goto).or(facing));
         }))
     }
 
@@ -159,11 +157,8 @@ impl Order {
                 ("offset", Value::Vector(offset)),
                 ("touchdown_speed", Value::Number(touchdown_speed)),
             ],
-            Self::Land { point, touchdown_speed } => {
-                vec![
-                    ("land", Value::Vector(point)),
-                    ("touchdown_speed", Value::Number(touchdown_speed)),
-                ]
+            Self::Land { point, touchdown_speed: speed } => {
+                vec![("land", Value::Vector(point)), ("touchdown_speed", Value::Number(speed))]
             }
             Self::Intercept(target) => vec![("intercept", Value::Text(target))],
             Self::Route { waypoints, repeat } => {
@@ -199,6 +194,30 @@ impl Order {
         Ok(Some(Route::new(waypoints.iter().copied(), pass_radius)?.with_repeat(*repeat)))
     }
 
+    /// The body that it names, if any, and what the scenario's ship number `ship` does about that.
+    pub(super) fn target(
+        &self,
+        scenario: &Scenario,
+        ship: usize,
+    ) -> Result<Option<(&str, TargetOrder)>> {
+        Ok(Some(match *self {
+            Self::Follow { ref leader, offset } => (leader, TargetOrder::Follow { offset }),
+            Self::Formation { ref leader, offset } => (leader, TargetOrder::Formation { offset }),
+            Self::Circle { ref centre, range, speed } => {
+                (centre, TargetOrder::Circle { range, speed })
+            }
+            Self::Dock { ref station, offset, touchdown_speed } => {
+                (station, TargetOrder::Dock { offset, touchdown_speed })
+            }
+            Self::Intercept(ref target) => {
+                let radius =
+                    scenario.touching_distance(scenario.setup.ships[ship].radius, target)?;
+                (target, TargetOrder::Intercept { radius })
+            }
+            _ => return Ok(None),
+        }))
+    }
+
     /// Gives it to the scenario's ship number `ship`. `id_of` finds a body by its name.
     pub fn give(
         &self,
@@ -209,22 +228,9 @@ impl Order {
     ) -> Result<()> {
         let vessel = &scenario.setup.ships[ship];
         let id = id_of(&vessel.name)?;
-        match (self, self.route(vessel.pass_radius)?) {
-            (_, Some(route)) => simulation.set_route(id, &route),
-            (Self::Follow { leader, offset }, _) => simulation.follow(id, id_of(leader)?, *offset),
-            (Self::Intercept(target), _) => {
-                let radius = scenario.touching_distance(vessel.radius, target)?;
-                simulation.intercept(id, id_of(target)?, radius)
-            }
-            (Self::Formation { leader, offset }, _) => {
-                simulation.join_formation(id, id_of(leader)?, *offset)
-            }
-            (Self::Circle { centre, range, speed }, _) => {
-                simulation.circle(id, id_of(centre)?, *range, *speed)
-            }
-            (Self::Dock { station, offset, touchdown_speed }, _) => {
-                simulation.dock(id, id_of(station)?, *offset, *touchdown_speed)
-            }
+        match (self.route(vessel.pass_radius)?, self.target(scenario, ship)?) {
+            (Some(route), _) => simulation.set_route(id, &route),
+            (_, Some((name, order))) => simulation.pursue(id, id_of(name)?, order),
             _ => simulation.set_intent(id, self.intent().unwrap_or_default()),
         }
     }

@@ -22,17 +22,15 @@ pub fn scenario(source: &Source) -> Result<Scenario, Error> {
     check_top_level(source, document)?;
 
     let (mut tables, mut origins) = (Vec::new(), Vec::new());
-    for section in Section::ALL.into_iter().filter(|&section| section != Section::Input) {
-        let mut raws =
-            raw_tables(source, document, section)?.into_iter().map(Some).collect::<Vec<_>>();
+    for section in Section::ALL.iter().copied().filter(|&section| section != Section::Input) {
+        let raws = raw_tables(source, document, section)?;
         if raws.is_empty() && !section.repeats() {
-            raws.push(None);
+            tables.push(Table::new(section));
+            origins.push(None);
         }
         for raw in raws {
-            tables.push(
-                raw.map_or(Ok(Table::new(section)), |raw| table(source, section, raw, None))?,
-            );
-            origins.push(raw);
+            tables.push(table(source, section, raw, None)?);
+            origins.push(Some(raw));
         }
     }
     let locate = |(index, fault): (usize, Fault)| failure(source, origins[index], &fault);
@@ -75,16 +73,15 @@ pub fn check_format(source: &Source, document: &DeTable, newest: u32) -> Result<
 }
 
 fn check_top_level(source: &Source, document: &DeTable) -> Result<(), Error> {
-    let names: Vec<&str> =
-        ["format", "description"].into_iter().chain(Section::ALL.map(Section::name)).collect();
+    let names = [&["format", "description"], Section::NAMES].concat();
     let Some(key) = document.keys().find(|key| !names.contains(&key.get_ref().as_ref())) else {
         return Ok(());
     };
-    let fix = match Section::ALL.into_iter().find(|section| section.field(key.get_ref()).is_some())
-    {
-        Some(home) => format!("it belongs under {}", home.header()),
-        None => suggest(key.get_ref(), &names),
-    };
+    let fix =
+        match Section::ALL.iter().copied().find(|section| section.field(key.get_ref()).is_some()) {
+            Some(home) => format!("it belongs under {}", home.header()),
+            None => suggest(key.get_ref(), &names),
+        };
     Err(source
         .failure_at(key.span().start, &format!("unknown key `{}`; {fix}", shorten(key.get_ref()))))
 }
@@ -125,9 +122,8 @@ fn table(
             };
             Ok((field.0, value))
         };
-        table
-            .entries
-            .push(read().map_err(|why: String| source.failure_at(key.span().start, &why))?);
+        let entry = read().map_err(|why: String| source.failure_at(key.span().start, &why))?;
+        table.entries.push(entry);
     }
     table.check_rivals().map_err(|fault| failure(source, Some(raw), &fault))?;
     Ok(table)
@@ -169,10 +165,8 @@ fn name_the_rest(tables: &mut [Table]) -> Result<(), (usize, Fault)> {
         if name.trim().is_empty() {
             return refuse(index, "`name` is empty; give one, or leave the key out".to_owned());
         } else if !taken.insert(name.to_owned()) {
-            return refuse(
-                index,
-                format!("duplicate name \"{}\": give each its own `name`", shorten(name)),
-            );
+            let name = shorten(name);
+            return refuse(index, format!("duplicate name \"{name}\": give each its own `name`"));
         }
     }
     // Reports call later shots `name#2`, and a swarm's members `name[0]`.
@@ -180,14 +174,8 @@ fn name_the_rest(tables: &mut [Table]) -> Result<(), (usize, Fault)> {
         let stem =
             name.trim_end_matches(|letter: char| letter.is_ascii_digit() || "#[]".contains(letter));
         if name[stem.len()..].starts_with(['#', '[']) && taken.contains(stem) {
-            return refuse(
-                index,
-                format!(
-                    "the name \"{}\" is kept for shots of \"{}\"",
-                    shorten(name),
-                    shorten(stem)
-                ),
-            );
+            let [name, stem] = [name, stem].map(shorten);
+            return refuse(index, format!("the name \"{name}\" is kept for shots of \"{stem}\""));
         }
     }
     let mut counts: HashMap<&str, usize> = HashMap::new();

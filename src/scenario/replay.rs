@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Scenario;
 use super::input::{Held, Order, Pointing};
 use super::schema::Section;
-use crate::{Error, Facing, Intent, Result, Route, State, Target};
+use crate::physics::Clock;
+use crate::{Error, Facing, Intent, Result, Route, State};
 
 /// One [`Cue`] for each tick of a scenario. Made by [`Scenario::replay`].
 #[derive(Clone, Debug)]
@@ -14,9 +15,8 @@ pub struct Replay {
     /// copies nothing.
     cue: Cue,
     inputs_done: usize,
-    /// The tick and time at which the tick rate last changed. Time is a quotient from there, as
-    /// in a `Simulation`, so that each input falls on the tick that it does in the lab.
-    epoch: (u64, f64),
+    /// It is that of a `Simulation`, so that each input falls on the tick that it does in the lab.
+    clock: Clock,
 }
 
 /// What a recorded flight asks for in one tick.
@@ -48,7 +48,7 @@ impl Replay {
     pub(super) fn new(scenario: &Scenario) -> Self {
         let controls = Arc::new(vec![Control::default(); scenario.setup.ships.len().max(1)]);
         let cue = Cue { tick: 0, time: 0.0, scenario: Arc::new(scenario.clone()), controls };
-        Self { cue, inputs_done: 0, epoch: (0, 0.0) }
+        Self { cue, inputs_done: 0, clock: Clock::default() }
     }
 }
 
@@ -58,7 +58,7 @@ impl Iterator for Replay {
     fn next(&mut self) -> Option<Cue> {
         let cue = &mut self.cue;
         let (world, inputs) = (cue.scenario.world(), cue.scenario.inputs.clone());
-        cue.time = self.epoch.1 + (cue.tick - self.epoch.0) as f64 / world.tick_rate();
+        cue.time = self.clock.time();
         if cue.time >= cue.scenario.setup.stage.duration {
             return None;
         }
@@ -82,9 +82,8 @@ impl Iterator for Replay {
             }
             self.inputs_done += 1;
         }
-        if cue.scenario.world().tick_rate() != world.tick_rate() {
-            self.epoch = (cue.tick, cue.time);
-        }
+        self.clock = self.clock.at_rate(cue.scenario.world().tick_rate());
+        self.clock.ticks += 1;
         let current = cue.clone();
         cue.tick += 1;
         Some(current)
@@ -121,25 +120,10 @@ impl Cue {
 
     /// The same, for a ship whose order may name a body. `locate` gives a named body's state now.
     pub fn intent_among(&self, ship: &str, locate: impl FnOnce(&str) -> State) -> Result<Intent> {
-        match &self.control(ship)?.order {
-            Some(Order::Follow { leader, offset }) => {
-                Ok(Intent::Follow(Target::from(locate(leader)).offset_by(*offset)))
-            }
-            Some(Order::Intercept(name)) => {
-                let own = self.scenario.setup.ships[self.index_of(ship)?].radius;
-                let radius = self.scenario.touching_distance(own, name)?;
-                Ok(Intent::Intercept(Target::from(locate(name)).with_radius(radius)?))
-            }
-            Some(Order::Formation { leader, offset }) => {
-                Ok(Intent::Formation { leader: locate(leader), offset: *offset })
-            }
-            &Some(Order::Circle { ref centre, range, speed }) => {
-                Ok(Intent::Circle { centre: locate(centre).into(), range, speed })
-            }
-            &Some(Order::Dock { ref station, offset, touchdown_speed }) => {
-                Ok(Intent::Dock { station: locate(station), offset, touchdown_speed })
-            }
-            _ => self.intent(ship),
+        let Some(order) = &self.control(ship)?.order else { return self.intent(ship) };
+        match order.target(&self.scenario, self.index_of(ship)?)? {
+            Some((name, order)) => Ok(order.about(locate(name), None)),
+            None => self.intent(ship),
         }
     }
 

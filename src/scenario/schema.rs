@@ -43,55 +43,27 @@ pub(super) const ORDER_KEYS: &[&str] = &[
 const ALL_BUT_TURN: &[&str] = ORDER_KEYS.split_at(ORDER_KEYS.len() - 1).0;
 const ALL_BUT_THROTTLE: &[&str] = ORDER_KEYS.split_at(1).1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    World,
-    View,
-    Target,
-    Projectile,
-    Engine,
-    Ship,
-    Wall,
-    Crate,
-    Attractor,
-    Fin,
-    Thruster,
-    Input,
+named_choice! {
+    /// A kind of table. A scenario keeps its tables in this order.
+    #[derive(PartialOrd, Ord)]
+    Section {
+        #[default]
+        World = "world",
+        View = "view",
+        Target = "target",
+        Projectile = "projectile",
+        Engine = "engine",
+        Ship = "ship",
+        Wall = "wall",
+        Crate = "crate",
+        Attractor = "attractor",
+        Fin = "fin",
+        Thruster = "thruster",
+        Input = "input",
+    }
 }
 
 impl Section {
-    pub const ALL: [Self; 12] = [
-        Self::World,
-        Self::View,
-        Self::Target,
-        Self::Projectile,
-        Self::Engine,
-        Self::Ship,
-        Self::Wall,
-        Self::Crate,
-        Self::Attractor,
-        Self::Fin,
-        Self::Thruster,
-        Self::Input,
-    ];
-
-    pub fn name(self) -> &'static str {
-        [
-            "world",
-            "view",
-            "target",
-            "projectile",
-            "engine",
-            "ship",
-            "wall",
-            "crate",
-            "attractor",
-            "fin",
-            "thruster",
-            "input",
-        ][self as usize]
-    }
-
     /// Whether a file may hold many, as `[[name]]`.
     pub fn repeats(self) -> bool {
         self >= Self::Projectile
@@ -316,7 +288,7 @@ impl Section {
     /// What to say about a key that this table does not have.
     pub fn unknown_key(self, key: &str) -> String {
         let keys: Vec<&str> = self.fields().iter().map(|(name, _)| *name).collect();
-        let home = Self::ALL.into_iter().find(|section| section.field(key).is_some());
+        let home = Self::ALL.iter().copied().find(|section| section.field(key).is_some());
         let fix = match home.filter(|_| nearest(key, &keys).is_none()) {
             Some(home) => format!("it belongs in {}", home.header()),
             None => suggest(key, &keys),

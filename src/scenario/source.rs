@@ -22,24 +22,13 @@ impl Source {
         if bytes.len() > SIZE_LIMIT {
             return Err(refuse("the file is past the limit of 16 MiB"));
         }
-        let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-            let (pairs, rest) = units.as_chunks();
-            let text =
-                String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok();
-            text.filter(|_| rest.is_empty())
-                .ok_or_else(|| refuse("this UTF-16 is damaged; save it as UTF-8"))
-        };
-        let text = match bytes {
-            [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes)?,
-            [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes)?,
-            _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-                let valid = &bytes[..error.utf8_error().valid_up_to()];
-                let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-                Error::File(format!(
-                    "{name}:{line}: this is not UTF-8 text; save the file as UTF-8"
-                ))
-            })?,
-        };
+        let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        if is_damaged {
+            let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let (line, encoding) = (sound.split('\n').count(), encoding.name());
+            let why = format!("this is not {encoding} text; save the file as UTF-8");
+            return Err(Error::File(format!("{name}:{line}: {why}")));
+        }
         if text.contains('\0') {
             return Err(refuse(
                 "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8",

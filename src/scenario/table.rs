@@ -52,11 +52,8 @@ impl fmt::Display for Value {
             Self::Settings(settings) => {
                 let pair =
                     |setting: &Setting| format!("{} = {}", quoted(&setting.path), setting.value);
-                write!(
-                    formatter,
-                    "{{ {} }}",
-                    settings.iter().map(pair).collect::<Vec<_>>().join(", ")
-                )
+                let pairs: Vec<_> = settings.iter().map(pair).collect();
+                write!(formatter, "{{ {} }}", pairs.join(", "))
             }
         }
     }
@@ -79,6 +76,11 @@ pub type Checked<T> = Result<T, Fault>;
 
 pub fn fault<T>(key: &'static str, message: impl Into<String>) -> Checked<T> {
     Err(Fault { key, message: message.into() })
+}
+
+/// What was `found` for a key that a table must have. `why` says so if it has not.
+pub fn needed<T>(found: Option<T>, key: &'static str, why: &str) -> Checked<T> {
+    found.map_or_else(|| fault(key, why), Ok)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,10 +185,8 @@ impl Table {
             let mut given =
                 self.entries.iter().map(|(key, _)| *key).filter(|key| rivals.contains(key));
             if let (Some(first), Some(second)) = (given.next(), given.next()) {
-                return fault(
-                    second,
-                    format!("`{first}` and `{second}` clash: keep only one of them"),
-                );
+                let why = format!("`{first}` and `{second}` clash: keep only one of them");
+                return fault(second, why);
             }
         }
         Ok(())

@@ -148,10 +148,8 @@ impl Stage {
     pub fn new(table: &Table) -> Checked<Self> {
         let mut world =
             World::default().with_integrator(table.choice("integrator").unwrap_or_default());
-        world = table.blame(
-            "gravity",
-            world.with_gravity(table.vector("gravity").unwrap_or(world.gravity())),
-        )?;
+        let gravity = table.vector("gravity").unwrap_or(world.gravity());
+        world = table.blame("gravity", world.with_gravity(gravity))?;
         world = table.blame("wind", world.with_wind(table.vector("wind").unwrap_or_default()))?;
         world = table.apply("tick_rate", world, World::with_tick_rate)?;
         world = table.apply("substeps", world, |world, count| world.with_substeps(count as u32))?;

@@ -3,7 +3,7 @@
 use crate::{Attractor, Body, Fin, Solid, State, Wall};
 
 use super::{Builder, Stage, body, start};
-use crate::scenario::table::{Checked, Table, fault};
+use crate::scenario::table::{Checked, Table, fault, needed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crate {
@@ -24,13 +24,8 @@ impl Crate {
         let body = body(table, &Stage::default(), 1.0)?.with_solid(solid);
         let inertia = body.mass() * (size[0] * size[0] + size[1] * size[1]) / 12.0;
         let body = table.blame("size", body.with_inertia(inertia.clamp(1e-12, 1e12)))?;
-        Ok(Self {
-            name: table.name().to_owned(),
-            body,
-            start: start(table, 0.0),
-            size,
-            fins: Vec::new(),
-        })
+        let (name, start) = (table.name().to_owned(), start(table, 0.0));
+        Ok(Self { name, body, start, size, fins: Vec::new() })
     }
 }
 
@@ -49,9 +44,8 @@ pub fn walls(table: &Table) -> Checked<Vec<Wall>> {
 }
 
 pub fn attractor(table: &Table) -> Checked<Attractor> {
-    let Some(strength) = table.number("strength") else {
-        return fault("strength", "an [[attractor]] needs a `strength`: G·M, in m³/s²");
-    };
+    let why = "an [[attractor]] needs a `strength`: G·M, in m³/s²";
+    let strength = needed(table.number("strength"), "strength", why)?;
     let position = table.vector("position").unwrap_or_default();
     let point = table.blame("strength", Attractor::new(position, strength))?;
     table.apply("radius", point, Attractor::with_radius)

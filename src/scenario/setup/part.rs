@@ -1,7 +1,7 @@
 //! Fins and thrusters, and the bodies that they are on.
 
 use super::Stage;
-use crate::scenario::table::{Checked, Table, fault};
+use crate::scenario::table::{Checked, Table, needed};
 use crate::{Fin, Thruster};
 
 /// A `[[fin]]` or a `[[thruster]]`.
@@ -14,15 +14,9 @@ pub struct Mounted<T> {
 
 impl Mounted<Fin> {
     pub fn fin(table: &Table, stage: &Stage) -> Checked<Self> {
-        let Some(on) = table.text("on") else {
-            return fault(
-                "on",
-                "a [[fin]] needs `on`: the name of a projectile, a ship or a crate",
-            );
-        };
-        let Some(area) = table.amount("area")? else {
-            return fault("area", "a [[fin]] needs an `area`, in m²");
-        };
+        let why = "a [[fin]] needs `on`: the name of a projectile, a ship or a crate";
+        let on = needed(table.text("on"), "on", why)?;
+        let area = needed(table.amount("area")?, "area", "a [[fin]] needs an `area`, in m²")?;
         let at = table.vector("at").unwrap_or_default();
         let fin = table.blame("area", Fin::new(at, area, stage.air_density))?;
         let fin = table.apply("angle", fin, |fin, degrees| fin.with_angle(degrees.to_radians()))?;
@@ -34,16 +28,12 @@ impl Mounted<Fin> {
 
 impl Mounted<Thruster> {
     pub fn thruster(table: &Table) -> Checked<Self> {
-        let Some(on) = table.text("on") else {
-            return fault("on", "a [[thruster]] needs `on`: the name of a ship");
-        };
-        let Some(angle) = table.number("angle") else {
-            let why = "the way that it pushes the ship, in degrees from the nose";
-            return fault("angle", format!("a [[thruster]] needs an `angle`: {why}"));
-        };
-        let Some(thrust) = table.amount("thrust")? else {
-            return fault("thrust", "a [[thruster]] needs a `thrust`, in newtons");
-        };
+        let on = needed(table.text("on"), "on", "a [[thruster]] needs `on`: the name of a ship")?;
+        let why = "a [[thruster]] needs an `angle`: the way that it pushes the ship, in degrees from \
+                   the nose";
+        let angle = needed(table.number("angle"), "angle", why)?;
+        let why = "a [[thruster]] needs a `thrust`, in newtons";
+        let thrust = needed(table.amount("thrust")?, "thrust", why)?;
         let at = table.vector("at").unwrap_or_default();
         let thruster = table.blame("at", Thruster::new(at, angle.to_radians(), thrust))?;
         Ok(Self { on: on.to_owned(), part: table.apply("least", thruster, Thruster::with_least)? })

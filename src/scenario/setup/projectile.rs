@@ -67,10 +67,8 @@ impl Projectile {
             (speed, _) => speed.or(velocity.map(|[x, y]| math::hypot(x, y))).unwrap_or(0.0),
         };
         if towards == Some(position) {
-            return fault(
-                "towards",
-                "`towards` is the same point as `position`, so it gives no direction",
-            );
+            let why = "`towards` is the same point as `position`, so it gives no direction";
+            return fault("towards", why);
         }
         let course = towards.map(|[x, y]| [x - position[0], y - position[1]]).or(velocity);
         let angle = course
@@ -89,17 +87,14 @@ impl Projectile {
                 );
                 return fault("position", why);
             }
-            body = table.blame(
-                "towards",
-                body.with_ground(towards.map_or(ground, |[_, y]| ground.min(y))),
-            )?;
+            let lowest = towards.map_or(ground, |[_, y]| ground.min(y));
+            body = table.blame("towards", body.with_ground(lowest))?;
         }
         let count = table.number("count").unwrap_or(1.0);
         if !(1.0..=BODY_LIMIT as f64).contains(&count) {
-            return fault(
-                "count",
-                format!("`count` must be from 1 to the limit of 1,000,000 bodies, not {count}"),
-            );
+            let why =
+                format!("`count` must be from 1 to the limit of 1,000,000 bodies, not {count}");
+            return fault("count", why);
         }
         let bounces = table.amount("bounces")?;
         if bounces.is_some_and(|bounces| bounces > MOST_BOUNCES.into()) {

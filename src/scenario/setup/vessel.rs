@@ -76,13 +76,9 @@ impl Vessel {
         let pass_radius = number("pass_radius", radius);
         table.blame("pass_radius", Route::new([[0.0; 2]], pass_radius))?;
         let shot = table.blame("weapon_mass", Body::new(number("weapon_mass", 0.05)))?;
-        let shot = shot
-            .with_drag(table.blame("weapon_drag", Drag::quadratic(number("weapon_drag", 0.0005)))?)
-            .with_solid(
-                table
-                    .blame("weapon_radius", Solid::shot(number("weapon_radius", 0.08)))?
-                    .with_team(team),
-            );
+        let drag = table.blame("weapon_drag", Drag::quadratic(number("weapon_drag", 0.0005)))?;
+        let solid = table.blame("weapon_radius", Solid::shot(number("weapon_radius", 0.08)))?;
+        let shot = shot.with_drag(drag).with_solid(solid.with_team(team));
         Ok(Self {
             name: table.name().to_owned(),
             body: if table.flag("solid") == Some(false) { body } else { body.with_solid(hull) },
@@ -98,10 +94,8 @@ impl Vessel {
             engine_anchor: table.vector("engine_anchor").unwrap_or([-0.7 * radius, 0.0]),
             weapon_anchor: table.vector("weapon_anchor").unwrap_or([radius, 0.0]),
             weapon_speed: table.amount("weapon_speed")?.unwrap_or(20.0),
-            shot: table.blame(
-                "ground",
-                stage.ground.map_or(Ok(shot), |ground| shot.with_ground(ground)),
-            )?,
+            shot: table
+                .blame("ground", stage.ground.map_or(Ok(shot), |it| shot.with_ground(it)))?,
         })
     }
 }

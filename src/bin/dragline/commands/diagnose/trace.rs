@@ -321,14 +321,7 @@ fn read_text(path: &Path) -> Result<String, Failure> {
     if bytes.len() as u64 > SIZE_LIMIT {
         return refuse("the file is past the limit of 64 MiB; log every 10th tick, say");
     }
-    let utf16 = |pairs: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&pairs.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match &bytes[..] {
-        [0xFF, 0xFE, pairs @ ..] => utf16(pairs, u16::from_le_bytes),
-        [0xFE, 0xFF, pairs @ ..] => utf16(pairs, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         return refuse(
             "this is a workbook, or UTF-16 with no byte order mark; save it as CSV in UTF-8",
