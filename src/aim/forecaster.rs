@@ -1,8 +1,7 @@
 //! What aim needs from an engine in order to see a level.
 
-use crate::caveat::Caveat;
-use crate::error::{Result, positive};
-use crate::forecast::{End, Forecast, Impact, Recorder, Until};
+use crate::error::Result;
+use crate::forecast::{Forecast, Until};
 use crate::physics::{State, Vector, unit};
 use crate::roots::edge_between;
 
@@ -48,7 +47,8 @@ pub trait ShotForecaster {
     /// Names a thing in the level, such as a collider's handle or an entity.
     type Thing: Copy;
 
-    /// The flight from `launch`, as the engine will fly it. Build it with a [`ForecastBuilder`].
+    /// The flight from `launch`, as the engine will fly it. Build it with a
+    /// [`ForecastBuilder`](crate::engine::ForecastBuilder).
     /// One call must not affect the next.
     fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<Self::Thing>>;
 
@@ -90,64 +90,5 @@ pub fn clear_of_shooter(
     match distances.find(|&distance| !touches(&after(distance))) {
         Some(clear) => after(edge_between(clear - stride, clear, |it| !touches(&after(it)))),
         None => launch,
-    }
-}
-
-/// Builds a [`Forecast`] tick by tick, and applies its [`Until`]. See [`ShotForecaster`].
-pub struct ForecastBuilder<T> {
-    recorder: Recorder<T>,
-    dt: f64,
-}
-
-impl<T> ForecastBuilder<T> {
-    /// Starts a flight from `launch`, in ticks of `dt` seconds.
-    pub fn new(launch: State, dt: f64, until: Until) -> Result<Self> {
-        Ok(Self { recorder: Recorder::new(launch, positive("dt", dt)?, until)?, dt })
-    }
-
-    /// Whether the flight goes on for another tick. One that is finished while this is still true
-    /// ends as [`End::Diverged`], or as [`End::Hit`] if its last tick had a hit.
-    pub fn needs_tick(&self) -> bool {
-        self.recorder.goes_on()
-    }
-
-    /// Adds a hit, `elapsed` seconds into the tick that is under way. Add hits in order of time.
-    /// The other arguments are the fields of [`Impact`].
-    pub fn add_hit(
-        &mut self,
-        what: T,
-        elapsed: f64,
-        point: [f64; 2],
-        normal: [f64; 2],
-        position: [f64; 2],
-    ) {
-        let ticks = self.recorder.tick();
-        let time = ticks as f64 * self.dt + elapsed;
-        self.recorder.hit(Impact { what, tick: ticks + 1, time, point, normal, position });
-    }
-
-    /// Ends the tick in `state`. `was_pushed` tells whether any contact pushed the body during it.
-    pub fn end_tick(&mut self, state: State, was_pushed: bool) {
-        self.recorder.record(state);
-        if !was_pushed {
-            self.recorder.note_no_push();
-        }
-    }
-
-    /// The forecast, with each caveat and the number of ticks that are exact before it applies.
-    pub fn finish(self, caveats: impl IntoIterator<Item = (Caveat, usize)>) -> Forecast<T> {
-        let is_cut_short = self.needs_tick();
-        let mut forecast = self.recorder.finish();
-        // A hit belongs to a tick, so one whose tick never ended is left out.
-        let ticks = forecast.ticks();
-        forecast.hits.retain(|hit| hit.tick <= ticks);
-        if is_cut_short {
-            let has_hit = forecast.hits.last().is_some_and(|hit| hit.tick == ticks);
-            forecast.end = if has_hit { End::Hit } else { End::Diverged };
-        }
-        for (caveat, exact_ticks) in caveats {
-            forecast.doubt(caveat, exact_ticks);
-        }
-        forecast
     }
 }

@@ -3,7 +3,7 @@
 use super::forecaster::ShotForecaster;
 use super::problem::Problem;
 use crate::error::Result;
-use crate::forecast::{End, Forecast, Recorder, Until};
+use crate::forecast::{End, Forecast, ForecastBuilder, Until};
 use crate::physics::{Landing, State};
 
 /// Lets the search in a level solve for a fuse or a resting point in free flight.
@@ -15,8 +15,8 @@ impl ShotForecaster for FreeFlight<'_> {
     fn forecast(&mut self, launch: State, until: Until) -> Result<Forecast<()>> {
         let Problem { predictor, ground, dt, .. } = self.0;
         let (mut recorder, mut path) =
-            (Recorder::new(launch, dt, until)?, predictor.predict(launch)?);
-        while recorder.goes_on() {
+            (ForecastBuilder::new(launch, dt, until)?, predictor.predict(launch)?);
+        while recorder.needs_tick() {
             let (before, tick) = (recorder.state(), recorder.tick());
             let Some(after) = path.next() else {
                 predictor.check_force(&before, tick as u64)?;
@@ -37,8 +37,6 @@ impl ShotForecaster for FreeFlight<'_> {
             recorder.record(State::at(position));
             recorder.land(Landing { time, position, velocity: after.velocity() });
         }
-        let mut forecast = recorder.finish();
-        path.caveats().into_iter().for_each(|caveat| forecast.doubt(caveat, 0));
-        Ok(forecast)
+        Ok(recorder.finish(path.caveats().into_iter().map(|caveat| (caveat, 0))))
     }
 }

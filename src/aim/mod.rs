@@ -35,7 +35,7 @@ mod target_path;
 mod trial;
 
 use findings::Wanted;
-pub use forecaster::{ForecastBuilder, ShotForecaster, clear_of_shooter};
+pub use forecaster::{ShotForecaster, clear_of_shooter};
 use free_flight::FreeFlight;
 pub use level::{AimProgress, AimSearch};
 use problem::Problem;

@@ -1,5 +1,7 @@
 //! One tick of a controller: from an intent to a load, with what it remembers in between.
 
+use std::borrow::BorrowMut;
+
 use super::goal::{Goal, Objective};
 use super::intent::Levers;
 use super::land::Descent;
@@ -12,11 +14,7 @@ use crate::physics::{Load, Vector};
 
 /// A controller's decision for one tick, and all that it remembers. Start from the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Command {
-    pub(crate) load: Load,
-    pub(crate) intent: Intent,
-    pub(crate) memory: Option<Memory>,
-}
+pub struct Command(pub(crate) Controller<Memory>);
 
 /// What the orders remember between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,40 +27,26 @@ pub(crate) struct Memory {
     drift: Drift,
 }
 
-/// The form of [`Command`] that a pilot keeps. [`Memory`] is large and many orders never use it, so
-/// it is allocated on first use. That keeps more of a fleet in the processor's cache.
-#[derive(Clone, Debug, Default)]
+/// The latest load and order. `M` holds the [`Memory`], which is large and which many orders never
+/// use. A pilot boxes it, so that more of a fleet stays in the processor's cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Controller {
+pub(crate) struct Controller<M> {
     pub load: Load,
-    intent: Intent,
-    pub memory: Option<Box<Memory>>,
+    pub intent: Intent,
+    pub memory: Option<M>,
 }
 
 impl Command {
     /// The force and torque to hold for the tick. Drag and weight are not in it.
     pub fn load(&self) -> Load {
-        self.load
-    }
-
-    /// The command that follows this one under `intent`, with the load that `decide` gives.
-    pub(super) fn then(self, intent: Intent, decide: impl FnOnce(&mut Controller) -> Load) -> Self {
-        let memory = self.memory.map(Box::new);
-        let mut controller = Controller { load: self.load, intent: self.intent, memory };
-        controller.adopt(intent);
-        Self { load: decide(&mut controller), intent, memory: controller.memory.map(|it| *it) }
-    }
-
-    /// A command that carries on with `intent`, and has yet to plan.
-    #[cfg(feature = "serde")]
-    pub(crate) fn resumed(load: Load, intent: Intent) -> Self {
-        Self::default().then(intent, |_| load)
+        self.0.load
     }
 }
 
-impl Controller {
+impl<M: BorrowMut<Memory> + Default> Controller<M> {
     pub fn memory(&mut self) -> &mut Memory {
-        self.memory.get_or_insert_default()
+        self.memory.get_or_insert_default().borrow_mut()
     }
 
     /// Takes up `intent`, and returns whether it is a new order. News of the same target is not.
@@ -74,7 +58,7 @@ impl Controller {
             self.forget();
         }
         let former = std::mem::replace(&mut self.intent, intent);
-        self.memory.iter_mut().for_each(|memory| memory.descent = Descent::default());
+        self.memory.iter_mut().for_each(|memory| memory.borrow_mut().descent = Descent::default());
         if let Some((body, figures)) = intent.relative() {
             let is_changed = former.relative().is_none_or(|(_, old)| old != figures);
             if is_changed {
@@ -97,7 +81,7 @@ impl Controller {
 
     /// The load for the coming tick, and what the ship is trying to do with it.
     #[inline]
-    pub fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
+    pub(super) fn decide(&mut self, now: &Situation) -> (Load, Option<Objective>) {
         let is_planned = now.ship.arrival == Arrival::Planned;
         let by_hand = |levers: Levers| Load {
             force: drive::for_levers(now, levers, self.load.force),

@@ -99,7 +99,10 @@ impl Ship {
     ) -> Command {
         let conditions = Conditions::new(world, body);
         let now = Situation::new(self, &conditions, state, &[]);
-        previous.then(intent, |controller| controller.decide(&now).0)
+        let Command(mut controller) = previous;
+        controller.adopt(intent);
+        controller.load = controller.decide(&now).0;
+        Command(controller)
     }
 
     /// Whether `state` is within [`Self::tolerance`] of the point and moves less than that per

@@ -185,10 +185,7 @@ impl Attachment {
         // A force that is not finite is reported by the step. It must not get into the pilot.
         let sum = conditions.gravity.sum() + conditions.wind.sum() + conditions.torque;
         if let Some(pilot) = self.pilot.as_mut().filter(|_| sum.is_finite()) {
-            self.load = match &mut self.rig {
-                Some(rig) => pilot.decide_with(rig, conditions, state, around),
-                None => pilot.decide(conditions, state, around),
-            };
+            self.load = pilot.decide(self.rig.as_deref_mut(), conditions, state, around);
         }
     }
 }

@@ -38,7 +38,8 @@ pub use reading::Reading;
 pub(crate) use step::Coupling;
 pub use step::{Finish, Push, Velocities};
 
-pub use crate::aim::{ForecastBuilder, ShotForecaster, clear_of_shooter};
+pub use crate::aim::{ShotForecaster, clear_of_shooter};
+pub use crate::forecast::ForecastBuilder;
 pub use support::Support;
 
 pub use crate::integrate::step_model::{EngineState, Solver};

@@ -111,7 +111,7 @@ impl Attachment {
             &environment.surroundings(widen(reading.gravity.into())),
         );
         if let Some(pilot) = &self.pilot {
-            pilot.warn_with(self.rig.as_deref(), &conditions, &mut self.step_warnings);
+            pilot.warn(self.rig.as_deref(), &conditions, &mut self.step_warnings);
         }
     }
 

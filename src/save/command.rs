@@ -21,7 +21,7 @@ impl Save for Command {
     type Format1 = format_1::Command;
 
     fn settings(&self) -> Vec<CommandSetting> {
-        vec![CommandSetting::Order { load: self.load, intent: self.intent }]
+        vec![CommandSetting::Order { load: self.0.load, intent: self.0.intent }]
     }
 
     fn migrate(old: format_1::Command) -> Vec<CommandSetting> {
@@ -29,15 +29,16 @@ impl Save for Command {
     }
 
     fn apply(&mut self, CommandSetting::Order { load, intent }: CommandSetting) -> Result<()> {
-        *self = Self::resumed(Load::new(load.force, load.torque)?, intent.checked()?);
+        self.0.adopt(intent.checked()?);
+        self.0.load = Load::new(load.force, load.torque)?;
         Ok(())
     }
 
     fn memory(&self) -> Self::Memory {
-        self.memory
+        self.0.memory
     }
 
     fn recall(&mut self, memory: Self::Memory) {
-        self.memory = memory;
+        self.0.memory = memory;
     }
 }

@@ -84,14 +84,10 @@ impl Entry {
         if let (Some(pilot), Some((conditions, state))) =
             (&self.attachment.pilot, self.situation(tick))
         {
-            if let Some(rig) = &self.attachment.rig {
-                // The thrusters, or the order, may have changed since the latest tick.
-                let (mut pilot, mut rig) = (pilot.clone(), rig.clone());
-                pilot.fit_to(&mut rig, &conditions, &state);
-                pilot.warn_with(Some(&rig), &conditions, &mut warnings);
-            } else {
-                pilot.warn_with(None, &conditions, &mut warnings);
-            }
+            // The thrusters, or the order, may have changed since the latest tick.
+            let (mut pilot, mut rig) = (Cow::Borrowed(pilot), self.attachment.rig.clone());
+            rig.iter_mut().for_each(|rig| _ = pilot.to_mut().fit_to(rig, &conditions, &state));
+            pilot.warn(rig.as_deref(), &conditions, &mut warnings);
         }
         warnings.extend(&self.noted);
         warnings
@@ -106,13 +102,11 @@ impl Entry {
 
     /// Its attachment as it will be during the tick, with the load that it will hold.
     pub fn next_attachment(&self, tick: &Tick, obstacles: &Obstacles) -> Cow<'_, Attachment> {
-        let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0)
-        else {
-            return Cow::Borrowed(&self.attachment);
-        };
-        let mut copy = self.attachment.clone();
-        copy.run_pilot(&conditions, &state, &tick.surroundings(obstacles));
-        Cow::Owned(copy)
+        let mut next = Cow::Borrowed(&self.attachment);
+        if let Some((conditions, state)) = self.situation(tick).filter(|_| self.batch.flying > 0) {
+            next.to_mut().run_pilot(&conditions, &state, &tick.surroundings(obstacles));
+        }
+        next
     }
 
     pub fn run_pilot(&mut self, tick: &Tick, obstacles: &Obstacles) {

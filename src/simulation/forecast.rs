@@ -6,7 +6,7 @@ use super::others::Others;
 use crate::aim::{Aim, AimProgress, AimSearch, LevelSolution, ShotForecaster, clear_of_shooter};
 use crate::body_id::BodyId;
 use crate::error::Result;
-use crate::forecast::{End, Forecast, Impact, Recorder, Until};
+use crate::forecast::{End, Forecast, ForecastBuilder, Impact, Until};
 use crate::physics::{Body, Field, Fin, Landing, State, Vector, left_of};
 use crate::predict::Predictor;
 use crate::simulation::contacts::{Contact, Outline, Touched};
@@ -170,8 +170,8 @@ impl<'a> Firing<'a> {
         stage.set_fins(id, self.fins)?;
         let is_rod = self.body.solid.is_some_and(|solid| solid.is_rod());
         let radius = self.body.solid.map_or(0.0, |solid| solid.radius());
-        let mut recorder = Recorder::new(launch, stage.world.dt(), until)?;
-        while recorder.goes_on() {
+        let mut recorder = ForecastBuilder::new(launch, stage.world.dt(), until)?;
+        while recorder.needs_tick() {
             let tick_start = stage.time();
             // Another body's divergence does not stop this one, and its own shows in its outcome.
             let _ = stage.step();
@@ -195,6 +195,6 @@ impl<'a> Firing<'a> {
                 recorder.note_no_push();
             }
         }
-        Ok(recorder.finish())
+        Ok(recorder.finish([]))
     }
 }

@@ -64,7 +64,7 @@ impl Simulation {
     pub fn set_facing(&mut self, id: BodyId, facing: Facing<BodyId>) -> Result<()> {
         facing.checked()?.body().into_iter().try_for_each(|body| self.check_target(id, body))?;
         self.pilot_mut(id)?.set_facing(facing.map(|body| body.0));
-        self.sight_faced(self.index_of(id)?);
+        self.sight_target(self.index_of(id)?);
 
         Ok(())
     }
@@ -93,19 +93,14 @@ impl Simulation {
     pub(super) fn sight_targets(&mut self) {
         for index in 0..self.entries.len() {
             self.sight_target(index);
-            self.sight_faced(index);
         }
     }
 
-    fn sight_faced(&mut self, index: usize) {
-        let Some(key) = self.entries[index].attachment.facing().body() else { return };
-        let seen = self.body(BodyId(key)).ok().map(|body| body.state());
-        self.entries[index].attachment.pilot.iter_mut().for_each(|pilot| pilot.see_faced(seen));
-    }
-
     fn sight_target(&mut self, index: usize) {
-        let Some(key) = self.entries[index].attachment.target() else { return };
-        let target = self.body(BodyId(key)).ok().map(|it| (it.state(), it.entry.body.solid));
+        let pilot = self.entries[index].attachment.pilot.as_ref();
+        let Some(pilot) = pilot.filter(|it| it.depends_on_others()) else { return };
+        let find = |key| self.body(BodyId(key)).ok().map(|it| (it.state(), it.entry.body.solid));
+        let [target, faced] = [pilot.target(), pilot.facing().body()].map(|key| key.and_then(find));
         let entry = &mut self.entries[index];
         let Some(pilot) = &mut entry.attachment.pilot else { return };
         if let (Some((leader, Some(hull))), Some(own)) = (target, entry.body.solid)
@@ -120,6 +115,7 @@ impl Simulation {
             pilot.see_hull(&sizes, |offset| outline.gap_to_point(offset).width);
         }
         pilot.see_target(target.map(|(state, _)| state));
+        pilot.see_faced(faced.map(|(state, _)| state));
     }
 }
 

@@ -6,7 +6,7 @@ use crate::aim::forecaster::ShotForecaster;
 use crate::aim::problem::{Problem, Shot};
 use crate::aim::settings::Goal;
 use crate::error::Result;
-use crate::forecast::{End, Forecast, Recorder, Until, bounces_in};
+use crate::forecast::{End, Forecast, ForecastBuilder, Until, bounces_in};
 use crate::integrate::stepper::PredictionState;
 use crate::physics::{State, shorter_way, squared_length};
 
@@ -136,7 +136,9 @@ impl<L: ShotForecaster> Gun<'_, L> {
     /// For free flight it gives the launch alone, which [`Self::fly_on`] then carries on.
     fn fly(&mut self, launch: State, until: Until, how: Fidelity) -> Result<Forecast<L::Thing>> {
         let forecast = match how {
-            Fidelity::Free => Recorder::new(launch, self.problem.dt, Until::ticks(0))?.finish(),
+            Fidelity::Free => {
+                ForecastBuilder::new(launch, self.problem.dt, Until::ticks(0))?.finish([])
+            }
             Fidelity::Estimate => self.forecaster.estimate(launch, until)?,
             Fidelity::Exact => self.forecaster.forecast(launch, until)?,
         };

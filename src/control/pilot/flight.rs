@@ -4,7 +4,7 @@ use super::Pilot;
 use crate::control::avoid::{Signal, Surroundings};
 use crate::control::disturbance::Disturbance;
 use crate::control::situation::Situation;
-use crate::control::{Arrival, Conditions, Facing, Intent};
+use crate::control::{Arrival, Conditions, Facing, Intent, Rig};
 use crate::physics::{Load, State, Vector};
 
 impl Pilot {
@@ -46,10 +46,14 @@ impl Pilot {
     /// The load to hold for the coming tick.
     pub fn decide(
         &mut self,
+        rig: Option<&mut Rig>,
         conditions: &Conditions,
         state: &State,
         around: &Surroundings,
     ) -> Load {
+        if let Some(rig) = rig {
+            return self.decide_with(rig, conditions, state, around);
+        }
         self.equivalent = None;
         self.decide_through(conditions, state, around, |load| [load; 2])
     }

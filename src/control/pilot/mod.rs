@@ -28,7 +28,7 @@ pub(crate) struct Pilot {
     pub intent: Intent,
     /// When its present unbroken stay at its goal began, or when it first hit, in seconds.
     pub arrived_at: Option<f64>,
-    controller: Controller,
+    controller: Controller<Box<Memory>>,
     progress: Option<Box<Progress>>,
     avoidance: Option<Box<Avoidance>>,
     target: Option<Box<Named>>,

@@ -8,7 +8,7 @@ use crate::control::goal::Objective;
 use crate::control::scales::REACTION_TIME;
 use crate::control::situation::Situation;
 use crate::control::watch::{self, Watch};
-use crate::control::{Conditions, HEADING_TOLERANCE, Intent, turning};
+use crate::control::{Conditions, HEADING_TOLERANCE, Intent, Rig, turning};
 use crate::physics::{State, Vector, shorter_way};
 use crate::warning::Warning;
 
@@ -132,7 +132,11 @@ impl Pilot {
 
     /// Adds what keeps the ship from doing as it is told. Called in every step, so keep it cheap.
     #[inline]
-    pub fn warn(&self, conditions: &Conditions, warnings: &mut Vec<Warning>) {
+    pub fn warn(&self, rig: Option<&Rig>, conditions: &Conditions, warnings: &mut Vec<Warning>) {
+        // Any other warning would only follow from a fault in the thrusters.
+        if let Some(fault) = rig.and_then(|rig| rig.layout.fault()) {
+            return warnings.push(fault);
+        }
         if self.has_lost_target {
             warnings.push(Warning::TargetLost);
         }

@@ -5,7 +5,6 @@ use crate::control::avoid::Surroundings;
 use crate::control::scales::UNCERTAINTY;
 use crate::control::{Conditions, Intent, Rig, Ship};
 use crate::physics::{Load, State, to_body, unit};
-use crate::warning::Warning;
 
 impl Pilot {
     /// The ship that the controllers fly.
@@ -18,21 +17,6 @@ impl Pilot {
     #[inline]
     pub(super) fn nose_offset(&self) -> f64 {
         self.equivalent.as_ref().map_or(0.0, |equivalent| equivalent.nose)
-    }
-
-    /// Adds what keeps the ship from doing as it is told. A fault in its `rig` is reported alone, since
-    /// any other warning would only follow from that.
-    #[inline]
-    pub fn warn_with(
-        &self,
-        rig: Option<&Rig>,
-        conditions: &Conditions,
-        warnings: &mut Vec<Warning>,
-    ) {
-        match rig.and_then(|rig| rig.layout.fault()) {
-            Some(fault) => warnings.push(fault),
-            None => self.warn(conditions, warnings),
-        }
     }
 
     /// Finds the ideal ship that stands for `rig` now. Returns the conditions of the whole assembly.
@@ -52,8 +36,8 @@ impl Pilot {
         is_a_move && self.helm.is_none() && ship.side_thrust() > 0.0
     }
 
-    /// As [`Self::decide`]. It sets the throttles, and returns the load that they give.
-    pub fn decide_with(
+    /// [`Self::decide`] for a ship with thrusters. It sets the throttles, and returns the load that they give.
+    pub(super) fn decide_with(
         &mut self,
         rig: &mut Rig,
         conditions: &Conditions,

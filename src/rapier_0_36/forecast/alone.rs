@@ -15,7 +15,7 @@ use super::subject::progress_of;
 use super::survey::Item;
 use super::sweep::{Nearby, Sweep, bounds_of};
 use crate::error::Result;
-use crate::forecast::{End, Recorder, Until};
+use crate::forecast::{End, ForecastBuilder, Until};
 use crate::integrate::stepper::PredictionState;
 
 /// A world is given the colliders within this many of the shot's steps, to spare rebuilding it.
@@ -40,7 +40,7 @@ enum Exit {
 
 struct Run<'a> {
     forecaster: &'a Forecaster<'a>,
-    recorder: Recorder<ColliderHandle>,
+    recorder: ForecastBuilder<ColliderHandle>,
     nearby: Nearby<'a>,
     doubts: Doubts,
     /// Rapier pairs two colliders up when their boxes come this near, at most.
@@ -69,9 +69,9 @@ impl Forecaster<'_> {
         };
         let mut start =
             Checkpoint { tick: 0, history: MoveHistory::new(&self.level, subject), progress: None };
-        while run.recorder.goes_on() {
+        while run.recorder.needs_tick() {
             let (checkpoint, obstruction) = run.coast(start)?;
-            if !run.recorder.goes_on() {
+            if !run.recorder.needs_tick() {
                 break;
             }
             let needed = run.recorder.tick();
@@ -94,7 +94,7 @@ impl Forecaster<'_> {
         if run.needs_hooks() {
             return Ok(None);
         }
-        Ok(Some(Flight { forecast: run.recorder.finish(), doubts: run.doubts }))
+        Ok(Some(Flight { forecast: run.recorder.finish([]), doubts: run.doubts }))
     }
 }
 
@@ -116,7 +116,7 @@ impl Run<'_> {
         let mut steps = subject.steps_from(checkpoint.progress.as_ref(), checkpoint.tick);
         let (mut history, dt) = (checkpoint.history, self.forecaster.dt());
         let mut sweep = Sweep { from, to: from, radius };
-        while self.recorder.goes_on() {
+        while self.recorder.needs_tick() {
             let Some(state) = steps.next(&subject.predictor.field) else {
                 let (state, tick) = (self.recorder.state(), self.recorder.tick() as u64);
                 subject.predictor.check_force(&state, tick)?;
@@ -168,7 +168,7 @@ impl Run<'_> {
             (&forecaster.bridge.environment, checkpoint.progress.as_ref());
         forecaster.subject.place(stage, environment, progress, checkpoint.tick);
         let (mut history, mut covered) = (checkpoint.history, Aabb::new_invalid());
-        while self.recorder.goes_on() {
+        while self.recorder.needs_tick() {
             let (tick, was_asleep) = (self.recorder.tick(), stage.rigid().is_sleeping());
             let step = stage.step(&(), &mut self.recorder)?;
             let bounds = bounds_of(forecaster.sweeps_of(&step)).loosened(self.pairing);
@@ -187,7 +187,7 @@ impl Run<'_> {
                 self.recorder.note_no_push();
             }
             if was_asleep && stage.rigid().is_sleeping() {
-                while self.recorder.goes_on() {
+                while self.recorder.needs_tick() {
                     self.recorder.record(self.recorder.state());
                 }
             }

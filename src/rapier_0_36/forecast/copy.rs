@@ -43,16 +43,14 @@ pub fn copy_world<'a>(world: impl Into<Level<'a>>) -> PhysicsWorld {
     }
 }
 
-/// Which of the other dynamic bodies move in a copy.
-#[derive(Clone, Copy)]
-pub(super) enum Moving<'a> {
-    All,
-    /// These bodies move, and all that touch them. The rest sleep until something wakes them.
-    Only(&'a [RigidBodyHandle]),
-}
-
 impl Forecaster<'_> {
-    pub(super) fn fly_in_copy(&self, until: Until, moving: Moving) -> Result<Flight> {
+    /// With `only` some bodies, just those and all that touch them move. The rest sleep until
+    /// something wakes them.
+    pub(super) fn fly_in_copy(
+        &self,
+        until: Until,
+        only: Option<&[RigidBodyHandle]>,
+    ) -> Result<Flight> {
         let (mut world, mut bridge) = (Box::new(copy_world(self.level)), self.bridge.clone());
         let shot = self.subject.enter(&mut world, &mut bridge);
         let awake: HashSet<RigidBodyHandle> = (world.bodies.iter())
@@ -63,7 +61,7 @@ impl Forecaster<'_> {
         let (mut recorder, mut doubts) = (self.recorder(until)?, Doubts::default());
         let mut nearby = Nearby::new(&self.survey, &self.subject.groups);
         let missing = MissingHooks::default();
-        while recorder.goes_on() {
+        while recorder.needs_tick() {
             let tick = recorder.tick();
             let step = stage.step(self.level.hooks.unwrap_or(&missing), &mut recorder)?;
             if missing.was_called.load(Ordering::Relaxed) {
@@ -71,11 +69,11 @@ impl Forecaster<'_> {
             }
             self.note_doubts(&mut doubts, &mut nearby, &step, tick);
             // Rapier's islands are up to date only once a step has taken in the game's changes.
-            if let (Moving::Only(kept), 0) = (moving, tick) {
+            if let (Some(kept), 0) = (only, tick) {
                 put_to_sleep(&mut stage, &awake, kept);
             }
         }
-        Ok(Flight { forecast: recorder.finish(), doubts })
+        Ok(Flight { forecast: recorder.finish([]), doubts })
     }
 
     /// The bodies that are awake after one real step, or None if any might wake later by itself.

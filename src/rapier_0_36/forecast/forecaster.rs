@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::super::{Bridge, Shot};
-use super::copy::Moving;
+
 use super::doubts::{Doubts, Flight};
 use super::excerpt::Excerpt;
 use super::history::padding;
@@ -17,7 +17,7 @@ use super::survey::{Item, Survey};
 use crate::aim::ShotForecaster;
 use crate::caveat::Caveat;
 use crate::error::Result;
-use crate::forecast::{Forecast, Recorder, Until};
+use crate::forecast::{Forecast, ForecastBuilder, Until};
 use crate::physics::{Integrator, State};
 
 /// With no more colliders awake than this, stepping the whole world costs at most about ten times
@@ -65,8 +65,8 @@ impl<'a> Forecaster<'a> {
         self.level.sets.integration_parameters.dt
     }
 
-    pub fn recorder(&self, until: Until) -> Result<Recorder<ColliderHandle>> {
-        Recorder::new(self.subject.state(), self.dt().into(), until)
+    pub fn recorder(&self, until: Until) -> Result<ForecastBuilder<ColliderHandle>> {
+        ForecastBuilder::new(self.subject.state(), self.dt().into(), until)
     }
 
     pub fn forecast_once(&self, until: Until) -> Result<Forecast<ColliderHandle>> {
@@ -110,7 +110,7 @@ impl<'a> Forecaster<'a> {
 
     /// Steps every body, so that only missing hooks are left in doubt.
     fn fly_in_whole(&self, until: Until) -> Result<Flight> {
-        let Flight { forecast, doubts } = self.fly_in_copy(until, Moving::All)?;
+        let Flight { forecast, doubts } = self.fly_in_copy(until, None)?;
         Ok(Flight { forecast, doubts: Doubts { hooks: doubts.hooks, ..Doubts::default() } })
     }
 
@@ -123,7 +123,7 @@ impl<'a> Forecaster<'a> {
     ) -> Result<Flight> {
         let mut flight = match self.fly_alone(until, accuracy, excerpt)? {
             Some(flight) => flight,
-            None => self.fly_in_copy(until, Moving::Only(&[]))?,
+            None => self.fly_in_copy(until, Some(&[]))?,
         };
         let has_movers = self.survey.awake > 0 || !self.survey.kinematic.is_empty();
         let on_course = |flight: &Flight| match has_movers {
@@ -143,7 +143,7 @@ impl<'a> Forecaster<'a> {
             && !(is_full && self.needs_whole_world(&flight))
         {
             moving.append(&mut met);
-            flight = self.fly_in_copy(until, Moving::Only(&moving))?;
+            flight = self.fly_in_copy(until, Some(&moving))?;
             met = on_course(&flight);
             if is_full {
                 self.assess(&mut flight);

@@ -11,7 +11,7 @@ use super::super::bodies::{self, from_rapier};
 use super::super::{Bridge, mass};
 use crate::engine::EngineState;
 use crate::error::Result;
-use crate::forecast::{End, Impact, Recorder};
+use crate::forecast::{End, ForecastBuilder, Impact};
 
 /// The cosine of 30°. A surface that turns by less from one tick to the next is rolled along, and
 /// one that turns by more is hit again.
@@ -120,7 +120,7 @@ impl Stage {
     pub fn step(
         &mut self,
         hooks: &dyn PhysicsHooks,
-        recorder: &mut Recorder<ColliderHandle>,
+        recorder: &mut ForecastBuilder<ColliderHandle>,
     ) -> Result<Step> {
         let (from, was_enabled) = (self.centre(), self.rigid().is_enabled());
         self.has_stepped = true;
