@@ -1,6 +1,6 @@
 //! What a controller is told about its body and the coming tick, whatever engine moves it.
 
-use crate::physics::{Body, Drag, Integrator, Vector, World};
+use crate::physics::{Body, Drag, FieldAt, Forces, Integrator, Load, State, Vector, World};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conditions {
@@ -55,6 +55,22 @@ impl Conditions {
             unexplained: Vector::zeros(),
             model_error: 0.0,
         }
+    }
+
+    /// Takes the wind where the body is, and adds all forces but drag as more gravity and torque. A
+    /// controller has a model of drag alone.
+    #[inline]
+    pub fn add_unmodelled(&mut self, state: &State, field: FieldAt) {
+        let Body { mass, inertia, drag, .. } = self.body;
+        let mut forces = Forces::new(drag, self.wind, field, mass, inertia);
+        if forces.dependence().is_empty() {
+            return;
+        }
+        forces.drag = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..drag };
+        let load = forces.add_to(Load::default(), state, 0.0);
+        self.gravity += load.force / mass;
+        self.torque += load.torque;
+        self.wind = forces.wind_at(state.position, 0.0);
     }
 
     /// The same without the estimate's help in slowing from `velocity`, since that may be drag, and

@@ -141,10 +141,7 @@ impl Intent {
             Self::Dock { station, offset: [x, y], touchdown_speed } => {
                 Some((station, [x, y, touchdown_speed]))
             }
-            Self::Circle { centre, range, speed } => Some((
-                State::at(centre.position).with_velocity(centre.velocity),
-                [range, speed, 0.0],
-            )),
+            Self::Circle { centre, range, speed } => Some((centre.state(), [range, speed, 0.0])),
             _ => None,
         }
     }

@@ -54,6 +54,10 @@ impl Target {
         radius, with_radius, non_negative;
     }
 
+    pub(crate) fn state(self) -> State {
+        State::at(self.position).with_velocity(self.velocity)
+    }
+
     pub(super) fn checked(self) -> Result<Self> {
         finite_vector("target position", self.position)?;
         finite_vector("target velocity", self.velocity)?;

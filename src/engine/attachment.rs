@@ -7,7 +7,7 @@ use crate::control::{Conditions, Intent, Pilot, Rig, Ship, Surroundings};
 use crate::error::{Error, Result, non_negative};
 use crate::integrate::rounding::RoundingLoss;
 use crate::physics::{
-    Body, CustomForce, Dependence, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, Vector, shared,
+    CustomForce, Dependence, Drag, DragLaw, FieldAt, Fin, Forces, Load, State, Vector, shared,
 };
 use crate::warning::Warning;
 
@@ -141,8 +141,8 @@ impl Attachment {
         self.load != Load::default()
     }
 
-    /// Gives `conditions` the local wind, and adds the forces that a controller has no model of as
-    /// more gravity and torque. It has a model of drag alone.
+    /// Tells a controller of the forces that it has no model of. An autopilot also learns which
+    /// part of the custom force acts as drag does.
     #[inline]
     pub(crate) fn add_unmodelled(
         &self,
@@ -150,16 +150,17 @@ impl Attachment {
         state: &State,
         field: FieldAt,
     ) {
-        let Body { mass, inertia, drag, .. } = conditions.body;
-        let mut forces = Forces::new(drag, conditions.wind, field, mass, inertia);
-        if forces.dependence().is_empty() {
-            return;
+        conditions.add_unmodelled(state, field);
+        if let Some(pilot) =
+            self.pilot.as_ref().filter(|it| field.custom.is_some() && it.is_automatic())
+        {
+            let weightless = Conditions { gravity: Vector::zeros(), ..*conditions };
+            *conditions = conditions.with_fitted_drag(state, pilot.ship.max_speed(), |sample| {
+                let mut sampled = weightless;
+                sampled.add_unmodelled(sample, FieldAt { attractors: &[], ..field });
+                sampled.gravity * sampled.body.mass
+            });
         }
-        forces.drag = Drag { k: 0.0, linear: 0.0, side_drag: 0.0, ..drag };
-        let load = forces.add_to(Load::default(), state, 0.0);
-        conditions.gravity += load.force / mass;
-        conditions.torque += load.torque;
-        conditions.wind = forces.wind_at(state.position, 0.0);
     }
 
     /// Whether it adds nothing but drag, and lift from spin, which does no work. Any other force

@@ -2,7 +2,7 @@
 
 use crate::control::{Obstacles, Surroundings};
 use crate::error::{Error, Result, finite_vector};
-use crate::physics::{Attractor, Clock, FieldAt, Integrator, Vector, WindField};
+use crate::physics::{Attractor, Clock, Field, FieldAt, Integrator, Vector, WindField, shared};
 
 /// A step shorter than this counts as paused in predictions, in seconds. It is a world's limit of
 /// 100,000 Hz, less f32's rounding.
@@ -14,10 +14,11 @@ const STEADY_RUN: u32 = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     pub(crate) wind: Vector,
-    pub(crate) wind_field: Option<WindField>,
+    /// The attractors and the wind field.
+    pub(crate) field: Field,
     /// A function cannot be saved, so this shows that a restored wind field is missing.
     pub(crate) has_wind_field: bool,
-    pub(crate) attractors: Vec<Attractor>,
+
     pub(crate) obstacles: Obstacles,
     pub(crate) integrator: Integrator,
     pub(crate) clock: Clock,
@@ -47,25 +48,25 @@ impl Environment {
 
     /// Adds a wind that varies with place and time to the steady one, or takes it away.
     pub fn set_wind_field(&mut self, wind: impl Into<Option<WindField>>) {
-        self.wind_field = wind.into();
-        self.has_wind_field = self.wind_field.is_some();
+        self.field.wind = wind.into();
+        self.has_wind_field = self.field.wind.is_some();
     }
 
     #[inline]
     pub(crate) fn check_wind(&self) -> Result<()> {
-        let is_missing = self.has_wind_field && self.wind_field.is_none();
+        let is_missing = self.has_wind_field && self.field.wind.is_none();
         if is_missing { Err(Error::WindNotRestored) } else { Ok(()) }
     }
 
     /// The field that all bodies share in the coming step.
     #[inline]
     pub(crate) fn field(&self) -> FieldAt<'_> {
-        FieldAt::new(&self.attractors, self.wind_field.as_ref(), self.time())
+        self.field.at(self.time())
     }
 
     /// Replaces the attractors, which pull every attached body.
     pub fn set_attractors(&mut self, attractors: impl IntoIterator<Item = Attractor>) {
-        self.attractors = attractors.into_iter().collect();
+        self.field.attractors = shared(&Vec::from_iter(attractors));
     }
 
     /// Replaces what ships [with avoidance](crate::Ship::with_avoidance) steer round.
@@ -120,6 +121,6 @@ impl Environment {
 
     /// Whether it changes the flight even of a body whose attachment is empty.
     pub(crate) fn acts_on_all(&self) -> bool {
-        self.integrator != Integrator::Rapier || !self.attractors.is_empty()
+        self.integrator != Integrator::Rapier || self.field.attractors.is_some()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Attachment;
 use crate::control::TargetOrder::{self, Circle, Dock, Follow, Formation, Intercept};
-use crate::control::{Conditions, Facing, Hull, Intent, Pilot, Route, Ship, Target};
+use crate::control::{Facing, Hull, Intent, Pilot, Route, Ship, Target};
 use crate::error::Result;
-use crate::physics::{FieldAt, State, Vector};
+use crate::physics::{State, Vector};
 
 impl Attachment {
     /// Has `ship` keep station at `offset` metres from another body, in world axes, as
@@ -122,7 +122,7 @@ impl Attachment {
     /// of [`Warning::TargetLost`](crate::Warning::TargetLost), unless there was a hit.
     pub fn see_target(&mut self, seen: Option<Target>) {
         if let Some(pilot) = &mut self.pilot {
-            pilot.see_target(seen.map(|it| State::at(it.position()).with_velocity(it.velocity())));
+            pilot.see_target(seen.map(Target::state));
         }
     }
 
@@ -150,24 +150,6 @@ impl Attachment {
     /// Changes the ship's limits in flight. Its order stays in force.
     pub fn set_ship(&mut self, ship: Ship) {
         self.pilot_of(ship);
-    }
-
-    /// Whether the ship's controller needs to know if a contact has pushed it.
-    pub(crate) fn is_disturbed(&self) -> bool {
-        self.pilot.as_ref().is_some_and(|pilot| pilot.is_disturbed())
-    }
-
-    /// Tells an autopilot which part of the custom force acts as drag does.
-    #[inline]
-    pub(crate) fn fit_drag(&self, conditions: &mut Conditions, state: &State, field: FieldAt) {
-        let is_needed = |pilot: &&Pilot| field.custom.is_some() && pilot.is_automatic();
-        let Some(pilot) = self.pilot.as_deref().filter(is_needed) else { return };
-        let weightless = Conditions { gravity: Vector::zeros(), ..*conditions };
-        *conditions = conditions.with_fitted_drag(state, pilot.ship.max_speed(), |sample| {
-            let mut sampled = weightless;
-            self.add_unmodelled(&mut sampled, sample, FieldAt { attractors: &[], ..field });
-            sampled.gravity * sampled.body.mass
-        });
     }
 
     pub(crate) fn pursue(&mut self, ship: Ship, key: u64, order: TargetOrder) -> Result<()> {

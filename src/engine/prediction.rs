@@ -6,7 +6,7 @@ use crate::caveat::{Caveat, Caveats};
 use crate::error::Result;
 use crate::integrate::step_model::widen;
 use crate::integrate::stepper::PredictionState;
-use crate::physics::{Field, Ground, shared};
+use crate::physics::{Field, Ground};
 use crate::predict::{Path, Predictor, Sleep};
 
 impl Attachment {
@@ -29,12 +29,10 @@ impl Attachment {
         let reading = Reading { dt, ..*reading };
         let stepper = reading.stepper(environment, &self.drag, &self.load);
         let field = Field {
-            attractors: shared(&environment.attractors),
-            wind: environment.wind_field.clone(),
             fins: self.fins.clone(),
             custom: self.custom.clone(),
+            ..environment.field.clone()
         };
-
         let fresh = Sleep { still_for: 0.0, ..reading.sleep };
         let is_pushed = self.is_driven() || can_move_from_rest(&stepper.forces(field.at(0.0)));
         let stays_awake = is_pushed && !fresh.is_due(reading.dt as f32);

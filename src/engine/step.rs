@@ -98,18 +98,14 @@ impl Attachment {
         let mut conditions = reading.conditions(environment, &self.drag);
         let field = self.field(environment.field());
         self.add_unmodelled(&mut conditions, state, field);
-        self.fit_drag(&mut conditions, state, field);
         if reading.is_held || reading.is_asleep || reading.locked_axes != [false; 2] {
             self.pilot.iter_mut().for_each(|pilot| pilot.note_held());
         }
         if let Some(rig) = &mut self.rig {
             rig.centre = widen(reading.centre_of_mass.into());
         }
-        self.run_pilot(
-            &conditions,
-            state,
-            &environment.surroundings(widen(reading.gravity.into())),
-        );
+        let around = environment.surroundings(widen(reading.gravity.into()));
+        self.run_pilot(&conditions, state, &around);
         if let Some(pilot) = &self.pilot {
             pilot.warn(self.rig.as_deref(), &conditions, &mut self.step_warnings);
         }

@@ -29,6 +29,7 @@ pub(crate) fn shared<T: Copy>(items: &[T]) -> Option<Arc<[T]>> {
 }
 
 impl Field {
+    #[inline]
     pub(crate) fn attractors(&self) -> &[Attractor] {
         self.attractors.as_deref().unwrap_or_default()
     }
@@ -39,8 +40,9 @@ impl Field {
 
     #[inline]
     pub(crate) fn at(&self, time: f64) -> FieldAt<'_> {
-        let fins = self.fins.as_deref().unwrap_or_default();
-        FieldAt::new(self.attractors(), self.wind.as_ref(), time).on(fins, self.custom.as_ref())
+        let (attractors, wind) = (self.attractors(), self.wind.as_ref().map(|wind| &*wind.0 as _));
+        let shared = FieldAt { attractors, wind, time, ..FieldAt::default() };
+        shared.on(self.fins.as_deref().unwrap_or_default(), self.custom.as_ref())
     }
 }
 
@@ -57,13 +59,7 @@ pub(crate) struct FieldAt<'a> {
 type BorrowedForce<'a> = &'a dyn Fn(&State, f64) -> Load;
 
 impl<'a> FieldAt<'a> {
-    /// The part that all bodies share.
-    #[inline]
-    pub fn new(attractors: &'a [Attractor], wind: Option<&'a WindField>, time: f64) -> Self {
-        Self { attractors, wind: wind.map(|wind| &*wind.0 as _), time, ..Self::default() }
-    }
-
-    /// That part, with what belongs to one body.
+    /// The part that all bodies share, with what belongs to one body.
     #[inline]
     pub fn on(self, fins: &'a [Fin], custom: Option<&'a CustomForce>) -> Self {
         Self { fins, custom: custom.map(|custom| &*custom.0 as _), ..self }

@@ -135,7 +135,8 @@ impl Bridge {
         let mut reading = body.reading(world, attachment);
         // Searching a body's contacts is expensive, and only these need the answer.
         let is_corrected = self.environment.integrator == Integrator::RapierCorrected;
-        if is_corrected || attachment.is_disturbed() || reading.sleep.is_due(reading.dt as f32) {
+        let is_disturbed = attachment.pilot.as_ref().is_some_and(|pilot| pilot.is_disturbed());
+        if is_corrected || is_disturbed || reading.sleep.is_due(reading.dt as f32) {
             reading.is_held = sets.shared().is_held(handle, rigid);
         }
         if attachment.rolling_resistance > 0.0 {

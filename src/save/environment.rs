@@ -40,9 +40,8 @@ impl Save for Environment {
     fn settings(&self) -> Vec<WorldSetting> {
         let Self {
             wind,
-            wind_field: _,
+            ref field,
             has_wind_field,
-            ref attractors,
             ref obstacles,
             integrator,
             clock,
@@ -52,7 +51,7 @@ impl Save for Environment {
         let Clock { epoch, ticks, tick_rate } = clock;
         vec![
             WorldSetting::Wind(wind.into()),
-            WorldSetting::Attractors(attractors.clone()),
+            WorldSetting::Attractors(field.attractors().to_vec()),
             WorldSetting::Obstacles(obstacles.clone()),
             WorldSetting::Corrected(integrator == Integrator::RapierCorrected),
             WorldSetting::Time { epoch, ticks, tick_rate },
@@ -80,7 +79,9 @@ impl Save for Environment {
                 let checked = |it: Attractor| {
                     Attractor::new(it.position, it.strength)?.with_radius(it.radius)
                 };
-                self.attractors = attractors.into_iter().map(checked).collect::<Result<_>>()?;
+                self.set_attractors(
+                    attractors.into_iter().map(checked).collect::<Result<Vec<_>>>()?,
+                );
             }
             WorldSetting::WindField(has_one) => self.has_wind_field = has_one,
             WorldSetting::Obstacles(obstacles) => self.set_obstacles(obstacles),

@@ -75,7 +75,6 @@ impl Entry {
         let state = is_ship.then(|| self.batch.states.get(0))?;
         let mut conditions = Conditions::new(tick.world, &self.body);
         self.attachment.add_unmodelled(&mut conditions, &state, self.field(tick));
-        self.attachment.fit_drag(&mut conditions, &state, self.field(tick));
         Some((conditions, state))
     }
 

@@ -8,7 +8,7 @@ use crate::integrate::columns::PerMember;
 use crate::integrate::coupling::{Carry, Correction};
 use crate::integrate::rounding::RoundingLoss;
 use crate::integrate::step_model::{EngineState, Vector32};
-use crate::physics::{Dependence, Forces, Integrator, Load, State, World};
+use crate::physics::{Body, Dependence, Forces, Integrator, Load, State, World};
 use crate::rapier_0_36::bodies;
 use crate::warning::Warning;
 
@@ -120,10 +120,8 @@ impl Proxies {
         let (world, field) = (tick.world, entry.field(tick));
         let states = &entry.batch.states;
         if self.handles.is_empty() {
-            self.handles.extend(
-                (0..states.len())
-                    .map(|_| bodies::insert(physics, entry.body.mass, entry.body.inertia)),
-            );
+            let Body { mass, inertia, .. } = entry.body;
+            self.handles.extend((0..states.len()).map(|_| bodies::insert(physics, mass, inertia)));
             for (&handle, nose) in self.handles.iter().zip(std::mem::take(&mut self.noses)) {
                 let rigid = &mut physics.bodies[handle];
                 bodies::write(rigid, &EngineState { nose, ..bodies::read(rigid) });
@@ -132,11 +130,8 @@ impl Proxies {
             self.rounding.resize(states.len(), RoundingLoss::default());
         }
         if self.live > entry.batch.flying {
-            for (&handle, _) in
-                self.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies)
-            {
-                physics.remove_body(handle);
-            }
+            let stopped = self.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies);
+            stopped.for_each(|(&handle, _)| _ = physics.remove_body(handle));
             self.live = entry.batch.flying;
         }
         if self.live == 0 {

@@ -124,11 +124,7 @@ impl Hull {
             obstacle,
             end: hull.after(),
             is_struck: false,
-            acceleration: if hull.pushed.is_some() {
-                Vector::zeros()
-            } else {
-                hull.acceleration(dt)
-            },
+            acceleration: hull.pushed.map_or(hull.acceleration(dt), |_| Vector::zeros()),
             inverse_mass: 1.0 / hull.mass,
             inverse_inertia: 1.0 / hull.inertia,
             braces: Vec::new(),

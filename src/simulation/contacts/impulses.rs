@@ -63,13 +63,8 @@ impl ImpulseReader {
                 } else {
                     (first, second, -normal)
                 };
-                let push = |mover| Impulse {
-                    pair: (mover, other.which),
-                    time,
-                    point: other.point,
-                    normal,
-                    speed,
-                };
+                let Side { which, point, .. } = other;
+                let push = |mover| Impulse { pair: (mover, which), time, point, normal, speed };
                 impulses.extend(pushed.which.mover().map(push));
             }
         }

@@ -90,6 +90,11 @@ impl Other {
     }
 }
 
+/// The one or two movers in a pair.
+pub(super) fn movers_in((mover, other): Pair) -> impl Iterator<Item = usize> {
+    [mover].into_iter().chain(other.mover())
+}
+
 /// A mover, and something that it may meet. Of two movers, the later in the list is the first.
 pub(super) type Pair = (usize, Other);
 
@@ -114,13 +119,8 @@ impl Impulse {
             pair.1.moving(scene.terrain, movers).outline_at(fraction).gap_to(&outline).normal;
         let theirs = pair.1.mover().map_or(Vector::zeros(), |other| movers[other].before.velocity);
         let speed = (theirs - movers[pair.0].before.velocity).dot(&normal);
-        Self {
-            pair,
-            time: fraction * scene.world.dt(),
-            point: outline.furthest_along(-normal),
-            normal,
-            speed,
-        }
+        let (time, point) = (fraction * scene.world.dt(), outline.furthest_along(-normal));
+        Self { pair, time, point, normal, speed }
     }
 
     /// As the first of the pair felt it.
@@ -135,10 +135,7 @@ impl Impulse {
             normal: self.normal.into(),
             speed: self.speed.max(0.0),
         };
-        Touch {
-            key: movers[mover].key,
-            contact,
-            onset: Onset::Hard.or_gentle(self.speed, pressing, dt),
-        }
+        let onset = Onset::Hard.or_gentle(self.speed, pressing, dt);
+        Touch { key: movers[mover].key, contact, onset }
     }
 }

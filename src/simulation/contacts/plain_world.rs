@@ -245,13 +245,12 @@ impl PlainWorld {
             candidate.touched = touches.binary_search_by_key(&key, |touch| touch.key).is_ok();
         }
         let attachments = handles.iter().flatten().filter_map(|&it| self.bridge.attachment(it));
-        for warning in attachments.flat_map(|attachment| attachment.warnings()) {
-            if matches!(
-                warning,
+        let is_engines = |it: &Warning| {
+            matches!(
+                it,
                 Warning::SpeedCap { .. } | Warning::SpinCap { .. } | Warning::Coarse { .. }
-            ) {
-                entry.note(warning);
-            }
-        }
+            )
+        };
+        attachments.flat_map(|it| it.warnings()).filter(is_engines).for_each(|it| entry.note(it));
     }
 }

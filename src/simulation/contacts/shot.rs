@@ -11,7 +11,7 @@ use super::report::{Contact, Key, Onset, Touch};
 use super::sweep::{Ballistic, Obstacle};
 use super::terrain::Surface;
 use super::wheel::{STILL, Wheel};
-use crate::physics::{Ground, Solid, State, Vector};
+use crate::physics::{Body, Ground, Solid, State, Vector};
 use crate::spatial::{Bounds, BoundsTree};
 
 /// A shot that has bounced this often in one tick stays where it is until the next tick.
@@ -26,13 +26,12 @@ pub(super) const SEARCH_MARGIN: f64 = 1e-4;
 /// One shot, and its tick in free flight.
 pub(super) struct Shot<'a> {
     pub key: Key,
-    pub mass: f64,
+    pub body: &'a Body,
     pub ground: Ground,
     pub solid: Solid,
     pub before: State,
     pub free: State,
-    /// Its spin at the start of the tick, if it rolls.
-    pub wheel: Option<Wheel>,
+
     /// Its mean linear and angular acceleration from a state to the end of the tick, given the
     /// seconds elapsed.
     pub acceleration_from: &'a dyn Fn(&State, f64) -> (Vector, f64),
@@ -100,7 +99,7 @@ impl<'a> ShotWorld<'a> {
             dt,
             time: 0.0,
             motion,
-            wheel: shot.wheel,
+            wheel: Wheel::of(shot.body, &shot.before, &shot.free, dt),
             touching: Vec::new(),
             crushers: Vec::new(),
         };
@@ -134,11 +133,7 @@ impl<'b> Flight<'_, 'b> {
             self.find_touches();
             self.bounce();
             let (acceleration, slides_for) = self.supported();
-            let arc = Ballistic {
-                position: self.motion.position,
-                velocity: self.carried(),
-                acceleration,
-            };
+            let arc = Ballistic { velocity: self.carried(), acceleration, ..self.motion };
             let (left, lands_in) = (self.dt - self.time, arc.time_to_land(self.shot.ground));
             let horizon = left.min(slides_for).min(lands_in);
             let span = self.obstacles(arc.bounds(horizon)).fold(horizon, |span, obstacle| {
@@ -258,7 +253,7 @@ impl<'b> Flight<'_, 'b> {
                 Surface { restitution: restitution(surface, speed, pressing, self.dt), ..surface };
             let relative =
                 relative + self.wheel.map_or(Vector::zeros(), |it| it.rim_velocity(normal));
-            let shot = (self.shot.mass, self.wheel.map_or(f64::INFINITY, |wheel| wheel.beta));
+            let shot = (self.shot.body.mass, self.wheel.map_or(f64::INFINITY, |wheel| wheel.beta));
             let change = self.world.struck[hull].strike(arm, normal, relative, shot, surface);
             self.motion.velocity += change;
             if let Some(wheel) = &mut self.wheel {
@@ -277,11 +272,8 @@ impl<'b> Flight<'_, 'b> {
             (velocity - obstacle.velocity_at(position)).dot(&gap.normal)
                 <= ROUNDING * velocity.amax() + STILL * ROUNDING
         };
-        let limits = self
-            .touching
-            .iter()
-            .filter(|touch| lies_on(touch))
-            .map(|(_, gap)| Limit { normal: gap.normal, least: 0.0 });
+        let touched = self.touching.iter().filter(|touch| lies_on(touch));
+        let limits = touched.map(|(_, gap)| Limit { normal: gap.normal, least: 0.0 });
         let along = nearest_within(acceleration, limits).unwrap_or_default();
         let support = along - acceleration;
         let fraction = |touch: &usize| self.touching[*touch].1.normal.dot(&support);
@@ -318,10 +310,8 @@ impl<'b> Flight<'_, 'b> {
         let limit = |(obstacle, gap): &(Obstacle, Gap), rises: bool| {
             let is_sunk = rises && gap.width < -obstacle.outline.skin();
             let rising = if is_sunk { (-gap.width / self.dt).min(RISING_SPEED) } else { 0.0 };
-            Limit {
-                normal: gap.normal,
-                least: obstacle.velocity_at(self.motion.position).dot(&gap.normal) + rising,
-            }
+            let carried = obstacle.velocity_at(self.motion.position).dot(&gap.normal);
+            Limit { normal: gap.normal, least: carried + rising }
         };
         // Squeezed out of a narrow angle, it would have to move far faster than what squeezes it.
         let fastest = |limits: f64| 4.0 * (self.motion.velocity.norm() + limits);
@@ -348,11 +338,8 @@ impl<'b> Flight<'_, 'b> {
         let with = obstacle.which.touched(point, world.scene.terrain, world.hulls);
         let time = world.scene.time + self.time;
         // Several pushes by one thing at one moment are one touch.
-        let mut at_once = world
-            .touches
-            .iter()
-            .rev()
-            .take_while(|touch| touch.key == self.shot.key && touch.contact.time == time);
+        let is_now = |touch: &&Touch| touch.key == self.shot.key && touch.contact.time == time;
+        let mut at_once = world.touches.iter().rev().take_while(is_now);
         if !at_once.any(|touch| touch.contact.with == with) {
             let contact = Contact { time, with, point: point.into(), normal: normal.into(), speed };
             let onset =

@@ -79,14 +79,8 @@ pub(super) struct Obstacle<'a> {
 impl<'a> Obstacle<'a> {
     pub fn fixed(index: usize, piece: &'a Piece) -> Self {
         let Piece { outline, surface, ref seams, .. } = *piece;
-        Self {
-            which: Other::Piece(index),
-            outline,
-            surface,
-            seams,
-            velocity: Vector::zeros(),
-            spin: 0.0,
-        }
+        let (which, velocity) = (Other::Piece(index), Vector::zeros());
+        Self { which, outline, surface, seams, velocity, spin: 0.0 }
     }
 
     /// Mover number `index`, held still.
@@ -156,13 +150,8 @@ impl<'a> Obstacle<'a> {
                     None => clearance = skin / 2.0,
                 }
             }
-            let reach = |surface_speed: f64| {
-                time_to_close(
-                    clearance,
-                    disc.velocity.dot(&normal) - surface_speed,
-                    disc.acceleration.dot(&normal),
-                )
-            };
+            let (speed, rate) = (disc.velocity.dot(&normal), disc.acceleration.dot(&normal));
+            let reach = |surface_speed: f64| time_to_close(clearance, speed - surface_speed, rate);
             let mut step = reach(now.velocity_at(disc.position).dot(&normal));
             if swing > 0.0 {
                 // The tangent turns with a crate, whose corners can come on at up to `swing`.

@@ -8,7 +8,7 @@ use super::seams::CONTACT_DISTANCE;
 use super::shot::{Flown, SEARCH_MARGIN, Shot, ShotWorld};
 use super::solids;
 use super::terrain::Terrain;
-use super::wheel::Wheel;
+
 use crate::engine::{Reading, Support};
 use crate::integrate::columns::EventCandidate;
 use crate::integrate::coupling::{accurate_step, mean_load};
@@ -99,10 +99,8 @@ fn sweep_shots(
     let mut changes = Vec::new();
     for &(index, entry, solid) in shots {
         let acceleration_from = |state: &State, elapsed: f64| {
-            let (field, left) = (
-                FieldAt { time: tick.time + elapsed, ..entry.field(tick) },
-                tick.world.dt() - elapsed,
-            );
+            let field = FieldAt { time: tick.time + elapsed, ..entry.field(tick) };
+            let left = tick.world.dt() - elapsed;
             let (after, _) = accurate_step(&entry.stepper(tick.world).motion(field), state, left);
             if after.is_bounded() {
                 ((after.velocity - state.velocity) / left, (after.spin - state.spin) / left)
@@ -117,16 +115,13 @@ fn sweep_shots(
             for (candidate, &EventCandidate { member, before, .. }) in candidates {
                 let (place, free) = ((index, candidate), entry.batch.states.get(member));
                 if free.is_bounded() && done.binary_search_by_key(&place, |done| done.0).is_err() {
-                    let (key, mass, ground) =
-                        ((entry.id, member), entry.body.mass, entry.ground(tick.world));
                     let shot = Shot {
-                        key,
-                        mass,
-                        ground,
+                        key: (entry.id, member),
+                        body: &entry.body,
+                        ground: entry.ground(tick.world),
                         solid,
                         before,
                         free,
-                        wheel: Wheel::of(&entry.body, &before, &free, tick.world.dt()),
                         acceleration_from: &acceleration_from,
                     };
                     changes.extend(world.fly(&shot).map(|flown| (place, flown)));

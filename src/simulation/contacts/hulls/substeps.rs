@@ -9,7 +9,7 @@ use crate::physics::{Shape, Solid, State, Vector, World};
 use crate::simulation::contacts::collider_world::ColliderWorld;
 use crate::simulation::contacts::islands::Islands;
 use crate::simulation::contacts::motion_path::{MotionPath, Moving, Pose};
-use crate::simulation::contacts::mover::{Impulse, Pair};
+use crate::simulation::contacts::mover::{Impulse, Pair, movers_in};
 
 /// How much of its inner radius a body may sink into a wall. Rapier sweeps a body that moves more
 /// than half of it in a step, so this leaves alone all that Rapier does by design.
@@ -54,10 +54,7 @@ impl Tick<'_> {
             let mut tries: BTreeMap<usize, (u32, Vec<usize>)> = BTreeMap::new();
             needs.iter().for_each(|&(pair, _)| islands.join(pair));
             for (pair, need) in needs {
-                [pair.0]
-                    .into_iter()
-                    .chain(pair.1.mover())
-                    .for_each(|mover| world.invalidate(mover));
+                movers_in(pair).for_each(|mover| world.invalidate(mover));
                 let Some(need) = need else {
                     unresolved.push(pair);
                     continue;
@@ -87,9 +84,7 @@ impl Tick<'_> {
         }
         self.neighbours.follow(self.scene.terrain, self.movers);
         let pairs = self.neighbours.pairs.iter().copied();
-        let pairs = pairs
-            .filter(|pair| changed[pair.0] || pair.1.mover().is_some_and(|other| changed[other]));
-        pairs.filter(|&pair| self.sinks(pair)).collect()
+        pairs.filter(|&pair| movers_in(pair).any(|it| changed[it]) && self.sinks(pair)).collect()
     }
 
     fn sinks(&self, pair @ (index, other): Pair) -> bool {
@@ -181,7 +176,7 @@ impl Tick<'_> {
                 if !self.impulses.iter().any(|push| push.pair == pair) {
                     self.impulses.push(Impulse::between(pair, 0.0, self.scene, self.movers));
                 }
-                for index in [pair.0].into_iter().chain(pair.1.mover()) {
+                for index in movers_in(pair) {
                     if !std::mem::replace(&mut is_jammed[index], true) {
                         let mover = &mut self.movers[index];
                         mover.pushed = Some(State { spin: 0.0, ..mover.before });
