@@ -48,6 +48,8 @@ pub mod rapier_0_36;
 mod roots;
 #[cfg(feature = "serde")]
 mod save;
+#[cfg(feature = "serde")]
+mod save_version;
 #[cfg(feature = "scenario")]
 #[doc(hidden)]
 pub mod scenario;

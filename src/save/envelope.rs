@@ -11,9 +11,10 @@ use serde::de::{DeserializeSeed, Error as _, IntoDeserializer, MapAccess, SeqAcc
 use serde::ser::{Error as _, SerializeStruct};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Save;
 use super::format_1::Layout;
-use super::{Save, VERSION};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::save_version::{VERSION, check_version, damaged, known_version};
 
 type Head<T> = <<T as Save>::Format1 as Layout>::Head;
 
@@ -51,28 +52,6 @@ impl<Marker, Setting: Serialize> Envelope<Marker, Setting> {
         }
         Ok(hasher.finalize())
     }
-}
-
-fn check_version(version: u32) -> Result<u32> {
-    match version {
-        2..=VERSION => Ok(version),
-        0 | 1 => Err(damaged(format_args!("there is no version {version}"))),
-        _ => Err(Error::File(format!(
-            "the save is from a newer Dragline: it has version {version}, and this release reads \
-             up to version {VERSION}"
-        ))),
-    }
-}
-
-/// Checks the version as soon as it is read, because a newer save's settings may not parse.
-pub(crate) fn known_version<'de, D: Deserializer<'de>>(
-    from: D,
-) -> std::result::Result<u32, D::Error> {
-    check_version(u32::deserialize(from)?).map_err(D::Error::custom)
-}
-
-pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::File(format!("the save is damaged: {cause}"))
 }
 
 pub(crate) fn serialize<T: Save, S: Serializer>(

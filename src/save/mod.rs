@@ -6,7 +6,8 @@
 //! exact. With an older one, an autopilot plans again.
 //!
 //! To add a setting, append a variant to its enum: never change or reorder those that are there.
-//! Raise [`VERSION`] with any change to a setting or to a type that the memory holds.
+//! Raise [`VERSION`](crate::save_version::VERSION) with any change to a setting or to a type that
+//! the memory holds.
 
 mod attachment;
 mod command;
@@ -15,16 +16,13 @@ mod environment;
 pub(crate) mod format_1;
 
 pub(crate) use attachment::BodySetting;
-pub(crate) use envelope::{damaged, deserialize, from_bytes, known_version, serialize};
+pub(crate) use envelope::{deserialize, from_bytes, serialize};
 pub(crate) use environment::WorldSetting;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
-
-/// The version of the saves that this release writes. Format 1 has no version field.
-pub(crate) const VERSION: u32 = 2;
 
 /// A type that is saved as settings and memory.
 pub(crate) trait Save: Default {

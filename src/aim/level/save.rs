@@ -12,7 +12,7 @@ use crate::aim::descent::Lead;
 use crate::aim::settings::{Aim, Goal, Trajectory};
 use crate::aim::target_path::TargetPath;
 use crate::physics::{State, Vector};
-use crate::save::{VERSION, damaged, known_version};
+use crate::save_version::{VERSION, damaged, known_version};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "AimSearch")]
