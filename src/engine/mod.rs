@@ -25,6 +25,7 @@
 mod attachment;
 mod environment;
 mod orders;
+mod output;
 mod prediction;
 mod reading;
 mod step;
@@ -33,10 +34,10 @@ mod thrusters;
 
 pub use attachment::Attachment;
 pub use environment::Environment;
+pub use output::{Finish, Push, Velocities};
 pub use reading::Reading;
 #[cfg(feature = "serde")]
 pub(crate) use step::Coupling;
-pub use step::{Finish, Push, Velocities};
 
 pub use crate::aim::{ShotForecaster, clear_of_shooter};
 pub use crate::forecast::ForecastBuilder;
