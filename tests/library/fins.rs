@@ -132,9 +132,14 @@ fn a_custom_torque_swings_a_body_as_a_spring_does() -> Result<()> {
 fn linear_drag_follows_a_wind_that_rises_steadily() -> Result<()> {
     // v' = b·(a·t - v), so v = a·t - (a/b)·(1 - exp(-b·t)).
     let body = Body::default().with_drag(Drag::default().with_linear(2.0)?);
+    let wind = WindField::new(|_, time| [3.0 * time, 0.0]);
+    let expected = 3.0 - 1.5 * (1.0 - (-2.0_f64).exp());
     let mut solo = Solo::new(space(Reference, 60.0), body, State::default());
-    solo.simulation.set_wind_field(WindField::new(|_, time| [3.0 * time, 0.0]));
-    assert_near(solo.after(1.0).velocity()[0], 3.0 - 1.5 * (1.0 - (-2.0_f64).exp()), 1e-10);
+    solo.simulation.set_wind_field(wind.clone());
+    assert_near(solo.after(1.0).velocity()[0], expected, 1e-10);
+    let predictor = Predictor::new(&space(Reference, 60.0), &body).with_wind_field(wind);
+    let predicted = predictor.predict(State::default())?.nth(59).unwrap();
+    assert_near(predicted.velocity()[0], expected, 1e-10);
     Ok(())
 }
 
