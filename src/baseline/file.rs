@@ -8,7 +8,7 @@ use super::{Baseline, Owner, SampledFlight, Tolerance, Track, is_finite};
 use crate::rapier_0_36::rapier2d;
 use crate::scenario::check_format;
 use crate::scenario::schema::shorten;
-use crate::scenario::source::Source;
+use crate::scenario::source::{Source, text_of};
 use crate::scenario::table::quoted;
 use crate::{Error, Integrator, Result};
 
@@ -64,7 +64,7 @@ pub(super) fn salvage_tolerances(bytes: &[u8]) -> Vec<Option<Tolerance>> {
     struct Head {
         tolerance: Tolerance,
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let (text, _) = text_of(bytes);
     let salvage = |lane: &str| {
         let head = lane.split("[[").next().unwrap_or_default().replace("[lane.", "[");
         // Line by line as well, since the damage may be in the head, as a merge conflict's is.

@@ -9,6 +9,24 @@ use crate::Error;
 
 pub const SIZE_LIMIT: usize = 16 << 20;
 
+/// The text of UTF-8, or of UTF-16 with a byte order mark, with each line ending as `\n`. The flag
+/// tells whether invalid bytes were replaced with U+FFFD.
+///
+/// `encoding_rs` could do this, but its tables would add 120 kB to the gzipped web page.
+pub fn text_of(bytes: &[u8]) -> (String, bool) {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        (String::from_utf16_lossy(&units), !rest.is_empty() || String::from_utf16(&units).is_err())
+    };
+    let (text, is_damaged) = match bytes {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => (String::from_utf8_lossy(bytes).into_owned(), str::from_utf8(bytes).is_err()),
+    };
+    (text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"), is_damaged)
+}
+
 pub struct Source {
     /// What messages call it.
     pub name: String,
@@ -22,11 +40,11 @@ impl Source {
         if bytes.len() > SIZE_LIMIT {
             return Err(refuse("the file is past the limit of 16 MiB"));
         }
-        let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let (text, is_damaged) = text_of(bytes);
         if is_damaged {
-            let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            let (line, encoding) = (sound.split('\n').count(), encoding.name());
-            let why = format!("this is not {encoding} text; save the file as UTF-8");
+            let valid = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let line = valid.split('\n').count();
+            let why = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
             return Err(Error::File(format!("{name}:{line}: {why}")));
         }
         if text.contains('\0') {
@@ -34,7 +52,6 @@ impl Source {
                 "this is not text, or is UTF-16 with no byte order mark; save it as UTF-8",
             ));
         }
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { name: name.to_owned(), text })
     }
 

@@ -97,9 +97,12 @@ fn a_wrong_file_gets_one_line_with_its_place_its_key_and_the_fix() {
 #[test]
 fn files_that_cannot_be_scenarios_are_refused_by_cause() {
     let folder = Folder::new();
-    let cases: [(Vec<u8>, &str); 4] = [
+    let cases: [(Vec<u8>, &str); 6] = [
         ("format = 2\nnovelty = 1".into(), "format 2 is newer"),
         (b"# caf\xe9".into(), "bad.toml:1: this is not UTF-8"),
+        // UTF-16 that is cut short, and UTF-16 with half a surrogate pair.
+        (b"\xff\xfe\n\0#".into(), "bad.toml:2: this is not UTF-8 or UTF-16"),
+        (b"\xfe\xff\0#\xd8\0\0\n".into(), "bad.toml:1: this is not UTF-8 or UTF-16"),
         (SHOT.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
         (vec![b' '; (16 << 20) + 1], "limit of 16 MiB"),
     ];

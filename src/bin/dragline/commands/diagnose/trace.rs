@@ -10,6 +10,7 @@ use crate::failure::Failure;
 use crate::flight::Notice;
 use crate::output;
 use crate::scenario::schema::shorten;
+use crate::scenario::source::text_of;
 
 const SIZE_LIMIT: u64 = 64 << 20;
 
@@ -321,11 +322,12 @@ fn read_text(path: &Path) -> Result<String, Failure> {
     if bytes.len() as u64 > SIZE_LIMIT {
         return refuse("the file is past the limit of 64 MiB; log every 10th tick, say");
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // Invalid bytes are let through, since in a number they are refused later.
+    let (text, _) = text_of(&bytes);
     if text.contains('\0') {
         return refuse(
             "this is a workbook, or UTF-16 with no byte order mark; save it as CSV in UTF-8",
         );
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text)
 }
