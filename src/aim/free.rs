@@ -14,7 +14,6 @@ use super::slowest::{Attempt, PRECISION, slowest_hit};
 use super::solution::Solution;
 use super::survey::survey;
 use crate::error::Result;
-
 use crate::physics::Dependence;
 
 /// The strips that a scan starts with. With the shots between them, that is one every 2.8°.

@@ -35,6 +35,7 @@ impl<'a> Situation<'a> {
         attractors: &'a [Attractor],
     ) -> Self {
         let at_rest = world.pull_at_rest();
+        let holding = at_rest.norm();
         Self {
             ship,
             world,
@@ -45,8 +46,8 @@ impl<'a> Situation<'a> {
             nose: OnceCell::new(),
             pull: world.pull(&world.body.drag, state.velocity, state.heading),
             pull_at_rest: at_rest,
-            holding: at_rest.norm(),
-            holonomic_force: ship.holonomic_force(at_rest.norm()),
+            holding,
+            holonomic_force: ship.holonomic_force(holding),
         }
     }
 

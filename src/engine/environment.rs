@@ -18,7 +18,6 @@ pub struct Environment {
     pub(crate) field: Field,
     /// A function cannot be saved, so this shows that a restored wind field is missing.
     pub(crate) has_wind_field: bool,
-
     pub(crate) obstacles: Obstacles,
     pub(crate) integrator: Integrator,
     pub(crate) clock: Clock,

@@ -97,7 +97,6 @@ frozen! {
         has_lost_target: bool
     }
 
-
     struct Passage {
         route: Route, next: usize, legs: Option<Legs>, position: Option<Vector>,
         turning_at: Option<usize>, approach: Option<Approach>

@@ -85,7 +85,9 @@ impl Entry {
         {
             // The thrusters, or the order, may have changed since the latest tick.
             let (mut pilot, mut rig) = (Cow::Borrowed(pilot), self.attachment.rig.clone());
-            rig.iter_mut().for_each(|rig| _ = pilot.to_mut().fit_to(rig, &conditions, &state));
+            if let Some(rig) = &mut rig {
+                pilot.to_mut().fit_to(rig, &conditions, &state);
+            }
             pilot.warn(rig.as_deref(), &conditions, &mut warnings);
         }
         warnings.extend(&self.noted);

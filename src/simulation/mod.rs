@@ -235,7 +235,6 @@ impl Simulation {
     /// Gives a body a controller, or changes its limits in flight. An order stays in force.
     pub fn set_ship(&mut self, id: BodyId, ship: Ship) -> Result<()> {
         self.pilot_mut(id)?.ship = ship;
-
         Ok(())
     }
 

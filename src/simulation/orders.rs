@@ -85,7 +85,6 @@ impl Simulation {
         self.check_target(id, target)?;
         self.pilot_mut(id)?.pursue(target.0, order);
         self.sight_target(self.index_of(id)?);
-
         Ok(())
     }
 

@@ -131,7 +131,9 @@ impl Proxies {
         }
         if self.live > entry.batch.flying {
             let stopped = self.handles.iter().zip(&states.flying).filter(|(_, flies)| !**flies);
-            stopped.for_each(|(&handle, _)| _ = physics.remove_body(handle));
+            for (&handle, _) in stopped {
+                physics.remove_body(handle);
+            }
             self.live = entry.batch.flying;
         }
         if self.live == 0 {

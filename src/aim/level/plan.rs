@@ -5,7 +5,6 @@
 //! first attempt that has none. So only the attempt under way need be kept between frames.
 
 use crate::aim::descent::Lead;
-
 use crate::aim::problem::{Problem, SLOWEST};
 use crate::aim::settings::Goal;
 use crate::aim::slowest::slowest_hit;
@@ -59,16 +58,25 @@ pub(super) struct Outcomes {
 }
 
 pub(super) struct Plan<'a> {
-    pub problem: &'a Problem<'a>,
-    pub bounces: u32,
-    pub outcomes: &'a Outcomes,
+    problem: &'a Problem<'a>,
+    bounces: u32,
+    outcomes: &'a Outcomes,
     /// Whether an attempt at a clear shot takes only a flight or two.
-    pub is_clear_cheap: bool,
-    /// How many attempts it has asked for. It starts at 0.
-    pub asked: usize,
+    is_clear_cheap: bool,
+    /// How many attempts the plan has asked for so far.
+    asked: usize,
 }
 
 impl<'a> Plan<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        bounces: u32,
+        outcomes: &'a Outcomes,
+        is_clear_cheap: bool,
+    ) -> Self {
+        Self { problem, bounces, outcomes, is_clear_cheap, asked: 0 }
+    }
+
     /// The hit that answers the problem, or none if there is none.
     pub fn answer(&mut self) -> Planned<'a> {
         let aim = self.problem.aim;

@@ -112,9 +112,7 @@ impl Run {
     }
 
     fn plan<'a>(&'a self, then: &'a Problem) -> Plan<'a> {
-        let (bounces, outcomes) = (self.bounces, &self.outcomes);
-        let is_clear_cheap = self.is_unlimited || then.suits_survey();
-        Plan { problem: then, bounces, outcomes, is_clear_cheap, asked: 0 }
+        Plan::new(then, self.bounces, &self.outcomes, self.is_unlimited || then.suits_survey())
     }
 
     fn explore<L: ShotForecaster>(&mut self, gun: &mut Gun<L>) -> Answer<L> {

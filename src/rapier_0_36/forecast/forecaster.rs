@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use rapier2d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::super::{Bridge, Shot};
-
 use super::doubts::{Doubts, Flight};
 use super::excerpt::Excerpt;
 use super::history::padding;

@@ -43,7 +43,6 @@ pub(super) struct Survey<'a> {
     pub sets: Sets<'a>,
     /// In the order of their handles' indices.
     pub items: Vec<Item>,
-
     /// The places in `items` of those on kinematic bodies.
     pub kinematic: Vec<usize>,
     /// How many colliders are fixed, how many dynamic, and how many of the latter are awake.
@@ -71,7 +70,6 @@ impl<'a> Survey<'a> {
         let mut survey = Self {
             sets,
             items: Vec::with_capacity(sets.colliders.len()),
-
             kinematic: Vec::new(),
             fixed: 0,
             dynamic: 0,

@@ -124,7 +124,11 @@ impl Hull {
             obstacle,
             end: hull.after(),
             is_struck: false,
-            acceleration: hull.pushed.map_or(hull.acceleration(dt), |_| Vector::zeros()),
+            acceleration: if hull.pushed.is_some() {
+                Vector::zeros()
+            } else {
+                hull.acceleration(dt)
+            },
             inverse_mass: 1.0 / hull.mass,
             inverse_inertia: 1.0 / hull.inertia,
             braces: Vec::new(),

@@ -10,7 +10,6 @@ use super::outline::Outline;
 use super::seams::{self, seams_near};
 use super::terrain::Terrain;
 use crate::integrate::step_model::{EngineState, widen};
-
 use crate::rapier_0_36::bodies;
 
 fn outline_of(mover: &Mover, state: &EngineState) -> Outline {

@@ -6,7 +6,6 @@
 
 mod bounce;
 mod collider_world;
-
 mod hooks;
 mod hulls;
 mod impulses;
@@ -36,7 +35,6 @@ use crate::physics::{Attractor, Solid, State, Vector, Wall};
 use crate::simulation::entry::{Entry, Tick};
 use crate::warning::Warning;
 use hulls::Hulls;
-
 use shot::SEARCH_MARGIN;
 use sweep::{Ballistic, Obstacle};
 use terrain::Terrain;
@@ -88,7 +86,6 @@ impl Contacts {
     pub fn settle(&mut self, tick: &Tick, count: u64, entries: &mut [Entry]) -> bool {
         let tick::Outcome { changes, mut touches, jammed } =
             tick::fly(tick, &self.terrain, &mut self.hulls, entries);
-
         self.log.record(count, &mut touches);
         for ((entry, candidate), flown) in changes {
             let landed = flown.landed.map(|elapsed| tick.time + elapsed);

@@ -12,7 +12,6 @@ use rapier2d::prelude::{
 };
 
 use super::collider_world::{collider_of, with_surface};
-
 use super::report::{Contact, ContactLog, Key, Onset, Touch, Touched};
 use super::terrain::{PLANET_SURFACE, Surface, solid_planets};
 use crate::body_id::BodyId;

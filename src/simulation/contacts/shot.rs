@@ -31,7 +31,6 @@ pub(super) struct Shot<'a> {
     pub solid: Solid,
     pub before: State,
     pub free: State,
-
     /// Its mean linear and angular acceleration from a state to the end of the tick, given the
     /// seconds elapsed.
     pub acceleration_from: &'a dyn Fn(&State, f64) -> (Vector, f64),

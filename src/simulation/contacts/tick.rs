@@ -8,7 +8,6 @@ use super::seams::CONTACT_DISTANCE;
 use super::shot::{Flown, SEARCH_MARGIN, Shot, ShotWorld};
 use super::solids;
 use super::terrain::Terrain;
-
 use crate::engine::{Reading, Support};
 use crate::integrate::columns::EventCandidate;
 use crate::integrate::coupling::{accurate_step, mean_load};
