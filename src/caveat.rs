@@ -92,7 +92,8 @@ impl std::fmt::Display for Caveat {
     }
 }
 
-/// The caveats that are known before a path is flown, each in the place of its number.
+/// The set of caveats that are known before a path is flown. It is an array indexed by each
+/// variant's discriminant, so that it is `Copy`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Caveats([Option<Caveat>; 32]);
 

@@ -20,7 +20,7 @@ pub(super) struct Situation<'a> {
     pub pull: Vector,
     /// Weight and the wind's drag on the hull of a ship at rest, in newtons.
     pub pull_at_rest: Vector,
-    /// The size of that: the force that it takes to stay still.
+    /// The size of `pull_at_rest`: the force that the ship needs to stay still.
     holding: f64,
     /// See [`Ship::holonomic_force`].
     pub holonomic_force: Option<f64>,
@@ -51,7 +51,7 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// The same ship in the same state, under other conditions.
+    /// A copy with `world` in place of its gravity, wind and other conditions.
     pub fn under(&self, world: &'a Conditions) -> Self {
         Self::new(self.ship, world, self.state, self.attractors)
     }
@@ -217,7 +217,8 @@ pub(super) fn most_along(base: Vector, direction: Vector, limit: f64) -> f64 {
     (limit * limit - base.perp(&direction).powi(2)).max(0.0).sqrt() - base.dot(&direction)
 }
 
-/// The same as a fraction of `extra`, of any length, for a `base` that is within the limit.
+/// The fraction of `extra` that can be added to `base` before the sum has the size `limit`. `base`
+/// must be within the limit.
 pub(super) fn fraction_within(base: Vector, extra: Vector, limit: f64) -> f64 {
     let (along, size) = (base.dot(&extra), extra.norm_squared());
     let spare = (limit * limit - base.norm_squared()).max(0.0);

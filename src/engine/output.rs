@@ -13,7 +13,7 @@ pub struct Push {
     pub torque: f32,
     /// With the corrected coupling, what the body must start the step with.
     pub velocities: Option<Velocities>,
-    /// Whether to wake the body, and start its wait for sleep afresh.
+    /// Whether the game must wake the body, and reset the engine's sleep timer for it.
     pub wakes: bool,
 }
 

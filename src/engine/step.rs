@@ -88,7 +88,8 @@ impl Attachment {
         };
         if !(narrow(load.force).sum() + load.torque as f32).is_finite() {
             step.check_functions(self)?;
-            // A flight that has run off to infinity is left to the engine, which disables the body.
+            // The game's functions are finite, so the motion itself has diverged. The engine gets a
+            // NaN force, and disables the body.
             (load, launch) = (Load::DIVERGED, None);
         }
         if launch.is_none() {
@@ -206,13 +207,13 @@ pub(super) fn can_move_from_rest(forces: &Forces) -> bool {
 
 /// One body's coming step.
 ///
-/// What few steps need is kept out of line, and builds a stepper of its own. To share one would
-/// force it into memory in every step, which costs the bridge an eighth of its time.
+/// The methods that few steps need are never inlined, and each builds its own `Stepper`. Passing one
+/// to them would force it out of registers in every step, which costs the bridge an eighth of its time.
 struct Step<'a> {
     reading: &'a Reading,
     environment: &'a Environment,
     state: &'a State,
-    /// The load that the attachment holds, with any rolling resistance.
+    /// The force and torque set by the game or the ship's controller, plus any rolling resistance.
     held: Load,
 }
 

@@ -70,7 +70,7 @@ pub struct Load {
 }
 
 impl Load {
-    /// What stands for the load on a body whose motion has grown without bound.
+    /// The NaN load that an engine is given for a body whose motion has grown without bound.
     pub(crate) const DIVERGED: Self = Self { force: Vector::new(f64::NAN, f64::NAN), torque: 0.0 };
 
     /// A `force` in newtons through the centre of mass, and a `torque` in N·m, anticlockwise.

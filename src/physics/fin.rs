@@ -26,7 +26,7 @@ use crate::error::{Result, finite, finite_vector, non_negative};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fin {
-    // Saves hold this, so the layout is fixed.
+    // Saves store these fields by name and by position, so none may be renamed or moved.
     at: Vector,
     angle: f64,
     /// The unit vector at `angle`.

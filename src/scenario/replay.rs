@@ -15,7 +15,8 @@ pub struct Replay {
     /// copies nothing.
     cue: Cue,
     inputs_done: usize,
-    /// It is that of a `Simulation`, so that each input falls on the tick that it does in the lab.
+    /// A `Simulation` counts time with the same type, so each input falls on the same tick as in
+    /// the lab.
     clock: Clock,
 }
 

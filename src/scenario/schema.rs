@@ -25,7 +25,8 @@ pub type Field = (&'static str, Kind);
 
 pub const KEY_NAMES: &[&str] = &["up", "down", "left", "right", "fire"];
 
-/// The keys of an `[[input]]` that give an order. Only the first and the last go together.
+/// The keys of an `[[input]]` that give an order. An input may have only one of them, except
+/// that `throttle` and `turn` go together. The slices below need those two to be first and last.
 pub(super) const ORDER_KEYS: &[&str] = &[
     "throttle",
     "keys",

@@ -31,7 +31,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// One that starts by flying `lead` again.
+    /// A candidate whose first try repeats the shot in `lead`.
     pub fn resumed(problem: &Problem, lead: &Lead, fidelity: Fidelity, bounces: u32) -> Self {
         Self { descent: Descent::resumed(problem, lead), fidelity, bounces }
     }

@@ -65,7 +65,8 @@ pub(super) struct Avoidance {
     /// Whether its order is a slot that turns with a leader.
     pub is_wingman: bool,
     course: Course,
-    /// The length of the ship's path, in metres, if that is not the straight line to its goal.
+    /// The length of the ship's detour to its goal, in metres. It is `None` while the ship flies
+    /// straight there.
     pub path_length: Option<f64>,
     give_way: GiveWay,
     dodging: Option<Vector>,

@@ -82,7 +82,8 @@ impl Route {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Progress {
     pub route: Route,
-    /// The first waypoint that has not been passed, or the last of a route that ends.
+    /// The index of the waypoint that the ship is flying to. At the end of a route that does not
+    /// repeat, it stays on the last waypoint.
     pub next: usize,
     /// Made in the first tick, when the ship's position is known.
     legs: Option<Legs>,

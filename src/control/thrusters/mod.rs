@@ -48,7 +48,7 @@ use crate::physics::Vector;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Thruster {
-    // Saves hold this, so the layout is fixed.
+    // Saves store these fields by name and by position, so none may be renamed or moved.
     at: Vector,
     angle: f64,
     thrust: f64,

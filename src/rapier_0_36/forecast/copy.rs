@@ -44,8 +44,8 @@ pub fn copy_world<'a>(world: impl Into<Level<'a>>) -> PhysicsWorld {
 }
 
 impl Forecaster<'_> {
-    /// With `only` some bodies, just those and all that touch them move. The rest sleep until
-    /// something wakes them.
+    /// Flies the shot in a copy of the world. If `only` is given, just those bodies and all that
+    /// touch them move, and the rest sleep until something wakes them.
     pub(super) fn fly_in_copy(
         &self,
         until: Until,
